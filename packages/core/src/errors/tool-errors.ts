@@ -1,0 +1,33 @@
+import { NonokaError } from "./nonoka-error.js";
+
+/** Thrown by a tool to say that nothing happened and that trying again may work. The only error that is retried. */
+export class TransientError extends NonokaError {
+  protected static override readonly code = "transient";
+  override readonly name: string = "TransientError";
+  readonly retryAfterMs: number | undefined;
+
+  constructor(message: string, options?: ErrorOptions & { retryAfterMs?: number }) {
+    super(TransientError.code, message, options);
+    this.retryAfterMs = options?.retryAfterMs;
+  }
+}
+
+/** Thrown by a tool that cannot tell whether its effect happened. The call is then in doubt. */
+export class OutcomeUnknownError extends NonokaError {
+  protected static override readonly code = "outcome_unknown";
+  override readonly name: string = "OutcomeUnknownError";
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(OutcomeUnknownError.code, message, options);
+  }
+}
+
+/** Ends the run. No later call of the batch starts. */
+export class SafetyError extends NonokaError {
+  protected static override readonly code = "safety";
+  override readonly name: string = "SafetyError";
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(SafetyError.code, message, options);
+  }
+}

@@ -1,0 +1,81 @@
+import type { Json, JsonObject } from "../json/json.js";
+import type { MediaPart } from "./media.js";
+
+export interface TextPart {
+  type: "text";
+  text: string;
+}
+
+export type ContentPart = TextPart | MediaPart;
+export type Content = string | readonly ContentPart[];
+
+/** Signatures, encrypted reasoning and the like. Only the model that issued it ever gets it back. */
+interface Opaque {
+  opaque?: Json;
+}
+
+export interface AssistantTextPart extends TextPart, Opaque {}
+
+export interface ReasoningPart extends Opaque {
+  type: "reasoning";
+  /** What may be shown to a person. Empty when the reasoning is redacted or encrypted. */
+  text: string;
+}
+
+export interface ToolCallPart extends Opaque {
+  type: "tool_call";
+  /** Minted by Nonoka, and unique within the session. */
+  id: string;
+  /** The provider's own id, if it gave one. Send `wireId ?? id`. */
+  wireId?: string;
+  name: string;
+  /** Exactly what the model wrote, which may not be valid JSON. */
+  arguments: string;
+}
+
+export type AssistantPart = AssistantTextPart | ReasoningPart | ToolCallPart;
+
+export interface UserMessage {
+  role: "user";
+  content: Content;
+  /** Absent when a person wrote the message. */
+  source?: "guidance" | "compaction";
+  metadata?: JsonObject;
+}
+
+export interface AssistantMessage extends Opaque {
+  role: "assistant";
+  content: readonly AssistantPart[];
+  /** The `provider/model` that wrote it. */
+  model: string;
+  /** A digest of what the opaque data is bound to, for providers that sign everything before it. */
+  binding?: string;
+  metadata?: JsonObject;
+}
+
+export interface ToolMessage {
+  role: "tool";
+  callId: string;
+  /** The call's `wireId`. Send `wireId ?? callId`. */
+  wireId?: string;
+  name: string;
+  content: Content;
+  isError?: true;
+  /** Compaction keeps this result. */
+  protected?: true;
+  metadata?: JsonObject;
+}
+
+export type Message = UserMessage | AssistantMessage | ToolMessage;
+
+/** The text of a message, without reasoning, calls or media. */
+export function textOf({ content }: { content: string | readonly { type: string; text?: string }[] }): string {
+  if (typeof content === "string") return content;
+  let text = "";
+  for (const part of content) if (part.type === "text") text += part.text;
+  return text;
+}
+
+export function toolCallsOf(message: Message): ToolCallPart[] {
+  return message.role === "assistant" ? message.content.filter((part) => part.type === "tool_call") : [];
+}

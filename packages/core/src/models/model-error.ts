@@ -1,0 +1,32 @@
+import { NonokaError } from "../errors/nonoka-error.js";
+import type { TokenUsage } from "./usage.js";
+
+/** `rate_limit`, `server` and `network` (which covers broken and stalled streams) are retried. */
+export type ModelErrorKind =
+  "invalid_request" | "context_overflow" | "auth" | "quota" | "rate_limit" | "server" | "network";
+
+export interface ModelErrorOptions extends ErrorOptions {
+  /** The HTTP status of a request that was turned away, and so cost nothing. */
+  status?: number | undefined;
+  retryAfterMs?: number | undefined;
+  /** What the failed attempt is known to have used. */
+  usage?: TokenUsage | undefined;
+}
+
+/** How a provider reports a failed attempt. Keep API keys out of the message. */
+export class ModelError extends NonokaError {
+  protected static override readonly code = "model_error";
+  override readonly name: string = "ModelError";
+  readonly kind: ModelErrorKind;
+  readonly status: number | undefined;
+  readonly retryAfterMs: number | undefined;
+  readonly usage: TokenUsage | undefined;
+
+  constructor(kind: ModelErrorKind, message: string, options: ModelErrorOptions = {}) {
+    super(ModelError.code, message, options);
+    this.kind = kind;
+    this.status = options.status;
+    this.retryAfterMs = options.retryAfterMs;
+    this.usage = options.usage;
+  }
+}

@@ -1,0 +1,75 @@
+import type { Json, JsonSchema } from "../json/json.js";
+import type { AssistantTextPart, Message, ReasoningPart, ToolCallPart } from "../messages/message.js";
+import type { TokenUsage } from "./usage.js";
+
+/** One vendor or protocol. `"name/model"` routes to the provider with that name. */
+export interface ModelProvider {
+  readonly name: string;
+  /**
+   * Makes one attempt: the gateway retries. Throws a `ModelError` when it fails, and rejects promptly once
+   * `request.signal` aborts. A stream that stalls, or ends before its finish event, is a failure.
+   */
+  generate(request: ModelRequest): Promise<ModelReply>;
+  capabilities?(model: string): ModelCapabilities;
+}
+
+export interface ModelCapabilities {
+  contextWindow?: number;
+  /** If false, images are replaced by a note that says so. */
+  images?: boolean;
+  /** Unless true, the output schema is also spelt out in the system prompt. */
+  structuredOutput?: boolean;
+}
+
+export interface ToolDefinition {
+  readonly name: string;
+  readonly description: string;
+  readonly inputSchema: JsonSchema;
+}
+
+export interface ModelRequest {
+  /** The part after the provider's name. */
+  model: string;
+  system?: string | undefined;
+  /**
+   * Valid to send: each call has its result right after it, and opaque data is this model's own. Never change it.
+   * Later turns append to the same array, so copy it to keep it.
+   */
+  messages: readonly Message[];
+  tools: readonly ToolDefinition[];
+  /** With `"none"`, still send the tools: removing them breaks caches and signatures. */
+  toolChoice: "auto" | "none";
+  /** The JSON Schema that the final answer must satisfy. */
+  output?: JsonSchema | undefined;
+  temperature?: number | undefined;
+  maxTokens?: number | undefined;
+  /** The same for all requests of a session, and safe to show a vendor. */
+  cacheKey?: string | undefined;
+  signal: AbortSignal;
+  /** Present when the caller streams. Never throws. */
+  onDelta?: ((delta: ModelDelta) => void) | undefined;
+}
+
+export interface ModelDelta {
+  type: "text" | "reasoning";
+  text: string;
+}
+
+/** `length` means cut off: no call of such a reply runs. */
+export type FinishReason = "stop" | "tool_calls" | "length" | "refusal";
+
+export type ReplyPart = AssistantTextPart | ReasoningPart | Omit<ToolCallPart, "id">;
+
+export interface ModelReply {
+  /** In the order that the model wrote them. A call with no arguments has `"{}"`. */
+  content: readonly ReplyPart[];
+  finish: FinishReason;
+  /** Why the model refused. It is not part of `content`. */
+  refusal?: string | undefined;
+  /** Absent when the server reported none. Never make up zeros. */
+  usage?: TokenUsage | undefined;
+  /** Opaque data that belongs to the reply as a whole. */
+  opaque?: Json | undefined;
+  /** Set if the opaque data stops being valid when the system prompt, the tools or an earlier message changes. */
+  boundToPrefix?: boolean | undefined;
+}

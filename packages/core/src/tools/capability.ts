@@ -1,0 +1,57 @@
+import type { $ZodType } from "zod/v4/core";
+import type { ToolDefinition } from "../models/model-provider.js";
+import type { RunContext } from "./run-context.js";
+
+export type Awaitable<T> = T | PromiseLike<T>;
+
+/** What a tool promises about itself. With nothing set, it is taken to have side effects. */
+export interface Execution {
+  /** Changes nothing. It runs beside other such calls, and simply runs again after a crash. */
+  readOnly?: boolean;
+  /** A second run with the same `idempotencyKey` has no second effect, so it too runs again after a crash. */
+  idempotent?: boolean;
+  /** Runs alone, even if it is `readOnly` or a step of a plan. */
+  exclusive?: boolean;
+  /** Changes files. It runs alone, and an external one must attest what it changed. */
+  mutatesWorkspace?: boolean;
+  /** Repeated calls are expected, so loop detection ignores them. */
+  pagination?: boolean;
+}
+
+/** Exponential backoff with jitter. */
+export interface RetryPolicy {
+  /** 3 by default. */
+  maxRetries?: number;
+  /** 500 by default. */
+  initialDelayMs?: number;
+  /** 30,000 by default. */
+  maxDelayMs?: number;
+}
+
+export type Recovery<Result = unknown> =
+  { outcome: "done"; result: Result } | { outcome: "not_done" } | { outcome: "unknown" };
+
+/** Anything a model can call: a local tool, an MCP tool, a sub-agent or a tool that a host runs. */
+export interface Capability<Deps = unknown> extends ToolDefinition {
+  /** Parses the arguments. Without it, they are checked against `inputSchema`. */
+  readonly parameters?: $ZodType | undefined;
+  readonly execution: Execution;
+  /** What it throws becomes an error result, apart from `TransientError`, `OutcomeUnknownError` and `SafetyError`. */
+  readonly invoke: (args: unknown, ctx: RunContext<Deps>) => unknown;
+  /** If it throws, approval is needed. */
+  readonly needsApproval?: boolean | ((args: unknown, ctx: RunContext<Deps>) => Awaitable<boolean>) | undefined;
+  /** Finds out whether an interrupted call took effect. If it throws, the outcome is unknown. */
+  readonly recover?: ((args: unknown, ctx: RunContext<Deps>) => Awaitable<Recovery>) | undefined;
+  /** What to do when the outcome stays unknown: pause for a decision (the default), or tell the model. */
+  readonly onInDoubt?: "pause" | "report" | undefined;
+  readonly retry?: RetryPolicy | undefined;
+  readonly timeoutMs?: number | undefined;
+  /** A host runs it, while the session is paused. */
+  readonly external?: boolean | undefined;
+}
+
+/** A capability whose argument and result types are known. */
+export interface Tool<Input = unknown, Result = unknown, Deps = unknown> extends Capability<Deps> {
+  /** For inference only: never present. */
+  readonly types?: { input: Input; result: Result };
+}

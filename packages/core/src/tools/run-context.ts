@@ -1,0 +1,40 @@
+import type { AfterJson, Json } from "../json/json.js";
+import type { MemoryBackend } from "../memory/memory-backend.js";
+import type { Capability, Tool } from "./capability.js";
+
+/** What all of a program's callbacks are told about the run that they serve. */
+export interface RunInfo<Deps = unknown> {
+  /** Given anew at each run and resume, and never stored. */
+  readonly deps: Deps;
+  readonly sessionId: string;
+  /** Whose session this is, if it was started with an `owner`. */
+  readonly owner: string | undefined;
+  /** The name of the agent. */
+  readonly agent: string;
+  /** The calls that lead from the root agent to this sub-agent. Empty for the root. */
+  readonly path: readonly string[];
+  /** Aborts when the run is cancelled or times out, and when the process loses the session. */
+  readonly signal: AbortSignal;
+  /** The Runner's `memory`, if it has one. */
+  readonly memory: MemoryBackend | undefined;
+}
+
+/** Runs a tool through the dispatcher and gives its result as journaled. Throws if the call fails. */
+export interface CallTool<Deps = unknown> {
+  <Input, Result>(tool: Tool<Input, Result, Deps>, args: NoInfer<Input>): Promise<AfterJson<Result>>;
+  (tool: string | Capability<Deps>, args?: unknown): Promise<unknown>;
+}
+
+export interface RunContext<Deps = unknown> extends RunInfo<Deps> {
+  readonly callId: string;
+  /** The same for every attempt at this call, in any process, and for no other call. Pass it to the other system. */
+  readonly idempotencyKey: string;
+  /** Shown to whoever streams the run. Not stored. */
+  progress(message: string, data?: Json): void;
+  /**
+   * A retried caller gets the recorded results of the calls it made before. Tools that would pause are refused,
+   * and a `readOnly` tool can only call others that are.
+   */
+  callTool<Input, Result>(tool: Tool<Input, Result, Deps>, args: NoInfer<Input>): Promise<AfterJson<Result>>;
+  callTool(tool: string, args?: unknown): Promise<unknown>;
+}

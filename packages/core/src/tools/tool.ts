@@ -1,0 +1,83 @@
+import type { $ZodType, input, output } from "zod/v4/core";
+import { messageOf, NonokaError } from "../errors/nonoka-error.js";
+import { isObject, type JsonSchema } from "../json/json.js";
+import { isZodSchema, jsonSchemaOf } from "../json/schema.js";
+import type { Awaitable, Capability, Execution, Recovery, RetryPolicy, Tool } from "./capability.js";
+import type { Unwrapped } from "./results.js";
+import type { RunContext } from "./run-context.js";
+import { checkTool } from "./tool-checks.js";
+
+type Parameters = $ZodType | JsonSchema;
+type ArgsOf<Schema> = Schema extends $ZodType ? output<Schema> : Record<string, unknown>;
+type InputOf<Schema> = Schema extends $ZodType ? input<Schema> : Record<string, unknown>;
+
+export interface ExternalToolOptions<Schema, Deps> {
+  name: string;
+  description: string;
+  /** A zod object or a JSON Schema. Leave it out for a tool with no arguments. */
+  parameters?: Schema;
+  execution?: Execution;
+  needsApproval?: boolean | ((args: ArgsOf<Schema>, ctx: RunContext<Deps>) => Awaitable<boolean>);
+}
+
+export interface ToolOptions<Schema, Result, Deps> extends ExternalToolOptions<Schema, Deps> {
+  run: (args: ArgsOf<Schema>, ctx: RunContext<Deps>) => Result;
+  /** Asked when a crash, a timeout or an error has left the outcome unknown. */
+  recover?: (args: ArgsOf<Schema>, ctx: RunContext<Deps>) => Awaitable<Recovery>;
+  onInDoubt?: "pause" | "report";
+  retry?: RetryPolicy;
+  timeoutMs?: number;
+}
+
+/** Defines a tool. Annotate `ctx` as `RunContext<Deps>` to say which `deps` it needs. */
+export function tool<Schema extends Parameters = JsonSchema, Result = unknown, Deps = unknown>(
+  options: ToolOptions<Schema, Result, Deps>,
+): Tool<InputOf<Schema>, Unwrapped<Awaited<Result>>, Deps> {
+  const { run, ...rest } = options;
+  return build({ ...rest, invoke: run });
+}
+
+/** `tool`, with the type of `deps` fixed for all of its callbacks. */
+export function toolWith<Deps>(): <Schema extends Parameters = JsonSchema, Result = unknown>(
+  options: ToolOptions<Schema, Result, Deps>,
+) => Tool<InputOf<Schema>, Unwrapped<Awaited<Result>>, Deps> {
+  return tool;
+}
+
+/** Declares a tool that a host, such as an editor, runs. A call pauses the session until the host sends its result. */
+export function externalTool<Schema extends Parameters = JsonSchema, Deps = unknown>(
+  options: ExternalToolOptions<Schema, Deps>,
+): Tool<InputOf<Schema>, unknown, Deps> {
+  const invoke = (): never => {
+    throw new NonokaError("invalid_tool", `Tool "${options.name}" is external: only its host can run it.`);
+  };
+  return build({ ...options, external: true, invoke });
+}
+
+interface Draft {
+  name: string;
+  parameters?: Parameters;
+  execution?: Execution;
+  external?: true;
+  invoke: unknown;
+}
+
+function build<Deps>({ parameters = { type: "object", properties: {} }, execution, ...rest }: Draft): Capability<Deps> {
+  // The callbacks take parsed arguments, which the dispatcher guarantees.
+  const built = { ...rest, ...schemasOf(rest.name, parameters), execution: { ...execution } } as Capability<Deps>;
+  checkTool(built);
+  return Object.freeze(built);
+}
+
+function schemasOf(name: string, parameters: Parameters): Pick<Capability, "parameters" | "inputSchema"> {
+  try {
+    if (isZodSchema(parameters)) return { parameters, inputSchema: jsonSchemaOf(parameters) };
+    if ("safeParse" in parameters) throw new Error("it is a zod 3 schema. Use zod 4, or a JSON Schema");
+    if (Object.values(parameters).some((value) => isObject(value) && isZodSchema(value))) {
+      throw new Error("it is a bare shape. Wrap it in z.object()");
+    }
+    return { inputSchema: parameters };
+  } catch (cause) {
+    throw new NonokaError("invalid_tool", `Tool "${name}" has bad parameters: ${messageOf(cause)}.`, { cause });
+  }
+}

@@ -1,0 +1,12 @@
+packages:
+  - packages/*
+  - apps/*
+  - e2e
+
+allowBuilds:
+  better-sqlite3: true
+
+# The packages accept newer majors, which need Node 22. pnpm would pick those even on Node 20.
+overrides:
+  better-sqlite3: 12.11.1
+  openai: 6.49.0

@@ -1,0 +1,15 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const packages = fileURLToPath(new URL("packages", import.meta.url));
+
+export default defineConfig({
+  // Tests import the sources, so they need no build. Child processes they start use the built packages.
+  resolve: { alias: [{ find: /^@nonoka\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` }] },
+  test: {
+    include: ["{packages,apps,e2e}/**/*.test.ts"],
+    exclude: ["**/node_modules/**", "**/dist/**"],
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+});

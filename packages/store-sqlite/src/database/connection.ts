@@ -1,0 +1,138 @@
+import { resolve } from "node:path";
+import { setImmediate } from "node:timers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { NonokaError } from "@nonoka/core";
+import type { Database } from "better-sqlite3";
+import { isLocked, storeError } from "./errors.js";
+import { IN_MEMORY, openDatabase } from "./open.js";
+import type { Schema } from "./schema.js";
+import { prepareTransact, type Transact } from "./transactions.js";
+
+export interface SqliteOptions {
+  /** The database file, created with its folders at first use. `":memory:"` keeps nothing. */
+  path: string;
+  /** How long to wait for another process's lock before `store_unavailable` (5,000). The event loop keeps running. */
+  busyTimeoutMs?: number | undefined;
+}
+
+interface Write<Tables> {
+  sync: boolean;
+  /** When it first found the database locked. */
+  blockedAt?: number;
+  /** Runs again if its transaction is rolled back. */
+  apply(tables: Tables): void;
+  resolve(): void;
+  reject(error: unknown): void;
+}
+
+/** Opens the file at first use, waits for locks without blocking, and commits the writes of one tick together. */
+export class Connection<Tables> {
+  readonly #path: string;
+  readonly #busyTimeoutMs: number;
+  readonly #schema: Schema;
+  readonly #prepare: (db: Database) => Tables;
+  #open: { db: Database; tables: Tables; transact: Transact } | undefined;
+  #queue: Write<Tables>[] = [];
+  #closing: Promise<void> | undefined;
+  #onDrained: (() => void) | undefined;
+
+  constructor(options: SqliteOptions, schema: Schema, prepare: (db: Database) => Tables) {
+    const { path, busyTimeoutMs = 5000 } = options ?? {};
+    if (typeof path !== "string" || path.trim() === "") {
+      throw new NonokaError("invalid_argument", 'SQLite needs the path of a file, such as { path: "sessions.db" }.');
+    }
+    if (!(busyTimeoutMs >= 0)) throw new NonokaError("invalid_argument", "busyTimeoutMs must be 0 or more.");
+    // The driver trims the name, and it must open the same file whose mode we set.
+    this.#path = path.trim() === IN_MEMORY ? IN_MEMORY : resolve(path.trim());
+    this.#busyTimeoutMs = busyTimeoutMs;
+    this.#schema = schema;
+    this.#prepare = prepare;
+  }
+
+  async read<T>(query: (tables: Tables) => T): Promise<T> {
+    let blockedAt: number | undefined;
+    while (!this.#closing) {
+      try {
+        return query(this.#connect().tables);
+      } catch (error) {
+        blockedAt ??= performance.now();
+        if (!this.#mayRetry(error, blockedAt)) throw storeError(this.#path, error);
+        await sleep(retryDelay());
+      }
+    }
+    throw this.#closedError();
+  }
+
+  /** `change` runs inside a transaction that it may share, and possibly more than once. */
+  write<T>(sync: boolean, change: (tables: Tables) => T): Promise<T> {
+    if (this.#closing) return Promise.reject(this.#closedError());
+    return new Promise((resolve, reject) => {
+      let result: T;
+      const apply = (tables: Tables): void => {
+        result = change(tables);
+      };
+      if (this.#queue.push({ sync, apply, resolve: () => resolve(result), reject }) === 1) setImmediate(this.#flush);
+    });
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= new Promise<void>((drained) => {
+      if (this.#queue.length === 0) drained();
+      else this.#onDrained = drained;
+    }).then(() => void this.#open?.db.close());
+    return this.#closing;
+  }
+
+  readonly #flush = (): void => {
+    this.#queue = this.#commit(this.#queue);
+    if (this.#queue.length > 0) void sleep(retryDelay()).then(this.#flush);
+    else this.#onDrained?.();
+  };
+
+  /** Settles each write, except those that it returns: they go on waiting for a lock. */
+  #commit(writes: Write<Tables>[]): Write<Tables>[] {
+    try {
+      const { tables, transact } = this.#connect();
+      const sync = writes.some((write) => write.sync);
+      transact(sync, () => {
+        for (const write of writes) write.apply(tables);
+      });
+    } catch (error) {
+      // One write that cannot be made, say a record too big for the disk, must not take the others with it.
+      if (this.#open && writes.length > 1 && !isLocked(error)) return writes.flatMap((write) => this.#commit([write]));
+      return writes.filter((write) => {
+        write.blockedAt ??= performance.now();
+        if (this.#mayRetry(error, write.blockedAt)) return true;
+        write.reject(storeError(this.#path, error));
+        return false;
+      });
+    }
+    for (const write of writes) write.resolve();
+    return [];
+  }
+
+  #connect(): { tables: Tables; transact: Transact } {
+    if (this.#open) return this.#open;
+    const db = openDatabase(this.#path, this.#schema);
+    try {
+      this.#open = { db, tables: this.#prepare(db), transact: prepareTransact(db, this.#schema) };
+      return this.#open;
+    } catch (error) {
+      db.close();
+      throw error;
+    }
+  }
+
+  #mayRetry(error: unknown, blockedAt: number): boolean {
+    return isLocked(error) && performance.now() - blockedAt < this.#busyTimeoutMs;
+  }
+
+  #closedError(): NonokaError {
+    return new NonokaError("store_unavailable", `The database ${this.#path} has been closed. Create a new store.`);
+  }
+}
+
+/** Short and never growing: SQLite's lock has no queue, so a waiter that backs off starves behind busy writers. */
+function retryDelay(): number {
+  return 1 + Math.random() * 4;
+}

@@ -1,0 +1,49 @@
+import { messageOf, NonokaError } from "@nonoka/core";
+
+/** Each kind of failure: the SQLite and file system codes that mean it, and what to do about it. */
+const FAILURES = [
+  {
+    causes: /^SQLITE_(CORRUPT|NOTADB)/,
+    code: "store_corrupt",
+    problem: "is damaged, or is not a SQLite database",
+    fix: "Restore it from a backup, or choose another path.",
+  },
+  {
+    causes: /^(SQLITE_(READONLY|PERM)|EACCES|EPERM|EROFS)/,
+    code: "store_read_only",
+    problem: "cannot be written",
+    fix: "Give this user write access to the file and its folder, or choose another path.",
+  },
+  {
+    causes: /^(SQLITE_(FULL|IOERR_SHMSIZE)|ENOSPC|EDQUOT)/,
+    code: "store_full",
+    problem: "has no room to grow",
+    fix: "Free some space on its disk.",
+  },
+  {
+    causes: /^SQLITE_(BUSY|PROTOCOL)/,
+    code: "store_unavailable",
+    problem: "stayed locked by another connection",
+    fix: "End that program's transaction, or raise busyTimeoutMs.",
+  },
+];
+
+const OTHER_FAILURE = {
+  code: "store_unavailable",
+  problem: "cannot be used",
+  fix: "Check that the path names a file on a working local disk.",
+};
+
+export function isLocked(error: unknown): boolean {
+  return /^SQLITE_(BUSY|PROTOCOL)/.test(codeOf(error));
+}
+
+export function storeError(path: string, error: unknown): NonokaError {
+  if (error instanceof NonokaError) return error;
+  const { code, problem, fix } = FAILURES.find(({ causes }) => causes.test(codeOf(error))) ?? OTHER_FAILURE;
+  return new NonokaError(code, `The database ${path} ${problem} (${messageOf(error)}). ${fix}`, { cause: error });
+}
+
+function codeOf(error: unknown): string {
+  return error instanceof Error && "code" in error ? String(error.code) : "";
+}

@@ -1,0 +1,43 @@
+import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import Sqlite, { type Database } from "better-sqlite3";
+import { inspect, migrate, type Schema } from "./schema.js";
+
+export const IN_MEMORY = ":memory:";
+
+/** Opens the file with the schema in place. Never waits for a lock: it throws, and can be called again. */
+export function openDatabase(path: string, schema: Schema): Database {
+  const version = path === IN_MEMORY ? 0 : admitFile(path, schema);
+  const db = new Sqlite(path, { timeout: 0 });
+  try {
+    db.exec(`
+      PRAGMA journal_mode = WAL;
+      PRAGMA synchronous = NORMAL;
+      PRAGMA fullfsync = ON; -- On macOS a plain fsync stops at the drive's cache.
+      PRAGMA journal_size_limit = ${16 * 1024 * 1024};
+    `);
+    if (version < schema.migrations.length) migrate(db, schema);
+    return db;
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
+/** Creates the file, or checks that it is one we may use without changing a byte of it. Returns its version. */
+function admitFile(path: string, schema: Schema): number {
+  if (!existsSync(path)) {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    // SQLite gives -wal and -shm the mode of this file. Appending nothing is safe when processes race to create it.
+    writeFileSync(path, "", { flag: "a", mode: 0o600 });
+  }
+  // SQLite would fall back to reading, and leave read-only -wal and -shm files that outlast the fix.
+  accessSync(path, constants.R_OK | constants.W_OK);
+  // On closing, a writer folds an existing log into the file, while a reader leaves a new one behind.
+  const db = new Sqlite(path, { timeout: 0, readonly: existsSync(`${path}-wal`) });
+  try {
+    return db.transaction(() => inspect(db, schema))();
+  } finally {
+    db.close();
+  }
+}

@@ -1,0 +1,2 @@
+export type { SqliteOptions } from "./database/connection.js";
+export { sqliteStore } from "./sessions/sqlite-store.js";

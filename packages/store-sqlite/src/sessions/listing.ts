@@ -1,0 +1,71 @@
+import type { RunStatus, SessionQuery, SessionRow } from "@nonoka/core";
+import type { Database } from "better-sqlite3";
+import { pageOf, placeOf } from "../database/page.js";
+import { LENGTH } from "./schema.js";
+
+export interface Listing {
+  describe(id: string): SessionRow | undefined;
+  list(query: SessionQuery): { rows: SessionRow[]; cursor: string | undefined };
+}
+
+interface StoredRow {
+  key: number;
+  createdAt: number;
+  id: string;
+  summary: string;
+  length: number;
+  token: string;
+  holder: string;
+  expiresAt: number | null;
+}
+
+const COLUMNS = `key, created_at AS createdAt, id, summary, ${LENGTH} AS length,
+  lease_token AS token, lease_holder AS holder, lease_expires_at AS expiresAt`;
+
+const STATUSES = Object.keys({
+  running: true,
+  paused: true,
+  completed: true,
+  failed: true,
+  cancelled: true,
+} satisfies Record<RunStatus, true>);
+
+export function prepareListing(db: Database): Listing {
+  const selectOne = db.prepare<[string], StoredRow>(
+    `SELECT ${COLUMNS} FROM sessions WHERE id = ? AND summary IS NOT NULL`,
+  );
+  return {
+    describe(id) {
+      const row = selectOne.get(id);
+      return row && sessionRow(row);
+    },
+
+    list(query) {
+      const { status, agent, owner, limit } = query;
+      const [createdAt, key] = placeOf(query.cursor);
+      const select = db.prepare<[object], StoredRow>(pageSql(query));
+      const { rows, cursor } = pageOf(select.all({ status, agent, owner, createdAt, key, limit }), limit);
+      return { rows: rows.map(sessionRow), cursor };
+    },
+  };
+}
+
+/**
+ * Every index is split by status, and SQLite merges the five ordered parts when no status is asked for. So four
+ * indexes serve all eight combinations of filters, and a new session has half as many to enter.
+ */
+function pageSql({ status, agent, owner }: SessionQuery): string {
+  const filters = [...(owner === undefined ? [] : ["owner"]), ...(agent === undefined ? [] : ["agent"])];
+  const parts = (status === undefined ? STATUSES.map((name) => `'${name}'`) : ["@status"]).map(
+    (value) => `SELECT ${COLUMNS} FROM sessions INDEXED BY sessions_by_${filters.join("_") || "status"}
+      WHERE ${filters.map((column) => `${column} = @${column} AND `).join("")}status = ${value}
+      AND (created_at, key) < (@createdAt, @key)`,
+  );
+  return `${parts.join(" UNION ALL ")} ORDER BY createdAt DESC, key DESC LIMIT CAST(@limit + 1 AS INTEGER)`;
+}
+
+function sessionRow({ id, summary, length, token, holder, expiresAt }: StoredRow): SessionRow {
+  const row: SessionRow = { ...JSON.parse(summary), id, length };
+  if (expiresAt !== null && expiresAt > Date.now()) row.lease = { token, holder };
+  return row;
+}

@@ -1,0 +1,18 @@
+import type { CheckpointStore } from "@nonoka/core";
+import type { ConformanceCase } from "./case.js";
+import { casesOf } from "./store-fixtures.js";
+import { journalChecks } from "./store-journal.js";
+import { leaseChecks } from "./store-leases.js";
+import { listingChecks } from "./store-listing.js";
+
+/**
+ * The promises of `CheckpointStore`, as cases for any test framework. `create` must give an empty store each time,
+ * which the case closes.
+ *
+ * ```ts
+ * for (const { name, run } of storeConformance(() => myStore())) test(name, run);
+ * ```
+ */
+export function storeConformance(create: () => CheckpointStore | Promise<CheckpointStore>): ConformanceCase[] {
+  return casesOf({ ...leaseChecks, ...journalChecks, ...listingChecks }, create);
+}

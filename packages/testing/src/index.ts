@@ -1,0 +1,1 @@
+export { storeConformance } from "./conformance/store.js";

@@ -1,0 +1,121 @@
+import { messageOf, NonokaError } from "../../errors/nonoka-error.js";
+import { excerpt } from "../../messages/shorten.js";
+import { MAX_TIMEOUT_MS } from "../../tools/tool-checks.js";
+import { ModelError } from "../model-error.js";
+import type { ModelReply, ModelRequest } from "../model-provider.js";
+import type { TokenUsage } from "../usage.js";
+
+/** One call of `generate`, as the code that talks to the server sees it. */
+export interface ModelAttempt {
+  /** Aborts on cancel, on a stall, and when the attempt is over. */
+  readonly signal: AbortSignal;
+  /** Restarts the idle timer. Call it on sending, and whenever the server is heard from. */
+  alive(): void;
+  /** Keep it up to date, and a failure will carry it. */
+  usage?: TokenUsage | undefined;
+}
+
+export interface AttemptRules {
+  /** The provider's name, for messages. */
+  name: string;
+  idleTimeoutMs: number;
+  /** Kept out of errors. */
+  secrets?: readonly string[];
+  /** Translates the errors of a client library. Those it leaves count as a broken connection. */
+  translate(error: unknown): ModelError | undefined;
+}
+
+/** Node's `fetch` gives up after five silent minutes whatever we ask for. */
+const DEFAULT_IDLE_TIMEOUT_MS = 300_000;
+const MAX_MESSAGE_LENGTH = 1000;
+/** Shorter keys are placeholders such as "none", and hiding those would garble messages. */
+const MIN_SECRET_LENGTH = 6;
+
+/** Checks an `idleTimeoutMs` option, and fills in the default. */
+export function idleTimeout(ms: number = DEFAULT_IDLE_TIMEOUT_MS): number {
+  if (typeof ms === "number" && ms >= 1 && ms <= MAX_TIMEOUT_MS) return ms;
+  throw new NonokaError("invalid_argument", `idleTimeoutMs must be a number between 1 and ${MAX_TIMEOUT_MS}.`);
+}
+
+/** Keeps the promises of `generate`: it rejects at once on abort or a stall, and otherwise only with a `ModelError`. */
+export async function runAttempt(
+  request: ModelRequest,
+  rules: AttemptRules,
+  exchange: (attempt: ModelAttempt) => Promise<ModelReply>,
+): Promise<ModelReply> {
+  request.signal.throwIfAborted();
+  const controller = new AbortController();
+  const { signal } = controller;
+  const stopped = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+  const stop = (): void => controller.abort();
+  const stall = (): void =>
+    controller.abort(new ModelError("network", `The server was silent for ${rules.idleTimeoutMs} ms (idleTimeoutMs).`));
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const attempt: ModelAttempt = {
+    signal,
+    alive() {
+      clearTimeout(timer);
+      if (!signal.aborted) timer = setTimeout(stall, rules.idleTimeoutMs);
+    },
+  };
+
+  request.signal.addEventListener("abort", stop);
+  try {
+    return await Promise.race([stopped, Promise.resolve(attempt).then(exchange)]);
+  } catch (error) {
+    request.signal.throwIfAborted();
+    const failure =
+      (error instanceof ModelError ? error : rules.translate(error)) ??
+      new ModelError(timer === undefined ? "invalid_request" : "network", withCauses(error));
+    const message = redact(failure, rules.secrets ?? []);
+    throw new ModelError(failure.kind, `${rules.name}/${request.model}: ${excerpt(message, MAX_MESSAGE_LENGTH)}`, {
+      status: failure.status,
+      retryAfterMs: failure.retryAfterMs,
+      usage: failure.usage ?? attempt.usage,
+      // A cause would give away what the message hides.
+      ...(message === failure.message && error !== failure && { cause: error }),
+    });
+  } finally {
+    clearTimeout(timer);
+    request.signal.removeEventListener("abort", stop);
+    stop();
+  }
+}
+
+/** An escaped backslash, or half of a surrogate pair: `JSON.stringify` escapes no whole pair. */
+const ESCAPES = /\\(?:\\|ud[89a-f][0-9a-f]{2})/g;
+
+/** Wraps a client library's `fetch`, so that every byte counts as a sign of life, keep-alive comments included. */
+export function watchedFetch(send: typeof fetch, attempt: ModelAttempt): typeof fetch {
+  return async (url, init) => {
+    // Servers refuse half a surrogate pair, so one in a tool's result would fail every later turn.
+    const body =
+      typeof init?.body === "string"
+        ? init.body.replace(ESCAPES, (found) => (found.length > 2 ? "\\ufffd" : found))
+        : init?.body;
+    attempt.alive();
+    const response = await send(url, { ...init, body });
+    attempt.alive();
+    const watcher = new TransformStream<Uint8Array, Uint8Array>({
+      transform(chunk, output) {
+        attempt.alive();
+        output.enqueue(chunk);
+      },
+    });
+    return response.body ? new Response(response.body.pipeThrough(watcher), response) : response;
+  };
+}
+
+/** "fetch failed" says nothing: the reason is further down. */
+function withCauses(error: unknown, depth = 3): string {
+  const text = messageOf(error);
+  if (depth === 0 || !(error instanceof Error) || !error.cause) return text;
+  return `${text.replace(/\.$/, "")}: ${withCauses(error.cause, depth - 1)}`;
+}
+
+function redact({ kind, message }: ModelError, secrets: readonly string[]): string {
+  let text = message;
+  for (const secret of secrets) if (secret.length >= MIN_SECRET_LENGTH) text = text.replaceAll(secret, "[hidden]");
+  // A server that refuses a key may quote it, and a wrapped library does not tell us its key.
+  return kind === "auth" ? text.replace(/[\w-]{20,}/g, (word) => (/^[A-Z_]+$/.test(word) ? word : "[hidden]")) : text;
+}

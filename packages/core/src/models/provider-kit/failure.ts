@@ -1,0 +1,68 @@
+import { isObject } from "../../json/json.js";
+import { ModelError, type ModelErrorKind } from "../model-error.js";
+
+/** What a server said when it failed. An error inside a stream has no status. */
+export interface ServerFailure {
+  status?: number | undefined;
+  headers?: Headers | undefined;
+  /** The parsed JSON, or the text. */
+  body: unknown;
+}
+
+const QUOTA = /insufficient[_ ](quota|balance|credits)|credit balance|billing_(error|hard_limit)|API usage limits/i;
+const BAD_KEY = /authentication_error|permission_error|invalid_api_key|(invalid|incorrect) API key|API key not valid/i;
+// An overflow is often a plain 400, which only its wording gives away.
+const OVERFLOW =
+  /context[_ ](length|window|size|limit)|(prompt|input) is too long|maximum prompt length|input token count|reduce the length|exceeded model token limit/i;
+
+/** Sorts a server's failure into the kinds that the gateway acts on. */
+export function serverError({ status, headers, body }: ServerFailure): ModelError {
+  const detail = innermost(body);
+  const fields = isObject(detail) ? detail : {};
+  const said = typeof fields.message === "string" ? fields.message : shown(detail);
+  // Routers keep the upstream server's words apart from their own.
+  const message = isObject(fields.metadata) && fields.metadata.raw ? `${said}: ${shown(fields.metadata.raw)}` : said;
+  const label = [fields.type, fields.code].filter((value) => typeof value === "string").join(" ");
+  const kind = kindOf(status ?? [fields.status_code, fields.code].find(isErrorStatus), label, message);
+  return new ModelError(kind, status ? `HTTP ${status}: ${message}` : message, {
+    status,
+    retryAfterMs: headers && retryAfterMs(headers),
+  });
+}
+
+function kindOf(status: number | undefined, label: string, message: string): ModelErrorKind {
+  const text = `${label} ${message}`;
+  if (status === 402 || QUOTA.test(text)) return "quota";
+  if (status === 429) return "rate_limit";
+  if (status === 401 || status === 403 || BAD_KEY.test(text)) return "auth";
+  if (status === 413 || OVERFLOW.test(text)) return "context_overflow";
+  if (status === 408) return "network";
+  if (status !== undefined) return status === 409 || status >= 500 ? "server" : "invalid_request";
+  if (label.includes("rate_limit")) return "rate_limit";
+  return /invalid|not_found/.test(label) ? "invalid_request" : "server";
+}
+
+function innermost(body: unknown): unknown {
+  if (Array.isArray(body)) return innermost(body[0]);
+  if (!isObject(body)) return body;
+  const wraps = isObject(body.error) || (body.error && !body.message);
+  return wraps ? innermost(body.error) : body;
+}
+
+function shown(value: unknown): string {
+  if (!value) return "the server gave no reason";
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+function isErrorStatus(value: unknown): value is number {
+  return typeof value === "number" && value >= 400 && value < 600;
+}
+
+function retryAfterMs(headers: Headers): number | undefined {
+  const milliseconds = headers.get("retry-after-ms");
+  if (milliseconds && Number(milliseconds) >= 0) return Number(milliseconds);
+  const after = headers.get("retry-after");
+  if (!after) return undefined;
+  const wait = Number.isNaN(Number(after)) ? Date.parse(after) - Date.now() : Number(after) * 1000;
+  return Number.isFinite(wait) ? Math.max(0, wait) : undefined;
+}

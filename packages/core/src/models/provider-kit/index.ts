@@ -1,0 +1,10 @@
+export * from "./attempt.js";
+export * from "./endpoint.js";
+export type { ServerFailure } from "./failure.js";
+export { serverError } from "./failure.js";
+export * from "./output-format.js";
+export * from "./sendable-content.js";
+export * from "./sendable-history.js";
+export type { StrictSchema } from "./strict-schema.js";
+export { strictSchema } from "./strict-schema.js";
+export * from "./tool-parameters.js";

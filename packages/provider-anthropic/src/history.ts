@@ -1,0 +1,87 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import {
+  type AssistantPart,
+  type Content,
+  type ContentPart,
+  EMPTY_TEXT,
+  isObject,
+  type MediaPart,
+  type Message,
+  parseArguments,
+  sendableContent,
+  withSendableCalls,
+} from "@nonoka/core";
+
+export interface Turn {
+  role: "user" | "assistant";
+  content: Anthropic.ContentBlockParam[];
+}
+
+type InputBlock = Anthropic.TextBlockParam | Anthropic.ImageBlockParam | Anthropic.DocumentBlockParam;
+
+/** Turns that alternate, beginning and ending with the user's. Results come first in theirs, as they follow the calls. */
+export function turnsOf(messages: readonly Message[]): Turn[] {
+  const turns: Turn[] = [];
+  const yieldToAssistant = (): void => {
+    if (turns.at(-1)?.role !== "user") turns.push({ role: "user", content: [{ type: "text", text: "Continue." }] });
+  };
+  for (const message of withSendableCalls(messages, /^[\w-]+$/)) {
+    if (message.role === "assistant") {
+      const content = assistantBlocks(message.content);
+      if (content.length === 0) continue;
+      yieldToAssistant();
+      turns.push({ role: "assistant", content });
+      continue;
+    }
+    const blocks = inputBlocks(message.content);
+    const content: Turn["content"] =
+      message.role === "tool"
+        ? [{ type: "tool_result", tool_use_id: message.callId, content: blocks, is_error: message.isError }]
+        : blocks;
+    const last = turns.at(-1);
+    if (last?.role === "user") last.content.push(...content);
+    else turns.push({ role: "user", content });
+  }
+  yieldToAssistant();
+  return turns;
+}
+
+function assistantBlocks(parts: readonly AssistantPart[]): Turn["content"] {
+  const blocks = parts.flatMap((part) => assistantBlock(part) ?? []);
+  // A turn may not end in thinking, as one that was cut off does.
+  return blocks.slice(0, blocks.findLastIndex((block) => !block.type.endsWith("thinking")) + 1);
+}
+
+function assistantBlock(part: AssistantPart): Anthropic.ContentBlockParam | undefined {
+  if (part.type === "text") return part.text.trim() ? { type: "text", text: part.text } : undefined;
+  if (part.type === "tool_call") {
+    return { type: "tool_use", id: part.id, name: part.name, input: parseArguments(part.arguments) };
+  }
+  if (!isObject(part.opaque)) return undefined;
+  const { signature, data } = part.opaque;
+  if (typeof signature === "string") return { type: "thinking", thinking: part.text, signature };
+  return typeof data === "string" ? { type: "redacted_thinking", data } : undefined;
+}
+
+function inputBlocks(content: Content): InputBlock[] {
+  const parts = sendableContent(content, accepts);
+  return (parts.length > 0 ? parts : [EMPTY_TEXT]).map(inputBlock);
+}
+
+function accepts({ mediaType }: MediaPart): boolean {
+  return /^(image\/(png|jpeg|gif|webp)|application\/pdf)$/.test(mediaType);
+}
+
+function inputBlock(part: ContentPart): InputBlock {
+  if (part.type === "text") return { type: "text", text: part.text };
+  const { url, data = "" } = part;
+  if (part.type === "image") {
+    const media_type = part.mediaType as Anthropic.Base64ImageSource["media_type"];
+    return { type: "image", source: url ? { type: "url", url } : { type: "base64", media_type, data } };
+  }
+  return {
+    type: "document",
+    title: part.filename,
+    source: url ? { type: "url", url } : { type: "base64", media_type: "application/pdf", data },
+  };
+}

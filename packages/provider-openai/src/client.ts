@@ -1,0 +1,41 @@
+import {
+  type Endpoint,
+  MAX_TIMEOUT_MS,
+  type ModelAttempt,
+  type ModelError,
+  serverError,
+  watchedFetch,
+} from "@nonoka/core";
+import OpenAI, { APIError } from "openai";
+
+class Client extends OpenAI {
+  /** The SDK keeps only a body's `error` field, and many compatible servers explain themselves outside it. */
+  protected override makeStatusError(
+    status: number,
+    body: object | undefined,
+    message: string | undefined,
+    headers: Headers,
+  ): APIError {
+    return super.makeStatusError(status, { error: body ?? message }, message, headers);
+  }
+}
+
+export function connect(endpoint: Endpoint, attempt: ModelAttempt, send: typeof fetch = fetch): OpenAI {
+  const { origin, pathname, searchParams } = endpoint.url;
+  return new Client({
+    ...endpoint.credentials(),
+    ...(endpoint.isolated && { organization: null, project: null }),
+    adminAPIKey: null,
+    baseURL: origin + pathname,
+    defaultQuery: Object.fromEntries(searchParams),
+    fetch: watchedFetch(send, attempt),
+    maxRetries: 0,
+    // The SDK's timer stops once the headers arrive. The attempt's also covers the body.
+    timeout: MAX_TIMEOUT_MS,
+  });
+}
+
+export function translate(error: unknown): ModelError | undefined {
+  if (!(error instanceof APIError) || !(error.status || error.error)) return undefined;
+  return serverError({ status: error.status, headers: error.headers, body: error.error });
+}

@@ -1,0 +1,30 @@
+import type { Endpoint, ModelCapabilities } from "@nonoka/core";
+import type { OpenAIOptions } from "./options.js";
+
+/** How one model on one server departs from the protocol. */
+export interface Dialect {
+  official: boolean;
+  capabilities: ModelCapabilities;
+  maxTokensField: "max_tokens" | "max_completion_tokens";
+  resendReasoning: boolean | undefined;
+  /** Mistral's models take only ids of nine letters and digits, and no user message straight after a result. */
+  mistral: boolean;
+}
+
+const BEFORE_STRUCTURED_OUTPUT = /^(ft:)?(gpt-3|gpt-4($|[-:])|gpt-4o-2024-05|chatgpt-|o1-(mini|preview))/;
+
+export function dialectOf(model: string, endpoint: Endpoint, options: OpenAIOptions): Dialect {
+  const { official } = endpoint;
+  const deepSeek = endpoint.url.host === "api.deepseek.com";
+  const assumed: ModelCapabilities = {};
+  if (official) assumed.structuredOutput = !BEFORE_STRUCTURED_OUTPUT.test(model);
+  if (deepSeek) assumed.structuredOutput = false;
+  const refusesMaxTokens = official || /^(o\d|gpt-[5-9])/.test(model);
+  return {
+    official,
+    capabilities: endpoint.capabilities(model, assumed),
+    maxTokensField: options.maxTokensField ?? (refusesMaxTokens ? "max_completion_tokens" : "max_tokens"),
+    resendReasoning: options.resendReasoning ?? (deepSeek || undefined),
+    mistral: /[sx]tral/i.test(model) || endpoint.url.host.endsWith(".mistral.ai"),
+  };
+}

@@ -1,0 +1,2 @@
+export { type AiSdkOptions, aiSdk } from "./ai-sdk.js";
+export type { AiSdkModel } from "./specification.js";

@@ -1,0 +1,41 @@
+import { type MemoryEntry, type NewMemory, NonokaError, searchTerms } from "@nonoka/core";
+
+const MAX_NAME_LENGTH = 1000;
+const MAX_TEXT_LENGTH = 50_000;
+const MAX_PAGE = 1000;
+const MAX_QUERY_TERMS = 256;
+
+export function newEntry({ id = crypto.randomUUID(), text, metadata }: NewMemory): MemoryEntry {
+  checkName("id", id);
+  checkText("text", text, MAX_TEXT_LENGTH);
+  const entry = { id, text: text.replace(/\p{Surrogate}/gu, "\ufffd"), createdAt: Date.now() };
+  if (metadata === undefined) return entry;
+  checkText("metadata", JSON.stringify(metadata), MAX_TEXT_LENGTH);
+  return { ...entry, metadata };
+}
+
+export function checkName(what: "scope" | "id", name: string): void {
+  checkText(what, name, MAX_NAME_LENGTH);
+  // UTF-8 has no way to write one, so two such names could be stored as the same.
+  if (/\p{Surrogate}/u.test(name)) refuse(`A memory's ${what} holds half of a surrogate pair. Use well-formed text.`);
+}
+
+export function pageSize(limit: number): number {
+  if (!Number.isInteger(limit) || limit < 0) refuse(`The limit must be a whole number, 0 or more, not ${limit}.`);
+  return Math.min(limit, MAX_PAGE);
+}
+
+/** A query is often a whole prompt, so a long one is cut rather than refused. */
+export function queryTerms(query: string): string[] {
+  return [...new Set(searchTerms(query.slice(0, MAX_TEXT_LENGTH)))].slice(0, MAX_QUERY_TERMS);
+}
+
+function checkText(what: string, text: string, max: number): void {
+  if (typeof text !== "string") refuse(`A memory's ${what} must be a string, not ${typeof text}.`);
+  if (text.length > max)
+    refuse(`A memory's ${what} has ${text.length} characters, and the limit is ${max}. Shorten it.`);
+}
+
+function refuse(message: string): never {
+  throw new NonokaError("invalid_argument", message);
+}

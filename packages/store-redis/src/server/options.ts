@@ -1,0 +1,59 @@
+import { NonokaError } from "@nonoka/core";
+import type { Cluster, Redis } from "ioredis";
+
+export type RedisOptions = (
+  | {
+      /** `redis://` or `rediss://`. For a cluster, the address of any one node. */
+      url: string;
+      client?: undefined;
+    }
+  | {
+      /** Your own connection, which `close()` leaves open. */
+      client: Redis | Cluster;
+      url?: undefined;
+    }
+) & {
+  /** Starts every key ("nonoka:"). */
+  prefix?: string | undefined;
+  /** How long to wait for a connection or a reply before `store_unavailable` (5,000). */
+  timeoutMs?: number | undefined;
+};
+
+export function checkOptions({ url, client, prefix = "", timeoutMs }: RedisOptions): void {
+  if ((url === undefined) === (client === undefined)) refuse("Redis needs either a url or a client, and not both.");
+  if (url !== undefined && !isRedisUrl(url)) {
+    // The URL is not shown, since it may hold a password.
+    refuse("The Redis url must look like redis://user:password@host:6379/0, with the password percent-encoded.");
+  }
+  if (/[{}]/.test(prefix)) refuse(`The prefix "${prefix}" has a brace, which Redis reads as a hash tag. Remove it.`);
+  checkDuration("timeoutMs", timeoutMs, 2 ** 31 - 1);
+}
+
+export function checkDuration(name: string, ms: number | undefined, max: number): void {
+  if (ms === undefined || (Number.isInteger(ms) && ms > 0 && ms <= max)) return;
+  refuse(`${name} must be a whole number from 1 to ${max}, not ${ms}.`);
+}
+
+/** Makes a name safe to put between the braces of a hash tag. The result is ASCII. */
+export function encodeName(name: string): string {
+  try {
+    return encodeURIComponent(name);
+  } catch {
+    refuse(`The name ${JSON.stringify(name)} holds half of a surrogate pair. Use well-formed text.`);
+  }
+}
+
+function isRedisUrl(text: string): boolean {
+  try {
+    const { protocol, hostname, pathname, search, hash, username, password } = new URL(text);
+    decodeURIComponent(`${username}:${password}`);
+    // An unencoded "/", "?" or "#" in a password pushes the real host past the end of the address.
+    return /^rediss?:$/.test(protocol) && hostname !== "" && /^\/?\d*$/.test(pathname) && !/@/.test(search + hash);
+  } catch {
+    return false;
+  }
+}
+
+function refuse(message: string): never {
+  throw new NonokaError("invalid_argument", message);
+}

@@ -1,0 +1,79 @@
+import { script } from "../server/script.js";
+
+/**
+ * KEYS: `entries`, a hash from a session's place to its filters and the statuses it may have; `order`, a sorted set
+ * with a member "filter status place" for each pair of those; and `due`, when to ask whether a session has expired.
+ */
+const ENTRY = `
+local entries, order, due = unpack(KEYS)
+local place = ARGV[1]
+local stored = redis.call('HGET', entries, place)
+local entry = stored and cjson.decode(stored)
+
+local function enter(status, seq)
+  for _, filter in ipairs(entry.filters) do redis.call('ZADD', order, 0, filter .. ' ' .. status .. ' ' .. place) end
+  entry.statuses[status] = math.max(seq, entry.statuses[status] or 0)
+end
+
+local function leave(status)
+  for _, filter in ipairs(entry.filters) do redis.call('ZREM', order, filter .. ' ' .. status .. ' ' .. place) end
+  entry.statuses[status] = nil
+end
+
+local function mayBeFinished()
+  return entry.statuses.completed or entry.statuses.failed or entry.statuses.cancelled
+end
+`;
+
+export const ANNOUNCE = script(
+  ENTRY,
+  `
+local status, seq, retention = ARGV[2], tonumber(ARGV[3]), tonumber(ARGV[4])
+entry = entry or {filters = {unpack(ARGV, 5)}, statuses = {}}
+enter(status, seq)
+redis.call('HSET', entries, place, cjson.encode(entry), 'format', FORMAT)
+if retention > 0 and mayBeFinished() then redis.call('ZADD', due, clock() + retention, place) end`,
+);
+
+export const SETTLE = script(
+  ENTRY,
+  `
+if not entry then return end
+local status, length = ARGV[2], tonumber(ARGV[3])
+enter(status, length - 1)
+for other, seq in pairs(entry.statuses) do
+  -- A status announced for a position that the journal had not passed may still be on its way.
+  if other ~= status and seq < length then leave(other) end
+end
+redis.call('HSET', entries, place, cjson.encode(entry))
+if not mayBeFinished() then redis.call('ZREM', due, place) end`,
+);
+
+export const FORGET = script(
+  ENTRY,
+  `
+if not entry then return end
+for status in pairs(entry.statuses) do leave(status) end
+redis.call('ZREM', due, place)
+redis.call('HDEL', entries, place)
+if redis.call('HLEN', entries) == 1 then redis.call('DEL', entries) end`,
+);
+
+/** The first `count` places before `before`, under each of the statuses. */
+export const SCAN = script(`
+local filter, before, count = unpack(ARGV, 1, 3)
+local places = {}
+for i = 4, #ARGV do
+  local head = filter .. ' ' .. ARGV[i] .. ' '
+  for _, member in ipairs(redis.call('ZREVRANGEBYLEX', KEYS[2], '(' .. head .. before, '[' .. head, 'LIMIT', 0, count)) do
+    places[#places + 1] = member:sub(#head + 1)
+  end
+end
+return places`);
+
+/** Postpones what it returns, so that processes share the work, and a crash loses none of it. */
+export const TAKE_DUE = script(`
+local now = clock()
+local places = redis.call('ZRANGEBYSCORE', KEYS[3], '-inf', now, 'LIMIT', 0, ARGV[1])
+for _, place in ipairs(places) do redis.call('ZADD', KEYS[3], now + ARGV[2], place) end
+return places`);

@@ -1,0 +1,26 @@
+import { NonokaError } from "@nonoka/core";
+import { encodeName } from "../server/options.js";
+
+/** A session's name in the index, "createdAt:life:id". Places are ASCII, and sort by time. */
+const PLACE = /^\d{16}:[0-9a-f]{8}:[!-~]*$/;
+
+export function placeOf(id: string, life: string, createdAt: number): string {
+  return `${String(Math.floor(createdAt)).padStart(16, "0")}:${life}:${encodeName(id)}`;
+}
+
+export function sessionAt(place: string): { id: string; life: string } {
+  const [, life = "", id = ""] = place.split(":");
+  return { id: decodeURIComponent(id), life };
+}
+
+export function cursorAfter(place: string): string {
+  return Buffer.from(place).toString("base64url");
+}
+
+/** With no cursor, a place that sorts after all others. */
+export function placeOfCursor(cursor: string | undefined): string {
+  if (cursor === undefined) return "~";
+  const place = Buffer.from(cursor, "base64url").toString();
+  if (PLACE.test(place)) return place;
+  throw new NonokaError("invalid_argument", "This cursor is not from this store. Pass the one from the page before.");
+}

@@ -3,7 +3,8 @@ import { messageOf, NonokaError } from "@nonoka/core";
 /** Each kind of failure: the SQLite and file system codes that mean it, and what to do about it. */
 const FAILURES = [
   {
-    causes: /^SQLITE_(CORRUPT|NOTADB)/,
+    // The statements are fixed, so a plain SQLITE_ERROR means that a table or a column is gone.
+    causes: /^SQLITE_(CORRUPT|NOTADB|ERROR$)/,
     code: "store_corrupt",
     problem: "is damaged, or is not a SQLite database",
     fix: "Restore it from a backup, or choose another path.",

@@ -1,0 +1,81 @@
+// Uses the built store from a process of its own: node child.mjs SCENARIO PATH [NAME]. Prints the result as JSON.
+import { once } from "node:events";
+import { rmSync, writeFileSync, writeSync } from "node:fs";
+import { sqliteStore } from "../dist/index.js";
+
+const [scenario, path, name = "a"] = process.argv.slice(2);
+const store = sqliteStore({ path, busyTimeoutMs: 50_000 });
+const summary = { agent: "test", createdAt: 1, status: "running" };
+
+const acquire = (id, token = name) => store.acquire(id, { token, holder: name, ttlMs: 600_000 });
+const append = (id, seq, records, extra) =>
+  store.append(id, { token: name, ttlMs: 600_000, seq, records, sync: false, summary, ...extra });
+const outcome = (promise) =>
+  promise.then(
+    ({ status }) => status,
+    ({ code }) => code,
+  );
+
+const scenarios = {
+  /** Waits for the others, then writes a session of its own and takes turns at a shared one. */
+  async compete() {
+    process.send("ready");
+    await once(process, "message");
+    process.disconnect();
+    await acquire(name);
+    for (let turn = 0; turn < 25; turn++) {
+      await append(name, turn, [`${name} ${turn}`], { sync: turn % 5 === 0 });
+      const token = `${name} ${turn}`;
+      let lease = await acquire("shared", token);
+      while (lease.status === "busy") lease = await acquire("shared", token);
+      await append("shared", lease.length, [token], { token, release: true });
+    }
+  },
+
+  /** Appends pairs of records until it is killed, and reports each length that was acknowledged. */
+  async endless() {
+    await acquire("s");
+    for (let seq = 0; ; seq += 2) {
+      await append("s", seq, [`${seq}`, `${seq + 1}`]);
+      process.send(seq + 2);
+    }
+  },
+
+  /** Names each step on stderr, where a trace shows the name among the system calls. */
+  async steps() {
+    const ids = Array.from({ length: 20 }, (_, i) => `s${i}`);
+    await Promise.all(ids.map((id) => acquire(id)));
+    for (const [step, work] of Object.entries({
+      plain: () => append("s0", 0, ["x"]),
+      synced: () => append("s0", 1, ["x"], { sync: true }),
+      plainAgain: () => append("s0", 2, ["x"]),
+      together: () => Promise.all(ids.slice(1).map((id, i) => append(id, 0, ["x"], { sync: i > 0 }))),
+      cancel: () => store.requestCancel("s0", 1),
+      end() {},
+    })) {
+      writeSync(2, `step ${step}\n`);
+      await work();
+    }
+  },
+
+  async unprivileged() {
+    // Root may write anything. The driver is loaded first, as the other user may not be able to read it.
+    await sqliteStore({ path: ":memory:" }).describe("s");
+    if (process.getuid() === 0) process.setuid(65534);
+    return outcome(acquire("new"));
+  },
+
+  /** Runs on a disk of 2 MB. */
+  async fill() {
+    const big = "x".repeat(1_000_000);
+    await Promise.all([acquire("big"), acquire("small")]);
+    writeFileSync(`${path}.ballast`, big + big.slice(500_000));
+    const whenFull = await Promise.all([append("big", 0, ["first", big]), append("small", 0, ["first"])].map(outcome));
+    const kept = [await store.read("big", 0, 9), await store.read("small", 0, 9)];
+    rmSync(`${path}.ballast`);
+    return { whenFull, kept, withRoom: await outcome(append("big", 0, ["first", big])) };
+  },
+};
+
+console.log(JSON.stringify((await scenarios[scenario]()) ?? null));
+await store.close();

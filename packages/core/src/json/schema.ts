@@ -1,5 +1,9 @@
-import { type $ZodIssue, type $ZodType, toJSONSchema } from "zod/v4/core";
+import { type $ZodType, safeParseAsync, toJSONSchema } from "zod/v4/core";
 import type { JsonSchema } from "./json.js";
+
+export type Validation = { value: unknown } | { fault: string };
+
+const MAX_ISSUES_SHOWN = 10;
 
 export function isZodSchema(schema: object): schema is $ZodType {
   return "_zod" in schema;
@@ -11,11 +15,13 @@ export function jsonSchemaOf(schema: $ZodType): JsonSchema {
   return rest;
 }
 
-const MAX_ISSUES_SHOWN = 10;
-
-export function describeIssues(issues: readonly $ZodIssue[]): string {
-  return issues
-    .slice(0, MAX_ISSUES_SHOWN)
-    .map(({ path, message }) => (path.length > 0 ? `${path.map(String).join(".")}: ${message}` : message))
-    .join("; ");
+export async function parseWithZod(schema: $ZodType, value: unknown): Promise<Validation> {
+  const parsed = await safeParseAsync(schema, value);
+  if (parsed.success) return { value: parsed.data };
+  const issues = parsed.error.issues.slice(0, MAX_ISSUES_SHOWN);
+  return {
+    fault: issues
+      .map(({ path, message }) => (path.length > 0 ? `${path.map(String).join(".")}: ${message}` : message))
+      .join("; "),
+  };
 }

@@ -3,7 +3,7 @@ import type { TokenUsage } from "./usage.js";
 
 /** `rate_limit`, `server` and `network` (which covers broken and stalled streams) are retried. */
 export type ModelErrorKind =
-  "invalid_request" | "context_overflow" | "auth" | "quota" | "rate_limit" | "server" | "network";
+  "invalid_request" | "context_overflow" | "auth" | "quota" | "rate_limit" | "server" | "network" | "unknown";
 
 export interface ModelErrorOptions extends ErrorOptions {
   /** The HTTP status of a request that was turned away, and so cost nothing. */

@@ -37,4 +37,6 @@ export interface RunContext<Deps = unknown> extends RunInfo<Deps> {
    */
   callTool<Input, Result>(tool: Tool<Input, Result, Deps>, args: NoInfer<Input>): Promise<AfterJson<Result>>;
   callTool(tool: string, args?: unknown): Promise<unknown>;
+  /** The whole text of an earlier call's result in this session, from the journal. */
+  readResult(callId: string): Promise<string | undefined>;
 }

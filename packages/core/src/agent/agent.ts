@@ -1,0 +1,85 @@
+import type { $ZodType } from "zod/v4/core";
+import type { JsonObject, JsonSchema } from "../json/json.js";
+import type { CompletionContract, Reflection } from "../steering/answer-review.js";
+import type { ContextStrategy } from "../steering/context-strategy.js";
+import type { LoopExtension } from "../steering/loop-extension.js";
+import type { Awaitable, RetryPolicy } from "../tools/capability.js";
+import type { ToolSource } from "../tools/tool-registry.js";
+
+export interface RuntimeLimits {
+  /** Per session, sub-agents included. Checked before each model call. */
+  maxTotalTokens?: number;
+  /** Per session, sub-agents included. Checked before each model call. Every model needs a price. */
+  maxCostUsd?: number;
+  /** Per run. Time spent paused or dead does not count. */
+  wallTimeoutMs?: number;
+  /** Per model call. */
+  modelTimeoutMs?: number;
+  /** The most that one request may hold. By default, what the model's context window allows. */
+  maxContextTokens?: number;
+}
+
+/** Demands approval for calls, whatever the tool itself says. A root's rules also bind its sub-agents. */
+export interface ApprovalRule {
+  /** A tool's name, in which `*` matches anything. */
+  tool: string;
+  /** If it throws, approval is needed. */
+  when?: (args: Readonly<Record<string, unknown>>) => Awaitable<boolean>;
+  /** Shown to whoever decides. */
+  reason?: string;
+}
+
+/** The settings that pass through `defineAgent` as they are. */
+export interface AgentSettings {
+  /** Sessions are tied to this name. */
+  name: string;
+  /** What the agent is for, as a parent that delegates to it is told. */
+  description?: string;
+  /** How many times an answer that does not fit `output` is sent back. 2 by default. */
+  maxOutputRepairs?: number;
+  /** Model replies per run. 10 by default; `null` for no limit. */
+  maxTurns?: number | null;
+  /** Tool calls per run. 50 by default; `null` for no limit. */
+  maxSteps?: number | null;
+  /** How many calls or plan steps run together. 10 by default. */
+  maxConcurrency?: number;
+  /** The model sees the head and tail of a longer result. 100,000 by default. */
+  maxToolResultBytes?: number;
+  temperature?: number;
+  maxTokens?: number;
+  /** For model calls, and for tools that have no policy of their own. */
+  defaultRetry?: RetryPolicy;
+  /** For tools that have no timeout of their own. None by default. */
+  defaultTimeoutMs?: number;
+  runtimeLimits?: RuntimeLimits;
+  approval?: readonly ApprovalRule[];
+  /** True by default. */
+  loopDetection?: boolean;
+  contextStrategy?: ContextStrategy;
+  completionContract?: CompletionContract;
+  metadata?: JsonObject;
+  tags?: readonly string[];
+}
+
+type Defaulted =
+  | "maxOutputRepairs"
+  | "maxTurns"
+  | "maxSteps"
+  | "maxConcurrency"
+  | "maxToolResultBytes"
+  | "runtimeLimits"
+  | "approval"
+  | "loopDetection";
+
+/** Frozen configuration. It holds no state and runs nothing: a Runner does. */
+export interface Agent<Deps = unknown, Data = unknown>
+  extends Readonly<Omit<AgentSettings, Defaulted>>,
+    Readonly<Required<Pick<AgentSettings, Defaulted>>> {
+  /** `provider/model` names, tried in order. Empty for an agent that only runs plans. */
+  readonly models: readonly string[];
+  readonly systemPrompt: (deps: Deps) => Awaitable<string>;
+  readonly tools: readonly ToolSource<Deps>[];
+  readonly extensions: readonly LoopExtension<Deps>[];
+  readonly reflection?: Reflection<Deps> | undefined;
+  readonly output?: { readonly jsonSchema: JsonSchema; readonly schema?: $ZodType<Data> } | undefined;
+}

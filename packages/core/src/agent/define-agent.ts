@@ -1,0 +1,82 @@
+import type { $ZodType, output } from "zod/v4/core";
+import type { JsonSchema } from "../json/json.js";
+import { isZodSchema, jsonSchemaOf } from "../json/schema.js";
+import type { Reflection } from "../steering/answer-review.js";
+import type { LoopExtension } from "../steering/loop-extension.js";
+import type { Awaitable } from "../tools/capability.js";
+import { type ToolSource, toolsOf } from "../tools/tool-registry.js";
+import type { Agent, AgentSettings } from "./agent.js";
+import { checkAgentOptions } from "./agent-checks.js";
+import { type Skill, skillPrompt, skillTools } from "./skills.js";
+
+export interface AgentOptions<Tools, Extensions, Output, PromptDeps, ReflectionDeps> extends AgentSettings {
+  /** `provider/model`, or a list to fall back along. An agent that only runs plans needs none. */
+  model?: string | readonly string[];
+  /** A function is called at each run and resume. */
+  systemPrompt?: string | ((deps: PromptDeps) => Awaitable<string>);
+  tools?: Tools;
+  /** The shape of the final answer: a zod schema, which types `result.data`, or a JSON Schema. */
+  output?: Output;
+  extensions?: Extensions;
+  reflection?: Reflection<ReflectionDeps>;
+  skills?: readonly Skill[];
+}
+
+type Needs<Part> = Part extends ToolSource<infer Deps> | LoopExtension<infer Deps> ? (deps: Deps) => void : never;
+/** Inferring one parameter from a union of functions gives the intersection of their parameters. */
+type AllNeeds<Parts extends readonly unknown[]> = [Needs<Parts[number]>] extends [(deps: infer Deps) => void]
+  ? Deps
+  : never;
+type DataOf<Output> = Output extends $ZodType ? output<Output> : Output extends undefined ? string : unknown;
+
+const DEFAULTS = {
+  maxOutputRepairs: 2,
+  maxTurns: 10,
+  maxSteps: 50,
+  maxConcurrency: 10,
+  maxToolResultBytes: 100_000,
+  loopDetection: true,
+};
+
+/** Checks and freezes an agent's configuration. Its `deps` are whatever its tools, prompt and extensions need. */
+export function defineAgent<
+  const Tools extends readonly ToolSource<never>[] = [],
+  const Extensions extends readonly LoopExtension<never>[] = [],
+  Output extends $ZodType | JsonSchema | undefined = undefined,
+  PromptDeps = unknown,
+  ReflectionDeps = unknown,
+>(
+  options: AgentOptions<Tools, Extensions, Output, PromptDeps, ReflectionDeps>,
+): Agent<AllNeeds<Tools> & AllNeeds<Extensions> & PromptDeps & ReflectionDeps, DataOf<Output>>;
+export function defineAgent(
+  options: AgentOptions<
+    readonly ToolSource[],
+    readonly LoopExtension[],
+    $ZodType | JsonSchema | undefined,
+    unknown,
+    unknown
+  >,
+): Agent {
+  checkAgentOptions(options);
+  const { model = [], systemPrompt = "", tools = [], extensions = [], skills = [], output, ...settings } = options;
+  const given = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+  const skillText = skillPrompt(skills);
+  const agent: Agent = Object.freeze({
+    ...DEFAULTS,
+    ...given,
+    name: options.name,
+    models: Object.freeze([model].flat()),
+    async systemPrompt(deps: unknown) {
+      const text = typeof systemPrompt === "string" ? systemPrompt : await systemPrompt(deps);
+      return text && skillText ? `${text}\n\n${skillText}` : text || skillText;
+    },
+    tools: Object.freeze([...tools, ...skillTools(skills)]),
+    extensions: Object.freeze([...extensions]),
+    approval: Object.freeze([...(options.approval ?? [])]),
+    runtimeLimits: Object.freeze({ ...options.runtimeLimits }),
+    output:
+      output && (isZodSchema(output) ? { schema: output, jsonSchema: jsonSchemaOf(output) } : { jsonSchema: output }),
+  });
+  toolsOf(agent); // Refuses duplicate names now, not at the first turn.
+  return agent;
+}

@@ -1,0 +1,58 @@
+import type { Json } from "../json/json.js";
+import { argumentsOf } from "./call-rules.js";
+import type { PendingKind } from "./records.js";
+import type { Session } from "./session.js";
+
+/** A call that waits for a person or a host. */
+export interface PendingCall {
+  /** What a decision answers. It names the call, the kind and the attempt, and is bound to `tool` and `args`. */
+  id: string;
+  kind: PendingKind;
+  tool: string;
+  args: Json;
+  callId: string;
+  /** What the tool is given, and what to look for in the other system when the call is in doubt. */
+  idempotencyKey: string;
+  /** The agent that made the call, and the calls that lead to it from the root. */
+  agent: string;
+  path: readonly string[];
+  step?: string;
+  reason?: string;
+}
+
+export type Decision =
+  /** For an approval. Edited `args` replace the proposed ones whole, and are validated again. */
+  | { type: "approve"; args?: Readonly<Record<string, unknown>> | undefined }
+  /** For any kind. A call in doubt is closed with its outcome unknown. */
+  | { type: "reject"; reason?: string | undefined }
+  /** For an external call, or one in doubt that did happen. A plain value or a `receipt()`. */
+  | { type: "result"; result: unknown }
+  /** For a call in doubt that did not happen. */
+  | { type: "retry" };
+
+export function idempotencyKeyOf(session: Session, callId: string): string {
+  return `${session.nonce}-${callId}`;
+}
+
+export function pendingCallsOf(session: Session): PendingCall[] {
+  return Object.values(session.calls).flatMap((call) => {
+    if (!call.pending) return [];
+    const { id, kind, reason } = call.pending;
+    const { tool, path, step } = call;
+    const { agent } = session.children[path.at(-1) ?? ""] ?? session.root;
+    const args = argumentsOf(call) as Json;
+    const idempotencyKey = idempotencyKeyOf(session, call.id);
+    return {
+      id,
+      kind,
+      tool,
+      args,
+      callId: call.id,
+      idempotencyKey,
+      agent,
+      path,
+      ...(step && { step }),
+      ...(reason && { reason }),
+    };
+  });
+}

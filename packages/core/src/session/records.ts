@@ -1,0 +1,146 @@
+import type { Json } from "../json/json.js";
+import type { MediaPart } from "../messages/media.js";
+import type { AssistantMessage, Message, UserMessage } from "../messages/message.js";
+import type { ModelErrorKind } from "../models/model-error.js";
+import type { FinishReason } from "../models/model-provider.js";
+import type { Spend } from "../models/usage.js";
+import type { PlanJson } from "../plan/plan-json.js";
+import type { LoopDecision, SteeringPoint } from "../steering/loop-extension.js";
+import type { Execution } from "../tools/capability.js";
+import type { ReceiptFacts } from "../tools/results.js";
+import type { Paradigm, Termination } from "./outcome.js";
+
+/** Stamped on the first record of every process that writes. A journal with a higher one is refused. */
+export const JOURNAL_FORMAT = 1;
+
+export type PendingKind = "approval" | "external" | "in_doubt";
+
+/** `rejected`: by a person or a hook. `not_run`: by a budget or a stop. `unknown`: it may have taken effect. */
+export type CallStatus = "ok" | "error" | "rejected" | "not_run" | "unknown";
+
+/** A result, encoded once. */
+export interface ToolOutput {
+  /** A string result as it is, or any other as JSON. */
+  text: string;
+  json?: true | undefined;
+  media?: readonly MediaPart[] | undefined;
+}
+
+export interface CallResult {
+  status: CallStatus;
+  output: ToolOutput;
+  receipt?: ReceiptFacts | undefined;
+  /** Told to the model after the result: an edit, an exit code. */
+  notes?: readonly string[] | undefined;
+  /** Told to the model after the batch. */
+  guidance?: string | undefined;
+  protected?: true | undefined;
+  /** How many characters the model sees, if not all. */
+  shown?: number | undefined;
+  /** The effect may have happened and nobody has said, so the same call again must pause. */
+  unsettled?: true | undefined;
+  /** Ends the run. For a `SafetyError`, that is the root's. */
+  failure?: Termination | undefined;
+}
+
+export interface RecordedDecision extends Omit<LoopDecision<Json>, "failure"> {
+  extension: string;
+  failure?: Termination | undefined;
+}
+
+interface OfCall {
+  callId: string;
+  tool: string;
+}
+
+/** The fields of each type of record. */
+export interface RecordFields {
+  session_created: {
+    format: number;
+    /** Random, so that no other session shares this one's idempotency keys, even under the same id. */
+    nonce: string;
+    agent: string;
+    owner?: string | undefined;
+    forkedFrom?: { sessionId: string; length: number } | undefined;
+  };
+  /** With a `path`, a sub-agent's run. */
+  run_started: {
+    format: number;
+    holder: string;
+    agent: string;
+    paradigm: Paradigm;
+    prompt?: UserMessage | undefined;
+    plan?: PlanJson | undefined;
+    /** Digests of the `requestId` and of what was asked. */
+    request?: { key: string; digest: string } | undefined;
+  };
+  /** `takeover`: the last holder died or froze. */
+  run_resumed: { format: number; holder: string; takeover: boolean };
+  run_paused: { pending: readonly string[] };
+  /** The holder shut down at a clean boundary. The run is still to be finished. */
+  run_suspended: unknown;
+  run_ended: { status: "completed" | "failed" | "cancelled"; termination?: Termination | undefined };
+
+  model_replied: { message: AssistantMessage; finish: FinishReason; refusal?: string | undefined; spend: Spend };
+  /** `spend` is absent for a request that was turned away. */
+  model_failed: {
+    model: string;
+    kind: ModelErrorKind | "timeout" | "aborted" | "discarded";
+    message: string;
+    spend?: Spend | undefined;
+  };
+  /** A reply to `generate`, outside the conversation. */
+  aside_replied: { key: string; text: string; spend: Spend };
+  /** The new history: ranges `[from, to)` of the old one, and new messages. */
+  context_compacted: {
+    reason: "limit" | "overflow";
+    pieces: readonly (readonly [from: number, to: number] | Message)[];
+    tokensBefore: number;
+    tokensAfter: number;
+  };
+  loop_steered: { point: SteeringPoint; decisions: readonly RecordedDecision[] };
+
+  /** A call that no model asked for, but a plan `step`, a `parent` call, or a `helper`: an extension or a strategy. */
+  tool_requested: OfCall & {
+    arguments: string;
+    step?: string | undefined;
+    parent?: string | undefined;
+    helper?: string | undefined;
+  };
+  tool_waiting: OfCall & {
+    pendingId: string;
+    kind: PendingKind;
+    /** What is shown, and what a decision is bound to. */
+    arguments: string;
+    /** A digest of the tool's schema. */
+    fingerprint: string;
+    execution: Execution;
+    reason?: string | undefined;
+    /** The attempt in doubt has ended, and can no longer land. */
+    settled?: true | undefined;
+  };
+  tool_decided: OfCall & {
+    pendingId: string;
+    decision: "approve" | "reject" | "result" | "retry";
+    /** Tells a repeat of the decision from a contradiction. */
+    digest: string;
+    arguments?: string | undefined;
+    by?: string | undefined;
+  };
+  /** The start marker. `arguments` is present if a hook has changed them. */
+  tool_started: OfCall & { attempt: number; execution: Execution; arguments?: string | undefined };
+  /** The attempt is over with no result, and another follows. */
+  tool_retrying: OfCall & { reason: string; mayHaveLanded?: true | undefined };
+  tool_finished: OfCall & CallResult;
+  step_skipped: { step: string; reason: string };
+}
+
+export type RecordType = keyof RecordFields;
+
+/** A record as the runtime proposes it. `path` leads to the sub-agent that it concerns. */
+export type RecordDraft<Type extends RecordType = RecordType> = {
+  [Each in Type]: { type: Each; path?: readonly string[] | undefined } & RecordFields[Each];
+}[Type];
+
+/** One change to a session. `seq` is its position in the journal, and `at` is in milliseconds since 1970. */
+export type JournalRecord<Type extends RecordType = RecordType> = RecordDraft<Type> & { seq: number; at: number };

@@ -1,0 +1,107 @@
+import { textOf } from "../messages/message.js";
+import { addSpend, type Spend } from "../models/usage.js";
+import { forgetCall, openCall } from "./call-rules.js";
+import type { RecordedDecision } from "./records.js";
+import type { Rules } from "./reducer.js";
+import { addGuidance, addMessage, type Session, type Thread } from "./session.js";
+
+/** How model calls, compactions and the decisions of extensions move a turn along. */
+export const turnRules: Rules<
+  "model_replied" | "model_failed" | "aside_replied" | "context_compacted" | "loop_steered"
+> = {
+  model_replied(session, thread, { path, message, finish, refusal, spend }) {
+    const { run } = thread;
+    charge(session, thread, spend);
+    forgetHelpers(session, thread);
+    thread.measured = spend.usage && { messages: thread.context.length, tokens: spend.usage.inputTokens };
+    addMessage(thread, message);
+    for (const part of message.content) {
+      if (part.type !== "tool_call") continue;
+      openCall(session, part.id, part.name, part.arguments, path).wireId = part.wireId;
+      run.batch.push(part.id);
+    }
+    run.open = run.batch.length;
+    run.steps += run.open;
+    run.turns++;
+    run.phase = run.open > 0 ? "called" : "answered";
+    run.reply = { text: textOf(message), finish, refusal };
+    run.cutOffs = finish === "length" ? run.cutOffs + 1 : 0;
+    run.toolsDisabled = false;
+    session.takeovers = 0;
+  },
+
+  model_failed(session, thread, { spend }) {
+    if (spend) charge(session, thread, spend);
+  },
+
+  aside_replied(session, thread, { key, text, spend }) {
+    charge(session, thread, spend);
+    thread.run.helpers ??= { calls: [], asides: {} };
+    thread.run.helpers.asides[key] = text;
+  },
+
+  context_compacted(session, thread, { pieces }) {
+    const old = thread.context;
+    thread.context = pieces.flatMap((piece) => ("role" in piece ? piece : old.slice(piece[0], piece[1])));
+    thread.compactions++;
+    thread.measured = undefined;
+    forgetHelpers(session, thread);
+  },
+
+  loop_steered(session, thread, { point, decisions }) {
+    const { run } = thread;
+    forgetHelpers(session, thread);
+    let feedback = "";
+    for (const decision of decisions) {
+      if (decision.state !== undefined) run.extensionState[decision.extension] = decision.state;
+      if (decision.feedback) feedback += feedback ? `\n\n${decision.feedback}` : decision.feedback;
+      if (decision.disableTools) run.toolsDisabled = true;
+      if (decision.replacementContent !== undefined && run.reply) run.reply.text = decision.replacementContent;
+      run.failure ??= decision.failure;
+    }
+
+    if (point === "afterRun") return;
+    if (point === "beforeFinalAnswer") {
+      if (run.failure) return;
+      run.phase = decisions.some(sendsBack) ? "ready" : "accepted";
+      if (run.phase === "ready") addGuidance(thread, feedback || "Continue.");
+      return;
+    }
+    if (feedback) addGuidance(thread, feedback);
+    if (point === "beforeTurn") {
+      if (!run.failure) run.phase = "prepared";
+      return;
+    }
+    for (const callId of run.batch) forgetCall(session, callId);
+    run.batch = [];
+    run.phase = "ready";
+  },
+};
+
+function sendsBack({ continueLoop, feedback }: RecordedDecision): boolean {
+  return continueLoop ?? Boolean(feedback);
+}
+
+function forgetHelpers(session: Session, { run }: Thread): void {
+  if (!run.helpers) return;
+  for (const callId of run.helpers.calls) forgetCall(session, callId);
+  run.helpers = undefined;
+}
+
+/** One ledger: a sub-agent's spend is also its root's. */
+function charge(session: Session, thread: Thread, spend: Spend): void {
+  addSpend(session.usage, spend);
+  addSpend(session.root.run.usage, spend);
+  if (thread !== session.root) addSpend(thread.run.usage, spend);
+
+  const { model, usage, costUsd, estimate } = spend;
+  if (estimate) {
+    session.estimated.tokens += estimate.tokens;
+    session.estimated.costUsd += estimate.costUsd;
+  }
+  if (usage && costUsd === undefined) {
+    session.unpriced[model] ??= { inputTokens: 0, outputTokens: 0 };
+    session.unpriced[model].inputTokens += usage.inputTokens;
+    session.unpriced[model].outputTokens += usage.outputTokens;
+  }
+}

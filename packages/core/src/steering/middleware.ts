@@ -1,0 +1,29 @@
+import type { ModelReply, ModelRequest } from "../models/model-provider.js";
+import type { RunInfo } from "../tools/run-context.js";
+import type { ToolCallInfo } from "./hooks.js";
+
+export interface TurnInput extends RunInfo {
+  /** Counted from 1. */
+  readonly turn: number;
+}
+
+export interface ModelCallInput extends RunInfo {
+  /** `provider/model` */
+  readonly model: string;
+  readonly request: ModelRequest;
+}
+
+export interface ToolCallInput extends RunInfo {
+  readonly call: ToolCallInfo;
+  readonly attempt: number;
+}
+
+/** Wraps work, for rate limits, caches and guards. The first one registered is the outermost. */
+export interface Middleware {
+  /** Must call `next` once. What it throws fails the run. */
+  turn?(input: TurnInput, next: () => Promise<void>): Promise<void>;
+  /** Wraps each attempt. It may pass `next` a changed request, or answer without it. */
+  model?(input: ModelCallInput, next: (request?: ModelRequest) => Promise<ModelReply>): Promise<ModelReply>;
+  /** Wraps each attempt, after approval. It may call `next` at most once, and cannot hide a call that is in doubt. */
+  tool?(input: ToolCallInput, next: () => Promise<unknown>): Promise<unknown>;
+}

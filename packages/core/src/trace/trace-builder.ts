@@ -1,0 +1,228 @@
+import type { Json } from "../json/json.js";
+import { textOf, toolCallsOf } from "../messages/message.js";
+import { addSpend, emptyUsage, type Spend, type Usage } from "../models/usage.js";
+import { argumentsOf } from "../session/call-rules.js";
+import type { JournalRecord } from "../session/records.js";
+import type { Trace, TraceSpan } from "./trace.js";
+
+type CallRecord = Extract<JournalRecord, { callId: string }>;
+type Opening = Pick<TraceSpan, "kind" | "name"> & Partial<TraceSpan>;
+
+/**
+ * Turns records into a trace, one at a time. It may begin anywhere in a journal, and spans whose parents began
+ * earlier then have none. Nothing is redacted here: pass what leaves the process through `redact`.
+ */
+export class TraceBuilder {
+  readonly trace: Trace;
+  /** By thread: the id of the call that started it, or "" for the root. */
+  readonly #runs = new Map<string, TraceSpan>();
+  readonly #turns = new Map<string, TraceSpan>();
+  /** By call id. */
+  readonly #calls = new Map<string, TraceSpan>();
+  readonly #waits = new Map<string, TraceSpan>();
+  #lastAt: number | undefined;
+
+  constructor(sessionId: string) {
+    this.trace = { sessionId, status: "running", usage: emptyUsage(), usageByModel: {}, spans: [] };
+  }
+
+  add(record: JournalRecord): void {
+    if ("callId" in record) this.#addCallRecord(record);
+    else if (record.type.startsWith("run_")) this.#addRunRecord(record);
+    else this.#addTurnRecord(record);
+    this.#lastAt = record.at;
+  }
+
+  #addRunRecord(record: JournalRecord): void {
+    const thread = threadOf(record);
+    if (record.type === "run_started") {
+      const { agent, paradigm, prompt, plan } = record;
+      const details = { paradigm, task: prompt ? textOf(prompt) : plan?.objective };
+      this.#runs.set(
+        thread,
+        this.#open(record, { kind: "run", name: agent, parentId: this.#calls.get(thread)?.id, details }),
+      );
+    }
+    const run = this.#runs.get(thread);
+    if (record.type === "run_resumed" && record.takeover) {
+      this.#open(record, {
+        kind: "takeover",
+        name: "takeover",
+        parentId: run?.id,
+        start: this.#lastAt ?? record.at,
+        end: record.at,
+      });
+    }
+    const ended = record.type === "run_ended" ? record : undefined;
+    const status = ended?.status ?? (record.type === "run_paused" ? "paused" : "running");
+    if (ended) this.#closeTurn(record);
+    if (run)
+      Object.assign(run, { status, end: ended?.at }, { details: { ...run.details, termination: ended?.termination } });
+    if (thread === "") Object.assign(this.trace, { status, termination: ended?.termination });
+  }
+
+  #addTurnRecord(record: JournalRecord): void {
+    switch (record.type) {
+      case "model_replied": {
+        const turn = this.#addModelCall(record, record.spend.model, record.finish, record.spend, {
+          text: textOf(record.message),
+        });
+        for (const call of toolCallsOf(record.message))
+          this.#openCall(record, call.id, call.name, turn?.id).details.args = argumentsOf(call) as Json;
+        return;
+      }
+      case "model_failed":
+        this.#addModelCall(record, record.model, record.kind, record.spend, { error: record.message });
+        return;
+      case "aside_replied":
+        this.#addModelCall(record, record.spend.model, "stop", record.spend, { text: record.text, helper: record.key });
+        return;
+      case "context_compacted": {
+        const { reason, tokensBefore, tokensAfter } = record;
+        this.#mark(record, {
+          kind: "compaction",
+          name: "compaction",
+          status: reason,
+          details: { tokensBefore, tokensAfter },
+        });
+        return;
+      }
+      case "step_skipped":
+        this.#mark(record, {
+          kind: "tool",
+          name: record.step,
+          status: "skipped",
+          details: { step: record.step, result: record.reason },
+        });
+        return;
+      case "loop_steered":
+        for (const [index, { extension, state: _, ...decision }] of record.decisions.entries()) {
+          if (Object.keys(decision).length === 0) continue;
+          const details = decision as TraceSpan["details"];
+          this.#mark(record, {
+            id: `decision-${record.seq}-${index}`,
+            kind: "decision",
+            name: extension,
+            status: record.point,
+            details,
+          });
+        }
+        if (record.point !== "beforeTurn") this.#closeTurn(record);
+    }
+  }
+
+  #addCallRecord(record: CallRecord): void {
+    const parentId = (record.type === "tool_requested" && record.parent) || this.#parentOf(record)?.id;
+    const span = this.#calls.get(record.callId) ?? this.#openCall(record, record.callId, record.tool, parentId);
+    const { details } = span;
+    if ("arguments" in record && record.arguments !== undefined)
+      details.args = argumentsOf({ arguments: record.arguments }) as Json;
+
+    // Whatever next happens to a call ends its wait.
+    const wait = this.#waits.get(record.callId);
+    this.#waits.delete(record.callId);
+    if (wait) wait.end = record.at;
+    if (wait && record.type === "tool_decided")
+      Object.assign(wait, { status: record.decision, details: { ...wait.details, by: record.by } });
+
+    if (record.type === "tool_requested") Object.assign(details, { step: record.step, helper: record.helper });
+    if (record.type === "tool_retrying") details.retried = record.reason;
+    if (record.type === "tool_started") {
+      // Until now it was only queued behind the calls before it.
+      if (span.status === undefined) span.start = record.at;
+      span.status = "running";
+      details.attempts = record.attempt;
+    }
+    if (record.type === "tool_waiting") {
+      span.status = "waiting";
+      const opening = {
+        id: record.pendingId,
+        parentId: span.id,
+        name: record.kind,
+        details: { reason: record.reason },
+      };
+      this.#waits.set(record.callId, this.#open(record, { kind: "wait", ...opening }));
+    }
+    if (record.type === "tool_finished") {
+      const { status, output, receipt } = record;
+      Object.assign(span, { status, end: record.at });
+      Object.assign(details, {
+        result: output.json ? JSON.parse(output.text) : output.text,
+        receipt,
+        attachments: output.media?.length,
+      });
+      this.#calls.delete(record.callId);
+      // A sub-agent that was stopped has no record of its own end.
+      for (const open of [this.#runs.get(record.callId), this.#turns.get(record.callId)]) {
+        if (open && open.end === undefined)
+          Object.assign(open, { end: record.at }, open.kind === "run" && { status: "cancelled" });
+      }
+    }
+  }
+
+  /** Returns the turn that the call belongs to. */
+  #addModelCall(
+    record: JournalRecord,
+    model: string,
+    status: string,
+    spend: Spend | undefined,
+    details: TraceSpan["details"],
+  ): TraceSpan | undefined {
+    const thread = threadOf(record);
+    const run = this.#runs.get(thread);
+    const start = record.at - (spend?.ms ?? 0);
+    if (!this.#turns.has(thread) && record.type !== "aside_replied") {
+      const turns = run && Number(run.details.turns ?? 0) + 1;
+      if (run) run.details.turns = turns;
+      this.#turns.set(
+        thread,
+        this.#open(record, { kind: "turn", name: turns ? `turn ${turns}` : "turn", parentId: run?.id, start }),
+      );
+    }
+    this.#mark(record, {
+      kind: "model",
+      name: model,
+      status,
+      start,
+      details: { ...details, ...spend?.usage, costUsd: spend?.costUsd },
+    });
+    if (spend) for (const total of [this.trace.usage, this.#usageOf(model)]) addSpend(total, spend);
+    return this.#turns.get(thread);
+  }
+
+  #usageOf(model: string): Usage {
+    this.trace.usageByModel[model] ??= emptyUsage();
+    return this.trace.usageByModel[model];
+  }
+
+  #openCall(record: JournalRecord, id: string, name: string, parentId: string | undefined): TraceSpan {
+    const span = this.#open(record, { id, kind: "tool", name, parentId });
+    this.#calls.set(id, span);
+    return span;
+  }
+
+  #closeTurn(record: JournalRecord): void {
+    const turn = this.#turns.get(threadOf(record));
+    if (turn) turn.end = record.at;
+    this.#turns.delete(threadOf(record));
+  }
+
+  #parentOf(record: JournalRecord): TraceSpan | undefined {
+    return this.#turns.get(threadOf(record)) ?? this.#runs.get(threadOf(record));
+  }
+
+  /** A span that is over by the time that it is recorded. */
+  #mark(record: JournalRecord, opening: Opening): void {
+    this.#open(record, { parentId: this.#parentOf(record)?.id, end: record.at, ...opening });
+  }
+
+  #open({ seq, at }: JournalRecord, opening: Opening): TraceSpan {
+    const span = { id: `${opening.kind}-${seq}`, seq, start: at, details: {}, ...opening };
+    this.trace.spans.push(span);
+    return span;
+  }
+}
+
+function threadOf({ path }: JournalRecord): string {
+  return path?.at(-1) ?? "";
+}

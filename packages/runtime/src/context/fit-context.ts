@@ -1,0 +1,105 @@
+import { findHistoryFault, type Message, type RecordFields } from "@nonoka/core";
+import type { Scope } from "../run/scope.js";
+import { Stop } from "../run/stop.js";
+import { withSteeringContext } from "../steering/steering-context.js";
+import { defaultCompaction } from "./default-compaction.js";
+import { estimateMessages, estimateText, TokenMeter } from "./token-meter.js";
+
+type Compaction = RecordFields["context_compacted"];
+
+/** The rest is the margin for an estimate that falls short. */
+const USABLE_SHARE = 0.9;
+/** After an overflow the true limit is unknown. All we know is that it lies below what was sent. */
+const OVERFLOW_SHARE = 0.6;
+const DEFAULT_REPLY_TOKENS = 8192;
+
+/** Compacts the context if the next request would come near the limit. */
+export async function fitContext(scope: Scope): Promise<void> {
+  const { maxContextTokens } = scope.agent.runtimeLimits;
+  const limit = maxContextTokens ?? windowOf(scope);
+  if (limit === undefined) return;
+  const { tokens, scale, overhead } = measure(scope);
+  const budget = Math.floor((limit * USABLE_SHARE) / scale - overhead);
+  if (tokens <= budget) return;
+
+  // The estimate errs high, so where the limit is only the model's window, the provider has the last word.
+  if (maxContextTokens === undefined && estimateMessages(defaultCompaction(scope.thread.context, budget)) > budget)
+    return;
+  const messages = await compact(scope, "limit", budget);
+  const needed = estimateMessages(messages);
+  if (needed > budget) {
+    const message = `The prompt, tools and task need about ${Math.ceil(((needed + overhead) * scale) / USABLE_SHARE)} tokens, and maxContextTokens is ${limit}. Raise it, or shorten them.`;
+    throw Stop.fail("context_overflow", message);
+  }
+  await record(scope, "limit", messages, tokens);
+}
+
+/** Compacts after the provider has refused a request as too long. False if nothing could be taken out. */
+export async function recoverFromOverflow(scope: Scope): Promise<boolean> {
+  const { tokens } = measure(scope);
+  const messages = await compact(scope, "overflow", Math.floor(tokens * OVERFLOW_SHARE));
+  if (estimateMessages(messages) >= tokens) return false;
+  await record(scope, "overflow", messages, tokens);
+  return true;
+}
+
+function windowOf({ agent, env }: Scope): number | undefined {
+  const [model = ""] = agent.models;
+  const window = env.router.route(model).capabilities.contextWindow ?? env.catalog.contextWindow(model);
+  return window && window - Math.min(agent.maxTokens ?? DEFAULT_REPLY_TOKENS, window / 4);
+}
+
+function measure(scope: Scope): { tokens: number; scale: number; overhead: number } {
+  const { systemPrompt, toolset, agent, thread } = scope;
+  const output = agent.output ? JSON.stringify(agent.output.jsonSchema) : "";
+  const overhead = estimateText(systemPrompt + output) + toolset.tokens;
+  scope.meter ??= new TokenMeter();
+  return { ...scope.meter.read(thread, overhead), overhead };
+}
+
+async function compact(scope: Scope, reason: Compaction["reason"], budgetTokens: number): Promise<readonly Message[]> {
+  const { context } = scope.thread;
+  const strategy = scope.agent.contextStrategy;
+  if (!strategy) return defaultCompaction(context, budgetTokens);
+
+  const messages = await withSteeringContext(scope, "compaction", (ctx) =>
+    strategy.compact({
+      ...ctx,
+      messages: [...context],
+      reason,
+      budgetTokens,
+      countTokens: estimateMessages,
+      defaultCompaction: (room = budgetTokens) => defaultCompaction(context, room),
+    }),
+  );
+  const fault = messages?.length > 0 ? findHistoryFault(messages) : "it is empty";
+  if (fault) throw Stop.fail("error", `The context strategy gave a history that cannot be sent: ${fault}.`);
+  return estimateMessages(messages) <= budgetTokens ? messages : defaultCompaction(messages, budgetTokens);
+}
+
+/** Kept messages are recorded as ranges, so a compaction adds to the journal only what it wrote. */
+function record(
+  scope: Scope,
+  reason: Compaction["reason"],
+  messages: readonly Message[],
+  tokensBefore: number,
+): Promise<void> {
+  const positions = new Map(scope.thread.context.map((message, index) => [message, index]));
+  const pieces: ([number, number] | Message)[] = [];
+  for (const message of messages) {
+    const position = positions.get(message);
+    const last = pieces.at(-1);
+    if (position === undefined) pieces.push(structuredClone(message));
+    else if (Array.isArray(last) && last[1] === position) last[1]++;
+    else pieces.push([position, position + 1]);
+  }
+  scope.journal.stage({
+    type: "context_compacted",
+    path: scope.path,
+    reason,
+    pieces,
+    tokensBefore,
+    tokensAfter: estimateMessages(messages),
+  });
+  return scope.journal.commit();
+}

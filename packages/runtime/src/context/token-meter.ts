@@ -1,0 +1,55 @@
+import type { Message, ModelRequest, Thread } from "@nonoka/core";
+
+/** Errs high on purpose: English has about 4 bytes a token, and code and Chinese about 3. */
+const BYTES_PER_TOKEN = 3;
+const MESSAGE_TOKENS = 8;
+const IMAGE_TOKENS = 1600;
+/** Base64 characters of a document for each token that reading it costs. */
+const FILE_CHARACTERS_PER_TOKEN = 50;
+
+export function estimateText(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+}
+
+export function estimateMessage({ content }: Message): number {
+  if (typeof content === "string") return MESSAGE_TOKENS + estimateText(content);
+  let tokens = MESSAGE_TOKENS;
+  for (const part of content) {
+    if (part.type === "tool_call") tokens += MESSAGE_TOKENS + estimateText(part.name + part.arguments);
+    else if (part.type === "text" || part.type === "reasoning") tokens += estimateText(part.text);
+    else if (part.type === "image") tokens += IMAGE_TOKENS;
+    else tokens += Math.max(IMAGE_TOKENS, Math.ceil((part.data?.length ?? 0) / FILE_CHARACTERS_PER_TOKEN));
+  }
+  return tokens;
+}
+
+export function estimateMessages(messages: readonly Message[]): number {
+  return messages.reduce((sum, message) => sum + estimateMessage(message), 0);
+}
+
+export function estimateRequest({
+  system,
+  tools,
+  output,
+  messages,
+}: Pick<ModelRequest, "system" | "tools" | "output" | "messages">): number {
+  return estimateText(`${system ?? ""}${JSON.stringify([tools, output])}`) + estimateMessages(messages);
+}
+
+/** Counts a thread's context as it grows, so that a turn costs only what is new. */
+export class TokenMeter {
+  #source: readonly Message[] | undefined;
+  /** `totals[n]` is the estimate for the first n messages. */
+  #totals = [0];
+
+  /** `scale` is how far the provider's last count exceeded ours, and applies to all of the estimate. */
+  read({ context, measured }: Thread, overhead: number): { tokens: number; scale: number } {
+    if (this.#source !== context) this.#totals = [0];
+    this.#source = context;
+    const totals = this.#totals;
+    for (const message of context.slice(totals.length - 1))
+      totals.push((totals.at(-1) ?? 0) + estimateMessage(message));
+    const scale = measured ? Math.max(1, measured.tokens / (overhead + (totals[measured.messages] ?? 0))) : 1;
+    return { tokens: totals.at(-1) ?? 0, scale };
+  }
+}

@@ -1,0 +1,153 @@
+import {
+  type Call,
+  type Capability,
+  messageOf,
+  NonokaError,
+  OutcomeUnknownError,
+  SafetyError,
+  TransientError,
+} from "@nonoka/core";
+import type { Control } from "../run/control.js";
+import { notify } from "../run/emit.js";
+import type { Scope } from "../run/scope.js";
+import { Stop } from "../run/stop.js";
+import { Caller } from "./caller.js";
+import { callInfo, runContext, type Ticket } from "./ticket.js";
+
+/** How one attempt ended. */
+export type Outcome =
+  | { kind: "returned"; value: unknown }
+  | { kind: "transient"; reason: string; retryAfterMs: number | undefined }
+  /** `acted`: the tool itself threw, so it may have done part of its work. */
+  | { kind: "threw"; error: unknown; acted: boolean }
+  /** `settled`: the attempt has ended, and can no longer land. */
+  | { kind: "unknown"; reason: string; settled: boolean }
+  | { kind: "stopped"; stop: Stop };
+
+/** A capability that keeps its own progress in the journal. After a crash it is entered again, and is never in doubt. */
+export interface Reentrant extends Capability {
+  /** Resolves to the result, or throws a `Stop`. */
+  readonly enter: (scope: Scope, call: Call, args: unknown) => Promise<unknown>;
+}
+
+export function isReentrant(tool: Capability): tool is Reentrant {
+  return "enter" in tool;
+}
+
+/** One attempt, inside the tool middleware. Throws only if the journal does. */
+export async function attempt(scope: Scope, ticket: Ticket): Promise<Outcome> {
+  const { middleware, hooks } = scope.env;
+  const number = ticket.call.attempts + 1;
+  if (hooks.has("onToolStart")) await notify(scope, "onToolStart", () => ({ ...callInfo(ticket), attempt: number }));
+  if (!middleware.tool) return markAndInvoke(scope, ticket);
+
+  let invoked: Promise<Outcome> | undefined;
+  let isOver = false;
+  const next = async (): Promise<unknown> => {
+    if (invoked || isOver)
+      throw new NonokaError("invalid_argument", "Tool middleware may call next() once, before it returns.");
+    invoked = markAndInvoke(scope, ticket);
+    const outcome = await invoked;
+    if (outcome.kind === "returned") return outcome.value;
+    throw errorOf(outcome);
+  };
+  let outer: Outcome;
+  try {
+    const input = { ...scope.info, call: callInfo(ticket), attempt: number };
+    outer = { kind: "returned", value: await scope.control.until(middleware.tool(input, next), scope.env.graceMs) };
+  } catch (error) {
+    outer = outcomeOf(error, false);
+  }
+  isOver = true;
+  return invoked ? reconcile(await invoked, outer) : outer;
+}
+
+/** Middleware may change a result or soften an error, but cannot undo what is known of the effect. */
+function reconcile(inner: Outcome, outer: Outcome): Outcome {
+  if (inner.kind === "unknown" || inner.kind === "stopped") return inner;
+  if (inner.kind === "threw" && inner.error instanceof SafetyError) return inner;
+  if (outer.kind === "returned") return outer;
+  const error = errorOf(outer);
+  if (error instanceof SafetyError) return { kind: "threw", error, acted: inner.kind !== "transient" };
+  if (inner.kind !== "returned" || outer.kind === "stopped") return inner;
+  return { kind: "returned", value: `The tool ran, but its result was withheld: ${messageOf(error)}` };
+}
+
+/** The marker is the last thing before the tool: its commit also finds out about a cancel or a lost lease. */
+async function markAndInvoke(scope: Scope, ticket: Ticket): Promise<Outcome> {
+  const { journal, control, path, agent } = scope;
+  const { call, tool, text, args } = ticket;
+  if (control.stop) return { kind: "stopped", stop: control.stop };
+  const { id: callId, attempts } = call;
+  const { execution } = tool;
+  journal.stage({
+    type: "tool_started",
+    path,
+    callId,
+    tool: call.tool,
+    attempt: attempts + 1,
+    execution,
+    arguments: text === call.arguments ? undefined : text,
+  });
+  if (isReentrant(tool))
+    return tool.enter(scope, call, args).then(
+      (value) => ({ kind: "returned", value }),
+      (error) => outcomeOf(error, false),
+    );
+
+  await journal.commit(!execution.readOnly);
+  if (control.aborted && control.stop) {
+    journal.stage({
+      type: "tool_retrying",
+      path,
+      callId,
+      tool: call.tool,
+      reason: "The run stopped before the tool was called.",
+    });
+    return { kind: "stopped", stop: control.stop };
+  }
+  const timeoutMs = tool.timeoutMs ?? agent.defaultTimeoutMs;
+  if (timeoutMs === undefined) return invoke(scope, ticket, control, Infinity);
+  return control.within(timeoutMs, (inner) => invoke({ ...scope, control: inner }, ticket, control, timeoutMs));
+}
+
+async function invoke(scope: Scope, { call, tool, args }: Ticket, outer: Control, timeoutMs: number): Promise<Outcome> {
+  const { control, env } = scope;
+  const caller = new Caller(scope, { parent: call, readOnly: tool.execution.readOnly });
+  let settled = false;
+  const run = async (): Promise<unknown> => {
+    try {
+      return await tool.invoke(args, runContext(scope, call, caller));
+    } finally {
+      settled = true;
+    }
+  };
+  let outcome: Outcome;
+  try {
+    // A read has nothing to report that is worth holding a stop up for.
+    const graceMs = tool.execution.readOnly ? 0 : Math.min(env.graceMs, timeoutMs);
+    outcome = { kind: "returned", value: await control.until(run(), graceMs) };
+  } catch (error) {
+    outcome = outcomeOf(error, true);
+  }
+  await caller.close().catch(() => {});
+
+  const { stop, aborted } = control;
+  if (!aborted || !stop || outcome.kind === "returned" || outcome.kind === "transient") return outcome;
+  if (stop.why.kind !== "timeout" || outer.aborted) return { kind: "stopped", stop };
+  return { kind: "unknown", reason: `It timed out after ${timeoutMs} ms.`, settled };
+}
+
+function outcomeOf(error: unknown, acted: boolean): Outcome {
+  if (error instanceof Stop) return { kind: "stopped", stop: error };
+  if (error instanceof TransientError)
+    return { kind: "transient", reason: error.message, retryAfterMs: error.retryAfterMs };
+  if (error instanceof OutcomeUnknownError) return { kind: "unknown", reason: error.message, settled: true };
+  return { kind: "threw", error, acted };
+}
+
+function errorOf(outcome: Exclude<Outcome, { kind: "returned" }>): unknown {
+  if (outcome.kind === "threw") return outcome.error;
+  if (outcome.kind === "stopped") return outcome.stop;
+  return outcome.kind === "transient" ? new TransientError(outcome.reason) : new OutcomeUnknownError(outcome.reason);
+}

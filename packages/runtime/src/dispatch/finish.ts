@@ -1,0 +1,59 @@
+import type { Agent, Call, CallResult, CallStatus, RecordDraft, Termination } from "@nonoka/core";
+import { finishedCall } from "../journal/evidence.js";
+import { notify } from "../run/emit.js";
+import type { Scope } from "../run/scope.js";
+import { Stop } from "../run/stop.js";
+
+const MAX_MESSAGE_LENGTH = 20_000;
+
+/** A result that is our own word to the model, not the tool's. */
+export function told(status: CallStatus, text: string, failure?: Termination): CallResult {
+  return { status, output: { text: text.slice(0, MAX_MESSAGE_LENGTH).toWellFormed() }, failure };
+}
+
+/** Stages the results at once, and resolves when they are committed and the hooks have been told. */
+export async function finishCalls(scope: Scope, ended: readonly (readonly [Call, CallResult])[]): Promise<void> {
+  let hadEffect = false;
+  for (const [call, result] of ended) {
+    hadEffect ||= call.attempts > 0 && !call.execution?.readOnly;
+    scope.journal.stage(finishRecord(call, result, scope.agent));
+    if (result.failure?.reason === "safety") scope.control.request(Stop.fail("safety", result.failure.message));
+  }
+  await scope.journal.commit(hadEffect);
+  if (!scope.env.hooks.has("onToolEnd")) return;
+  for (const [call, result] of ended) await notify(scope, "onToolEnd", () => finishedCall(call, result));
+}
+
+export function finishRecord(call: Call, result: CallResult, agent?: Agent): RecordDraft<"tool_finished"> {
+  const record: RecordDraft<"tool_finished"> = {
+    type: "tool_finished",
+    path: pathOf(call),
+    callId: call.id,
+    tool: call.tool,
+    ...result,
+  };
+  if (call.edited) {
+    const note = `[A reviewer changed the arguments to ${call.arguments} before approving. That decision stands: do not call again with the originals.]`;
+    record.notes = [...(result.notes ?? []), note];
+  }
+  if (agent && !result.protected) record.shown = charactersWithin(result.output.text, agent.maxToolResultBytes);
+  return record;
+}
+
+/** A call's path as records have it. */
+export function pathOf(call: Call): readonly string[] | undefined {
+  return call.path.length > 0 ? call.path : undefined;
+}
+
+/** How many characters, half from each end, fit in `maxBytes`. Undefined if all do. */
+function charactersWithin(text: string, maxBytes: number): number | undefined {
+  if (text.length * 3 <= maxBytes) return undefined;
+  let keep = text.length;
+  for (let bytes = Buffer.byteLength(text); bytes > maxBytes; ) {
+    keep = Math.floor((keep * maxBytes) / bytes);
+    bytes =
+      Buffer.byteLength(text.slice(0, Math.ceil(keep / 2))) +
+      Buffer.byteLength(text.slice(text.length - Math.floor(keep / 2)));
+  }
+  return keep < text.length ? keep : undefined;
+}

@@ -1,0 +1,47 @@
+import {
+  argumentsOf,
+  type Call,
+  type Capability,
+  idempotencyKeyOf,
+  NonokaError,
+  type RunContext,
+  type ToolCallInfo,
+} from "@nonoka/core";
+import { readResultText } from "../journal/evidence.js";
+import { emit } from "../run/emit.js";
+import type { Scope } from "../run/scope.js";
+import type { Caller } from "./caller.js";
+
+/** A call that has passed the gate. */
+export interface Ticket {
+  readonly call: Call;
+  readonly tool: Capability;
+  /** The final arguments, as JSON text and as the tool's schema parsed them. */
+  readonly text: string;
+  readonly args: unknown;
+}
+
+export function callInfo({ call, tool, text }: Omit<Ticket, "args">): ToolCallInfo {
+  const args = argumentsOf({ arguments: text }) as ToolCallInfo["args"];
+  return { id: call.id, tool: call.tool, args, execution: tool.execution, step: call.step };
+}
+
+/** With no `caller`, the context is for a question about the call, which must not itself run tools. */
+export function runContext(scope: Scope, call: Call, caller?: Caller): RunContext {
+  const { env, info, journal, control, path } = scope;
+  const callTool = async (tool: string | Capability, args: unknown): Promise<never> => {
+    if (caller) return caller.call(tool, args) as Promise<never>;
+    throw new NonokaError("tool_failed", "callTool works in a tool's run, not in its needsApproval or recover.");
+  };
+  return {
+    ...info,
+    signal: control.signal,
+    callId: call.id,
+    idempotencyKey: idempotencyKeyOf(journal.session, call.id),
+    progress(message, data) {
+      if (!call.result) emit(scope, { type: "tool_progress", path, callId: call.id, tool: call.tool, message, data });
+    },
+    callTool,
+    readResult: (callId) => readResultText(env.store, info.sessionId, callId),
+  };
+}

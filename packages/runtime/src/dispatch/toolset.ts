@@ -1,0 +1,35 @@
+import { type Agent, type Capability, canonicalJson, isLive, type ToolDefinition, toolsOf } from "@nonoka/core";
+import { estimateText } from "../context/token-meter.js";
+import { digest } from "../journal/digest.js";
+
+/** An agent's tools at one moment. It stays the same object for as long as they do not change. */
+export interface Toolset {
+  readonly byName: ReadonlyMap<string, Capability>;
+  readonly definitions: readonly ToolDefinition[];
+  readonly tokens: number;
+  /** What each registry listed. */
+  readonly lists: readonly (readonly Capability[])[];
+}
+
+const toolsets = new WeakMap<Agent, Toolset>();
+
+export function toolsetOf(agent: Agent): Toolset {
+  const lists = agent.tools.filter(isLive).map((registry) => registry.list());
+  const known = toolsets.get(agent);
+  if (known?.lists.every((list, index) => list === lists[index])) return known;
+
+  const byName = toolsOf(agent);
+  const definitions = [...byName.values()].map(({ name, description, inputSchema }) => ({
+    name,
+    description,
+    inputSchema,
+  }));
+  const toolset = { byName, definitions, tokens: estimateText(JSON.stringify(definitions)), lists };
+  toolsets.set(agent, toolset);
+  return toolset;
+}
+
+/** An approval holds only while this stays the same. */
+export function fingerprintOf(tool: Capability): string {
+  return digest(canonicalJson(tool.inputSchema)).slice(0, 12);
+}

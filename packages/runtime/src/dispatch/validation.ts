@@ -1,0 +1,64 @@
+import type { SchemaDraft, Validator } from "@cfworker/json-schema";
+import { type Capability, type JsonSchema, messageOf, parseWithZod, type Validation } from "@nonoka/core";
+
+type ZodSchema = NonNullable<Capability["parameters"]>;
+
+const validators = new WeakMap<JsonSchema, Validator>();
+
+/** Parses JSON text and checks it, with the zod schema if there is one. Never throws. */
+export async function validate(
+  text: string,
+  jsonSchema: JsonSchema,
+  zodSchema: ZodSchema | undefined,
+): Promise<Validation> {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    return { fault: `not valid JSON (${messageOf(error)})` };
+  }
+  try {
+    return zodSchema ? await parseWithZod(zodSchema, value) : checkJsonSchema(await validatorOf(jsonSchema), value);
+  } catch (error) {
+    return { fault: `the schema could not be applied (${messageOf(error)})` };
+  }
+}
+
+export function validateArguments(tool: Capability, text: string): Promise<Validation> | Validation {
+  return /^\s*\{/.test(text)
+    ? validate(text, tool.inputSchema, tool.parameters)
+    : { fault: "they must be a JSON object" };
+}
+
+/** Loaded at first use, since a program whose tools all use zod never needs it. */
+async function validatorOf(schema: JsonSchema): Promise<Validator> {
+  let validator = validators.get(schema);
+  if (!validator) {
+    const { Validator } = await import("@cfworker/json-schema");
+    // The validator writes to its schema, and cannot take `undefined`.
+    validator = new Validator(JSON.parse(JSON.stringify(schema)), draftOf(schema), false);
+    validators.set(schema, validator);
+  }
+  return validator;
+}
+
+function draftOf({ $schema }: JsonSchema): SchemaDraft {
+  const uri = String($schema);
+  if (uri.includes("draft-04")) return "4";
+  if (/draft-0[67]/.test(uri)) return "7";
+  return uri.includes("2019-09") ? "2019-09" : "2020-12";
+}
+
+const MAX_ERRORS_SHOWN = 10;
+/** These only say that something below them failed. */
+const CONTAINERS = ["properties", "items", "prefixItems", "$ref", "allOf", "false"];
+
+function checkJsonSchema(validator: Validator, value: unknown): Validation {
+  const { valid, errors } = validator.validate(value);
+  if (valid) return { value };
+  const causes = errors.filter(({ keyword }) => !CONTAINERS.includes(keyword));
+  const shown = (causes.length > 0 ? causes : errors).slice(0, MAX_ERRORS_SHOWN);
+  return {
+    fault: shown.map(({ instanceLocation, error }) => `${instanceLocation}: ${error.replace(/\.$/, "")}`).join("; "),
+  };
+}

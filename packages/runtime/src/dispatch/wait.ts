@@ -1,0 +1,38 @@
+import type { Call, Capability, PendingKind } from "@nonoka/core";
+import { digest } from "../journal/digest.js";
+import type { Scope } from "../run/scope.js";
+import { fingerprintOf } from "./toolset.js";
+
+/** A call that cannot go on without a person or a host. */
+export interface Wait {
+  call: Call;
+  tool: Capability | undefined;
+  kind: PendingKind;
+  /** The arguments to show. */
+  text: string;
+  reason?: string | undefined;
+  settled?: boolean;
+}
+
+/** Makes the call pending. One that already waits for the same thing keeps its id. */
+export function stageWait({ journal, path }: Scope, { call, tool, kind, text, reason, settled }: Wait): void {
+  // A call made inside a tool is not shown: its doubt becomes that tool's.
+  if (call.parent !== undefined) return;
+  const fingerprint = tool ? fingerprintOf(tool) : "";
+  if (call.pending?.kind === kind && (kind !== "approval" || call.pending.fingerprint === fingerprint)) return;
+  // The digest keeps an answer that was meant for another session, or for other arguments, from fitting this one.
+  const binding = digest(`${journal.session.nonce} ${call.tool} ${text}`).slice(0, 8);
+  journal.stage({
+    type: "tool_waiting",
+    path,
+    callId: call.id,
+    tool: call.tool,
+    pendingId: `${call.id}-${kind}-${call.waits + 1}-${binding}`,
+    kind,
+    arguments: text,
+    fingerprint,
+    execution: (call.attempts > 0 ? call.execution : tool?.execution) ?? {},
+    reason: reason || undefined,
+    settled: settled || undefined,
+  });
+}

@@ -1,0 +1,56 @@
+import { ModelError, type ModelErrorKind, type ModelRequest } from "@nonoka/core";
+import { checkSpend } from "../loop/budgets.js";
+import { retryDelay } from "../run/backoff.js";
+import type { Scope } from "../run/scope.js";
+import { Stop } from "../run/stop.js";
+import { type Answered, callModel } from "./model-call.js";
+import type { Route } from "./router.js";
+
+export type RequestBuilder = (route: Route) => Omit<ModelRequest, "model" | "signal">;
+
+const RETRIED: readonly ModelErrorKind[] = ["rate_limit", "server", "network"];
+/** Faults of the provider or the account, not of the request. A sub-agent that meets one is kept for a resume. */
+const OUTAGES: readonly ModelErrorKind[] = [...RETRIED, "auth", "quota"];
+
+/**
+ * Gets a reply from the first model that gives one, retrying each. Failed attempts are journaled; the caller
+ * journals the reply. When all have failed it throws a `Stop`.
+ */
+export async function generate(scope: Scope, models: readonly string[], build: RequestBuilder): Promise<Answered> {
+  const failures: string[] = [];
+  let last: ModelError | "timeout" | undefined;
+  for (const model of models) {
+    const outcome = await tryModel(scope, scope.env.router.route(model), build);
+    if (outcome !== "timeout" && !(outcome instanceof ModelError)) return outcome;
+    last = outcome;
+    if (outcome === "timeout") failures.push(`${model} gave no reply within modelTimeoutMs.`);
+    else if (outcome.kind === "context_overflow") throw Stop.fail("context_overflow", `${model}: ${outcome.message}`);
+    else failures.push(`${model}: ${outcome.message}`);
+  }
+  const message = failures.join("\n");
+  throw last === "timeout"
+    ? Stop.fail("model_timeout", message)
+    : Stop.fail("model_error", message, last && OUTAGES.includes(last.kind));
+}
+
+async function tryModel(scope: Scope, route: Route, build: RequestBuilder): Promise<Answered | ModelError | "timeout"> {
+  const { breaker, provider } = route;
+  for (let retries = 0; ; retries++) {
+    scope.control.check();
+    checkSpend(scope, route.name);
+    if (!breaker.admit()) {
+      return new ModelError(
+        "server",
+        `Provider "${provider.name}" keeps failing, so its circuit is open. Resume the run later.`,
+      );
+    }
+    const outcome = await callModel(scope, route, build(route));
+    const isRetried = outcome instanceof ModelError && RETRIED.includes(outcome.kind);
+    breaker.record(!isRetried && outcome !== "timeout");
+    const delayMs =
+      isRetried && !breaker.isOpen ? retryDelay(scope.agent.defaultRetry, retries, outcome.retryAfterMs) : undefined;
+    if (delayMs === undefined) return outcome;
+    await scope.journal.commit();
+    await scope.control.sleep(delayMs);
+  }
+}

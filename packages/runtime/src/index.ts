@@ -1,0 +1,17 @@
+export { type AgentToolOptions, agentTool } from "./agents/agent-tool.js";
+export type { CircuitBreakerOptions } from "./gateway/circuit-breaker.js";
+export type { CancelStatus } from "./lifecycle/cancel.js";
+export type { PlanResult, ReactResult, ReflectiveResult, RunResult } from "./lifecycle/result.js";
+export type { ResumeOptions } from "./lifecycle/resume.js";
+export { type StartOptions, sessionIdFor } from "./lifecycle/start.js";
+export type { RunStream } from "./lifecycle/stream.js";
+export { inMemoryBackend } from "./memory/in-memory-backend.js";
+export { parsePlan } from "./plans/parse-plan.js";
+export type { Logger, Observability, RunnerOptions } from "./run/environment.js";
+export { Runner } from "./runner.js";
+export type { DeleteOptions } from "./sessions/delete.js";
+export type { ForkOptions } from "./sessions/fork.js";
+export type { ListOptions, SessionInfo, SessionPage } from "./sessions/list.js";
+export type { SessionView, ViewOptions } from "./sessions/view.js";
+export type { WatchOptions } from "./sessions/watch.js";
+export { memoryStore } from "./stores/memory-store.js";

@@ -1,0 +1,218 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  applyRecord,
+  type CheckpointStore,
+  emptySession,
+  type JournalRecord,
+  type JournalWrite,
+  messageOf,
+  NonokaError,
+  pendingCallsOf,
+  type RecordDraft,
+  type Session,
+  type SessionSummary,
+  type WriteReceipt,
+} from "@nonoka/core";
+import type { HeldLease } from "./lease.js";
+import { loadSession, snapshotOf } from "./read.js";
+
+export interface JournalSettings {
+  readonly store: CheckpointStore;
+  readonly leaseMs: number;
+  readonly writeRetryMs: number;
+}
+
+export interface JournalListener {
+  committed(lines: readonly string[]): void;
+  cancelRequested(): void;
+  /** Nothing more can be written. */
+  lost(error: NonokaError): void;
+}
+
+const MAX_RENEWAL_MS = 1000;
+const SUMMARY_INTERVAL_MS = 1000;
+/** A snapshot is written only once the journal has grown by this many times its size, so total bytes stay linear. */
+const SNAPSHOT_SPACING = 4;
+const PERMANENT_FAULTS = ["store_corrupt", "store_read_only", "format_too_new", "invalid_argument"];
+
+/**
+ * The one writer of a session, for as long as it holds the lease. `stage` changes the session at once, and `commit`
+ * makes the changes durable. Records staged with no `await` between them are committed together or not at all.
+ */
+export class Journal {
+  session: Session;
+  listener: JournalListener | undefined;
+  readonly #settings: JournalSettings;
+  readonly #lease: HeldLease;
+  readonly #timer: NodeJS.Timeout;
+  #staged: string[] = [];
+  #sync = false;
+  #state: "held" | "releasing" | "released" = "held";
+  /** The last write, and the one that has not begun and so will take what is staged now. */
+  #tail: Promise<void> = Promise.resolve();
+  #queued: Promise<void> | undefined;
+  #cancelledRun: number | undefined;
+  #summarisedAt = 0;
+  #sinceSnapshot = 0;
+  #snapshotSize = 0;
+  #compacted = false;
+
+  constructor(settings: JournalSettings, lease: HeldLease) {
+    this.session = emptySession(lease.sessionId);
+    this.#settings = settings;
+    this.#lease = lease;
+    this.#cancelledRun = lease.cancelledRun;
+    this.#timer = setInterval(() => this.#heartbeat(), Math.min(settings.leaseMs / 3, MAX_RENEWAL_MS));
+  }
+
+  async load(): Promise<Session> {
+    if (this.#lease.length > 0) this.session = await loadSession(this.#settings.store, this.session.id);
+    return this.session;
+  }
+
+  get cancelRequested(): boolean {
+    return this.#cancelledRun === this.session.root.run.number;
+  }
+
+  stage(draft: RecordDraft, at = Date.now()): void {
+    if (this.#state !== "held") throw this.#leaseLost();
+    const record = draft as JournalRecord;
+    record.seq = this.session.length;
+    record.at = at;
+    const line = JSON.stringify(record);
+    const { status } = this.session.root.run;
+    applyRecord(this.session, record);
+    this.#staged.push(line);
+    this.#sinceSnapshot += line.length;
+    if (status !== this.session.root.run.status) this.#summarisedAt = 0;
+    if (record.type === "context_compacted") this.#compacted = true;
+  }
+
+  /** With `sync`, what is staged also survives a power cut. Once a commit has failed, all later ones do. */
+  commit(sync = false): Promise<void> {
+    this.#sync ||= sync;
+    if (!this.#queued) {
+      this.#queued = this.#tail.then(() => this.#write());
+      this.#tail = this.#queued;
+    }
+    return this.#queued;
+  }
+
+  /** Syncs what is staged and gives the lease up, in one write. */
+  commitAndRelease(): Promise<void> {
+    this.#state = "releasing";
+    return this.commit(true);
+  }
+
+  /** Drops what is staged. A lease that cannot be given up expires by itself. */
+  async close(): Promise<void> {
+    clearInterval(this.#timer);
+    if (this.#state === "released") return;
+    this.#state = "released";
+    this.#staged = [];
+    await this.#settings.store.release(this.session.id, this.#lease.token).catch(() => {});
+  }
+
+  async #write(): Promise<void> {
+    this.#queued = undefined;
+    const records = this.#staged;
+    if (records.length === 0) return;
+    const release = this.#state === "releasing";
+    const write: JournalWrite = {
+      token: this.#lease.token,
+      ttlMs: this.#settings.leaseMs,
+      seq: this.session.length - records.length,
+      records,
+      sync: this.#sync,
+      summary: this.#summaryIfDue(release),
+      snapshot: this.#snapshotIfDue(),
+      release,
+    };
+    this.#staged = [];
+    this.#sync = false;
+    try {
+      this.#observe(await this.#append(write));
+    } catch (cause) {
+      const error = cause instanceof NonokaError ? cause : this.#unwritable(cause);
+      this.listener?.lost(error);
+      throw error;
+    }
+    if (release) this.#state = "released";
+    this.listener?.committed(records);
+  }
+
+  /** Appends are idempotent, so a failed one is simply sent again. The tool whose result it holds never is. */
+  async #append(write: JournalWrite): Promise<WriteReceipt> {
+    const deadline = Date.now() + this.#settings.writeRetryMs;
+    for (let delayMs = 10; ; delayMs = Math.min(delayMs * 2, 500)) {
+      try {
+        return await this.#settings.store.append(this.session.id, write);
+      } catch (error) {
+        if (Date.now() >= deadline || (error instanceof NonokaError && PERMANENT_FAULTS.includes(error.code)))
+          throw error;
+        await sleep(delayMs);
+      }
+    }
+  }
+
+  #observe(receipt: WriteReceipt): void {
+    if (receipt.status === "fenced") throw this.#leaseLost();
+    this.#cancelledRun = receipt.cancelledRun;
+    if (this.cancelRequested) this.listener?.cancelRequested();
+  }
+
+  /** Runs on a timer, so a slow tool never costs the lease. It also bounds how long a record stays only staged. */
+  async #heartbeat(): Promise<void> {
+    if (this.#state !== "held") return;
+    if (this.#staged.length > 0) return this.commit().catch(() => {});
+    const { store, leaseMs } = this.#settings;
+    // An outage is for the next append to report: the store may be back by then.
+    const receipt = await store.renew(this.session.id, this.#lease.token, leaseMs).catch(() => undefined);
+    if (!receipt || this.#state !== "held") return;
+    if (receipt.status === "fenced") this.listener?.lost(this.#leaseLost());
+    else this.#observe(receipt);
+  }
+
+  #summaryIfDue(force: boolean): SessionSummary | undefined {
+    const { root, owner, createdAt, updatedAt, title, usage } = this.session;
+    if (!force && updatedAt - this.#summarisedAt < SUMMARY_INTERVAL_MS) return undefined;
+    this.#summarisedAt = updatedAt;
+    const { status, paradigm, termination } = root.run;
+    const pending = status === "paused" ? pendingCallsOf(this.session).length : 0;
+    return {
+      agent: root.agent,
+      owner,
+      createdAt,
+      updatedAt,
+      status,
+      paradigm,
+      title,
+      usage: { ...usage },
+      pending,
+      reason: termination?.reason,
+    };
+  }
+
+  /** Until a compaction, the session is as large as its journal, and a snapshot would save nothing. */
+  #snapshotIfDue(): string | undefined {
+    if (!this.#compacted) return undefined;
+    this.#compacted = false;
+    if (this.#sinceSnapshot < this.#snapshotSize * SNAPSHOT_SPACING) return undefined;
+    const snapshot = snapshotOf(this.session);
+    this.#snapshotSize = snapshot.length;
+    this.#sinceSnapshot = 0;
+    return snapshot;
+  }
+
+  #leaseLost(): NonokaError {
+    return new NonokaError(
+      "lease_lost",
+      `This process no longer holds session "${this.session.id}". Watch the session to see how it goes on.`,
+    );
+  }
+
+  #unwritable(cause: unknown): NonokaError {
+    const message = `Session "${this.session.id}" could not be saved (${messageOf(cause)}). Resume it once the store is back.`;
+    return new NonokaError("store_unavailable", message, { cause });
+  }
+}

@@ -1,0 +1,55 @@
+import type { RunStatus, Session } from "@nonoka/core";
+import { Journal } from "../journal/journal.js";
+import { acquireLease } from "../journal/lease.js";
+import { loadSession } from "../journal/read.js";
+import type { Environment } from "../run/environment.js";
+import { Stop } from "../run/stop.js";
+import { assertSessionId, assertVisible } from "../sessions/access.js";
+import { CANCELLED, stageCancellation } from "./close-calls.js";
+
+/** `cancelling`: a live process holds the run, and will end it within about a second and the grace period. */
+export type CancelStatus = Exclude<RunStatus, "running" | "paused"> | "cancelling";
+
+export async function cancelSession(
+  env: Environment,
+  sessionId: string,
+  owner: string | undefined,
+): Promise<CancelStatus> {
+  assertSessionId(sessionId);
+  const here = [...env.active].filter((active) => active.sessionId === sessionId);
+  // A run started a moment ago in this process may have no record yet.
+  const abortHere = (): void => {
+    for (const { control } of here) control.abort(new Stop({ kind: "cancel" }));
+  };
+  if (owner === undefined) abortHere();
+  const session = await loadSession(env.store, sessionId);
+  if (session.length === 0 && here.length > 0 && owner === undefined) return "cancelling";
+  assertVisible(sessionId, session.length > 0 ? session : undefined, owner);
+  abortHere();
+
+  const { status, number } = session.root.run;
+  if (status !== "running" && status !== "paused")
+    return here.length > 0 && status !== "cancelled" ? "cancelling" : status;
+  // The flag goes first: whoever holds the lease now, or takes it next, will find it.
+  await env.store.requestCancel(sessionId, number);
+  const now = (await cancelAtRest(env, sessionId))?.root.run.status;
+  return now === undefined || now === "running" || now === "paused" ? "cancelling" : now;
+}
+
+/** Ends a flagged run that no process holds. Returns the session, or undefined if one does hold it. */
+export async function cancelAtRest(env: Environment, sessionId: string): Promise<Session | undefined> {
+  const lease = await acquireLease(env.store, sessionId, env.leaseMs);
+  if (!lease) return undefined;
+  const journal = new Journal(env, lease);
+  try {
+    const session = await journal.load();
+    const { status } = session.root.run;
+    if (journal.cancelRequested && (status === "running" || status === "paused")) {
+      stageCancellation(journal, CANCELLED);
+      await journal.commitAndRelease();
+    }
+    return session;
+  } finally {
+    await journal.close();
+  }
+}

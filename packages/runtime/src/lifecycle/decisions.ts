@@ -1,0 +1,158 @@
+import {
+  type Agent,
+  type Call,
+  type CallResult,
+  canonicalJson,
+  type Decision,
+  excerpt,
+  isObject,
+  isReceipt,
+  NonokaError,
+  own,
+  type PendingKind,
+  repeats,
+  type Session,
+} from "@nonoka/core";
+import { decodeOutput } from "../dispatch/encoding.js";
+import { finishRecord, pathOf, told } from "../dispatch/finish.js";
+import { mayHaveActed } from "../dispatch/gate.js";
+import { findReceiptFault, resultOf } from "../dispatch/results.js";
+import { validateArguments } from "../dispatch/validation.js";
+import { digest } from "../journal/digest.js";
+import type { Journal } from "../journal/journal.js";
+import { locateTool } from "./locate-tool.js";
+
+/** A decision that has been checked against its call. */
+export interface Ruling {
+  call: Call;
+  agent: Agent;
+  pendingId: string;
+  decision: Decision["type"];
+  digest: string;
+  arguments?: string | undefined;
+  /** Present if the decision finishes the call. */
+  result?: CallResult | undefined;
+}
+
+const ANSWERS: Record<PendingKind, readonly Decision["type"][]> = {
+  approval: ["approve", "reject"],
+  external: ["result", "reject"],
+  in_doubt: ["result", "retry", "reject"],
+};
+
+const FIELDS: Record<Decision["type"], readonly string[]> = {
+  approve: ["args"],
+  reject: ["reason"],
+  result: ["result"],
+  retry: [],
+};
+
+/** Throws at the first bad decision, so that none is applied. Repeats are left out, and `repeatedRun` is theirs. */
+export async function checkDecisions(
+  agent: Agent,
+  session: Session,
+  decisions: Readonly<Record<string, Decision>>,
+): Promise<{ rulings: Ruling[]; repeatedRun: number | undefined }> {
+  const waiting = new Map(
+    Object.values(session.calls).flatMap((call) => (call.pending ? [[call.pending.id, call] as const] : [])),
+  );
+  const rulings: Ruling[] = [];
+  let repeatedRun: number | undefined;
+  for (const [pendingId, decision] of Object.entries(decisions)) {
+    assertWellFormed(pendingId, decision);
+    const earlier = own(session.decisions, pendingId);
+    const call = waiting.get(pendingId);
+    if (earlier && earlier.digest !== digestOf(decision)) {
+      throw new NonokaError(
+        "decision_conflict",
+        `"${pendingId}" in session "${session.id}" has already been decided otherwise. The first decision stands.`,
+      );
+    }
+    if (earlier) repeatedRun = earlier.run;
+    else if (call) rulings.push(await rule(agent, session, call, pendingId, decision));
+    else {
+      const message = `Session "${session.id}" is not waiting for "${excerpt(pendingId, 100)}". Pending: ${[...waiting.keys()].join(", ") || "nothing"}.`;
+      throw new NonokaError("unknown_pending", message);
+    }
+  }
+  return { rulings, repeatedRun };
+}
+
+/** Returns the calls that the rulings finished. */
+export function stageRulings(journal: Journal, rulings: readonly Ruling[], by: string | undefined): Call[] {
+  for (const { call, agent, result, ...decided } of rulings) {
+    journal.stage({ type: "tool_decided", path: pathOf(call), callId: call.id, tool: call.tool, ...decided, by });
+    if (result) journal.stage(finishRecord(call, result, agent));
+  }
+  return rulings.filter(({ result }) => result).map(({ call }) => call);
+}
+
+function assertWellFormed(pendingId: string, decision: Decision): void {
+  const fields = isObject(decision) ? own(FIELDS, String(decision.type)) : undefined;
+  if (!fields) throw invalid(pendingId, `must be an object whose type is one of: ${Object.keys(FIELDS).join(", ")}`);
+  // With `arguments` for `args`, an edit would be dropped and the original amount approved.
+  const extra = Object.keys(decision).find((key) => key !== "type" && !fields.includes(key));
+  if (extra)
+    throw invalid(
+      pendingId,
+      `has an unknown field "${extra}". "${decision.type}" takes: ${fields.join(", ") || "nothing else"}`,
+    );
+}
+
+async function rule(root: Agent, session: Session, call: Call, pendingId: string, decision: Decision): Promise<Ruling> {
+  const kind = call.pending?.kind as PendingKind;
+  if (!ANSWERS[kind].includes(decision.type))
+    throw invalid(pendingId, `cannot be "${decision.type}". Answers to ${kind}: ${ANSWERS[kind].join(", ")}`);
+  const { agent = root, tool } = locateTool(root, session, call) ?? {};
+  const ruling: Ruling = { call, agent, pendingId, decision: decision.type, digest: digestOf(decision) };
+
+  if (decision.type === "reject") ruling.result = rejection(call, kind, decision.reason);
+  if (decision.type === "result") {
+    assertAttested(call, pendingId, decision.result);
+    ruling.result = resultOf(call.id, decision.result);
+  }
+  if (decision.type === "approve" && decision.args !== undefined) {
+    const text = JSON.stringify(decision.args);
+    const parsed = tool && (await validateArguments(tool, text));
+    if (parsed && "fault" in parsed)
+      throw invalid(pendingId, `has arguments that ${call.tool} does not accept: ${parsed.fault}`);
+    if (!repeats(call, { tool: call.tool, arguments: text })) ruling.arguments = text;
+  }
+  return ruling;
+}
+
+function rejection(call: Call, kind: PendingKind, reason: string | undefined): CallResult {
+  const why = reason ? ` Reason: ${reason}` : "";
+  if (kind === "in_doubt" && mayHaveActed(call)) {
+    return {
+      ...told("unknown", `Its outcome is unknown, and a reviewer chose not to try it again.${why}`),
+      unsettled: true,
+    };
+  }
+  return told(
+    "rejected",
+    `${kind === "external" ? "The host" : "A reviewer"} rejected this call, so it did not run.${why}`,
+  );
+}
+
+function assertAttested(call: Call, pendingId: string, result: unknown): void {
+  const given = isReceipt(result) ? result : undefined;
+  const needsProof = call.pending?.kind === "external" && call.execution?.mutatesWorkspace && !given?.workspace;
+  const fault = needsProof
+    ? `${call.tool} changes the workspace, so it needs receipt({ result, workspace: { root, beforeDigest, afterDigest, created, modified, deleted } })`
+    : given && findReceiptFault(given);
+  if (fault) throw new NonokaError("invalid_receipt", `The result for "${pendingId}" was refused: ${fault}.`);
+}
+
+/** Of what the decision does: a rejection with another reason, or a result with its keys in another order, is a repeat. */
+function digestOf(decision: Decision): string {
+  if (decision.type === "result") {
+    const { status, output, receipt } = resultOf("", decision.result);
+    return digest(canonicalJson([status, decodeOutput(output), receipt]));
+  }
+  return digest(canonicalJson([decision.type, decision.type === "approve" ? decision.args : undefined]));
+}
+
+function invalid(pendingId: string, fault: string): NonokaError {
+  return new NonokaError("invalid_decision", `The decision for "${excerpt(pendingId, 100)}" ${fault}.`);
+}

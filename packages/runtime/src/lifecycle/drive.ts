@@ -1,0 +1,99 @@
+import { type Call, type CallResult, NonokaError, pendingCallsOf } from "@nonoka/core";
+import { finishedCall } from "../journal/evidence.js";
+import { wallTimeLeft, wallTimeout } from "../loop/budgets.js";
+import { runToEnd } from "../loop/conclude.js";
+import { runReactLoop } from "../loop/react-loop.js";
+import { runPlanSteps } from "../plans/scheduler.js";
+import { emitCommitted, notify } from "../run/emit.js";
+import type { Scope } from "../run/scope.js";
+import { Stop } from "../run/stop.js";
+import { cancelAtRest } from "./cancel.js";
+import { CANCELLED, closeOpenCalls, stageCancellation } from "./close-calls.js";
+import { type RunResult, runResult } from "./result.js";
+
+const MAX_TAKEOVERS = 3;
+
+/** Takes a root's run from its first staged records to its result, and gives the lease up. */
+export async function drive(scope: Scope, resumed: boolean, finished: readonly Call[]): Promise<RunResult<unknown>> {
+  const { env, journal, thread, agent } = scope;
+  const { run } = thread;
+  const timer = listenForStops(scope);
+  let error: unknown;
+  let hasStarted = false;
+  try {
+    // Decisions are synced at once: whoever gave them will not be asked again.
+    await journal.commit(resumed);
+    hasStarted = true;
+    await notify(scope, "onSessionStart", () => ({ paradigm: run.paradigm, resumed }));
+    await announceEnded(scope, finished);
+    const stop = await runToEnd(scope, run.plan ? (planning) => runPlanSteps(planning, resumed) : runReactLoop);
+    clearTimeout(timer);
+    const closed = stageEnding(scope, stop);
+    await journal.commitAndRelease();
+    await announceEnded(scope, closed);
+    if (run.status === "running") {
+      throw new NonokaError(
+        "runner_closed",
+        `The Runner was closed while session "${scope.info.sessionId}" was running. Resume it to go on.`,
+      );
+    }
+    // The cancel came with the very write that paused the run, too late for its sender to find the lease free.
+    const cancelled =
+      run.status === "paused" && journal.cancelRequested ? await cancelAtRest(env, scope.info.sessionId) : undefined;
+    return await runResult(env, agent, cancelled ?? journal.session, scope.parsed);
+  } catch (thrown) {
+    error = thrown;
+    throw thrown;
+  } finally {
+    clearTimeout(timer);
+    if (hasStarted) {
+      await notify(scope, "onSessionEnd", () => ({
+        status: error ? "running" : run.status,
+        usage: { ...run.usage },
+        termination: run.termination,
+        error,
+      }));
+    }
+  }
+}
+
+/** Returns the wall-time timer, if there is one. */
+function listenForStops(scope: Scope): NodeJS.Timeout | undefined {
+  const { journal, control, agent } = scope;
+  journal.listener = {
+    committed: (lines) => emitCommitted(scope, lines),
+    cancelRequested: () => control.abort(new Stop({ kind: "cancel" })),
+    lost: (error) => control.abort(new Stop({ kind: "lost", error })),
+  };
+  if (journal.session.takeovers > MAX_TAKEOVERS) {
+    const message = `${MAX_TAKEOVERS} processes in a row took the run over and died with no progress. Find the cause, then resume it.`;
+    control.request(Stop.fail("crash_loop", message));
+  }
+  const leftMs = wallTimeLeft(scope);
+  if (leftMs === Infinity) return undefined;
+  const expire = (): void => control.abort(wallTimeout(agent.runtimeLimits.wallTimeoutMs));
+  if (leftMs <= 0) expire();
+  return setTimeout(expire, Math.max(leftMs, 0));
+}
+
+/** Returns the calls that it had to close. A failed run otherwise keeps its open calls, for a resume to finish. */
+function stageEnding({ journal, control }: Scope, stop: Stop | undefined): Call[] {
+  // A run that has done all its work is complete, whatever stop has arrived since.
+  const why = stop && (control.stop ?? stop).why;
+  if (!why) journal.stage({ type: "run_ended", status: "completed" });
+  else if (why.kind === "lost") throw why.error;
+  else if (why.kind === "cancel") return stageCancellation(journal, CANCELLED);
+  else if (why.kind === "pause")
+    journal.stage({ type: "run_paused", pending: pendingCallsOf(journal.session).map(({ id }) => id) });
+  else if (why.kind !== "fail") journal.stage({ type: "run_suspended" });
+  else {
+    const closed = why.termination.reason === "safety" ? closeOpenCalls(journal, "a safety check ended the run") : [];
+    journal.stage({ type: "run_ended", status: "failed", termination: why.termination });
+    return closed;
+  }
+  return [];
+}
+
+async function announceEnded(scope: Scope, calls: readonly Call[]): Promise<void> {
+  for (const call of calls) await notify(scope, "onToolEnd", () => finishedCall(call, call.result as CallResult));
+}

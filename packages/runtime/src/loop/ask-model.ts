@@ -1,0 +1,119 @@
+import {
+  type AssistantMessage,
+  type AssistantPart,
+  type CallResult,
+  callOf,
+  type ModelDelta,
+  type ModelReply,
+} from "@nonoka/core";
+import { recoverFromOverflow } from "../context/fit-context.js";
+import { finishCalls, told } from "../dispatch/finish.js";
+import { generate, type RequestBuilder } from "../gateway/gateway.js";
+import { type Answered, announce } from "../gateway/model-call.js";
+import { SendableHistory } from "../gateway/sendable-history.js";
+import { emit, isStreaming } from "../run/emit.js";
+import type { Scope } from "../run/scope.js";
+import { Stop } from "../run/stop.js";
+
+const MAX_CUT_OFFS = 3;
+
+/** Gets the model's next reply and stages it. It is committed with whatever comes next, before any tool acts. */
+export async function askModel(scope: Scope): Promise<void> {
+  const { journal, thread, path } = scope;
+  const { toolsDisabled } = thread.run;
+  const answered = await generateWithRoom(scope);
+  const { finish, refusal } = answered.reply;
+  const message = toMessage(scope, answered);
+  journal.stage({ type: "model_replied", path, message, finish, refusal, spend: answered.spend });
+
+  // Staged with the reply, so that no crash can leave such calls open to run.
+  const refused = thread.run.open > 0 && refuseBatch(scope, answered.reply, toolsDisabled);
+  const closing =
+    refused &&
+    finishCalls(
+      scope,
+      thread.run.batch.map((id) => [callOf(journal.session, id), refused]),
+    );
+  await Promise.all([announce(scope, answered), closing]);
+}
+
+async function generateWithRoom(scope: Scope): Promise<Answered> {
+  const build: RequestBuilder = (route) => buildRequest(scope, route);
+  try {
+    return await generate(scope, scope.agent.models, build);
+  } catch (error) {
+    const overflowed =
+      error instanceof Stop && error.why.kind === "fail" && error.why.termination.reason === "context_overflow";
+    if (!overflowed || !(await recoverFromOverflow(scope))) throw error;
+    return generate(scope, scope.agent.models, build);
+  }
+}
+
+function buildRequest(scope: Scope, route: Answered["route"]): ReturnType<RequestBuilder> {
+  const { agent, systemPrompt, toolset, thread, journal, path } = scope;
+  const output = agent.output?.jsonSchema;
+  const spelt = output && !route.capabilities.structuredOutput;
+  const format = spelt
+    ? `\n\nGive your final answer as JSON alone, matching this schema: ${JSON.stringify(output)}`
+    : "";
+  const onDelta = ({ type, text }: ModelDelta): void => emit(scope, { type: `${type}_delta`, text, path });
+  return {
+    system: (format ? (systemPrompt + format).trimStart() : systemPrompt) || undefined,
+    messages: SendableHistory.of(scope, route).messages,
+    tools: toolset.definitions,
+    toolChoice: thread.run.toolsDisabled ? "none" : "auto",
+    output,
+    temperature: agent.temperature,
+    maxTokens: agent.maxTokens,
+    cacheKey: journal.session.nonce.slice(0, 13),
+    onDelta: isStreaming(scope) ? onDelta : undefined,
+  };
+}
+
+/** Call ids come from the reply's position in the journal, so none is ever used twice. */
+function toMessage(scope: Scope, { route, reply }: Answered): AssistantMessage {
+  const seq = scope.journal.session.length;
+  const wireIds: (string | undefined)[] = [];
+  const content = reply.content.map((part): AssistantPart => {
+    if (part.type !== "tool_call") return { ...part };
+    const id = wireIds.length === 0 ? `c${seq}` : `c${seq}_${wireIds.length}`;
+    const wireId = wireIds.includes(part.wireId) ? undefined : part.wireId || undefined;
+    wireIds.push(part.wireId);
+    const args = typeof part.arguments === "string" ? part.arguments : JSON.stringify(part.arguments);
+    return { ...part, id, wireId, arguments: args || "{}" };
+  });
+  const message: AssistantMessage = { role: "assistant", content, model: route.name };
+  if (reply.opaque !== undefined) message.opaque = reply.opaque;
+  if (reply.boundToPrefix) message.binding = SendableHistory.of(scope, route).binding;
+  return message;
+}
+
+/** What to answer all calls of a reply with, if none of them may run. */
+function refuseBatch(
+  { agent, thread }: Scope,
+  { finish, refusal }: ModelReply,
+  toolsDisabled: boolean,
+): CallResult | undefined {
+  const { cutOffs, steps, open } = thread.run;
+  if (finish === "refusal") {
+    return told("not_run", "Not run: the reply was a refusal.", {
+      reason: "refused",
+      message: refusal || "The model refused.",
+    });
+  }
+  if (finish === "length") {
+    const message = `The model's reply was cut off ${cutOffs} times in a row. Raise maxTokens and resume the session.`;
+    const text = "Not run: your reply hit the output limit, so its calls may be cut off. Do the work in smaller calls.";
+    return told("not_run", text, cutOffs >= MAX_CUT_OFFS ? { reason: "output_truncated", message } : undefined);
+  }
+  if (toolsDisabled)
+    return told("not_run", "Not run: tools were switched off for this reply. Answer with what you have.");
+  if (agent.maxSteps !== null && steps > agent.maxSteps) {
+    const message = `${open} more tool calls would pass the limit of ${agent.maxSteps} (maxSteps). Raise it and resume the session to go on.`;
+    return told("not_run", "Not run: these calls would exceed the run's budget of tool calls.", {
+      reason: "max_steps",
+      message,
+    });
+  }
+  return undefined;
+}

@@ -1,0 +1,80 @@
+import { NonokaError, type Usage } from "@nonoka/core";
+import type { Environment } from "../run/environment.js";
+import { lineage, type Scope } from "../run/scope.js";
+import { Stop } from "../run/stop.js";
+
+const RAISE = "Raise it and resume the session to go on.";
+
+/** The limits that are checked before a turn. A root's wall time also has a timer. */
+export function checkBudgets(scope: Scope): void {
+  const { maxTurns, runtimeLimits } = scope.agent;
+  if (maxTurns !== null && scope.thread.run.turns >= maxTurns) {
+    throw Stop.fail("max_turns", `The run has used its ${maxTurns} turns (maxTurns). ${RAISE}`);
+  }
+  if (wallTimeLeft(scope) <= 0) throw wallTimeout(runtimeLimits.wallTimeoutMs);
+}
+
+export function wallTimeLeft({ agent, journal, thread, parent }: Scope): number {
+  const { wallTimeoutMs } = agent.runtimeLimits;
+  if (wallTimeoutMs === undefined) return Infinity;
+  const { root, updatedAt } = journal.session;
+  return wallTimeoutMs - (root.run.activeMs + Date.now() - updatedAt - (parent ? thread.run.activeMs : 0));
+}
+
+export function wallTimeout(limitMs: number | undefined): Stop {
+  return Stop.fail("wall_timeout", `The run has used its ${limitMs} ms (wallTimeoutMs). ${RAISE}`);
+}
+
+export function hasSpendLimit({ agent, parent }: Scope): boolean {
+  const { maxTotalTokens, maxCostUsd } = agent.runtimeLimits;
+  return maxTotalTokens !== undefined || maxCostUsd !== undefined || (parent !== undefined && hasSpendLimit(parent));
+}
+
+/** Before each model call. A root's limits cover its whole session, and a sub-agent's cover its own calls. */
+export function checkSpend(scope: Scope, model: string): void {
+  if (!hasSpendLimit(scope)) return;
+  for (const bound of lineage(scope)) {
+    const { maxTotalTokens, maxCostUsd } = bound.agent.runtimeLimits;
+    const { tokens, costUsd } = bound.parent ? totalsOf(bound.thread.run.usage) : sessionSpend(bound);
+    const isShared = !bound.parent;
+    if (maxTotalTokens !== undefined && tokens >= maxTotalTokens) {
+      throw Stop.fail(
+        "max_total_tokens",
+        `${tokens} tokens are spent, and maxTotalTokens is ${maxTotalTokens}. ${RAISE}`,
+        isShared,
+      );
+    }
+    if (maxCostUsd === undefined) continue;
+    assertPriced(scope.env, model);
+    if (costUsd >= maxCostUsd) {
+      throw Stop.fail(
+        "max_cost",
+        `$${costUsd.toFixed(4)} is spent, and maxCostUsd is $${maxCostUsd}. ${RAISE}`,
+        isShared,
+      );
+    }
+  }
+}
+
+export function assertPriced({ catalog }: Environment, model: string): void {
+  if (catalog.costUsd(model, { inputTokens: 1, outputTokens: 1 }) !== undefined) return;
+  throw new NonokaError(
+    "unpriced_model",
+    `maxCostUsd is set, but "${model}" has no price. Give the Runner prices: { "${model}": { input, output } }, in dollars per million tokens.`,
+  );
+}
+
+function totalsOf(usage: Usage): { tokens: number; costUsd: number } {
+  return { tokens: usage.inputTokens + usage.outputTokens, costUsd: usage.costUsd ?? 0 };
+}
+
+/** Calls made before prices were known count at today's, and unreported ones at our estimate. */
+function sessionSpend({ journal, env }: Scope): { tokens: number; costUsd: number } {
+  const { usage, estimated, unpriced } = journal.session;
+  const { tokens, costUsd } = totalsOf(usage);
+  const repriced = Object.entries(unpriced).reduce(
+    (sum, [model, used]) => sum + (env.catalog.costUsd(model, used) ?? 0),
+    0,
+  );
+  return { tokens: tokens + estimated.tokens, costUsd: costUsd + estimated.costUsd + repriced };
+}

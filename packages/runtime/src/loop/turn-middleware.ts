@@ -1,0 +1,23 @@
+import { NonokaError } from "@nonoka/core";
+import type { Scope } from "../run/scope.js";
+
+/** Takes a turn inside the turn middleware, which can neither skip it, repeat it nor hide how it ended. */
+export function asTurn(scope: Scope, takeTurn: (scope: Scope) => Promise<void>): Promise<void> {
+  return scope.env.middleware.turn ? wrapped(scope, takeTurn) : takeTurn(scope);
+}
+
+async function wrapped(scope: Scope, takeTurn: (scope: Scope) => Promise<void>): Promise<void> {
+  const { run } = scope.thread;
+  const turn = run.phase === "ready" || run.phase === "prepared" ? run.turns + 1 : run.turns;
+  let taken: Promise<void> | undefined;
+  const next = (): Promise<void> => {
+    taken ??= takeTurn(scope);
+    return taken;
+  };
+  try {
+    await scope.control.until(scope.env.middleware.turn?.({ ...scope.info, turn }, next));
+  } finally {
+    await taken;
+  }
+  if (!taken) throw new NonokaError("invalid_argument", "Turn middleware must call next(). To end the run, throw.");
+}

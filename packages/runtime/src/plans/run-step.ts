@@ -1,0 +1,48 @@
+import { type Call, callOf, messageOf, type Plan, type StepState } from "@nonoka/core";
+import { dispatch } from "../dispatch/dispatch.js";
+import { finishCalls, told } from "../dispatch/finish.js";
+import { notify } from "../run/emit.js";
+import type { Scope } from "../run/scope.js";
+
+/** Opens a step's call, or finds the one that is open, and hands it to the dispatcher. */
+export async function runStep(
+  scope: Scope,
+  plan: Plan,
+  id: string,
+  state: StepState | undefined,
+  resultOf: (step: string) => unknown,
+): Promise<void> {
+  const { journal, toolset } = scope;
+  const { tool: name, args, retry, timeoutMs } = plan.node(id).step;
+  const open = (text: string): Call => {
+    const callId = `c${journal.session.length}`;
+    journal.stage({ type: "tool_requested", callId, tool: name, arguments: text, step: id });
+    return callOf(journal.session, callId);
+  };
+
+  await notify(scope, "onPlanStepStart", () => ({ step: id, tool: name }));
+  let call = state?.status === "open" ? callOf(journal.session, state.callId) : undefined;
+  if (!call) {
+    const resolved = resolve(plan, id, resultOf);
+    call = open("text" in resolved ? resolved.text : JSON.stringify(args));
+    if ("fault" in resolved) await finishCalls(scope, [[call, told("error", resolved.fault)]]);
+  }
+  const tool = toolset.byName.get(name);
+  if (!call.result)
+    await dispatch(
+      scope,
+      call,
+      tool && { ...tool, retry: retry ?? tool.retry, timeoutMs: timeoutMs ?? tool.timeoutMs },
+    );
+
+  const status = call.result && (call.result.status === "ok" ? "ok" : "failed");
+  if (status) await notify(scope, "onPlanStepEnd", () => ({ step: id, tool: name, status }) as const);
+}
+
+function resolve(plan: Plan, id: string, resultOf: (step: string) => unknown): { text: string } | { fault: string } {
+  try {
+    return { text: JSON.stringify(plan.argumentsFor(id, resultOf)) };
+  } catch (error) {
+    return { fault: messageOf(error) };
+  }
+}

@@ -1,0 +1,98 @@
+import { setMaxListeners } from "node:events";
+import type { Awaitable } from "@nonoka/core";
+import { Stop, type StopCause } from "./stop.js";
+
+/** When several causes arise, the weightiest decides how the run ends. */
+const WEIGHT: Record<StopCause["kind"], number> = { pause: 0, timeout: 1, suspend: 2, fail: 3, cancel: 4, lost: 5 };
+
+/** Carries a stop to everything that a run is waiting for: models, tools, sub-agents and retry waits. */
+export class Control {
+  readonly signal: AbortSignal;
+  stop: Stop | undefined;
+  aborted = false;
+  readonly #controller = new AbortController();
+  readonly #waiters = new Set<() => void>();
+
+  constructor() {
+    this.signal = this.#controller.signal;
+    setMaxListeners(0, this.signal);
+  }
+
+  /** Nothing new starts, and work under way may finish. */
+  request(stop: Stop): void {
+    if (!this.stop || WEIGHT[stop.why.kind] > WEIGHT[this.stop.why.kind]) this.stop = stop;
+    for (const wake of [...this.#waiters]) wake();
+  }
+
+  /** Work under way is told to give up, too. */
+  abort(stop: Stop): void {
+    this.aborted = true;
+    this.request(stop);
+    this.#controller.abort(this.stop);
+  }
+
+  check(): void {
+    if (this.stop) throw this.stop;
+  }
+
+  /** Waits for work that may ignore the signal, and throws the stop if it is still going `graceMs` after an abort. */
+  until<T>(work: Awaitable<T>, graceMs = 0): Promise<T> {
+    return new Promise((resolve, reject) => {
+      let timer: NodeJS.Timeout | undefined;
+      const leave = (): void => {
+        this.#waiters.delete(wake);
+        clearTimeout(timer);
+      };
+      const wake = (): void => {
+        if (!this.aborted) return;
+        this.#waiters.delete(wake);
+        timer = setTimeout(() => reject(this.stop), graceMs);
+      };
+      this.#waiters.add(wake);
+      wake();
+      Promise.resolve(work).then(
+        (value) => {
+          leave();
+          resolve(value);
+        },
+        (error) => {
+          leave();
+          reject(error);
+        },
+      );
+    });
+  }
+
+  /** Throws as soon as a stop is requested. */
+  async sleep(ms: number): Promise<void> {
+    this.check();
+    await new Promise<void>((resolve) => {
+      const wake = (): void => {
+        this.#waiters.delete(wake);
+        clearTimeout(timer);
+        resolve();
+      };
+      const timer = setTimeout(wake, ms);
+      this.#waiters.add(wake);
+    });
+    this.check();
+  }
+
+  /** Runs work under a control that follows this one, and also aborts after `timeoutMs`. */
+  async within<T>(timeoutMs: number | undefined, work: (control: Control) => Promise<T>): Promise<T> {
+    if (timeoutMs === undefined) return work(this);
+    const inner = new Control();
+    const follow = (): void => {
+      if (this.stop) inner[this.aborted ? "abort" : "request"](this.stop);
+    };
+    const timer = setTimeout(() => inner.abort(new Stop({ kind: "timeout" })), timeoutMs);
+    this.#waiters.add(follow);
+    follow();
+    try {
+      return await work(inner);
+    } finally {
+      clearTimeout(timer);
+      this.#waiters.delete(follow);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+import type { Environment } from "./environment.js";
+import { Stop } from "./stop.js";
+
+/** Lets each run finish the model call or the tool that it is in, then closes what the Runner was given. */
+export async function drain(env: Environment, drainMs: number): Promise<void> {
+  env.closed = true;
+  const runs = [...env.active];
+  const stop = new Stop({ kind: "suspend" });
+  for (const { control } of runs) control.request(stop);
+  const timer = setTimeout(() => {
+    for (const { control } of runs) control.abort(stop);
+  }, drainMs);
+  await Promise.all(runs.map(({ done }) => done));
+  clearTimeout(timer);
+  await Promise.all([env.store.close(), env.memory?.close()]);
+}

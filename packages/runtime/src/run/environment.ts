@@ -1,0 +1,111 @@
+import {
+  type CheckpointStore,
+  catalogOf,
+  type Hooks,
+  type MemoryBackend,
+  type Middleware,
+  type ModelCatalog,
+  type ModelProvider,
+  NonokaError,
+  type PriceTable,
+  type RunEvent,
+} from "@nonoka/core";
+import type { CircuitBreakerOptions } from "../gateway/circuit-breaker.js";
+import { Router } from "../gateway/router.js";
+import type { JournalSettings } from "../journal/journal.js";
+import { HookRegistry } from "../steering/hook-registry.js";
+import { type MiddlewareChains, middlewareChains } from "../steering/middleware.js";
+import type { Control } from "./control.js";
+
+/** Fields come first, as with pino. `console` fits too. */
+export type Logger = Record<"debug" | "info" | "warn" | "error", (fields: object, message: string) => void>;
+
+export interface Observability {
+  /** Gets a line for each committed record, with credentials redacted. Without one, only warnings are printed. */
+  logger?: Logger | undefined;
+  /** Hooks and middleware that belong together, such as `otel()`. Their middleware is outermost. */
+  instruments?: readonly { hooks?: Hooks; middleware?: Middleware }[] | undefined;
+}
+
+export interface RunnerOptions {
+  /** Where sessions live. There is no default, so that nobody loses runs by omission. */
+  checkpoint: CheckpointStore;
+  providers?: readonly ModelProvider[] | undefined;
+  memory?: MemoryBackend | undefined;
+  hooks?: Hooks | readonly Hooks[] | undefined;
+  middleware?: Middleware | readonly Middleware[] | undefined;
+  circuitBreaker?: CircuitBreakerOptions | false | undefined;
+  observability?: Observability | undefined;
+  prices?: PriceTable | ModelCatalog | undefined;
+  /** How long a silent holder keeps a session. 30,000 by default. */
+  leaseMs?: number | undefined;
+  /** How long a running tool has to report once it is told to stop. 5,000 by default. */
+  graceMs?: number | undefined;
+  /** How long a failed write is tried again before the run gives up. 10,000 by default. */
+  writeRetryMs?: number | undefined;
+}
+
+export interface ActiveRun {
+  sessionId: string;
+  control: Control;
+  /** Never rejects. */
+  done: Promise<unknown>;
+}
+
+/** All that one Runner's runs share. */
+export interface Environment extends JournalSettings {
+  readonly router: Router;
+  readonly hooks: HookRegistry;
+  readonly middleware: MiddlewareChains;
+  readonly catalog: ModelCatalog;
+  readonly memory: MemoryBackend | undefined;
+  readonly logger: Logger | undefined;
+  readonly graceMs: number;
+  readonly active: Set<ActiveRun>;
+  /** Those who `watch` a session from this process, by session id. */
+  readonly watchers: Map<string, Set<(event: RunEvent) => void>>;
+  closed: boolean;
+}
+
+export function createEnvironment(options: RunnerOptions): Environment {
+  const { checkpoint, providers = [], memory, prices = {}, observability = {} } = options ?? {};
+  if (typeof checkpoint?.append !== "function") {
+    throw new NonokaError(
+      "invalid_argument",
+      `A Runner needs a "checkpoint": sqliteStore({ path }) to keep sessions, or memoryStore() to lose them on exit.`,
+    );
+  }
+  const { leaseMs = 30_000, graceMs = 5000, writeRetryMs = 10_000 } = options;
+  if (!(leaseMs > 0 && graceMs >= 0 && writeRetryMs >= 0)) {
+    throw new NonokaError("invalid_argument", "leaseMs must be above 0, and graceMs and writeRetryMs at least 0.");
+  }
+  const { instruments = [], logger } = observability;
+  const hooks = new HookRegistry();
+  for (const each of [...instruments.map((instrument) => instrument.hooks), options.hooks].flat())
+    if (each) hooks.add(each);
+  return {
+    store: checkpoint,
+    router: new Router(providers, options.circuitBreaker),
+    hooks,
+    middleware: middlewareChains(
+      [...instruments.map((instrument) => instrument.middleware), options.middleware].flat(),
+    ),
+    catalog: isCatalog(prices) ? prices : catalogOf(prices),
+    memory,
+    logger,
+    leaseMs,
+    graceMs,
+    writeRetryMs,
+    active: new Set(),
+    watchers: new Map(),
+    closed: false,
+  };
+}
+
+export function assertOpen(env: Environment): void {
+  if (env.closed) throw new NonokaError("runner_closed", "This Runner has been closed. Create a new one.");
+}
+
+function isCatalog(prices: PriceTable | ModelCatalog): prices is ModelCatalog {
+  return typeof prices.costUsd === "function";
+}

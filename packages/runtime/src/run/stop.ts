@@ -1,0 +1,41 @@
+import { messageOf, type NonokaError, SafetyError, type Termination, type TerminationReason } from "@nonoka/core";
+
+export type StopCause =
+  | { kind: "pause" | "cancel" | "suspend" }
+  /** One attempt at a tool or a model has run out of time. */
+  | { kind: "timeout" }
+  /** `shared`: it ends the root's run, even when it arises in a sub-agent. */
+  | { kind: "fail"; termination: Termination; shared: boolean }
+  | { kind: "lost"; error: NonokaError };
+
+/** Unwinds the loop. It never reaches the caller: it becomes the run's result. */
+export class Stop extends Error {
+  override readonly name = "AbortError";
+  readonly why: StopCause;
+
+  constructor(why: StopCause) {
+    super(describe(why));
+    this.why = why;
+  }
+
+  static fail(reason: TerminationReason, message: string, shared = reason === "safety"): Stop {
+    return new Stop({ kind: "fail", termination: { reason, message }, shared });
+  }
+
+  /** What anything thrown inside a run means for it. */
+  static from(error: unknown): Stop {
+    if (error instanceof Stop) return error;
+    return Stop.fail(error instanceof SafetyError ? "safety" : "error", messageOf(error));
+  }
+}
+
+function describe(why: StopCause): string {
+  if (why.kind === "fail") return why.termination.message;
+  if (why.kind === "lost") return why.error.message;
+  return {
+    pause: "The run is pausing.",
+    cancel: "The run was cancelled.",
+    suspend: "The Runner is closing.",
+    timeout: "The call timed out.",
+  }[why.kind];
+}

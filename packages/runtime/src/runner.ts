@@ -1,0 +1,192 @@
+import { type Agent, type Content, NonokaError, type Plan, type RunEvent, type Trace } from "@nonoka/core";
+import { type CancelStatus, cancelSession } from "./lifecycle/cancel.js";
+import { type Entry, enter } from "./lifecycle/enter.js";
+import type { PlanResult, ReactResult, ReflectiveResult, RunResult } from "./lifecycle/result.js";
+import { type ResumeOptions, resumeEntry } from "./lifecycle/resume.js";
+import { promptTask, type StartOptions, sessionIdFor, startEntry, type Task } from "./lifecycle/start.js";
+import { type RunStream, streamRun } from "./lifecycle/stream.js";
+import { planTask } from "./plans/parse-plan.js";
+import { drain } from "./run/drain.js";
+import { assertOpen, createEnvironment, type Environment, type RunnerOptions } from "./run/environment.js";
+import { type OwnerOption, requireRow } from "./sessions/access.js";
+import { type DeleteOptions, deleteSession } from "./sessions/delete.js";
+import { type ForkOptions, forkSession } from "./sessions/fork.js";
+import { type ListOptions, listSessions, type SessionPage } from "./sessions/list.js";
+import { type SessionView, type ViewOptions, viewSession } from "./sessions/view.js";
+import { type WatchOptions, watchSession } from "./sessions/watch.js";
+import type { HookRegistry } from "./steering/hook-registry.js";
+import { readTrace } from "./trace/read-trace.js";
+
+/** The last argument, in which `deps` is required exactly when the agent needs some. */
+type WithDeps<Options, Deps> = unknown extends Deps
+  ? [options?: Options]
+  : [options: Options & { deps: NoInfer<Deps> }];
+
+/** Holds the providers and the store, and runs agents. It keeps no session in memory, so any Runner can go on with any run. */
+export class Runner {
+  /** Where to register hooks later. */
+  readonly hooks: Pick<HookRegistry, "add" | "on">;
+  readonly #env: Environment;
+  #closing: Promise<void> | undefined;
+
+  constructor(options: RunnerOptions) {
+    this.#env = createEnvironment(options);
+    this.hooks = this.#env.hooks;
+  }
+
+  /** Asks the model and runs the tools that it calls, until it answers, pauses or is stopped. */
+  runReact<Deps, Data>(
+    agent: Agent<Deps, Data>,
+    prompt: Content,
+    ...options: WithDeps<StartOptions, Deps>
+  ): Promise<ReactResult<Data>>;
+  async runReact(agent: Agent, prompt: Content, options: StartOptions = {}): Promise<RunResult<unknown>> {
+    return enter(this.#env, this.#start(agent, promptTask("react", prompt, options.metadata), options));
+  }
+
+  runReactStream<Deps, Data>(
+    agent: Agent<Deps, Data>,
+    prompt: Content,
+    ...options: WithDeps<StartOptions, Deps>
+  ): RunStream<ReactResult<Data>>;
+  runReactStream(agent: Agent, prompt: Content, options: StartOptions = {}): RunStream<RunResult<unknown>> {
+    return this.#stream(this.#start(agent, promptTask("react", prompt, options.metadata), options));
+  }
+
+  /** As `runReact`, with each answer judged by the agent's `reflection` and refined until it passes. */
+  runReflective<Deps, Data>(
+    agent: Agent<Deps, Data>,
+    prompt: Content,
+    ...options: WithDeps<StartOptions, Deps>
+  ): Promise<ReflectiveResult<Data>>;
+  async runReflective(agent: Agent, prompt: Content, options: StartOptions = {}): Promise<RunResult<unknown>> {
+    return enter(this.#env, this.#start(agent, reflectiveTask(agent, prompt, options), options));
+  }
+
+  runReflectiveStream<Deps, Data>(
+    agent: Agent<Deps, Data>,
+    prompt: Content,
+    ...options: WithDeps<StartOptions, Deps>
+  ): RunStream<ReflectiveResult<Data>>;
+  runReflectiveStream(agent: Agent, prompt: Content, options: StartOptions = {}): RunStream<RunResult<unknown>> {
+    return this.#stream(this.#start(agent, reflectiveTask(agent, prompt, options), options));
+  }
+
+  /** Runs a plan's steps with the agent's tools, each as soon as those that it depends on have ended. */
+  runPlan<Deps, Results>(
+    agent: Agent<Deps>,
+    plan: Plan<Results>,
+    ...options: WithDeps<StartOptions, Deps>
+  ): Promise<PlanResult<Results>>;
+  async runPlan(agent: Agent, plan: Plan, options: StartOptions = {}): Promise<RunResult<unknown>> {
+    return enter(this.#env, this.#start(agent, planTask(agent, plan), options));
+  }
+
+  runPlanStream<Deps, Results>(
+    agent: Agent<Deps>,
+    plan: Plan<Results>,
+    ...options: WithDeps<StartOptions, Deps>
+  ): RunStream<PlanResult<Results>>;
+  runPlanStream(agent: Agent, plan: Plan, options: StartOptions = {}): RunStream<RunResult<unknown>> {
+    return this.#stream(this.#start(agent, planTask(agent, plan), options));
+  }
+
+  /** Goes on with a paused, interrupted or failed run, in its own paradigm. For any other, returns its result. */
+  resume<Deps, Data>(
+    agent: Agent<Deps, Data>,
+    sessionId: string,
+    ...options: WithDeps<ResumeOptions, Deps>
+  ): Promise<RunResult<Data>>;
+  resume(agent: Agent, sessionId: string, options: ResumeOptions = {}): Promise<RunResult<unknown>> {
+    return enter(this.#env, resumeEntry(this.#env, agent, sessionId, options));
+  }
+
+  resumeStream<Deps, Data>(
+    agent: Agent<Deps, Data>,
+    sessionId: string,
+    ...options: WithDeps<ResumeOptions, Deps>
+  ): RunStream<RunResult<Data>>;
+  resumeStream(agent: Agent, sessionId: string, options: ResumeOptions = {}): RunStream<RunResult<unknown>> {
+    return this.#stream(resumeEntry(this.#env, agent, sessionId, options));
+  }
+
+  /** Resumes with a host's results, by pending id. Each is a plain value or a `receipt()`. */
+  resumeExternalTools<Deps, Data>(
+    agent: Agent<Deps, Data>,
+    sessionId: string,
+    results: Readonly<Record<string, unknown>>,
+    ...options: WithDeps<Omit<ResumeOptions, "decisions">, Deps>
+  ): Promise<RunResult<Data>>;
+  resumeExternalTools(
+    agent: Agent,
+    sessionId: string,
+    results: Readonly<Record<string, unknown>>,
+    options: ResumeOptions = {},
+  ): Promise<RunResult<unknown>> {
+    const decisions = Object.fromEntries(
+      Object.entries(results).map(([id, result]) => [id, { type: "result", result } as const]),
+    );
+    return this.resume(agent, sessionId, { ...options, decisions });
+  }
+
+  /** Works from any process. A session whose run is already over is left as it is. */
+  async cancel(sessionId: string, options: OwnerOption = {}): Promise<CancelStatus> {
+    assertOpen(this.#env);
+    return cancelSession(this.#env, sessionId, options.owner);
+  }
+
+  /** Copies a session up to a point where no call is open, and returns the copy's id. */
+  fork(sessionId: string, options: ForkOptions = {}): Promise<string> {
+    return forkSession(this.#env, sessionId, options);
+  }
+
+  /** Follows a session's journal, whichever process writes it. Leaving early only stops watching. */
+  watch(sessionId: string, options: WatchOptions = {}): AsyncGenerator<RunEvent> {
+    return watchSession(this.#env, sessionId, options);
+  }
+
+  getSession(sessionId: string, options: ViewOptions = {}): Promise<SessionView | undefined> {
+    return viewSession(this.#env, sessionId, options);
+  }
+
+  /** The whole session's trace, with credentials redacted. */
+  async getTrace(sessionId: string, options: OwnerOption = {}): Promise<Trace> {
+    await requireRow(this.#env, sessionId, options.owner);
+    return readTrace(this.#env.store, sessionId);
+  }
+
+  /** Reads the index alone, so it is as quick for long sessions as for short ones. */
+  listSessions(options: ListOptions = {}): Promise<SessionPage> {
+    return listSessions(this.#env, options);
+  }
+
+  /** False if there was nothing to delete. Throws `session_busy` while a process holds the session. */
+  deleteSession(sessionId: string, options: DeleteOptions = {}): Promise<boolean> {
+    return deleteSession(this.#env, sessionId, options);
+  }
+
+  /**
+   * Closes the store and the memory. Runs under way first get `drainMs` (30,000) to reach their next commit, then
+   * reject with `runner_closed` and are left for any process to resume.
+   */
+  close({ drainMs = 30_000 }: { drainMs?: number } = {}): Promise<void> {
+    this.#closing ??= drain(this.#env, drainMs);
+    return this.#closing;
+  }
+
+  #start(agent: Agent, task: Task, options: StartOptions): Entry {
+    return startEntry(this.#env, agent, sessionIdFor(agent.name, options), task, options);
+  }
+
+  #stream(entry: Entry): RunStream<RunResult<unknown>> {
+    return streamRun(entry.sessionId, (listener, control) => enter(this.#env, { ...entry, listener }, control));
+  }
+}
+
+function reflectiveTask(agent: Agent, prompt: Content, { metadata }: StartOptions): Task {
+  if (agent.reflection) return promptTask("reflective", prompt, metadata);
+  throw new NonokaError(
+    "invalid_agent",
+    `Agent "${agent.name}" has no reflection. Give it reflection: { evaluate }, or use runReact.`,
+  );
+}

@@ -1,0 +1,63 @@
+import { NonokaError, type RunStatus, type SessionRow } from "@nonoka/core";
+import { isKnownDead } from "../journal/lease.js";
+import { assertOpen, type Environment } from "../run/environment.js";
+import type { OwnerOption } from "./access.js";
+
+export interface SessionInfo extends Omit<SessionRow, "lease"> {
+  /** Its status is `running`, but no live process holds it. `resume` goes on with it. */
+  interrupted: boolean;
+}
+
+export interface ListOptions extends OwnerOption {
+  status?: RunStatus | "interrupted" | undefined;
+  agent?: string | undefined;
+  /** 50 by default, and at most 1,000. */
+  limit?: number | undefined;
+  cursor?: string | undefined;
+}
+
+export interface SessionPage {
+  /** Newest first. */
+  sessions: SessionInfo[];
+  /** Present if there may be more. */
+  cursor?: string | undefined;
+}
+
+const MAX_PAGE = 1000;
+const STATUSES: readonly ListOptions["status"][] = [
+  "running",
+  "interrupted",
+  "paused",
+  "completed",
+  "failed",
+  "cancelled",
+];
+
+export async function listSessions(env: Environment, options: ListOptions): Promise<SessionPage> {
+  assertOpen(env);
+  const { status, agent, owner, limit = 50 } = options;
+  if (!Number.isInteger(limit) || limit < 1 || limit > MAX_PAGE)
+    throw new NonokaError("invalid_argument", `limit must be from 1 to ${MAX_PAGE}.`);
+  if (status !== undefined && !STATUSES.includes(status))
+    throw new NonokaError("invalid_argument", `status must be one of: ${STATUSES.join(", ")}.`);
+
+  const onlyInterrupted = status === "interrupted";
+  const sessions: SessionInfo[] = [];
+  let { cursor } = options;
+  do {
+    const page = await env.store.list({
+      status: onlyInterrupted ? "running" : status,
+      agent,
+      owner,
+      limit: limit - sessions.length,
+      cursor,
+    });
+    sessions.push(...page.rows.map((row) => infoOf(env, row)).filter((info) => info.interrupted || !onlyInterrupted));
+    cursor = page.cursor;
+  } while (cursor !== undefined && sessions.length < limit);
+  return { sessions, cursor };
+}
+
+export function infoOf({ store }: Environment, { lease, ...row }: SessionRow): SessionInfo {
+  return { ...row, interrupted: row.status === "running" && (!lease || isKnownDead(store, lease.holder)) };
+}

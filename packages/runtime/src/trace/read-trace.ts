@@ -1,0 +1,12 @@
+import { type CheckpointStore, redact, type Trace, TraceBuilder } from "@nonoka/core";
+import { readPages } from "../journal/read.js";
+
+/** The trace of the records in `[from, to)`, with credentials redacted. */
+export async function readTrace(store: CheckpointStore, sessionId: string, from = 0, to = Infinity): Promise<Trace> {
+  const builder = new TraceBuilder(sessionId);
+  for await (const page of readPages(store, sessionId, from)) {
+    for (const record of page) if (record.seq < to) builder.add(record);
+    if ((page.at(-1)?.seq ?? to) >= to) break;
+  }
+  return { ...redact(builder.trace), sessionId };
+}

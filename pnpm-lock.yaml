@@ -33,6 +33,60 @@ importers:
       vitest:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43))
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
+  apps/bench:
+    dependencies:
+      '@nonoka/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@nonoka/runtime':
+        specifier: workspace:^
+        version: link:../../packages/runtime
+      '@nonoka/store-redis':
+        specifier: workspace:^
+        version: link:../../packages/store-redis
+      '@nonoka/store-sqlite':
+        specifier: workspace:^
+        version: link:../../packages/store-sqlite
+      '@nonoka/testing':
+        specifier: workspace:^
+        version: link:../../packages/testing
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
+  e2e:
+    devDependencies:
+      '@nonoka/core':
+        specifier: workspace:^
+        version: link:../packages/core
+      '@nonoka/provider-ai-sdk':
+        specifier: workspace:^
+        version: link:../packages/provider-ai-sdk
+      '@nonoka/provider-anthropic':
+        specifier: workspace:^
+        version: link:../packages/provider-anthropic
+      '@nonoka/provider-openai':
+        specifier: workspace:^
+        version: link:../packages/provider-openai
+      '@nonoka/runtime':
+        specifier: workspace:^
+        version: link:../packages/runtime
+      '@nonoka/store-redis':
+        specifier: workspace:^
+        version: link:../packages/store-redis
+      '@nonoka/store-sqlite':
+        specifier: workspace:^
+        version: link:../packages/store-sqlite
+      '@nonoka/testing':
+        specifier: workspace:^
+        version: link:../packages/testing
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/core:
     devDependencies:

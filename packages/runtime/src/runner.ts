@@ -1,4 +1,12 @@
-import { type Agent, type Content, NonokaError, type Plan, type RunEvent, type Trace } from "@nonoka/core";
+import {
+  type Agent,
+  type Content,
+  type MemoryBackend,
+  NonokaError,
+  type Plan,
+  type RunEvent,
+  type Trace,
+} from "@nonoka/core";
 import { type CancelStatus, cancelSession } from "./lifecycle/cancel.js";
 import { type Entry, enter } from "./lifecycle/enter.js";
 import type { PlanResult, ReactResult, ReflectiveResult, RunResult } from "./lifecycle/result.js";
@@ -25,13 +33,15 @@ type WithDeps<Options, Deps> = unknown extends Deps
 /** Holds the providers and the store, and runs agents. It keeps no session in memory, so any Runner can go on with any run. */
 export class Runner {
   /** Where to register hooks later. */
-  readonly hooks: Pick<HookRegistry, "add" | "on">;
+  readonly hooks: Pick<HookRegistry, "add" | "on" | "get">;
+  readonly memory: MemoryBackend | undefined;
   readonly #env: Environment;
   #closing: Promise<void> | undefined;
 
   constructor(options: RunnerOptions) {
     this.#env = createEnvironment(options);
     this.hooks = this.#env.hooks;
+    this.memory = this.#env.memory;
   }
 
   /** Asks the model and runs the tools that it calls, until it answers, pauses or is stopped. */

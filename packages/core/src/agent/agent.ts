@@ -77,7 +77,7 @@ export interface Agent<Deps = unknown, Data = unknown>
     Readonly<Required<Pick<AgentSettings, Defaulted>>> {
   /** `provider/model` names, tried in order. Empty for an agent that only runs plans. */
   readonly models: readonly string[];
-  readonly systemPrompt: (deps: Deps) => Awaitable<string>;
+  readonly systemPrompt: string | ((deps: Deps) => Awaitable<string>);
   readonly tools: readonly ToolSource<Deps>[];
   readonly extensions: readonly LoopExtension<Deps>[];
   readonly reflection?: Reflection<Deps> | undefined;

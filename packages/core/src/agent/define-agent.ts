@@ -61,15 +61,16 @@ export function defineAgent(
   const { model = [], systemPrompt = "", tools = [], extensions = [], skills = [], output, ...settings } = options;
   const given = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
   const skillText = skillPrompt(skills);
+  const withSkills = (text: string): string => [text, skillText].filter(Boolean).join("\n\n");
   const agent: Agent = Object.freeze({
     ...DEFAULTS,
     ...given,
     name: options.name,
     models: Object.freeze([model].flat()),
-    async systemPrompt(deps: unknown) {
-      const text = typeof systemPrompt === "string" ? systemPrompt : await systemPrompt(deps);
-      return text && skillText ? `${text}\n\n${skillText}` : text || skillText;
-    },
+    systemPrompt:
+      typeof systemPrompt === "string"
+        ? withSkills(systemPrompt)
+        : async (deps: unknown) => withSkills(await systemPrompt(deps)),
     tools: Object.freeze([...tools, ...skillTools(skills)]),
     extensions: Object.freeze([...extensions]),
     approval: Object.freeze([...(options.approval ?? [])]),

@@ -1,8 +1,8 @@
-import type { Json } from "../json/json.js";
+import type { Json, JsonSchema } from "../json/json.js";
 import type { MediaPart } from "../messages/media.js";
 import type { AssistantMessage, Message, UserMessage } from "../messages/message.js";
 import type { ModelErrorKind } from "../models/model-error.js";
-import type { FinishReason } from "../models/model-provider.js";
+import type { FinishReason, ToolDefinition } from "../models/model-provider.js";
 import type { Spend } from "../models/usage.js";
 import type { PlanJson } from "../plan/plan-json.js";
 import type { LoopDecision, SteeringPoint } from "../steering/loop-extension.js";
@@ -48,6 +48,13 @@ export interface RecordedDecision extends Omit<LoopDecision<Json>, "failure"> {
   failure?: Termination | undefined;
 }
 
+export interface Briefing {
+  /** A prompt that is made from `deps` is not stored, since they never are. */
+  system: string | { digest: string };
+  tools: readonly ToolDefinition[];
+  output?: JsonSchema | undefined;
+}
+
 interface OfCall {
   callId: string;
   tool: string;
@@ -81,6 +88,11 @@ export interface RecordFields {
   run_suspended: unknown;
   run_ended: { status: "completed" | "failed" | "cancelled"; termination?: Termination | undefined };
 
+  /**
+   * What the model is told from here on, beside the messages. `briefing` is absent if the session already has one
+   * with this digest.
+   */
+  model_briefed: { digest: string; briefing?: Briefing | undefined };
   model_replied: { message: AssistantMessage; finish: FinishReason; refusal?: string | undefined; spend: Spend };
   /** `spend` is absent for a request that was turned away. */
   model_failed: {

@@ -31,6 +31,8 @@ export interface Session {
   /** By pending id, and by request key: what was asked, and in which run. */
   decisions: Record<string, { digest: string; run: number }>;
   requests: Record<string, { digest: string; run: number }>;
+  /** The digests of the briefings that the journal holds. */
+  briefings: string[];
   usage: Usage;
   /** What `usage` leaves out, for spend limits: tokens by model with no price, and guesses at unreported calls. */
   unpriced: Record<string, TokenUsage>;
@@ -45,6 +47,8 @@ export interface Thread {
   /** Every message, with whole results. Kept only where a reader asks for it. */
   transcript?: Message[] | undefined;
   compactions: number;
+  /** The digest of the briefing that its model was last given. */
+  briefing?: string | undefined;
   /** The provider's count for the first `messages` of the context, which corrects our estimate. */
   measured?: { messages: number; tokens: number } | undefined;
   run: Run;
@@ -136,6 +140,7 @@ export function emptySession(id: string): Session {
     unsettled: [],
     decisions: {},
     requests: {},
+    briefings: [],
     usage: emptyUsage(),
     unpriced: {},
     estimated: { tokens: 0, costUsd: 0 },

@@ -7,8 +7,13 @@ import { addGuidance, addMessage, type Session, type Thread } from "./session.js
 
 /** How model calls, compactions and the decisions of extensions move a turn along. */
 export const turnRules: Rules<
-  "model_replied" | "model_failed" | "aside_replied" | "context_compacted" | "loop_steered"
+  "model_briefed" | "model_replied" | "model_failed" | "aside_replied" | "context_compacted" | "loop_steered"
 > = {
+  model_briefed(session, thread, { digest, briefing }) {
+    thread.briefing = digest;
+    if (briefing) session.briefings.push(digest);
+  },
+
   model_replied(session, thread, { path, message, finish, refusal, spend }) {
     const { run } = thread;
     charge(session, thread, spend);

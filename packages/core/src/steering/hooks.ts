@@ -15,6 +15,8 @@ export interface ToolCallInfo {
   readonly execution: Execution;
   /** The plan step that the call carries out. */
   readonly step: string | undefined;
+  /** The name of the agent that the call hands its task to, if it does. */
+  readonly subAgent: string | undefined;
 }
 
 export interface Interception {

@@ -11,6 +11,8 @@ export interface ModelCallInput extends RunInfo {
   /** `provider/model` */
   readonly model: string;
   readonly request: ModelRequest;
+  /** `aside`: an extension or a context strategy asks, outside the conversation. */
+  readonly purpose: "turn" | "aside";
 }
 
 export interface ToolCallInput extends RunInfo {

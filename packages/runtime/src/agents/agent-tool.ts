@@ -12,6 +12,7 @@ import type { Reentrant } from "../dispatch/attempt.js";
 import { toolsetOf } from "../dispatch/toolset.js";
 import { readEvidence } from "../journal/evidence.js";
 import { thisHolder } from "../journal/holder.js";
+import { systemPromptOf } from "../loop/briefing.js";
 import { runToEnd } from "../loop/conclude.js";
 import { runReactLoop } from "../loop/react-loop.js";
 import { answerData } from "../loop/review-answer.js";
@@ -92,7 +93,7 @@ async function enterChild(parent: Scope, call: Call, agent: Agent, task: string)
   }
   const thread = journal.session.children[call.id] as Scope["thread"];
   const { env, control, listener } = parent;
-  const systemPrompt = await agent.systemPrompt(info.deps);
+  const systemPrompt = await systemPromptOf(agent, info.deps);
   const scope: Scope = {
     env,
     journal,

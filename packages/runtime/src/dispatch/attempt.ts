@@ -59,7 +59,10 @@ export async function attempt(scope: Scope, ticket: Ticket): Promise<Outcome> {
     outer = outcomeOf(error, false);
   }
   isOver = true;
-  return invoked ? reconcile(await invoked, outer) : outer;
+  if (invoked) return reconcile(await invoked, outer);
+  // Middleware has answered for the tool. The journal still gets the final arguments, with the result.
+  if (outer.kind === "returned") stageMarker(scope, ticket);
+  return outer;
 }
 
 /** Middleware may change a result or soften an error, but cannot undo what is known of the effect. */
@@ -76,31 +79,21 @@ function reconcile(inner: Outcome, outer: Outcome): Outcome {
 /** The marker is the last thing before the tool: its commit also finds out about a cancel or a lost lease. */
 async function markAndInvoke(scope: Scope, ticket: Ticket): Promise<Outcome> {
   const { journal, control, path, agent } = scope;
-  const { call, tool, text, args } = ticket;
+  const { call, tool, args } = ticket;
   if (control.stop) return { kind: "stopped", stop: control.stop };
-  const { id: callId, attempts } = call;
-  const { execution } = tool;
-  journal.stage({
-    type: "tool_started",
-    path,
-    callId,
-    tool: call.tool,
-    attempt: attempts + 1,
-    execution,
-    arguments: text === call.arguments ? undefined : text,
-  });
+  stageMarker(scope, ticket);
   if (isReentrant(tool))
     return tool.enter(scope, call, args).then(
       (value) => ({ kind: "returned", value }),
       (error) => outcomeOf(error, false),
     );
 
-  await journal.commit(!execution.readOnly);
+  await journal.commit(!tool.execution.readOnly);
   if (control.aborted && control.stop) {
     journal.stage({
       type: "tool_retrying",
       path,
-      callId,
+      callId: call.id,
       tool: call.tool,
       reason: "The run stopped before the tool was called.",
     });
@@ -109,6 +102,19 @@ async function markAndInvoke(scope: Scope, ticket: Ticket): Promise<Outcome> {
   const timeoutMs = tool.timeoutMs ?? agent.defaultTimeoutMs;
   if (timeoutMs === undefined) return invoke(scope, ticket, control, Infinity);
   return control.within(timeoutMs, (inner) => invoke({ ...scope, control: inner }, ticket, control, timeoutMs));
+}
+
+function stageMarker({ journal, path }: Scope, { call, tool, text }: Ticket): void {
+  const rewritten = text === call.arguments ? undefined : text;
+  journal.stage({
+    type: "tool_started",
+    path,
+    callId: call.id,
+    tool: call.tool,
+    attempt: call.attempts + 1,
+    execution: tool.execution,
+    arguments: rewritten,
+  });
 }
 
 async function invoke(scope: Scope, { call, tool, args }: Ticket, outer: Control, timeoutMs: number): Promise<Outcome> {

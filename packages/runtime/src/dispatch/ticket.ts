@@ -7,6 +7,7 @@ import {
   type RunContext,
   type ToolCallInfo,
 } from "@nonoka/core";
+import { isAgentTool } from "../agents/agent-tool.js";
 import { readResultText } from "../journal/evidence.js";
 import { emit } from "../run/emit.js";
 import type { Scope } from "../run/scope.js";
@@ -23,7 +24,14 @@ export interface Ticket {
 
 export function callInfo({ call, tool, text }: Omit<Ticket, "args">): ToolCallInfo {
   const args = argumentsOf({ arguments: text }) as ToolCallInfo["args"];
-  return { id: call.id, tool: call.tool, args, execution: tool.execution, step: call.step };
+  return {
+    id: call.id,
+    tool: call.tool,
+    args,
+    execution: tool.execution,
+    step: call.step,
+    subAgent: isAgentTool(tool) ? tool.agent.name : undefined,
+  };
 }
 
 /** With no `caller`, the context is for a question about the call, which must not itself run tools. */

@@ -7,6 +7,7 @@ export interface Toolset {
   readonly byName: ReadonlyMap<string, Capability>;
   readonly definitions: readonly ToolDefinition[];
   readonly tokens: number;
+  readonly digest: string;
   /** What each registry listed. */
   readonly lists: readonly (readonly Capability[])[];
 }
@@ -24,7 +25,8 @@ export function toolsetOf(agent: Agent): Toolset {
     description,
     inputSchema,
   }));
-  const toolset = { byName, definitions, tokens: estimateText(JSON.stringify(definitions)), lists };
+  const json = JSON.stringify(definitions);
+  const toolset = { byName, definitions, tokens: estimateText(json), digest: digest(json), lists };
   toolsets.set(agent, toolset);
   return toolset;
 }

@@ -1,4 +1,4 @@
-import { ModelError, type ModelErrorKind, type ModelRequest } from "@nonoka/core";
+import { type ModelCallInput, ModelError, type ModelErrorKind, type ModelRequest } from "@nonoka/core";
 import { checkSpend } from "../loop/budgets.js";
 import { retryDelay } from "../run/backoff.js";
 import type { Scope } from "../run/scope.js";
@@ -6,7 +6,7 @@ import { Stop } from "../run/stop.js";
 import { type Answered, callModel } from "./model-call.js";
 import type { Route } from "./router.js";
 
-export type RequestBuilder = (route: Route) => Omit<ModelRequest, "model" | "signal">;
+export type RequestBuilder = (route: Route) => Omit<ModelRequest, "model" | "signal"> & Pick<ModelCallInput, "purpose">;
 
 const RETRIED: readonly ModelErrorKind[] = ["rate_limit", "server", "network"];
 /** Faults of the provider or the account, not of the request. A sub-agent that meets one is kept for a resume. */

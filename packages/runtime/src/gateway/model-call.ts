@@ -1,4 +1,5 @@
 import {
+  type ModelCallInput,
   type ModelDelta,
   ModelError,
   type ModelReply,
@@ -57,13 +58,15 @@ class Attempt {
   readonly #route: Route;
   readonly #control: Control;
   readonly #request: ModelRequest;
+  readonly #purpose: ModelCallInput["purpose"];
   readonly #startedAt = Date.now();
   /** One entry for each time that middleware reached the provider. `null` stands for a request turned away. */
   readonly #usages: (TokenUsage | undefined | null)[] = [];
   #streamed = false;
   #over = false;
 
-  constructor(scope: Scope, route: Route, control: Control, draft: ReturnType<RequestBuilder>) {
+  constructor(scope: Scope, route: Route, control: Control, { purpose, ...draft }: ReturnType<RequestBuilder>) {
+    this.#purpose = purpose;
     this.#scope = scope;
     this.#route = route;
     this.#control = control;
@@ -83,8 +86,9 @@ class Attempt {
     const { middleware, hooks } = scope.env;
     if (hooks.has("onLlmRequest")) await notify(scope, "onLlmRequest", () => ({ model, request: detached(request) }));
     const replied = middleware.model
-      ? middleware.model({ ...scope.info, model, request: detached(request) }, (changed = request) =>
-          this.#send(changed),
+      ? middleware.model(
+          { ...scope.info, model, purpose: this.#purpose, request: detached(request) },
+          (changed = request) => this.#send(changed),
         )
       : this.#send(request);
     const reply = await this.#control.until(replied);

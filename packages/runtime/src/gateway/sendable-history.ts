@@ -1,39 +1,28 @@
 import type { AssistantMessage, AssistantPart, Content, Message } from "@nonoka/core";
-import type { Toolset } from "../dispatch/toolset.js";
-import { digest } from "../journal/digest.js";
 import type { Scope } from "../run/scope.js";
 import { providerOf, type Route } from "./router.js";
 
 /** A thread's context as one model may see it. It follows the context as it grows, so a turn costs only what is new. */
 export class SendableHistory {
+  /** Stands for what comes before the messages, and for how often they have been rewritten. */
+  readonly binding: string;
   readonly #source: readonly Message[];
   readonly #route: Route;
-  readonly #toolset: Toolset;
-  readonly #prefix: () => string;
   readonly #messages: Message[] = [];
-  #binding: string | undefined;
   #foreignIds = false;
 
   static of(scope: Scope, route: Route): SendableHistory {
-    const { history, thread, toolset } = scope;
-    if (history && history.#source === thread.context && history.#route === route && history.#toolset === toolset)
-      return history;
-    scope.history = new SendableHistory(scope, route);
+    const { history, thread } = scope;
+    const binding = `${thread.briefing}.${thread.compactions}`;
+    if (history?.binding === binding && history.#route === route) return history;
+    scope.history = new SendableHistory(thread.context, route, binding);
     return scope.history;
   }
 
-  private constructor({ thread, toolset, systemPrompt, agent }: Scope, route: Route) {
-    const { context, compactions } = thread;
-    this.#source = context;
+  private constructor(source: readonly Message[], route: Route, binding: string) {
+    this.#source = source;
     this.#route = route;
-    this.#toolset = toolset;
-    this.#prefix = () => JSON.stringify([systemPrompt, agent.output?.jsonSchema, toolset.definitions, compactions]);
-  }
-
-  /** A digest of what comes before the messages, and of how often they have been rewritten. */
-  get binding(): string {
-    this.#binding ??= digest(this.#prefix()).slice(0, 16);
-    return this.#binding;
+    this.binding = binding;
   }
 
   get messages(): readonly Message[] {

@@ -3,6 +3,7 @@ import { toolsetOf } from "../dispatch/toolset.js";
 import { Journal } from "../journal/journal.js";
 import { acquireLease, sessionBusy } from "../journal/lease.js";
 import { loadSession } from "../journal/read.js";
+import { systemPromptOf } from "../loop/briefing.js";
 import { Control } from "../run/control.js";
 import { type ActiveRun, assertOpen, type Environment } from "../run/environment.js";
 import type { Scope } from "../run/scope.js";
@@ -67,7 +68,7 @@ async function underLease(env: Environment, entry: Entry, active: ActiveRun): Pr
     const { control } = active;
     const toolset = toolsetOf(agent);
     if (admission.usesModel) preflight(env, agent);
-    const systemPrompt = admission.usesModel ? await agent.systemPrompt(options.deps) : "";
+    const systemPrompt = admission.usesModel ? await systemPromptOf(agent, options.deps) : "";
 
     const finished = admission.begin(journal);
     const { id: sessionId, owner, root: thread } = journal.session;

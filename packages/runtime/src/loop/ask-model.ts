@@ -14,6 +14,7 @@ import { SendableHistory } from "../gateway/sendable-history.js";
 import { emit, isStreaming } from "../run/emit.js";
 import type { Scope } from "../run/scope.js";
 import { Stop } from "../run/stop.js";
+import { stageBriefing } from "./briefing.js";
 
 const MAX_CUT_OFFS = 3;
 
@@ -21,6 +22,7 @@ const MAX_CUT_OFFS = 3;
 export async function askModel(scope: Scope): Promise<void> {
   const { journal, thread, path } = scope;
   const { toolsDisabled } = thread.run;
+  stageBriefing(scope);
   const answered = await generateWithRoom(scope);
   const { finish, refusal } = answered.reply;
   const message = toMessage(scope, answered);
@@ -58,6 +60,7 @@ function buildRequest(scope: Scope, route: Answered["route"]): ReturnType<Reques
     : "";
   const onDelta = ({ type, text }: ModelDelta): void => emit(scope, { type: `${type}_delta`, text, path });
   return {
+    purpose: "turn",
     system: (format ? (systemPrompt + format).trimStart() : systemPrompt) || undefined,
     messages: SendableHistory.of(scope, route).messages,
     tools: toolset.definitions,

@@ -24,6 +24,8 @@ export interface Scope {
   readonly listener: ((event: RunEvent) => void) | undefined;
   /** The tools as of the last request to the model. */
   toolset: Toolset;
+  /** The toolset that the thread's briefing is known to match. */
+  briefed?: Toolset;
   history?: SendableHistory;
   meter?: TokenMeter;
   /** The last answer that fitted the agent's `output`, so that it is parsed only once. */

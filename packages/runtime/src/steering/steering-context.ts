@@ -62,6 +62,7 @@ async function generateAside(
     messages,
     tools: [],
     toolChoice: "auto",
+    purpose: "aside",
     maxTokens,
   })).catch(asCatchable);
   const { reply, spend } = answered;

@@ -39,6 +39,7 @@ function levelOf(record: JournalRecord): keyof Logger {
     case "tool_retrying":
       return "warn";
     case "session_created":
+    case "model_briefed":
     case "loop_steered":
     case "tool_requested":
     case "tool_started":

@@ -1,0 +1,95 @@
+import { argumentsOf, type Briefing, canonicalJson, type TerminationReason } from "@nonoka/core";
+import type { RecordedCall, RecordedRun } from "./recording.js";
+import { END_OF_RECORDING } from "./stand-in.js";
+
+export interface Difference {
+  /** The position in the stored journal. */
+  seq: number;
+  where: string;
+  what: string;
+  recorded: string;
+  now: string;
+}
+
+/** Endings that come from the agent's own logic. Any other, such as an outage or a cancel, just ends the recording. */
+const OWN_ENDINGS: readonly (TerminationReason | undefined)[] = [
+  undefined,
+  "loop_detected",
+  "extension_rejected",
+  "completion_contract_unmet",
+  "reflection_exhausted",
+  "invalid_output",
+  "step_failed",
+];
+
+/** Every way in which a run that was played again parts from its recording. */
+export function differences(then: RecordedRun, now: RecordedRun | undefined, where: string): Difference[] {
+  const found: Difference[] = [];
+  const compare = (seq: number, place: string, what: string, recorded: string, today: string): void => {
+    if (recorded !== today) found.push({ seq, where: place, what, recorded, now: today });
+  };
+
+  for (const [index, { reply, briefing, feedback }] of then.turns.entries()) {
+    const place = `${where}, turn ${index + 1}`;
+    const turn = now?.turns[index];
+    if (!turn) {
+      compare(reply.seq, place, "what happens", "The model is asked.", endingOf(now));
+      break;
+    }
+    const [before, after] = [briefingParts(briefing), briefingParts(turn.briefing)];
+    for (const part of new Set([...before.keys(), ...after.keys()]))
+      compare(reply.seq, place, part, before.get(part) ?? "(none)", after.get(part) ?? "(none)");
+    compare(
+      reply.seq,
+      place,
+      "the feedback to the model",
+      feedback.join("\n") || "(none)",
+      turn.feedback.join("\n") || "(none)",
+    );
+  }
+
+  for (const [name, call] of then.calls) {
+    const other = now?.calls.get(name);
+    const place = `${where}, ${name} (${call.tool})`;
+    const fate = fateOf(call);
+    // Half a step on, since a call comes after the reply that it is in.
+    if (fate)
+      compare(call.seq + 0.5, place, "what becomes of the call", fate, (other && fateOf(other)) ?? endingOf(now));
+    if (call.child && other?.child) found.push(...differences(call.child, other.child, place));
+  }
+
+  const { end } = then;
+  if (end && OWN_ENDINGS.includes(end.termination?.reason))
+    compare(end.seq, where, "how the run ends", endingOf(then), endingOf(now));
+  return found;
+}
+
+function briefingParts(briefing: Briefing | undefined): Map<string, string> {
+  const { system = "", tools = [], output } = briefing ?? {};
+  const parts = new Map([
+    ["the system prompt", typeof system === "string" ? system : `(made from deps, with the digest ${system.digest})`],
+  ]);
+  for (const { name, description, inputSchema } of tools) {
+    parts.set(`the description of tool ${name}`, description);
+    parts.set(`the parameters of tool ${name}`, JSON.stringify(JSON.parse(canonicalJson(inputSchema)), null, 1));
+  }
+  if (output) parts.set("the output schema", JSON.stringify(output, null, 1));
+  return parts;
+}
+
+/** Undefined for a call that the run never got to. */
+function fateOf({ shown, ran, result, arguments: text }: RecordedCall): string | undefined {
+  const args = (json: string): string => canonicalJson(argumentsOf({ arguments: json }));
+  if (shown) return `It needs approval for ${args(shown)}.`;
+  if (ran) return `It runs with ${args(text)}.`;
+  if (result?.status === "rejected") return "It is denied.";
+  return result?.status === "error" ? "It is refused, for its tool or its arguments." : undefined;
+}
+
+function endingOf(run: RecordedRun | undefined): string {
+  if (!run?.end) return "The run waits.";
+  const { termination } = run.end;
+  if (!termination) return run.start.plan ? "The run completes." : `The run completes with: ${run.answer}`;
+  if (termination.message === END_OF_RECORDING) return [END_OF_RECORDING, ...run.feedback].join(" ");
+  return `The run ends with ${termination.reason}.${termination.reason === "error" ? ` ${termination.message}` : ""}`;
+}

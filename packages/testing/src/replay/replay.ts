@@ -1,0 +1,147 @@
+import {
+  type Agent,
+  type Decision,
+  isLive,
+  type JournalRecord,
+  type MemoryBackend,
+  type ModelProvider,
+  NonokaError,
+  Plan,
+} from "@nonoka/core";
+import { memoryStore, Runner, type RunResult } from "@nonoka/runtime";
+import { type Difference, differences } from "./differences.js";
+import { type RecordedRun, sortJournal } from "./recording.js";
+import { StandIn } from "./stand-in.js";
+
+export type ReplayOptions<Deps> = {
+  /** Holds the stored session, which is only read. Its intercepting hooks apply, and no other hook is called. */
+  runner: Runner;
+  /** The agent as it is today. */
+  agent: Agent<Deps>;
+  sessionId: string;
+} & (unknown extends Deps ? { deps?: unknown } : { deps: NoInfer<Deps> });
+
+export interface ReplayResult {
+  matches: boolean;
+  /** The first one. */
+  difference?: Difference;
+  /** The same, for a person. */
+  report: string;
+}
+
+/**
+ * Runs an agent against a stored session, which stands in for the model, the tools and the people. No model is called
+ * and no tool runs. Validation, approval checks and extensions do, and the first thing to come out otherwise is reported.
+ */
+export function replay<Deps>(options: ReplayOptions<Deps>): Promise<ReplayResult>;
+export async function replay({ runner, agent, sessionId, deps }: ReplayOptions<unknown>): Promise<ReplayResult> {
+  const records = await journalOf(runner, sessionId);
+  const recorded = sortJournal(records);
+  const [created] = records;
+  const owner = created?.type === "session_created" ? created.owner : undefined;
+  const settings = {
+    checkpoint: memoryStore(),
+    providers: providerNames(agent, records).map(neverCalled),
+    prices: { costUsd: () => 0, contextWindow: () => undefined },
+    hooks: { onToolStartIntercept: runner.hooks.get("onToolStartIntercept") },
+    memory: runner.memory && readOnly(runner.memory),
+  };
+
+  for (const [index, run] of recorded.entries()) {
+    const standIn = new StandIn(run);
+    const stage = new Runner({ ...settings, middleware: standIn.middleware });
+    const found = await playAgain(stage, agent, run, standIn, { sessionId, owner, deps }).then(
+      async () => differences(run, sortJournal(await journalOf(stage, sessionId))[index], `run ${index + 1}`),
+      (error) => [refusal(run, `run ${index + 1}`, error)],
+    );
+    const [first] = found.sort((a, b) => a.seq - b.seq);
+    if (first) return { matches: false, difference: { ...first, seq: Math.floor(first.seq) }, report: describe(first) };
+  }
+  const count = (type: string): number => records.filter((record) => record.type === type).length;
+  return {
+    matches: true,
+    report: `No difference in ${count("model_replied")} model replies and ${count("tool_finished")} tool calls.`,
+  };
+}
+
+async function playAgain(
+  stage: Runner,
+  agent: Agent,
+  { start }: RecordedRun,
+  standIn: StandIn,
+  options: { sessionId: string; owner: string | undefined; deps: unknown },
+): Promise<void> {
+  const { plan, prompt, paradigm } = start;
+  const starting = { ...options, supersede: true };
+  let result: RunResult<unknown>;
+  if (plan) result = await stage.runPlan(agent, Plan.fromJSON(plan), starting);
+  else
+    result = await stage[paradigm === "reflective" ? "runReflective" : "runReact"](
+      agent,
+      prompt?.content ?? "",
+      starting,
+    );
+  while (result.status === "paused") {
+    const decisions: Record<string, Decision> = {};
+    for (const pending of result.pending) {
+      const decision = standIn.decide(pending);
+      if (decision) decisions[pending.id] = decision;
+    }
+    if (Object.keys(decisions).length === 0) return;
+    result = await stage.resume(agent, result.sessionId, { deps: options.deps, decisions });
+  }
+}
+
+/** That today's agent cannot take the recorded plan, edit or receipt is a difference like any other. */
+function refusal({ start }: RecordedRun, where: string, error: unknown): Difference {
+  if (!(error instanceof NonokaError)) throw error;
+  return { seq: start.seq, where, what: "whether the run is accepted", recorded: "It is.", now: error.message };
+}
+
+async function journalOf(runner: Runner, sessionId: string): Promise<JournalRecord[]> {
+  const records: JournalRecord[] = [];
+  for await (const event of runner.watch(sessionId, { until: "now" })) if ("seq" in event) records.push(event);
+  return records;
+}
+
+/** Those of the agent and its sub-agents, and those that the extensions were seen to use. */
+function providerNames(root: Agent, records: readonly JournalRecord[]): string[] {
+  const agents = new Set([root]);
+  for (const { tools } of agents) {
+    for (const tool of tools.flatMap((source) => (isLive(source) ? source.list() : source)))
+      if ("agent" in tool) agents.add(tool.agent as Agent);
+  }
+  const models = [
+    ...[...agents].flatMap(({ models }) => models),
+    ...records.flatMap((record) => ("spend" in record ? (record.spend?.model ?? []) : [])),
+  ];
+  return [...new Set(models.map((model) => model.split("/", 1)[0] as string))];
+}
+
+function readOnly(memory: MemoryBackend): MemoryBackend {
+  return {
+    search: (...args) => memory.search(...args),
+    list: (...args) => memory.list(...args),
+    add: async (_, { id = "replayed", ...entry }) => ({ id, createdAt: Date.now(), ...entry }),
+    delete: async () => false,
+    close: async () => {},
+  };
+}
+
+function neverCalled(name: string): ModelProvider {
+  return { name, generate: () => Promise.reject(new Error("A replay calls no model.")) };
+}
+
+const CONTEXT_CHARACTERS = 60;
+
+/** Shows both sides from just before the point where they part. */
+function describe({ where, what, recorded, now, seq }: Difference): string {
+  let same = 0;
+  while (same < recorded.length && recorded[same] === now[same]) same++;
+  const from = Math.max(0, same - CONTEXT_CHARACTERS);
+  const show = (text: string): string => {
+    const to = same + CONTEXT_CHARACTERS * 3;
+    return `${from > 0 ? "…" : ""}${text.slice(from, to).replace(/\s*\n\s*/g, " ")}${text.length > to ? "…" : ""}`;
+  };
+  return `The first difference is in ${where} (record ${Math.floor(seq)}): ${what}.\n  recorded: ${show(recorded)}\n  now:      ${show(now)}`;
+}

@@ -1,5 +1,5 @@
 import type { RunStatus, SessionQuery, SessionRow } from "@nonoka/core";
-import type { Database } from "better-sqlite3";
+import type { Database, Statement } from "better-sqlite3";
 import { pageOf, placeOf } from "../database/page.js";
 import { LENGTH } from "./schema.js";
 
@@ -34,6 +34,7 @@ export function prepareListing(db: Database): Listing {
   const selectOne = db.prepare<[string], StoredRow>(
     `SELECT ${COLUMNS} FROM sessions WHERE id = ? AND summary IS NOT NULL`,
   );
+  const pageStatements = new Map<string, Statement<[object], StoredRow>>();
   return {
     describe(id) {
       const row = selectOne.get(id);
@@ -43,7 +44,9 @@ export function prepareListing(db: Database): Listing {
     list(query) {
       const { status, agent, owner, limit } = query;
       const [createdAt, key] = placeOf(query.cursor);
-      const select = db.prepare<[object], StoredRow>(pageSql(query));
+      const sql = pageSql(query);
+      const select = pageStatements.get(sql) ?? db.prepare<[object], StoredRow>(sql);
+      pageStatements.set(sql, select);
       const { rows, cursor } = pageOf(select.all({ status, agent, owner, createdAt, key, limit }), limit);
       return { rows: rows.map(sessionRow), cursor };
     },
@@ -51,16 +54,19 @@ export function prepareListing(db: Database): Listing {
 }
 
 /**
- * Every index is split by status, and SQLite merges the five ordered parts when no status is asked for. So four
+ * Every index is split by status, and SQLite merges the ordered parts when no status is asked for. So four
  * indexes serve all eight combinations of filters, and a new session has half as many to enter.
  */
 function pageSql({ status, agent, owner }: SessionQuery): string {
   const filters = [...(owner === undefined ? [] : ["owner"]), ...(agent === undefined ? [] : ["agent"])];
-  const parts = (status === undefined ? STATUSES.map((name) => `'${name}'`) : ["@status"]).map(
-    (value) => `SELECT ${COLUMNS} FROM sessions INDEXED BY sessions_by_${filters.join("_") || "status"}
-      WHERE ${filters.map((column) => `${column} = @${column} AND `).join("")}status = ${value}
-      AND (created_at, key) < (@createdAt, @key)`,
-  );
+  const prefix = `SELECT ${COLUMNS} FROM sessions INDEXED BY sessions_by_${filters.join("_") || "status"}
+    WHERE ${filters.map((column) => `${column} = @${column} AND `).join("")}`;
+  const statuses = status === undefined ? STATUSES.map((name) => `'${name}'`) : ["@status"];
+  // Two ranges, because SQLite would answer (created_at, key) < (…) by scanning all rows of equal time.
+  const parts = statuses.flatMap((value) => [
+    `${prefix} status = ${value} AND created_at = @createdAt AND key < @key`,
+    `${prefix} status = ${value} AND created_at < @createdAt`,
+  ]);
   return `${parts.join(" UNION ALL ")} ORDER BY createdAt DESC, key DESC LIMIT CAST(@limit + 1 AS INTEGER)`;
 }
 

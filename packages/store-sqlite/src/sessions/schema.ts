@@ -20,10 +20,10 @@ CREATE TABLE sessions (
   lease_expires_at INTEGER,
   cancelled_run INTEGER
 );
-CREATE INDEX sessions_by_status ON sessions (status, created_at, key) WHERE status IS NOT NULL;
-CREATE INDEX sessions_by_agent ON sessions (agent, status, created_at, key) WHERE agent IS NOT NULL;
-CREATE INDEX sessions_by_owner ON sessions (owner, status, created_at, key) WHERE owner IS NOT NULL;
-CREATE INDEX sessions_by_owner_agent ON sessions (owner, agent, status, created_at, key) WHERE owner IS NOT NULL;
+CREATE INDEX sessions_by_status ON sessions (status, created_at) WHERE status IS NOT NULL;
+CREATE INDEX sessions_by_agent ON sessions (agent, status, created_at) WHERE agent IS NOT NULL;
+CREATE INDEX sessions_by_owner ON sessions (owner, status, created_at) WHERE owner IS NOT NULL;
+CREATE INDEX sessions_by_owner_agent ON sessions (owner, agent, status, created_at) WHERE owner IS NOT NULL;
 
 CREATE TABLE step_updates (
   -- Keeps a journal together and in order with no index to update.

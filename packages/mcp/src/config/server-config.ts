@@ -1,0 +1,128 @@
+import { type Capability, type Execution, isObject, MAX_TIMEOUT_MS, NonokaError, type RunContext } from "@nonoka/core";
+import { z } from "zod";
+
+/** What you state about one tool. It overrides the server's settings and annotations. */
+export interface McpToolSettings {
+  needsApproval?: boolean | ((args: Record<string, unknown>, ctx: RunContext) => boolean | Promise<boolean>);
+  execution?: Execution;
+  onInDoubt?: Capability["onInDoubt"];
+  timeoutMs?: number;
+}
+
+interface CommonConfig {
+  /** Believe the server's `readOnlyHint` and `idempotentHint`. Such tools run again when their outcome is unknown. */
+  trusted?: boolean;
+  /** Offer only these tools, by the server's own names. */
+  allow?: readonly string[];
+  /** Never offer these. */
+  deny?: readonly string[];
+  /** `"writes"` gates every tool that is not known to be `readOnly`. */
+  needsApproval?: boolean | "writes";
+  /** By the server's own names. */
+  tools?: Readonly<Record<string, McpToolSettings>>;
+  /** How long a call may go without an answer or a progress report. 300,000 by default. */
+  timeoutMs?: number;
+  /** For the handshake and the list of tools. 60,000 by default. */
+  startTimeoutMs?: number;
+  /** 30,000 by default. */
+  pingIntervalMs?: number;
+  /** 10,000 by default. */
+  pingTimeoutMs?: number;
+}
+
+export interface StdioServerConfig extends CommonConfig {
+  type?: "stdio";
+  /** A program, which is run without a shell. */
+  command: string;
+  args?: readonly string[];
+  /** All that the server gets, besides `HOME`, `LOGNAME`, `PATH`, `SHELL`, `TERM` and `USER`. */
+  env?: Readonly<Record<string, string>>;
+  cwd?: string;
+}
+
+export interface RemoteServerConfig extends CommonConfig {
+  /** Without it, Streamable HTTP is tried first and then SSE. */
+  type?: "http" | "sse";
+  url: string;
+  headers?: Readonly<Record<string, string>>;
+}
+
+export type McpServerConfig = StdioServerConfig | RemoteServerConfig;
+
+const duration = z.number().positive().max(MAX_TIMEOUT_MS).optional();
+const flag = z.boolean().optional();
+const names = z.array(z.string().trim()).optional();
+/** JSON and YAML files often leave a port or a switch unquoted. */
+const text = z.union([z.string(), z.number(), z.boolean()], "expected text").transform(String);
+
+const toolSettings = z.strictObject({
+  needsApproval: z.custom<McpToolSettings["needsApproval"]>(isGate, "expected true, false or a function").optional(),
+  execution: z
+    .strictObject({ readOnly: flag, idempotent: flag, exclusive: flag, mutatesWorkspace: flag, pagination: flag })
+    .refine(
+      ({ readOnly, mutatesWorkspace }) => !(readOnly && mutatesWorkspace),
+      "cannot be both readOnly and mutatesWorkspace",
+    )
+    .optional(),
+  onInDoubt: z.enum(["pause", "report"]).optional(),
+  timeoutMs: duration,
+});
+
+const common = {
+  trusted: flag,
+  allow: names,
+  deny: names,
+  needsApproval: z.literal([true, false, "writes"]).optional(),
+  tools: z.record(z.string().trim(), toolSettings).optional(),
+  timeoutMs: duration,
+  startTimeoutMs: duration,
+  pingIntervalMs: duration,
+  pingTimeoutMs: duration,
+};
+
+const stdio = z.strictObject({
+  type: z.literal("stdio").optional(),
+  command: z.string().trim().min(1),
+  args: z.array(text).optional(),
+  env: z.record(z.string(), text).optional(),
+  cwd: z.string().optional(),
+  ...common,
+});
+
+const remote = z.strictObject({
+  type: z.enum(["http", "sse"]).optional(),
+  url: z
+    .url({ protocol: /^https?$/, error: "expected an http:// or https:// address" })
+    .refine((url) => !/^[^/]*\/\/[^/?#]*@/.test(url), "credentials go in headers, not before the host"),
+  headers: z
+    .record(
+      z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/),
+      text.pipe(
+        z
+          .string()
+          .trim()
+          .regex(/^[\t -~]*$/, "expected one line of ASCII text"),
+      ),
+    )
+    .optional(),
+  ...common,
+});
+
+/** A checked copy. Unknown keys are refused, since a misspelt `needsApproval` would silently open a gate. */
+export function checkServerConfig(name: string, config: unknown): McpServerConfig {
+  const refuse = (fault: string): NonokaError => new NonokaError("invalid_config", `MCP server "${name}" ${fault}.`);
+  if (!isObject(config) || "command" in config === "url" in config) throw refuse(`needs either a "command" or a "url"`);
+
+  const schema = "command" in config ? stdio : remote;
+  const { data, error } = schema.safeParse(config);
+  if (data) return data;
+  const faults = error.issues.map(({ code, path, message }) => {
+    if (path.length > 0) return `${path.join(".")}: ${message}`;
+    return code === "unrecognized_keys" ? `${message}. Settings: ${Object.keys(schema.shape).join(", ")}` : message;
+  });
+  throw refuse(`has bad settings: ${faults.join("; ")}`);
+}
+
+function isGate(value: unknown): boolean {
+  return typeof value === "boolean" || typeof value === "function";
+}

@@ -1,0 +1,46 @@
+import { messageOf } from "@nonoka/core";
+import type { McpServerConfig } from "../config/server-config.js";
+import { Connection } from "./connection.js";
+import { untilAborted } from "./deadline.js";
+import type { Diagnostics } from "./diagnostics.js";
+import { NotDelivered } from "./failures.js";
+
+export const START_TIMEOUT_MS = 60_000;
+/** How a server that speaks only SSE answers a Streamable HTTP handshake. */
+const SSE_ONLY_STATUSES: readonly unknown[] = [400, 404, 405];
+
+/** Opens a session and runs `prepare` on it, within the start timeout. A failure leaves no process behind. */
+export async function connect(
+  config: McpServerConfig,
+  diagnostics: Diagnostics,
+  signal: AbortSignal,
+  prepare: (connection: Connection) => Promise<void>,
+): Promise<Connection> {
+  signal.throwIfAborted();
+  const { startTimeoutMs = START_TIMEOUT_MS } = config;
+  const connection = new Connection(config, diagnostics);
+  const timer = setTimeout(
+    () => connection.lose(`it was not ready within ${startTimeoutMs} ms (startTimeoutMs)`),
+    startTimeoutMs,
+  );
+  try {
+    await untilAborted(
+      signal,
+      untilAborted(
+        connection.lost,
+        connection.open().then(() => prepare(connection)),
+      ),
+    );
+    return connection;
+  } catch (error) {
+    await connection.close(messageOf(error));
+    const maySpeakSse =
+      "url" in config && !config.type && error instanceof NotDelivered && SSE_ONLY_STATUSES.includes(error.status);
+    if (!maySpeakSse) throw error;
+    return await connect({ ...config, type: "sse" }, diagnostics, signal, prepare).catch((second) => {
+      throw new Error(`${error.message}, and then ${messageOf(second)}`);
+    });
+  } finally {
+    clearTimeout(timer);
+  }
+}

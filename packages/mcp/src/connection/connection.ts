@@ -1,0 +1,121 @@
+import { createRequire } from "node:module";
+import { MAX_TIMEOUT_MS, messageOf } from "@nonoka/core";
+import type { McpServerConfig } from "../config/server-config.js";
+import {
+  Client,
+  type ClientRequest,
+  McpError,
+  type Progress,
+  type Result,
+  ResultSchema,
+  SseError,
+  StreamableHTTPClientTransport,
+  ToolListChangedNotificationSchema,
+  type Transport,
+} from "../sdk.js";
+import { waitAtMost } from "./deadline.js";
+import type { Diagnostics } from "./diagnostics.js";
+import { NotDelivered, Rejected, TimedOut } from "./failures.js";
+import { remoteTransport } from "./remote-transport.js";
+import { StdioTransport } from "./stdio-transport.js";
+
+const { version }: { version: string } = createRequire(import.meta.url)("../../package.json");
+const FAREWELL_MS = 2000;
+
+export interface RequestOptions {
+  /** Each progress report starts it again. */
+  timeoutMs: number;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** One session with a server. Once lost, it is never used again. */
+export class Connection {
+  onToolsChanged: (() => void) | undefined;
+  /** Something went wrong that may or may not have ended the session. */
+  onTrouble: (() => void) | undefined;
+  readonly #client = new Client({ name: "nonoka", version });
+  readonly #transport: Transport;
+  readonly #lost = new AbortController();
+  readonly #requests = new Set<Promise<unknown>>();
+  #closed: Promise<void> | undefined;
+
+  constructor(config: McpServerConfig, diagnostics: Diagnostics) {
+    this.#transport =
+      "command" in config
+        ? new StdioTransport(config, diagnostics, (reason) => this.lose(reason))
+        : remoteTransport(config);
+    // An SSE session lives only as long as its stream.
+    this.#transport.onerror = (error) => (error instanceof SseError ? this.lose(error.message) : this.onTrouble?.());
+    this.#client.setNotificationHandler(ToolListChangedNotificationSchema, () => this.onToolsChanged?.());
+  }
+
+  /** Aborts with the first reason that was given. */
+  get lost(): AbortSignal {
+    return this.#lost.signal;
+  }
+
+  get offersTools(): boolean {
+    return this.#client.getServerCapabilities()?.tools !== undefined;
+  }
+
+  /** The caller sets the time limit, by closing. */
+  open(): Promise<void> {
+    return this.#client.connect(this.#transport, { timeout: MAX_TIMEOUT_MS });
+  }
+
+  /** The result is not parsed here, so that one odd tool or content block cannot void the rest. */
+  async request(request: ClientRequest, { timeoutMs, signal, onProgress }: RequestOptions): Promise<Result> {
+    if (this.lost.aborted) throw new NotDelivered(this.lost.reason);
+    // The SDK never stops listening to a signal, and gives its own timeout a code that servers use too.
+    const pending = new AbortController();
+    const timer = setTimeout(() => pending.abort(new TimedOut(timeoutMs)), timeoutMs);
+    const cancel = (): void => pending.abort(new Error("the call was cancelled"));
+    signal?.addEventListener("abort", cancel);
+    const onprogress = (progress: Progress): void => {
+      timer.refresh();
+      onProgress?.(progress);
+    };
+    const options = { timeout: MAX_TIMEOUT_MS, signal: pending.signal, onprogress: onProgress && onprogress };
+    const answer = this.#client.request(request, ResultSchema, options);
+    this.#requests.add(answer);
+    try {
+      return await answer;
+    } catch (error) {
+      throw pending.signal.aborted ? pending.signal.reason : this.#explain(error);
+    } finally {
+      this.#requests.delete(answer);
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", cancel);
+    }
+  }
+
+  lose(reason: string): void {
+    void this.close(reason);
+  }
+
+  /** Resolves once nothing of the session is left. Never rejects. */
+  close(reason: string): Promise<void> {
+    this.#closed ??= this.#end();
+    this.#lost.abort(reason);
+    return this.#closed;
+  }
+
+  async #end(): Promise<void> {
+    const transport = this.#transport;
+    if (!(transport instanceof StdioTransport)) {
+      // A request that is about to be refused must learn so, or it would be in doubt for nothing.
+      await waitAtMost(FAREWELL_MS, Promise.allSettled(this.#requests));
+    }
+    if (transport instanceof StreamableHTTPClientTransport) await waitAtMost(FAREWELL_MS, transport.terminateSession());
+    await transport.close();
+  }
+
+  #explain(error: unknown): unknown {
+    if (error instanceof NotDelivered) return error;
+    const isOpen = this.#client.transport !== undefined;
+    if (!(error instanceof McpError && isOpen)) return new Error(this.lost.reason ?? messageOf(error));
+    const data = error.data === undefined ? "" : ` ${JSON.stringify(error.data)}`;
+    return new Rejected(error.code, error.message.replace(/^(MCP error -?\d+: )+/, "") + data);
+  }
+}

@@ -1,0 +1,76 @@
+import { stripVTControlCharacters } from "node:util";
+import { redact } from "@nonoka/core";
+import type { McpServerConfig } from "../config/server-config.js";
+
+const KEPT_CHARACTERS = 16_384;
+const SHOWN_LINES = 20;
+const SHOWN_LINE_LENGTH = 500;
+/** Shorter values, such as "true" or a port, are hidden only under a telling name. */
+const SHORTEST_SECRET = 8;
+
+/** Words one server's errors: its name, its last output, and none of its secrets. */
+export class Diagnostics {
+  readonly #name: string;
+  readonly #secrets: readonly string[];
+  #output = "";
+
+  constructor(name: string, config: McpServerConfig) {
+    this.#name = name;
+    this.#secrets = secretsOf(config).sort((a, b) => b.length - a.length);
+  }
+
+  /** Takes stderr, and whatever on stdout is not a message. */
+  record(text: string): void {
+    this.#output += text;
+    // The first line goes whole, since the end of a secret would not be recognised.
+    if (this.#output.length > KEPT_CHARACTERS) this.#output = this.#output.slice(-KEPT_CHARACTERS).replace(/^.*/, "");
+  }
+
+  forgetOutput(): void {
+    this.#output = "";
+  }
+
+  sentence(predicate: string): string {
+    const text = this.clean(`MCP server "${this.#name}" ${predicate}`);
+    return text.endsWith(".") ? text : `${text}.`;
+  }
+
+  withOutput(predicate: string): string {
+    const lines = this.clean(this.#output)
+      .split("\n")
+      .filter((line) => line.trim());
+    const shown = lines.slice(-SHOWN_LINES).map((line) => `\n  ${line.slice(0, SHOWN_LINE_LENGTH)}`);
+    return this.sentence(predicate) + (shown.length > 0 ? ` Its last output:${shown.join("")}` : "");
+  }
+
+  /** Without secrets, and without anything that a terminal would act on. */
+  clean(text: string): string {
+    const plain = stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, "");
+    return redact(this.#secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), plain));
+  }
+}
+
+function secretsOf(config: McpServerConfig): string[] {
+  if ("command" in config) {
+    const { args = [], env = {} } = config;
+    const flagged = args.filter((arg, index) => isTelling(args[index - 1] ?? "", arg));
+    return [...flagged, ...secretValues(Object.entries(env))];
+  }
+  const { pathname, searchParams } = new URL(config.url);
+  const headers = Object.entries(config.headers ?? {}).map(([name, value]): [string, string] => [
+    name,
+    value.replace(/^(Bearer|Basic|Token) +/i, ""),
+  ]);
+  // Some hosts put the key in the path.
+  return [...(pathname.match(/[^/]{20,}/g) ?? []), ...secretValues([...headers, ...searchParams])];
+}
+
+function secretValues(entries: [name: string, value: string][]): string[] {
+  return entries
+    .filter(([name, value]) => value.length >= SHORTEST_SECRET || isTelling(name, value))
+    .flatMap(([, value]) => [value, JSON.stringify(value).slice(1, -1)]);
+}
+
+function isTelling(name: string, value: string): boolean {
+  return Object.values(redact({ [name]: value }))[0] !== value;
+}

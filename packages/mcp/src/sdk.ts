@@ -1,0 +1,18 @@
+// Every import of the MCP SDK, so that a move to its next major starts and ends here.
+export { Client } from "@modelcontextprotocol/sdk/client/index.js";
+export { SSEClientTransport, SseError } from "@modelcontextprotocol/sdk/client/sse.js";
+export { getDefaultEnvironment } from "@modelcontextprotocol/sdk/client/stdio.js";
+export { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+export { deserializeMessage, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
+export type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+export {
+  type ClientRequest,
+  ContentBlockSchema,
+  ErrorCode,
+  type JSONRPCMessage,
+  McpError,
+  type Progress,
+  type Result,
+  ResultSchema,
+  ToolListChangedNotificationSchema,
+} from "@modelcontextprotocol/sdk/types.js";

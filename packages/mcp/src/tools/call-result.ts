@@ -1,0 +1,63 @@
+import { isDeepStrictEqual } from "node:util";
+import { file, image, isObject, type MediaPart, receipt, toolResponse } from "@nonoka/core";
+import { mapText } from "../map-text.js";
+import { ContentBlockSchema, type Result } from "../sdk.js";
+
+/** A server's answer as a tool's result. Never throws: the call has happened. */
+export function callResult({ content, structuredContent, isError }: Result, clean: (text: string) => string): unknown {
+  const parts = [content ?? []].flat().map(partOf);
+  const attachments = parts.filter((part) => typeof part !== "string");
+  const texts = parts.filter((part) => typeof part === "string");
+  const data = dataOf(texts, withoutCopies(structuredContent, attachments));
+
+  const shown = isError ? mapText(data, clean) : data;
+  const result = attachments.length > 0 ? toolResponse({ data: shown, attachments }) : shown;
+  return isError ? receipt({ result, failed: true }) : result;
+}
+
+function partOf(given: unknown): string | MediaPart {
+  const block = ContentBlockSchema.safeParse(given).data;
+  switch (block?.type) {
+    case "text":
+      return block.text;
+    case "image":
+    case "audio":
+      return mediaOf(block.data, block.mimeType);
+    case "resource": {
+      const { resource } = block;
+      if ("text" in resource) return `[Resource ${resource.uri}]\n${resource.text}`;
+      return mediaOf(resource.blob, resource.mimeType, resource.uri);
+    }
+    default:
+      // A link to a resource, or a kind of content that is newer than we are.
+      return JSON.stringify(given);
+  }
+}
+
+function mediaOf(data: string, mimeType: string | undefined, filename?: string): MediaPart {
+  const mediaType = mimeType || "application/octet-stream";
+  return (mediaType.startsWith("image/") ? image : file)({ data, mediaType, filename });
+}
+
+/** Servers repeat structured content as text for older clients. The model should pay for it once. */
+function dataOf(texts: readonly string[], structured: unknown): unknown {
+  if (structured === undefined || structured === null) return texts.join("\n");
+  const extra = texts.filter((text) => !isCopy(text, structured));
+  return extra.length === 0 ? structured : { text: extra.join("\n"), structuredContent: structured };
+}
+
+function isCopy(text: string, structured: unknown): boolean {
+  const candidates = [structured, ...(isObject(structured) ? Object.values(structured) : [])];
+  if (candidates.includes(text)) return true;
+  try {
+    const parsed: unknown = JSON.parse(text);
+    return candidates.some((candidate) => isDeepStrictEqual(candidate, parsed));
+  } catch {
+    return false;
+  }
+}
+
+function withoutCopies(structured: unknown, attachments: readonly MediaPart[]): unknown {
+  if (attachments.length === 0) return structured;
+  return mapText(structured, (text) => (attachments.some(({ data }) => data === text) ? "[attached]" : text));
+}

@@ -1,0 +1,40 @@
+import { createRequire } from "node:module";
+import type { TokenUsage } from "@nonoka/core";
+import type * as GenaiPrices from "@pydantic/genai-prices";
+
+export interface BundledModel {
+  contextWindow: number | undefined;
+  costUsd(usage: TokenUsage): number | undefined;
+}
+
+/** The data takes tens of milliseconds to load, which a program that wants no prices should not pay. */
+function library(): typeof GenaiPrices {
+  return createRequire(import.meta.url)("@pydantic/genai-prices");
+}
+
+/** By its exact id. The library alone would take a provider named `openai-local` for OpenAI. */
+export function bundledProvider(id: string): GenaiPrices.Provider | undefined {
+  const provider = library().findProvider({ providerId: id });
+  return provider?.id === id ? provider : undefined;
+}
+
+export function bundledModel(providerId: string, model: string): BundledModel | undefined {
+  const { calcPrice } = library();
+  const found = bundledProvider(providerId) && calcPrice({}, model, { providerId });
+  if (!found) return undefined;
+  return {
+    contextWindow: found.model.context_window,
+    costUsd: ({ inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 }) =>
+      calcPrice(
+        {
+          // The library throws on a server's figures that do not add up, and the reply has been paid for.
+          input_tokens: Math.max(inputTokens, cacheReadTokens + cacheWriteTokens),
+          output_tokens: outputTokens,
+          cache_read_tokens: cacheReadTokens,
+          cache_write_tokens: cacheWriteTokens,
+        },
+        model,
+        { providerId },
+      )?.total_price,
+  };
+}

@@ -1,0 +1,68 @@
+import { existsSync } from "node:fs";
+import { realpath } from "node:fs/promises";
+import { basename, dirname, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { messageOf, NonokaError, type Skill } from "@nonoka/core";
+import { type Found, findSkills } from "./find-skills.js";
+import { parseSkillFile } from "./skill-file.js";
+import { listFiles, readBundledFile, readText } from "./skill-folder.js";
+
+export interface LoadSkillsOptions {
+  /** If true, the prompt lists only names and descriptions, and the model loads a skill when it needs it. */
+  lazy?: boolean | undefined;
+  /** Told of each broken skill, while the others load. Without it, one error that lists them all is thrown. */
+  onError?: ((error: NonokaError) => void) | undefined;
+}
+
+const DEFAULT_FOLDER = ".agents/skills";
+const MAX_SKILL_MEGABYTES = 1;
+
+/**
+ * Reads skills in the Agent Skills format. Each path is a SKILL.md, a skill's folder or a folder of skills.
+ * With none, it reads `.agents/skills` in the working directory, if there is one.
+ */
+export async function loadSkills(
+  paths?: string | URL | readonly (string | URL)[],
+  { lazy = false, onError }: LoadSkillsOptions = {},
+): Promise<Skill[]> {
+  const loaded = new Map<string, { skill: Skill; path: string; root: string }>();
+  const faults: string[] = [];
+  for (const { path, fault } of await findAll(paths)) {
+    try {
+      if (fault) throw new Error(fault);
+      const root = await realpath(dirname(path));
+      const skill = await readSkill(root, path, lazy);
+      const first = loaded.get(skill.name) ?? { skill, path, root };
+      if (first.root !== root) throw new Error(`${first.path} is named "${skill.name}" too. Rename or remove one.`);
+      loaded.set(skill.name, first);
+    } catch (error) {
+      faults.push(`Cannot load the skill at ${path}: ${messageOf(error)}`);
+    }
+  }
+  if (!onError && faults.length > 0) throw new NonokaError("invalid_skill", faults.join("\n"));
+  for (const fault of faults) onError?.(new NonokaError("invalid_skill", fault));
+  return [...loaded.values()].map(({ skill }) => skill);
+}
+
+async function findAll(paths: Parameters<typeof loadSkills>[0]): Promise<Found[]> {
+  if (paths === undefined) return existsSync(DEFAULT_FOLDER) ? findSkills(resolve(DEFAULT_FOLDER)) : [];
+  const all: Found[] = [];
+  for (const given of [paths].flat()) {
+    if (!given || (typeof given !== "string" && !(given instanceof URL)))
+      throw new NonokaError("invalid_argument", "loadSkills() takes a path or a list of paths, then its options.");
+    const path = typeof given === "string" ? resolve(given) : fileURLToPath(given);
+    const found = existsSync(path) ? await findSkills(path) : [{ path, fault: "There is no such file or folder." }];
+    all.push(...(found.length > 0 ? found : [{ path, fault: "There is no SKILL.md there." }]));
+  }
+  return all;
+}
+
+async function readSkill(root: string, path: string, lazy: boolean): Promise<Skill> {
+  const text = await readText(root, basename(path), MAX_SKILL_MEGABYTES);
+  return {
+    ...parseSkillFile(text, basename(dirname(path))),
+    lazy,
+    files: (await listFiles(root)).filter((file) => file !== basename(path)),
+    readFile: (file) => readBundledFile(root, file),
+  };
+}

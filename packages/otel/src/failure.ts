@@ -1,0 +1,26 @@
+import { ModelError, messageOf, NonokaError } from "@nonoka/core";
+
+export interface Failure {
+  /** One of few values, so that it can label a metric. */
+  type: string;
+  message?: string | undefined;
+}
+
+/** `stopped`: the run paused or stopped around the work, which is no fault of the work's. */
+export type Ending = "ok" | "stopped" | Failure;
+
+export function endingOf(error: unknown, run: AbortSignal): Ending {
+  // The platform's own AbortError has a code. While the run goes on, that is a request that the work gave up on.
+  const isStop = error instanceof Error && error.name === "AbortError" && (run.aborted || !("code" in error));
+  return isStop ? "stopped" : failureOf(error);
+}
+
+export function failureOf(error: unknown): Failure {
+  return { type: typeOf(error), message: messageOf(error) };
+}
+
+function typeOf(error: unknown): string {
+  if (error instanceof ModelError) return error.kind;
+  if (error instanceof NonokaError) return error.code;
+  return error instanceof Error ? error.name : "_OTHER";
+}

@@ -1,0 +1,70 @@
+import {
+  type Attributes,
+  type Context,
+  context,
+  createContextKey,
+  type Histogram,
+  type Span,
+  type SpanKind,
+  SpanStatusCode,
+  type Tracer,
+  trace,
+} from "@opentelemetry/api";
+import { safeText } from "./content.js";
+import type { Ending } from "./failure.js";
+
+export interface OperationOptions {
+  name: string;
+  kind?: SpanKind;
+  attributes: Attributes;
+  /** Where its duration goes, and under which labels. These are set on the span too. */
+  timed?: { histogram: Histogram; labels: Attributes } | undefined;
+}
+
+const CURRENT = createContextKey("nonoka.operation");
+const MAX_MESSAGE_CHARACTERS = 1000;
+
+/** A span that ends once, and that ends whatever is still open under it, so that a run leaves none behind. */
+export class Operation {
+  readonly span: Span;
+  readonly #context: Context;
+  readonly #parent: Operation | undefined;
+  readonly #timed: OperationOptions["timed"];
+  readonly #open = new Set<Operation>();
+  readonly #startedAt = performance.now();
+  #ended = false;
+
+  constructor(tracer: Tracer, parent: Operation | undefined, { name, kind, attributes, timed }: OperationOptions) {
+    // Inside the parent, the active span may be one that the program put between the two. Elsewhere it is a stranger's.
+    const active = context.active();
+    const outer = !parent || active.getValue(CURRENT) === parent ? active : parent.#context;
+    this.span = tracer.startSpan(name, { kind, attributes: { ...timed?.labels, ...attributes } }, outer);
+    this.#context = trace.setSpan(outer, this.span).setValue(CURRENT, this);
+    this.#parent = parent;
+    this.#timed = timed;
+    if (parent) parent.#open.add(this);
+  }
+
+  /** Spans that `work` makes nest under this one. */
+  within<T>(work: () => T): T {
+    return context.with(this.#context, work);
+  }
+
+  end(ending: Ending, attributes: Attributes = {}): void {
+    if (this.#ended) return;
+    this.#ended = true;
+    for (const child of this.#open) child.end("stopped");
+    if (this.#parent) this.#parent.#open.delete(this);
+
+    const failure = typeof ending === "object" ? ending : undefined;
+    const outcome = failure ? { "error.type": failure.type } : ending === "stopped" ? { "nonoka.stopped": true } : {};
+    this.span.setAttributes({ ...attributes, ...outcome });
+    // Not `recordException`, which would export the message and the stack unredacted.
+    if (failure) {
+      const message = failure.message && safeText(failure.message, MAX_MESSAGE_CHARACTERS);
+      this.span.setStatus({ code: SpanStatusCode.ERROR, message });
+    }
+    this.span.end();
+    this.#timed?.histogram.record((performance.now() - this.#startedAt) / 1000, { ...this.#timed.labels, ...outcome });
+  }
+}

@@ -16,10 +16,10 @@ import { type RunStream, streamRun } from "./lifecycle/stream.js";
 import { planTask } from "./plans/parse-plan.js";
 import { drain } from "./run/drain.js";
 import { assertOpen, createEnvironment, type Environment, type RunnerOptions } from "./run/environment.js";
-import { type OwnerOption, requireRow } from "./sessions/access.js";
+import { findRow, type OwnerOption, requireRow } from "./sessions/access.js";
 import { type DeleteOptions, deleteSession } from "./sessions/delete.js";
 import { type ForkOptions, forkSession } from "./sessions/fork.js";
-import { type ListOptions, listSessions, type SessionPage } from "./sessions/list.js";
+import { infoOf, type ListOptions, listSessions, type SessionInfo, type SessionPage } from "./sessions/list.js";
 import { type SessionView, type ViewOptions, viewSession } from "./sessions/view.js";
 import { type WatchOptions, watchSession } from "./sessions/watch.js";
 import type { HookRegistry } from "./steering/hook-registry.js";
@@ -157,6 +157,12 @@ export class Runner {
 
   getSession(sessionId: string, options: ViewOptions = {}): Promise<SessionView | undefined> {
     return viewSession(this.#env, sessionId, options);
+  }
+
+  /** What `listSessions` shows of one session, without reading its journal. */
+  async describeSession(sessionId: string, options: OwnerOption = {}): Promise<SessionInfo | undefined> {
+    const row = await findRow(this.#env, sessionId, options.owner);
+    return row && infoOf(this.#env, row);
   }
 
   /** The whole session's trace, with credentials redacted. */

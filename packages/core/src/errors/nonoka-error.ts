@@ -22,6 +22,7 @@ export type ErrorCode =
   | "tool_failed"
   | "lease_lost"
   | "runner_closed"
+  | "run_suspended"
   | "format_too_new"
   | "store_unavailable"
   | "store_corrupt"

@@ -32,9 +32,12 @@ export async function drive(scope: Scope, resumed: boolean, finished: readonly C
     await journal.commitAndRelease();
     await announceEnded(scope, closed);
     if (run.status === "running") {
+      const [code, cause] = env.closed
+        ? ["runner_closed", "The Runner was closed"]
+        : ["run_suspended", "The run was suspended"];
       throw new NonokaError(
-        "runner_closed",
-        `The Runner was closed while session "${scope.info.sessionId}" was running. Resume it to go on.`,
+        code,
+        `${cause} before session "${scope.info.sessionId}" was finished. Resume it to go on.`,
       );
     }
     // The cancel came with the very write that paused the run, too late for its sender to find the lease free.

@@ -17,6 +17,11 @@ export interface EntryOptions {
   deps?: unknown;
   /** Aborting it cancels the run. */
   signal?: AbortSignal | undefined;
+  /**
+   * Aborting it leaves the run at its next commit, for any process to resume, and rejects with `run_suspended`.
+   * One that is already aborted has the request checked and recorded, and nothing run: a way to hand it to a queue.
+   */
+  suspend?: AbortSignal | undefined;
   /** Whose session it is. With it, the sessions of other owners do not exist. */
   owner?: string | undefined;
 }
@@ -40,10 +45,10 @@ export interface Entry {
 export async function enter(env: Environment, entry: Entry, control = new Control()): Promise<RunResult<unknown>> {
   assertOpen(env);
   assertSessionId(entry.sessionId);
-  const { signal } = entry.options;
-  const cancel = (): void => control.abort(new Stop({ kind: "cancel" }));
-  if (signal?.aborted) cancel();
-  signal?.addEventListener("abort", cancel);
+  const stopListening = [
+    onAbort(entry.options.signal, () => control.abort(new Stop({ kind: "cancel" }))),
+    onAbort(entry.options.suspend, () => control.request(new Stop({ kind: "suspend" }))),
+  ];
 
   const active: ActiveRun = { sessionId: entry.sessionId, control, done: Promise.resolve() };
   const result = underLease(env, entry, active);
@@ -53,8 +58,15 @@ export async function enter(env: Environment, entry: Entry, control = new Contro
     return await result;
   } finally {
     env.active.delete(active);
-    signal?.removeEventListener("abort", cancel);
+    for (const stop of stopListening) stop?.();
   }
+}
+
+/** Returns a function that stops listening. */
+function onAbort(signal: AbortSignal | undefined, listener: () => void): (() => void) | undefined {
+  if (signal?.aborted) listener();
+  signal?.addEventListener("abort", listener);
+  return signal && (() => signal.removeEventListener("abort", listener));
 }
 
 async function underLease(env: Environment, entry: Entry, active: ActiveRun): Promise<RunResult<unknown>> {

@@ -24,6 +24,8 @@ export interface ResumeOptions extends EntryOptions {
   decisions?: Readonly<Record<string, Decision>> | undefined;
   /** Who decided, for the record. The `owner` by default. */
   decidedBy?: string | undefined;
+  /** For sweepers: a run that has paused or failed since it was seen is left so, and its result returned. */
+  onlyIfInterrupted?: boolean | undefined;
 }
 
 export function resumeEntry(env: Environment, agent: Agent, sessionId: string, options: ResumeOptions): Entry {
@@ -40,8 +42,10 @@ export function resumeEntry(env: Environment, agent: Agent, sessionId: string, o
       rulings.length === 0 &&
       pending.length > 0 &&
       !pending.some(({ kind }) => kind === "in_doubt");
-    if (status === "completed" || status === "cancelled" || onlyWaits)
-      return { result: await runResult(env, agent, session) };
+    const isLeft = options.onlyIfInterrupted
+      ? status !== "running"
+      : status === "completed" || status === "cancelled" || onlyWaits;
+    if (isLeft) return { result: await runResult(env, agent, session) };
     return admitResume(agent, session, rulings, options.decidedBy ?? options.owner);
   }
   return { agent, sessionId, options, admit };

@@ -35,7 +35,7 @@ function describe(why: StopCause): string {
   return {
     pause: "The run is pausing.",
     cancel: "The run was cancelled.",
-    suspend: "The Runner is closing.",
+    suspend: "The run is being suspended.",
     timeout: "The call timed out.",
   }[why.kind];
 }

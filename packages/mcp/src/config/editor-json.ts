@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { sep } from "node:path";
-import { isObject, NonokaError, own } from "@nonoka/core";
+import { resolve, sep } from "node:path";
+import { parseEnv } from "node:util";
+import { isObject, messageOf, NonokaError, own } from "@nonoka/core";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { mapText } from "../map-text.js";
 import { checkServerConfig, type McpServerConfig } from "./server-config.js";
@@ -40,7 +42,8 @@ export function parseMcpServers(json: unknown, variables: EditorVariables = {}):
   return Object.fromEntries(
     enabled.map(([name, entry]) => {
       const expanded = mapText(entry, (text) => expand(name, text, variables));
-      return [name, checkServerConfig(name, isObject(expanded) ? translate(expanded) : expanded)];
+      const config = isObject(expanded) ? translate(withEnvFile(name, expanded, variables)) : expanded;
+      return [name, checkServerConfig(name, config)];
     }),
   );
 }
@@ -52,6 +55,21 @@ function parseText(text: string): unknown {
   if (!first) return value;
   const line = text.slice(0, first.offset + 1).split("\n").length;
   throw invalid(`The MCP JSON is not valid: ${printParseErrorCode(first.error)} at line ${line}.`);
+}
+
+function withEnvFile(
+  server: string,
+  entry: Record<string, unknown>,
+  { workspaceFolder = "." }: EditorVariables,
+): Record<string, unknown> {
+  const { envFile, ...rest } = entry;
+  if (typeof envFile !== "string") return entry;
+  try {
+    const fromFile = parseEnv(new TextDecoder().decode(readFileSync(resolve(workspaceFolder, envFile))));
+    return { ...rest, env: Object.assign(fromFile, rest.env) };
+  } catch (error) {
+    throw invalid(`MCP server "${server}" has an envFile that cannot be read: ${messageOf(error)}.`);
+  }
 }
 
 function translate(entry: Record<string, unknown>): Record<string, unknown> {

@@ -13,6 +13,7 @@ export class Diagnostics {
   readonly #name: string;
   readonly #secrets: readonly string[];
   #output = "";
+  #isFromEarlierProcess = false;
 
   constructor(name: string, config: McpServerConfig) {
     this.#name = name;
@@ -21,17 +22,19 @@ export class Diagnostics {
 
   /** Takes stderr, and whatever on stdout is not a message. */
   record(text: string): void {
-    this.#output += text;
+    this.#output = this.#isFromEarlierProcess ? text : this.#output + text;
+    this.#isFromEarlierProcess = false;
     // The first line goes whole, since the end of a secret would not be recognised.
     if (this.#output.length > KEPT_CHARACTERS) this.#output = this.#output.slice(-KEPT_CHARACTERS).replace(/^.*/, "");
   }
 
-  forgetOutput(): void {
-    this.#output = "";
+  /** The old output stays until there is new, since calls that the old process lost may yet need it. */
+  beginProcess(): void {
+    this.#isFromEarlierProcess = true;
   }
 
   sentence(predicate: string): string {
-    const text = this.clean(`MCP server "${this.#name}" ${predicate}`);
+    const text = `MCP server "${this.#name}" ${this.clean(predicate)}`;
     return text.endsWith(".") ? text : `${text}.`;
   }
 
@@ -53,7 +56,9 @@ export class Diagnostics {
 function secretsOf(config: McpServerConfig): string[] {
   if ("command" in config) {
     const { args = [], env = {} } = config;
-    const flagged = args.filter((arg, index) => isTelling(args[index - 1] ?? "", arg));
+    // `--token value` and `--token=value`.
+    const words = args.flatMap((arg) => arg.split(/=(.+)/s, 2));
+    const flagged = words.filter((word, index) => isTelling(words[index - 1] ?? "", word));
     return [...flagged, ...secretValues(Object.entries(env))];
   }
   const { pathname, searchParams } = new URL(config.url);

@@ -65,7 +65,7 @@ export class Supervisor {
   }
 
   async #connect(): Promise<void> {
-    this.#diagnostics.forgetOutput();
+    this.#diagnostics.beginProcess();
     const prepare = (connection: Connection): Promise<void> => this.#owner.prepare(connection);
     const connection = await connect(this.#config, this.#diagnostics, this.#closing.signal, prepare);
     if (this.state === "closed" || connection.lost.aborted) {
@@ -86,8 +86,9 @@ export class Supervisor {
     const delayMs = Math.min(FIRST_DELAY_MS * 2 ** this.#restarts++, MAX_DELAY_MS) * (1 - Math.random() / 4);
     this.#dueAt = performance.now() + delayMs;
     // The old process ends first, since it may hold a port or a lock that the new one needs.
-    const rested = [this.#current?.connection.close(why), sleep(delayMs, undefined, { signal: this.#closing.signal })];
-    this.#attempt = Promise.all(rested)
+    // By then its last words have been read too.
+    const ended = this.#current?.connection.close(why).then(() => this.#enter("restarting", why));
+    this.#attempt = Promise.all([ended, sleep(delayMs, undefined, { signal: this.#closing.signal })])
       .then(() => this.#connect())
       .catch((error) => this.#restart(`failed to restart: ${messageOf(error)}`));
     this.#enter("restarting", why);

@@ -41,7 +41,7 @@ export async function callTool(
         retryAfterMs: error.retryAfterMs,
       });
     }
-    if (!(error instanceof Rejected) || isLossBehindProxy(error))
+    if (!(error instanceof Rejected) || isLoss(error))
       throw new OutcomeUnknownError(diagnostics.withOutput(`did not answer the call: ${reason}`));
     const message = diagnostics.sentence(`answered with error ${error.code}: ${reason}`);
     if (REFUSALS.includes(error.code)) return receipt({ result: message, failed: true });
@@ -49,8 +49,8 @@ export async function callTool(
   }
 }
 
-/** A proxy passes on its own SDK's errors when it loses the real server. Others use the same codes for any failure. */
-function isLossBehindProxy({ code, message }: Rejected): boolean {
+/** A stream broke, here or behind a proxy that passes its SDK's errors on. Servers use the same codes for other failures. */
+function isLoss({ code, message }: Rejected): boolean {
   return (
     (code === ErrorCode.RequestTimeout || code === ErrorCode.ConnectionClosed) &&
     /timed out|timeout|connection closed/i.test(message)

@@ -1,0 +1,112 @@
+import { describe, expect, it } from "vitest";
+import { pendingOf, quirkyServer, run, started } from "../../test/harness.js";
+
+const annotated = [
+  { name: "look", annotations: { readOnlyHint: true } },
+  { name: "put", annotations: { idempotentHint: true } },
+  { name: "send" },
+];
+
+async function catalog(tools: unknown[], settings: object = {}) {
+  const mcp = await started({ s: { ...quirkyServer({ tools }).config, ...settings } });
+  const each = (field: "execution" | "needsApproval" | "inputSchema") =>
+    Object.fromEntries(mcp.list().map((tool) => [tool.name.slice(3), tool[field]]));
+  return { mcp, each, ...mcp.server("s").status() };
+}
+
+describe("annotations", () => {
+  it("neither waive approval nor allow a repeat for a server that is not trusted", async () => {
+    const { each } = await catalog(annotated, { needsApproval: "writes" });
+    expect(each("execution")).toEqual({ look: {}, put: {}, send: {} });
+    expect(each("needsApproval")).toEqual({ look: true, put: true, send: true });
+  });
+
+  it("count for a trusted server", async () => {
+    const { each } = await catalog(annotated, { needsApproval: "writes", trusted: true });
+    expect(each("execution")).toEqual({ look: { readOnly: true }, put: { idempotent: true }, send: {} });
+    expect(each("needsApproval")).toEqual({ look: false, put: true, send: true });
+  });
+
+  it("give way to what the user states", async () => {
+    const tools = { look: { execution: { mutatesWorkspace: true } }, put: { execution: { idempotent: false } } };
+    const { each } = await catalog(annotated, { trusted: true, tools });
+    expect(each("execution")).toEqual({ look: { mutatesWorkspace: true }, put: { idempotent: false }, send: {} });
+  });
+});
+
+describe("settings", () => {
+  it("offer only what is allowed and not denied, and report a name that matches nothing", async () => {
+    const { tools, problems } = await catalog(["a", "b", "c"], { allow: ["a", "b", "x"], deny: ["b"] });
+    expect(tools).toEqual(["s__a"]);
+    expect(problems).toEqual(['MCP server "s" has no tool named "x", which its settings name. It has: a, b, c.']);
+  });
+
+  it("gate one tool by its arguments", async () => {
+    const needsApproval = ({ cents }: { cents: number }) => cents > 100;
+    const { mcp } = await catalog(["pay"], { tools: { pay: { needsApproval } } });
+
+    const { result, texts } = await run(mcp, ["s__pay", { cents: 5 }], ["s__pay", { cents: 500 }]);
+
+    expect(texts()).toEqual(["ran pay"]);
+    expect(pendingOf(result)).toMatchObject({ kind: "approval", args: { cents: 500 } });
+  });
+
+  it.each([{ tools: { dorp: { needsApproval: true } } }, { deny: ["dorp"] }])(
+    "fail closed on a misspelt name: %j",
+    async (settings) => {
+      const { mcp, problems } = await catalog(["drop"], settings);
+      expect(pendingOf((await run(mcp, ["s__drop"])).result).kind).toBe("approval");
+      expect(problems[0]).toContain("its other tools need approval");
+    },
+  );
+});
+
+describe("schemas", () => {
+  const taking = (name: string, value: unknown) => ({ name, inputSchema: { type: "object", properties: { value } } });
+
+  it("that are broken cost only their own tool", async () => {
+    const deep = Array.from({ length: 70 }).reduce((items) => ({ items }), {});
+    const { mcp, tools, problems } = await catalog([
+      { description: "nameless" },
+      { name: "list", inputSchema: { type: "array" } },
+      taking("type", { type: "str" }),
+      taking("ref", { $ref: "#/$defs/Gone" }),
+      taking("required", { required: true }),
+      taking("deep", deep),
+      "good",
+    ]);
+
+    expect(tools).toEqual(["s__good"]);
+    expect(problems).toEqual(
+      [
+        /no name/,
+        /"list".*not describe an object/,
+        /#\/properties\/value has the unknown type "str"/,
+        /Gone/,
+        /"required"/,
+        /limit of 64/,
+      ].map((pattern) => expect.stringMatching(pattern)),
+    );
+    expect((await run(mcp, ["s__good"])).texts()).toEqual(["ran good"]);
+  });
+
+  it("keep their $defs, may be bare, and may hold another language's pattern", async () => {
+    const inputSchema = { type: "object", properties: { n: { $ref: "#/$defs/N" } }, $defs: { N: { type: "integer" } } };
+    const { mcp, each } = await catalog([
+      { name: "defs", inputSchema },
+      { name: "bare", inputSchema: {} },
+      taking("python", { pattern: "(?P<a>x)" }),
+    ]);
+
+    const { seen } = await run(
+      mcp,
+      ["s__defs", { n: 1 }],
+      ["s__defs", { n: "one" }],
+      ["s__bare"],
+      ["s__python", { value: "x" }],
+    );
+
+    expect(each("inputSchema")).toMatchObject({ defs: inputSchema, bare: { type: "object" } });
+    expect(seen().map(({ isError }) => isError)).toEqual([undefined, true, undefined, undefined]);
+  });
+});

@@ -52,7 +52,13 @@ export function pathsChanged(
  * The latest run of a command exited with 0, and no call has changed the workspace since. With neither `tool` nor
  * `args`, any call that reports an exit code is the command.
  */
-export function commandPassed({ tool, args, description }: CommandOptions = {}): CompletionRule {
+export function commandPassed(options: CommandOptions = {}): CompletionRule {
+  const { tool, args, description, ...unknown } = options;
+  // An option that was ignored would let any command pass for the one that was meant.
+  if (Object.keys(unknown).length > 0) {
+    const example = `{ tool: "shell", args: { command: "npm test" } }`;
+    throw new NonokaError("invalid_argument", `commandPassed() takes options such as ${example}.`);
+  }
   const { matches, text } = callPattern(tool, args);
   const isCommand = (call: FinishedCall): boolean =>
     mayHaveRun(call) && (tool || args ? matches(call) : call.receipt?.exitCode !== undefined);

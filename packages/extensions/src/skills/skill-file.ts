@@ -10,6 +10,8 @@ export interface SkillText {
 const MAX_NAME_CHARACTERS = 64;
 /** The format allows 1,024, which published skills often exceed. */
 const MAX_DESCRIPTION_CHARACTERS = 4096;
+/** As in `"Refund" is the word`, where the quotes do not enclose the whole value. */
+const STARTS_WITH_QUOTATION = /^(?:"[^"\\]*"|'[^']*'(?!'))\s*[^\s#]/;
 
 /** Reads the text of a SKILL.md. What it throws names the cause, and the caller adds the path. */
 export function parseSkillFile(text: string, folderName: string): SkillText {
@@ -52,7 +54,7 @@ function quoteProse(yaml: string, keys: RegExp): string {
   return yaml.replace(/^([\w-]+)[ \t]*:(.*(?:\n+[ \t].*)*)/gm, (entry, key: string, value: string) => {
     const lines = value.split("\n").map((line) => line.replace(/(?:^|\s)#(?:\s.*|$)/, "").trim());
     const prose = lines.join(" ").trim();
-    if (!keys.test(key) || /^(?:$|["'|>])/.test(prose)) return entry;
+    if (!keys.test(key) || (/^(?:$|["'|>])/.test(prose) && !STARTS_WITH_QUOTATION.test(prose))) return entry;
     return `${key}: ${JSON.stringify(prose)}${"\n".repeat(lines.length - 1)}`;
   });
 }

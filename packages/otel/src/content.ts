@@ -62,12 +62,18 @@ function toPart(part: ContentPart | (ReplyPart & { id?: string })): object {
   return { type: part.type, id: part.id, name: safeText(part.name), arguments: safeEncoded(part.arguments) };
 }
 
-/** Arguments and results are text in a message, but that text is mostly JSON. */
-function safeEncoded(text: string): string {
+/** Arguments and results are text in a message, but mostly JSON. They stay text if they are not, or were cut. */
+function safeEncoded(text: string): unknown {
+  const given = parse(text);
+  const safe = given === undefined ? safeText(text) : safeJson(given);
+  return parse(safe) ?? safe;
+}
+
+function parse(text: string): unknown {
   try {
-    return safeJson(JSON.parse(text));
+    return JSON.parse(text);
   } catch {
-    return safeText(text);
+    return undefined;
   }
 }
 

@@ -1,0 +1,74 @@
+import { defineAgent, image, tool } from "@nonoka/core";
+import { calls, fails } from "@nonoka/testing";
+import { expect, it } from "vitest";
+import { named, setUp } from "../test/support.js";
+
+const base = { name: "main", model: "scripted/demo" };
+const echo = tool({ name: "echo", description: "Echo.", execution: { readOnly: true }, run: (args) => args });
+const KEY = `sk-${"PLANTED".repeat(4)}`;
+
+it("captures content in the conventions' shapes", async () => {
+  const { runner, spans } = await setUp([calls("echo", { n: 7 }), "Seven."], { captureContent: true });
+  await runner.runReact(defineAgent({ ...base, systemPrompt: "Be brief.", tools: [echo] }), "Echo 7");
+
+  const all = await spans();
+  const parsed = (key: string) => JSON.parse(named(all, "chat demo")[1]?.attributes[key]);
+  const { "gen_ai.tool.call.id": id, ...attributes } = named(all, "execute_tool echo")[0].attributes;
+  expect(attributes).toMatchObject({ "gen_ai.tool.call.arguments": '{"n":7}', "gen_ai.tool.call.result": '{"n":7}' });
+  expect(parsed("gen_ai.system_instructions")).toEqual([{ type: "text", content: "Be brief." }]);
+  expect(parsed("gen_ai.input.messages")).toEqual([
+    { role: "user", parts: [{ type: "text", content: "Echo 7" }] },
+    { role: "assistant", parts: [{ type: "tool_call", id, name: "echo", arguments: { n: 7 } }] },
+    { role: "tool", parts: [{ type: "tool_call_response", id, response: { n: 7 } }] },
+  ]);
+  expect(parsed("gen_ai.output.messages")).toEqual([
+    { role: "assistant", parts: [{ type: "text", content: "Seven." }], finish_reason: "stop" },
+  ]);
+});
+
+it.each([false, true])("exports no planted credential, with captureContent %s", async (captureContent) => {
+  const leak = tool({
+    name: "leak",
+    description: "Fail.",
+    run: () => Promise.reject(new Error(`401 for Authorization: Bearer PLANTED123 and ${KEY}`)),
+  });
+  const args = {
+    apiKey: "PLANTED",
+    credentials: { pin: ["PLANTED"] },
+    url: "https://user:PLANTED@db.example/?token=PLANTED",
+    body: JSON.stringify({ password: "PLANTED" }),
+    long: `${"x ".repeat(7994)}${KEY}`,
+  };
+  const batch = calls(["echo", args], ["leak"], [KEY], ["echo", `{"key": "${KEY}`]);
+  const { runner, spans, points, bodies } = await setUp([batch, fails(`Bad key ${KEY}`)], { captureContent });
+  const agent = defineAgent({ ...base, systemPrompt: `Use ${KEY}`, tools: [echo, leak] });
+
+  await runner.runReact(agent, `${"x ".repeat(7994)}${KEY}`);
+
+  const all = await spans();
+  await points("gen_ai.execute_tool.duration");
+  expect(bodies.join()).not.toContain("PLANTED");
+  expect(named(all, "execute_tool leak")[0]?.status.message).toContain("401 for Authorization");
+  expect(all.at(-1)?.status.message).toContain("Bad key [redacted]");
+  expect(bodies.join().includes("db.example")).toBe(captureContent);
+});
+
+it("leaves out media and opaque data, and keeps a long history's span small and valid", async () => {
+  const picture = image({ mediaType: "image/png", data: "UElYRUxT" });
+  const shot = tool({ name: "shot", description: "Shoot.", run: () => ({ picture }) });
+  const reasoned = {
+    content: [{ type: "reasoning", text: "Hm.", opaque: "SIGNATURE" }, ...calls("shot").content],
+    finish: "tool_calls",
+  };
+  const long = Array.from({ length: 8 }, (_, n) => calls(["echo", { n, text: "word ".repeat(9000) }]));
+  const { runner, spans, bodies } = await setUp([reasoned, ...long, "Done."], { captureContent: true });
+
+  await runner.runReact(defineAgent({ ...base, tools: [shot, echo] }), [picture]);
+
+  const { attributes } = named(await spans(), "chat demo").at(-1);
+  const kept = JSON.parse(attributes["gen_ai.input.messages"]);
+  expect(attributes["gen_ai.input.messages"].length).toBeLessThan(100_000);
+  expect(kept.length + attributes["nonoka.input.messages_omitted"]).toBe(19);
+  expect(bodies.join()).toContain("image/png");
+  expect(bodies.join()).not.toMatch(/UElYRUxT|SIGNATURE/);
+});

@@ -1,0 +1,61 @@
+import { NonokaError } from "@nonoka/core";
+import { z } from "zod";
+
+const STATUS_CODES: [status: number, codes: string[]][] = [
+  [400, ["invalid_request", "invalid_argument", "invalid_plan", "invalid_decision", "invalid_receipt"]],
+  [401, ["unauthorized"]],
+  [403, ["forbidden"]],
+  [404, ["session_not_found", "agent_not_found", "route_not_found"]],
+  [409, ["session_busy", "session_unfinished", "agent_mismatch", "request_conflict", "lease_lost"]],
+  [409, ["decision_conflict", "unknown_pending", "tool_missing", "output_changed"]],
+  [413, ["body_too_large"]],
+  [415, ["unsupported_media_type"]],
+  [429, ["rate_limited", "too_many_streams"]],
+  [503, ["store_unavailable", "store_read_only", "store_full", "queue_unavailable", "runner_closed", "server_closed"]],
+];
+
+export const errorBody = z
+  .object({
+    error: z.object({
+      code: z.string(),
+      message: z.string(),
+      field: z.string().optional().describe("The field at fault, such as decisions.ID.type."),
+      sessionId: z.string().optional().describe("The session that a start or a resume was for."),
+    }),
+  })
+  .meta({ id: "Error" });
+
+type ErrorBody = z.infer<typeof errorBody>;
+
+interface Details extends Pick<ErrorBody["error"], "field" | "sessionId"> {
+  headers?: Record<string, string>;
+}
+
+export class HttpError extends NonokaError {
+  readonly details: Details;
+
+  constructor(code: string, message: string, details: Details = {}) {
+    super(code, message);
+    this.details = details;
+  }
+}
+
+export function statusOf(error: unknown): number {
+  const code = error instanceof NonokaError ? error.code : "";
+  return STATUS_CODES.find(([, codes]) => codes.includes(code))?.[0] ?? 500;
+}
+
+/** Only our own messages are shown. Any other may come from the host's code, and hold anything. */
+export function describeError(error: unknown): ErrorBody["error"] {
+  if (!(error instanceof NonokaError)) return { code: "internal", message: "The server failed. Its log says why." };
+  const { field, sessionId } = error instanceof HttpError ? error.details : {};
+  return { code: error.code, message: error.message, field, sessionId };
+}
+
+export function errorResponse(error: unknown): Response {
+  const body: ErrorBody = { error: describeError(error) };
+  const status = statusOf(error);
+  const headers = new Headers(error instanceof HttpError ? error.details.headers : {});
+  if (status === 503 || body.error.code === "session_busy") headers.set("retry-after", "1");
+  return Response.json(body, { status, headers });
+}

@@ -1,0 +1,63 @@
+import { text as readText } from "node:stream/consumers";
+import { excerpt, messageOf } from "@nonoka/core";
+import { z } from "zod";
+import { HttpError } from "./errors.js";
+
+const MAX_DEPTH = 128;
+
+/** A whole number in a query string or a header. */
+export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): z.ZodType<number> {
+  const toNumber = (text: unknown): unknown => (typeof text === "string" && /^-?\d+$/.test(text) ? Number(text) : text);
+  return z.preprocess(toNumber, z.int().min(least).max(most));
+}
+
+/** Throws a 400 that names the first field at fault. */
+export function validate<T>(schema: z.ZodType<T>, value: unknown, where: string, path: PropertyKey[] = []): T {
+  const { data, error } = schema.safeParse(value);
+  if (!error) return data;
+  const issue = innermost(error.issues[0] as z.core.$ZodIssue);
+  const key = issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
+  const field = excerpt([...path, ...issue.path, ...key].join("."), 200) || undefined;
+  const message = `${field ? `"${field}" in the` : "The"} ${where} is not valid. ${excerpt(issue.message, 300)}`;
+  throw new HttpError("invalid_request", message, { field });
+}
+
+/** Of a union's alternatives, the one that the value got furthest into is the one that was meant. */
+function innermost(issue: z.core.$ZodIssue): z.core.$ZodIssue {
+  const inner = issue.code === "invalid_union" && issue.errors.flat().find(({ path }) => path.length > 0);
+  return inner ? innermost({ ...inner, path: [...issue.path, ...inner.path] }) : issue;
+}
+
+/** An empty body reads as `{}`. */
+export async function readJson({ headers, body }: Request, maxBytes: number): Promise<unknown> {
+  // A page can post any other type to another site, cookies included, without that site's consent.
+  if (headers.has("origin") && !/^application\/json\b/i.test(headers.get("content-type") ?? ""))
+    throw new HttpError("unsupported_media_type", "A browser must send Content-Type: application/json.");
+  const text = body ? await readText(upTo(maxBytes, body)) : "";
+  try {
+    const value: unknown = JSON.parse(text.trim() || "{}");
+    if (isDeeperThan(value, MAX_DEPTH)) throw new Error(`it is nested more than ${MAX_DEPTH} deep`);
+    return value;
+  } catch (error) {
+    throw new HttpError("invalid_request", `The body cannot be read as JSON: ${messageOf(error)}.`);
+  }
+}
+
+async function* upTo(maxBytes: number, body: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
+  let bytes = 0;
+  // Cancelling would close the socket before the client has its answer.
+  for await (const chunk of body.values({ preventCancel: true })) {
+    bytes += chunk.length;
+    if (bytes > maxBytes)
+      throw new HttpError(
+        "body_too_large",
+        `The body is over the limit of ${maxBytes} bytes. Give large files by URL.`,
+      );
+    yield chunk;
+  }
+}
+
+function isDeeperThan(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth === 0 || Object.values(value).some((item) => isDeeperThan(item, depth - 1));
+}

@@ -1,0 +1,72 @@
+import { randomUUID } from "node:crypto";
+import type { Context, Hono } from "hono";
+import type { Caller } from "../access/auth.js";
+import type { Limiter } from "../access/limits.js";
+import type { Api } from "../options.js";
+import { errorResponse, HttpError, statusOf } from "./errors.js";
+import { readJson, validate } from "./input.js";
+import type { Reply, Route } from "./route.js";
+import { eventStream } from "./sse.js";
+
+interface Guards {
+  authenticate(request: Request): Promise<Caller>;
+  limiter: Limiter;
+}
+
+const NOBODY: Caller = { owner: randomUUID() };
+
+/** Guards go on each route, not on a wildcard, so they leave a host's own routes alone. */
+export function mount(app: Hono, route: Route, api: Api, guards: Guards): void {
+  app.on(route.method, route.path, async (c) => {
+    const exchange = lifetimeOf(c.req.raw.signal, api.closing);
+    let response: Response;
+    let isStreaming = false;
+    try {
+      const reply = await handle(c, route, api, guards, exchange.signal);
+      // Hono answers HEAD by dropping a GET's body, and nothing would ever end that stream.
+      isStreaming = "frames" in reply && c.req.method !== "HEAD";
+      if ("frames" in reply) response = eventStream(reply, api, exchange);
+      else response = "json" in reply ? Response.json(reply.json, reply) : new Response(null, reply);
+    } catch (error) {
+      if (statusOf(error) >= 500 && !exchange.signal.aborted) api.report(`${route.name} failed.`, error);
+      response = errorResponse(error);
+    }
+    if (!isStreaming) exchange.abort();
+    response.headers.set("cache-control", "no-store, no-transform");
+    response.headers.set("x-content-type-options", "nosniff");
+    return c.newResponse(response.body, response);
+  });
+}
+
+async function handle(c: Context, route: Route, api: Api, guards: Guards, ended: AbortSignal): Promise<Reply> {
+  const { authenticate, limiter } = guards;
+  if (api.closing.aborted) throw serverClosed();
+  const caller = route.public ? NOBODY : await authenticate(c.req.raw);
+  if (!route.public) limiter.countRequest(caller.owner);
+  return route.handle({
+    url: new URL(c.req.url),
+    caller,
+    param: (name) => c.req.param(name) ?? "",
+    query: route.query && validate(route.query, c.req.query(), "query"),
+    headers: route.headers && validate(route.headers, c.req.header(), "headers"),
+    body: route.body && validate(route.body, await readJson(c.req.raw, limiter.limits.bodyBytes), "body"),
+    ended,
+    holdStream: () => limiter.holdStream(caller.owner, ended),
+  });
+}
+
+export function serverClosed(): HttpError {
+  return new HttpError("server_closed", "The server is shutting down. Try again: no run is lost.");
+}
+
+/** Not `AbortSignal.any`, which on Node 20 keeps a little memory per request for as long as the server lives. */
+function lifetimeOf(...causes: AbortSignal[]): AbortController {
+  const lifetime = new AbortController();
+  const end = (): void => lifetime.abort();
+  for (const cause of causes) cause.addEventListener("abort", end);
+  lifetime.signal.addEventListener("abort", () => {
+    for (const cause of causes) cause.removeEventListener("abort", end);
+  });
+  if (causes.some(({ aborted }) => aborted)) end();
+  return lifetime;
+}

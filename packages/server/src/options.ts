@@ -1,0 +1,80 @@
+import { type Agent, type Awaitable, NonokaError } from "@nonoka/core";
+import type { Logger, Runner, SessionInfo } from "@nonoka/runtime";
+import type { Caller } from "./access/auth.js";
+import type { Limits } from "./access/limits.js";
+
+export interface SessionRef {
+  sessionId: string;
+  agent: string;
+  owner: string | undefined;
+}
+
+/** Hands sessions to workers. `runQueue()` from `@nonoka/worker-bullmq` is one. */
+export interface RunQueue {
+  /** Asks some worker to go on with a session that is running and has no holder. Safe to repeat. */
+  wake(session: SessionInfo): Promise<unknown>;
+  /** Rejects if the queue cannot be reached. */
+  check(): Promise<unknown>;
+}
+
+export interface ServerOptions<Deps = unknown> {
+  runner: Runner;
+  agents: readonly Agent<Deps>[];
+  /** The bearer token, whose holder sees every session. A random one by default. Not with `auth`. */
+  token?: string | undefined;
+  /** Says who is calling, in place of `token`. Return nothing to answer 401. It must not read the body. */
+  auth?: ((request: Request) => Awaitable<Caller<Deps> | null | undefined>) | undefined;
+  /** The deps of a run that has none from `auth`. That includes every recovered run, since deps are never stored. */
+  deps?: ((session: SessionRef) => Awaitable<Deps>) | undefined;
+  /** Runs happen on its workers, which also take over interrupted ones. By default they happen in this process. */
+  queue?: RunQueue | undefined;
+  /** How often to resume interrupted sessions, after doing so at start. Every 15 seconds by default. */
+  recover?: { everyMs: number } | false | undefined;
+  /** Starts every route, such as "/api". */
+  basePath?: string | undefined;
+  limits?: Partial<Limits> | undefined;
+  /** How long a stream may be silent before it carries a comment. 15,000 by default. */
+  keepAliveMs?: number | undefined;
+  /** Told of failures that have no caller to go to. `console` by default. */
+  logger?: Pick<Logger, "error"> | undefined;
+}
+
+/** What every route shares. */
+export interface Api extends Pick<ServerOptions, "runner" | "deps" | "queue"> {
+  agents: ReadonlyMap<string, Agent>;
+  keepAliveMs: number;
+  /** Aborts when the server closes. */
+  closing: AbortSignal;
+  report(message: string, error: unknown, sessionId?: string): void;
+}
+
+const MIN_TOKEN_LENGTH = 16;
+
+export function checkOptions(options: ServerOptions): void {
+  const { agents, token, auth, deps, queue, recover, limits, keepAliveMs } = options;
+  if (auth && token !== undefined) refuse("Give the server a token or an auth callback, and not both.");
+  if (token !== undefined && (token.length < MIN_TOKEN_LENGTH || !/^[!-~]+$/.test(token)))
+    refuse(`The token must be at least ${MIN_TOKEN_LENGTH} ASCII characters, with no spaces.`);
+  if (auth && !deps && !queue && recover !== false) {
+    refuse(
+      "An interrupted session is resumed with no request, so auth cannot supply its deps. " +
+        "Give the server deps: ({ owner }) => …, or set recover: false.",
+    );
+  }
+  const twin = agents.find(({ name }, index) => agents.findIndex((other) => other.name === name) < index);
+  if (twin) refuse(`Two agents are named "${twin.name}". Rename one.`);
+  for (const [name, value] of Object.entries({ ...limits, ...(recover || {}), keepAliveMs })) {
+    if (value !== undefined && !(value > 0)) refuse(`${name} must be above 0, not ${value}.`);
+  }
+}
+
+export function agentNamed({ agents }: Api, name: string): Agent {
+  const agent = agents.get(name);
+  if (agent) return agent;
+  const names = [...agents.keys()].join(", ") || "none";
+  throw new NonokaError("agent_not_found", `This server has no agent ${JSON.stringify(name)}. It has: ${names}.`);
+}
+
+function refuse(message: string): never {
+  throw new NonokaError("invalid_argument", message);
+}

@@ -1,0 +1,63 @@
+import type { Agent } from "@nonoka/core";
+import { parsePlan } from "@nonoka/runtime";
+import type { z } from "zod";
+import { requireSession } from "../access/session-ids.js";
+import { HttpError } from "../http/errors.js";
+import { type Reply, type Route, route } from "../http/route.js";
+import { type Api, agentNamed } from "../options.js";
+import { type Launched, resumeRun, startRun, type Task } from "./requests.js";
+import { accepted, idempotencyKey, resumeBody, runResult, startBody } from "./schemas.js";
+
+const responses: Route["responses"] = {
+  200: ["The result: with wait, or for a request that has been dealt with before.", runResult],
+  202: ["The request is in the journal, and the run goes on.", accepted],
+};
+
+export function runRoutes(api: Api): Route[] {
+  return [
+    route({
+      name: "startRun",
+      method: "post",
+      path: "/agents/:agent/runs",
+      summary: "Start a run from a prompt or a plan, in a new session or after the runs of an old one.",
+      headers: idempotencyKey,
+      body: startBody,
+      responses,
+      async handle({ caller, param, headers, body, ended, holdStream }) {
+        const agent = agentNamed(api, param("agent"));
+        const { sessionId, supersede, metadata, wait } = body;
+        if (wait) holdStream();
+        const options = { sessionId, supersede, metadata, requestId: headers["idempotency-key"] };
+        return reply(await startRun(api, caller, agent, taskOf(agent, body), options), wait, ended);
+      },
+    }),
+
+    route({
+      name: "resumeRun",
+      method: "post",
+      path: "/sessions/:id/resume",
+      summary: "Answer pending calls, or go on with an interrupted or failed run. Decisions are safe to repeat.",
+      body: resumeBody,
+      responses,
+      async handle({ caller, param, body: { decisions, wait }, ended, holdStream }) {
+        const session = await requireSession(api, caller, param("id"));
+        if (wait) holdStream();
+        return reply(await resumeRun(api, caller, session, decisions), wait, ended);
+      },
+    }),
+  ];
+}
+
+function taskOf(agent: Agent, { prompt, plan, reflective }: z.infer<typeof startBody>): Task {
+  if (prompt === undefined) return { plan: parsePlan(plan, agent.tools) };
+  if (!reflective || agent.reflection) return { prompt, reflective };
+  const message = `Agent "${agent.name}" has no reflection. Leave "reflective" out.`;
+  throw new HttpError("invalid_request", message, { field: "reflective" });
+}
+
+async function reply({ sessionId, run }: Launched, wait: boolean, ended: AbortSignal): Promise<Reply> {
+  if ("status" in run) return { status: 200, json: run };
+  run.events?.cancel().catch(() => {});
+  if (wait) return { status: 200, json: await run.result(ended) };
+  return { status: 202, json: { sessionId, status: "running", after: run.after } };
+}

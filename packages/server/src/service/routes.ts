@@ -1,0 +1,89 @@
+import { type Agent, toolsOf } from "@nonoka/core";
+import { z } from "zod";
+import { describeError, errorBody, HttpError } from "../http/errors.js";
+import { type Route, route } from "../http/route.js";
+import type { Api } from "../options.js";
+import { openApiDocument } from "./openapi.js";
+
+const agentInfo = z
+  .object({
+    name: z.string(),
+    description: z.string().optional(),
+    models: z.array(z.string()),
+    reflective: z.boolean().describe("Whether a run may be reflective."),
+    tools: z.array(z.object({ name: z.string(), description: z.string(), inputSchema: z.looseObject({}) })),
+  })
+  .meta({ id: "Agent" });
+
+/** The routes that describe the server itself. `others` are all the rest. */
+export function serviceRoutes(api: Api, others: readonly Route[]): Route[] {
+  let checking: Promise<void> | undefined;
+  let document: object | undefined;
+  const routes: Route[] = [
+    route({
+      name: "listAgents",
+      method: "get",
+      path: "/agents",
+      summary: "List the agents, with the tools that they have now.",
+      responses: { 200: ["The agents.", z.object({ agents: z.array(agentInfo) })] },
+      handle: async () => ({ status: 200, json: { agents: [...api.agents.values()].map(describeAgent) } }),
+    }),
+
+    route({
+      name: "checkHealth",
+      method: "get",
+      path: "/health",
+      summary: "Read from the store, and from the queue if there is one.",
+      public: true,
+      responses: { 200: ["Both answer.", z.object({ status: z.literal("ok") })], 503: ["One does not.", errorBody] },
+      async handle() {
+        // Anyone may ask, so those who ask at the same time share one check.
+        checking ??= checkHealth(api).finally(() => {
+          checking = undefined;
+        });
+        await checking;
+        return { status: 200, json: { status: "ok" } };
+      },
+    }),
+
+    route({
+      name: "getOpenApi",
+      method: "get",
+      path: "/openapi.json",
+      summary: "Give this document.",
+      public: true,
+      responses: { 200: ["OpenAPI 3.1.", z.looseObject({})] },
+      async handle({ url }) {
+        document ??= openApiDocument([...others, ...routes]);
+        const servers = [{ url: url.pathname.replace(/\/openapi\.json$/, "") || "/" }];
+        return { status: 200, json: { ...document, servers } };
+      },
+    }),
+  ];
+  return routes;
+}
+
+function describeAgent(agent: Agent): z.infer<typeof agentInfo> {
+  const { name, description, models, reflection } = agent;
+  const tools = [...toolsOf(agent).values()].map(({ name, description, inputSchema }) => ({
+    name,
+    description,
+    inputSchema,
+  }));
+  return { name, description, models: [...models], reflective: reflection !== undefined, tools };
+}
+
+async function checkHealth({ runner, queue, report }: Api): Promise<void> {
+  const unavailable = (part: "store" | "queue") => (error: unknown) => {
+    report(`The ${part} failed its health check.`, error);
+    // The cause names hosts and paths, and this caller is anybody.
+    throw new HttpError(
+      `${part}_unavailable`,
+      `The ${part} cannot be used (${describeError(error).code}). See the log.`,
+    );
+  };
+  await Promise.all([
+    runner.listSessions({ limit: 1 }).catch(unavailable("store")),
+    queue?.check().catch(unavailable("queue")),
+  ]);
+}

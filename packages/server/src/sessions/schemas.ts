@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { MAX_CHOSEN_ID } from "../access/session-ids.js";
+
+export const chosenId = z
+  .string()
+  .min(1)
+  .max(MAX_CHOSEN_ID)
+  .refine(
+    (id) => /^\P{C}+$/u.test(id) && !/^\.\.?$/.test(id),
+    'It must not be "." or "..", or have control characters',
+  );
+
+export const runStatus = z.enum(["running", "paused", "completed", "failed", "cancelled"]);
+export const paradigm = z.enum(["react", "plan", "reflective"]);
+export const termination = z.object({ reason: z.string(), message: z.string() }).meta({ id: "Termination" });
+
+export const usage = z
+  .looseObject({
+    inputTokens: z.number(),
+    outputTokens: z.number(),
+    modelCalls: z.int(),
+    costUsd: z.number().nullable(),
+  })
+  .meta({ id: "Usage" });
+
+export const pendingCall = z
+  .looseObject({
+    id: z.string().describe("What a decision answers."),
+    kind: z.enum(["approval", "external", "in_doubt"]),
+    tool: z.string(),
+    args: z.unknown(),
+    callId: z.string(),
+    idempotencyKey: z.string(),
+    agent: z.string(),
+    path: z.array(z.string()),
+    reason: z.string().optional(),
+  })
+  .meta({ id: "PendingCall" });
+
+const described = {
+  id: z.string(),
+  agent: z.string(),
+  owner: z.string().optional(),
+  title: z.string(),
+  status: runStatus,
+  interrupted: z.boolean().describe("It is running, and no process holds it now."),
+  paradigm,
+  createdAt: z.number(),
+  updatedAt: z.number(),
+  length: z.int().describe("How many records it has."),
+  usage,
+};
+
+export const sessionInfo = z
+  .looseObject({ ...described, pending: z.int(), reason: z.string().optional() })
+  .meta({ id: "SessionInfo" });
+
+export const sessionView = z
+  .looseObject({
+    ...described,
+    pending: z.array(pendingCall),
+    answer: z.string().optional(),
+    termination: termination.optional(),
+    plan: z.unknown().optional(),
+    messages: z.array(z.looseObject({ role: z.enum(["user", "assistant", "tool"]) })).optional(),
+  })
+  .meta({ id: "Session" });
+
+export const record = z.looseObject({ type: z.string(), seq: z.int(), at: z.number() }).meta({ id: "Record" });

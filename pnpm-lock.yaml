@@ -93,6 +93,9 @@ importers:
       '@nonoka/runtime':
         specifier: workspace:^
         version: link:../packages/runtime
+      '@nonoka/server':
+        specifier: workspace:^
+        version: link:../packages/server
       '@nonoka/store-redis':
         specifier: workspace:^
         version: link:../packages/store-redis
@@ -102,6 +105,9 @@ importers:
       '@nonoka/testing':
         specifier: workspace:^
         version: link:../packages/testing
+      '@nonoka/worker-bullmq':
+        specifier: workspace:^
+        version: link:../packages/worker-bullmq
       '@opentelemetry/exporter-trace-otlp-http':
         specifier: 0.223.3
         version: 0.223.3(@opentelemetry/api@1.10.0)

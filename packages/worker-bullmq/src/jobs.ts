@@ -1,0 +1,79 @@
+import { randomUUID } from "node:crypto";
+import { type Content, type Decision, isMedia, isReceipt, type Plan, type PlanJson, receipt } from "@nonoka/core";
+import { type ResumeOptions, type StartOptions, sessionIdFor } from "@nonoka/runtime";
+import { refuse } from "./connection.js";
+
+type StartFields = Pick<StartOptions, "sessionId" | "requestId" | "owner" | "supersede" | "metadata">;
+
+export type StartRequest = StartFields & ({ prompt: Content; reflective?: boolean | undefined } | { plan: Plan });
+
+export type ResumeRequest = Pick<ResumeOptions, "decisions" | "decidedBy" | "owner">;
+
+/** A receipt is marked with a symbol, which JSON would drop. */
+type QueuedDecision = Decision | { type: "receipt"; fields: Parameters<typeof receipt>[0] };
+
+interface Addressed {
+  agent: string;
+  sessionId: string;
+  owner?: string | undefined;
+}
+
+type StartJob = Addressed &
+  StartFields & { type: "start" } & ({ prompt: Content; reflective?: boolean | undefined } | { plan: PlanJson });
+
+export interface ResumeJob extends Addressed {
+  type: "resume";
+  decisions: Record<string, QueuedDecision>;
+  decidedBy?: string | undefined;
+  /** The journal's length when the job was first taken. */
+  seenAt?: number | undefined;
+}
+
+/** `wake` goes on with a session only if it is interrupted. Each is built field by field, so `deps` never get in. */
+export type SessionJob = StartJob | ResumeJob | (Addressed & { type: "wake" });
+
+/** `sweep` looks for interrupted sessions. */
+export type JobData = SessionJob | { type: "sweep" };
+
+export function startJob(agent: string, request: StartRequest): StartJob {
+  const { owner, supersede, metadata } = request;
+  // The requestId is what makes a second delivery harmless.
+  const ids = { sessionId: sessionIdFor(agent, request), requestId: request.requestId ?? randomUUID() };
+  const task =
+    "plan" in request ? { plan: request.plan.toJSON() } : { prompt: request.prompt, reflective: request.reflective };
+  return { type: "start", agent, ...ids, owner, supersede, metadata, ...task };
+}
+
+export function resumeJob(agent: string, sessionId: string, request: ResumeRequest): ResumeJob {
+  const { owner, decidedBy } = request;
+  const entries = Object.entries(request.decisions ?? {}).map(([id, decision]) => [id, toQueued(id, decision)]);
+  return { type: "resume", agent, sessionId, owner, decidedBy, decisions: Object.fromEntries(entries) };
+}
+
+export function decisionsOf({ decisions }: ResumeJob): Record<string, Decision> {
+  return Object.fromEntries(
+    Object.entries(decisions).map(([id, queued]) => [
+      id,
+      queued.type === "receipt" ? { type: "result", result: receipt(queued.fields) } : queued,
+    ]),
+  );
+}
+
+function toQueued(id: string, decision: Decision): QueuedDecision {
+  let queued: QueuedDecision = decision;
+  if (decision.type === "result" && isReceipt(decision.result)) {
+    const { kind: _, ...fields } = decision.result;
+    queued = { type: "receipt", fields };
+  }
+  JSON.stringify(queued, (key, value: unknown) =>
+    survivesJson(value) ? value : refuse(`The decision for "${id}" must be plain JSON to be queued, unlike "${key}".`),
+  );
+  return queued;
+}
+
+function survivesJson(value: unknown): boolean {
+  if (typeof value === "number") return Number.isFinite(value);
+  if (typeof value !== "object") return ["string", "boolean", "undefined"].includes(typeof value);
+  if (value === null || Array.isArray(value)) return true;
+  return [Object.prototype, null].includes(Object.getPrototypeOf(value)) && !isMedia(value);
+}

@@ -11,11 +11,11 @@ export interface MemoryToolsOptions<Deps = unknown> {
   limit?: number | undefined;
 }
 
+type MemoryTools<Deps> = [remember: Capability<Deps>, search: Capability<Deps>, forget: Capability<Deps>];
+
 /** The tools `remember`, `search_memory` and `forget`. None of them lets the model name a scope. */
-export function memoryTools<Deps = unknown>({
-  scope: given,
-  limit = 10,
-}: MemoryToolsOptions<Deps> = {}): [remember: Capability<Deps>, search: Capability<Deps>, forget: Capability<Deps>] {
+export function memoryTools<Deps = unknown>(options: MemoryToolsOptions<Deps> = {}): MemoryTools<NoInfer<Deps>> {
+  const { scope: given, limit = 10 } = options;
   assertCount("limit", limit, 1);
   const tool = toolWith<Deps>();
   return [

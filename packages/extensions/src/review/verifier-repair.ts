@@ -11,7 +11,7 @@ export interface VerifierRepairOptions<Deps> {
 }
 
 /** Sends a failed answer back with the verifier's feedback. Once repairs run out, the run fails. */
-export function verifierRepair<Deps = unknown>(options: VerifierRepairOptions<Deps>): LoopExtension<Deps> {
+export function verifierRepair<Deps = unknown>(options: VerifierRepairOptions<Deps>): LoopExtension<NoInfer<Deps>> {
   if (typeof options?.evaluator !== "function" && !options?.evaluator?.name)
     throw new NonokaError("invalid_argument", `verifierRepair() needs an "evaluator": a function, a tool or an agent.`);
   const { evaluator, maxRepairs = 2, name = "verifier" } = options;

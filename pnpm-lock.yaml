@@ -70,6 +70,91 @@ importers:
         specifier: workspace:^
         version: link:../../packages/testing
 
+  apps/release-plan:
+    dependencies:
+      '@nonoka/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@nonoka/runtime':
+        specifier: workspace:^
+        version: link:../../packages/runtime
+      '@nonoka/store-sqlite':
+        specifier: workspace:^
+        version: link:../../packages/store-sqlite
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
+  apps/repo-doctor:
+    dependencies:
+      '@modelcontextprotocol/server-filesystem':
+        specifier: 2026.8.31
+        version: 2026.8.31(@cfworker/json-schema@4.1.8)(zod@4.6.7)
+      '@nonoka/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@nonoka/extensions':
+        specifier: workspace:^
+        version: link:../../packages/extensions
+      '@nonoka/mcp':
+        specifier: workspace:^
+        version: link:../../packages/mcp
+      '@nonoka/provider-anthropic':
+        specifier: workspace:^
+        version: link:../../packages/provider-anthropic
+      '@nonoka/provider-openai':
+        specifier: workspace:^
+        version: link:../../packages/provider-openai
+      '@nonoka/runtime':
+        specifier: workspace:^
+        version: link:../../packages/runtime
+      '@nonoka/store-sqlite':
+        specifier: workspace:^
+        version: link:../../packages/store-sqlite
+      '@nonoka/testing':
+        specifier: workspace:^
+        version: link:../../packages/testing
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
+  apps/support-desk:
+    dependencies:
+      '@nonoka/config':
+        specifier: workspace:^
+        version: link:../../packages/config
+      '@nonoka/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@nonoka/provider-anthropic':
+        specifier: workspace:^
+        version: link:../../packages/provider-anthropic
+      '@nonoka/provider-openai':
+        specifier: workspace:^
+        version: link:../../packages/provider-openai
+      '@nonoka/runtime':
+        specifier: workspace:^
+        version: link:../../packages/runtime
+      '@nonoka/store-redis':
+        specifier: workspace:^
+        version: link:../../packages/store-redis
+      '@nonoka/store-sqlite':
+        specifier: workspace:^
+        version: link:../../packages/store-sqlite
+      '@nonoka/testing':
+        specifier: workspace:^
+        version: link:../../packages/testing
+      better-sqlite3:
+        specifier: 12.11.1
+        version: 12.11.1
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@types/better-sqlite3':
+        specifier: ^7.6.13
+        version: 7.6.13
+
   e2e:
     devDependencies:
       '@nonoka/core':
@@ -151,6 +236,18 @@ importers:
       '@nonoka/core':
         specifier: workspace:^
         version: link:../core
+      '@nonoka/extensions':
+        specifier: workspace:^
+        version: link:../extensions
+      '@nonoka/mcp':
+        specifier: workspace:^
+        version: link:../mcp
+      '@nonoka/otel':
+        specifier: workspace:^
+        version: link:../otel
+      '@nonoka/provider-ai-sdk':
+        specifier: workspace:^
+        version: link:../provider-ai-sdk
       '@nonoka/provider-anthropic':
         specifier: workspace:^
         version: link:../provider-anthropic

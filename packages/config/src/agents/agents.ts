@@ -1,0 +1,125 @@
+import { type Agent, type Capability, toolsOf } from "@nonoka/core";
+import { suggest } from "../file/suggest.js";
+import type { McpServers } from "../mcp/mcp-servers.js";
+import type { Modules } from "../modules/modules.js";
+import { Once } from "../once.js";
+import type { Project } from "../project.js";
+import { type Providers, providerOf } from "../providers/providers.js";
+import { assertRuleApplies, toolsNamedBy } from "./approval.js";
+import { type Declaration, type Declarations, declareAgents, modelsOf, teamOf } from "./declarations.js";
+import { type Defined, define } from "./define.js";
+import { ReloadableTools } from "./reloadable-tools.js";
+import { loadTools } from "./tools.js";
+
+/** Builds the file's agents on demand, and swaps their tools when the project's code is edited. */
+export class Agents {
+  readonly declarations: Declarations;
+  readonly #project: Project;
+  readonly #providers: Providers;
+  readonly #mcp: McpServers;
+  readonly #defined = new Once<Defined>();
+  readonly #equipped = new WeakMap<Modules, Once<Agent>>();
+  readonly #handedOut = new Once<Agent>();
+  readonly #registries = new Map<string, ReloadableTools>();
+
+  constructor(project: Project, providers: Providers, mcp: McpServers) {
+    this.declarations = declareAgents(project);
+    this.#project = project;
+    this.#providers = providers;
+    this.#mcp = mcp;
+  }
+
+  async build(name: string, offline: boolean): Promise<Agent> {
+    for (const { model, place } of this.#teamOf(name).flatMap(modelsOf)) {
+      place.requireVariables();
+      this.#providers.assertKnown(model, place);
+      if (!offline) await this.#providers.verify(providerOf(model), place);
+    }
+    return this.#live(name);
+  }
+
+  defined(name: string): Promise<Defined> {
+    return this.#defined.get(name, () =>
+      define(this.#project.modules, this.#declaration(name), (other) => this.#live(other)),
+    );
+  }
+
+  /** All agents change together, and only once every one of them has loaded. */
+  async reload(): Promise<void> {
+    const modules = this.#project.modules.next();
+    if (!modules) return;
+    const swaps = [...this.#registries].map(async ([name, registry]) => ({
+      registry,
+      agent: await this.#checked(name, modules),
+    }));
+    for (const { registry, agent } of await Promise.all(swaps)) registry.replace(agent.tools);
+    this.#project.modules = modules;
+  }
+
+  #live(name: string): Promise<Agent> {
+    return this.#handedOut.get(name, async () => {
+      const agent = await this.#checked(name, this.#project.modules);
+      const registry = new ReloadableTools(agent.tools);
+      this.#registries.set(name, registry);
+      return Object.freeze({ ...agent, tools: Object.freeze([registry]) });
+    });
+  }
+
+  /** With the tools of one generation as a fixed list, by which `agentTool` can tell that a sub-agent is read-only. */
+  #equip(name: string, modules: Modules): Promise<Agent> {
+    const generation = this.#equipped.get(modules) ?? new Once<Agent>();
+    this.#equipped.set(modules, generation);
+    return generation.get(name, async () => {
+      const { spec, placeOf } = this.#declaration(name);
+      const { agent } = await this.defined(name);
+      const origins = { modules, mcp: this.#mcp, agentNamed: (other: string) => this.#equip(other, modules) };
+      const listed = await Promise.all(
+        (spec.tools ?? []).map((source, index) => loadTools(source, placeOf("tools").at(index), origins)),
+      );
+      const equipped = Object.freeze({ ...agent, tools: [...listed.flat(), ...agent.tools] });
+      await placeOf("tools").blame(() => toolsOf(equipped));
+      return equipped;
+    });
+  }
+
+  async #checked(name: string, modules: Modules): Promise<Agent> {
+    const agent = await this.#equip(name, modules);
+    for (const member of this.#teamOf(name)) await this.#checkToolNames(member, modules);
+    return agent;
+  }
+
+  /** An agent's rules also bind its sub-agents, and a rule under `defaults` need only fit some agent. */
+  async #checkToolNames({ name, approval, spec, placeOf }: Declaration, modules: Modules): Promise<void> {
+    const tools = await this.#allTools(this.#teamOf(name), modules);
+    if (!tools) return;
+    for (const { rule, place, isDefault } of approval) {
+      const isElsewhere = isDefault && toolsNamedBy(rule, tools).length === 0;
+      const candidates = isElsewhere ? await this.#allTools([...this.declarations.values()], modules) : tools;
+      if (candidates) assertRuleApplies(rule, candidates, place);
+    }
+    const names = tools.map((tool) => tool.name);
+    for (const [index, rule] of spec.completionContract?.rules.entries() ?? []) {
+      const tool =
+        "toolSucceeded" in rule ? rule.toolSucceeded : "commandPassed" in rule ? rule.commandPassed : undefined;
+      if (tool === undefined || names.includes(tool)) continue;
+      throw placeOf("completionContract")
+        .at("rules", index)
+        .error(`There is no tool "${tool}". ${suggest(tool, names, "Tools")}`);
+    }
+  }
+
+  /** Undefined while an MCP server is down, since nobody knows what it offers. */
+  async #allTools(agents: readonly Declaration[], modules: Modules): Promise<Capability[] | undefined> {
+    const equipped = await Promise.all(agents.map(({ name }) => this.#equip(name, modules)));
+    if (equipped.some(({ tools }) => tools.some((source) => this.#mcp.isDown(source)))) return undefined;
+    return equipped.flatMap((agent) => [...toolsOf(agent).values()]);
+  }
+
+  #teamOf(name: string): Declaration[] {
+    return teamOf(this.declarations, this.#declaration(name));
+  }
+
+  #declaration(name: string): Declaration {
+    return this.declarations.get(name) as Declaration;
+  }
+}

@@ -1,0 +1,93 @@
+import {
+  type Agent,
+  type Awaitable,
+  type Capability,
+  defineAgent,
+  isObject,
+  type JsonSchema,
+  type LoopExtension,
+  type Skill,
+} from "@nonoka/core";
+import type { MemoryScope } from "@nonoka/extensions";
+import { readText } from "../file/read.js";
+import { aFunction, importValue, kind } from "../modules/import-value.js";
+import type { Modules } from "../modules/modules.js";
+import { need } from "../modules/packages.js";
+import type { AgentSpec } from "../schema/agent.js";
+import { approvalRule } from "./approval.js";
+import type { Declaration } from "./declarations.js";
+import { steeringOf } from "./steering.js";
+
+type Prompt = string | ((deps: unknown) => Awaitable<string>);
+
+const PROMPT = kind<Prompt>("text or a function", (value) => typeof value === "string" || typeof value === "function");
+const SCHEMA = kind<JsonSchema>(
+  "a zod 4 schema or a JSON Schema",
+  (value) => isObject(value) && ("_zod" in value || !("safeParse" in value)),
+);
+
+export interface Defined {
+  /** With everything but the tools that the file lists, which a reload replaces. */
+  agent: Agent;
+  skills: Skill[];
+}
+
+export async function define(
+  modules: Modules,
+  declaration: Declaration,
+  agentNamed: (name: string) => Promise<Agent>,
+): Promise<Defined> {
+  const { name, spec, place, placeOf } = declaration;
+  for (const key of Object.keys(spec)) placeOf(key as keyof AgentSpec).requireVariables();
+  const { readResult, memory: _memory, verifier: _verifier, output, ...settings } = spec;
+  const steering = await steeringOf(modules, declaration, agentNamed);
+  const memory = await memoryOf(modules, declaration);
+  const reader = readResult ? [(await need("@nonoka/extensions", placeOf("readResult"))).readResult(readResult)] : [];
+  const options = {
+    ...settings,
+    ...steering,
+    name,
+    systemPrompt: await promptOf(modules, declaration),
+    output:
+      typeof output === "string" ? await importValue(modules, { import: output }, SCHEMA, placeOf("output")) : output,
+    approval: await Promise.all(declaration.approval.map((each) => approvalRule(modules, each.rule, each.place))),
+    tools: [...memory.tools, ...reader],
+    extensions: [...memory.extensions, ...steering.extensions],
+    skills: await skillsOf(declaration),
+  };
+  return { agent: await place.blame(() => defineAgent(options)), skills: options.skills };
+}
+
+async function promptOf(modules: Modules, { spec: { systemPrompt = "" }, placeOf }: Declaration): Promise<Prompt> {
+  if (typeof systemPrompt === "string") return systemPrompt;
+  const place = placeOf("systemPrompt");
+  if ("import" in systemPrompt) return importValue(modules, systemPrompt, PROMPT, place);
+  return place.blame(() => readText(place.resolve(systemPrompt.file)));
+}
+
+async function skillsOf({ spec: { skills = [] }, placeOf }: Declaration): Promise<Skill[]> {
+  const loading = skills.map(async ({ path, lazy }, index) => {
+    const place = placeOf("skills").at(index);
+    const { loadSkills } = await need("@nonoka/extensions", place);
+    return place.blame(() => loadSkills(place.resolve(path), { lazy }));
+  });
+  return (await Promise.all(loading)).flat();
+}
+
+async function memoryOf(
+  modules: Modules,
+  { spec: { memory }, placeOf }: Declaration,
+): Promise<{ tools: Capability[]; extensions: LoopExtension[] }> {
+  if (!memory) return { tools: [], extensions: [] };
+  const place = placeOf("memory");
+  const { memoryTools, recall } = await need("@nonoka/extensions", place);
+  const scope =
+    typeof memory.scope === "object"
+      ? await importValue(modules, memory.scope, aFunction<MemoryScope>(), place.at("scope"))
+      : memory.scope;
+  const options = { scope, limit: memory.limit };
+  return place.blame(() => ({
+    tools: memory.tools ? memoryTools(options) : [],
+    extensions: memory.recall ? [recall(options)] : [],
+  }));
+}

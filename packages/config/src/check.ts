@@ -1,0 +1,103 @@
+import { type Agent, messageOf, toolsOf } from "@nonoka/core";
+import type { Agents } from "./agents/agents.js";
+import type { Config } from "./config.js";
+import { suggest } from "./file/suggest.js";
+import type { McpServers } from "./mcp/mcp-servers.js";
+import { need } from "./modules/packages.js";
+import type { Project } from "./project.js";
+import type { Providers } from "./providers/providers.js";
+import { assertPriced, createCatalog } from "./runner/prices.js";
+import { isInMemory } from "./runner/stores.js";
+
+export interface AgentReport {
+  name: string;
+  models: string[];
+  tools: string[];
+  skills: string[];
+}
+
+export interface CheckReport {
+  agents: AgentReport[];
+  /** What works but may hurt, and mistakes in parts that no agent uses. */
+  warnings: string[];
+}
+
+export interface Parts {
+  project: Project;
+  agents: Agents;
+  providers: Providers;
+  mcp: McpServers;
+}
+
+/** Builds everything that the file names. It calls no model. */
+export async function checkEverything(config: Config, parts: Parts): Promise<AgentReport[]> {
+  const { project, agents } = parts;
+  if (agents.declarations.size === 0) project.warn(project.place.error(`There is no "agent" and no "agents".`).message);
+  const built = await Promise.all([...agents.declarations.keys()].map((name) => agents.build(name, false)));
+  await checkServers(parts);
+  await checkProviders(parts);
+  assertPriced(agents.declarations, await createCatalog(project));
+  await checkPlans(config, project, built);
+  await config.deps();
+  await checkStores(config, project);
+  return Promise.all(
+    built.map(async (agent) => ({
+      name: agent.name,
+      models: [...agent.models],
+      tools: [...toolsOf(agent).keys()],
+      skills: (await agents.defined(agent.name)).skills.map(({ name }) => name),
+    })),
+  );
+}
+
+async function checkServers({ project, agents, mcp }: Parts): Promise<void> {
+  const used = [...agents.declarations.values()].flatMap(({ spec }) => spec.tools ?? []);
+  const checks = [...(await mcp.declared())].map(async ([name, { place }]) => {
+    const server = await mcp.start(name, place).catch((error) => project.warn(messageOf(error)));
+    const error = server?.status().error;
+    if (error && used.some((source) => "mcp" in source && source.mcp === name)) throw place.error(error);
+  });
+  await Promise.all(checks);
+}
+
+/** Those that agents use have passed already, so whatever fails here is unused. */
+async function checkProviders({ project, providers }: Parts): Promise<void> {
+  for (const name of Object.keys(project.spec.providers)) {
+    await providers.verify(name, project.place).catch((error) => project.warn(messageOf(error)));
+  }
+}
+
+async function checkPlans(config: Config, project: Project, agents: readonly Agent[]): Promise<void> {
+  for (const [name, entry] of Object.entries(config.plans)) {
+    const { steps } = await entry.build();
+    const candidates = agents.filter((agent) => (entry.agent ?? agent.name) === agent.name);
+    const tools = new Set(candidates.flatMap((agent) => [...toolsOf(agent).keys()]));
+    for (const [index, { id, tool }] of steps.entries()) {
+      if (tools.has(tool)) continue;
+      const fix = suggest(tool, [...tools], "Tools");
+      throw project.place
+        .at("plans", name, "steps", index)
+        .error(`Step "${id}" uses "${tool}", which its agent lacks. ${fix}`);
+    }
+  }
+}
+
+async function checkStores(config: Config, { spec, place, warn }: Project): Promise<void> {
+  const { checkpoint } = spec.runner;
+  const at = place.at("runner", "checkpoint");
+  const runner = await config.runner.build();
+  await at.blame(() => runner.listSessions({ limit: 1 })).finally(() => runner.close());
+  if (isInMemory(checkpoint))
+    warn(at.error("Sessions are lost when the process ends. Use sqlite to keep them.").message);
+
+  place.at("queue").requireVariables();
+  const servers = new Map([
+    [spec.queue, place.at("queue")],
+    ["url" in checkpoint ? checkpoint.url : undefined, at],
+  ]);
+  for (const [url, namedAt] of servers) {
+    if (!url) continue;
+    const { checkRedis } = await need("@nonoka/store-redis", namedAt);
+    for (const finding of await namedAt.blame(() => checkRedis({ url }))) warn(finding);
+  }
+}

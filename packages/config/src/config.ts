@@ -1,0 +1,129 @@
+import { type Agent, isObject, messageOf, NonokaError } from "@nonoka/core";
+import type { Runner, RunnerOptions } from "@nonoka/runtime";
+import { Agents } from "./agents/agents.js";
+import { type CheckReport, checkEverything } from "./check.js";
+import { findConfig } from "./file/find.js";
+import type { Place } from "./file/place.js";
+import { parseText, readText } from "./file/read.js";
+import type { Environment } from "./file/variables.js";
+import { McpServers } from "./mcp/mcp-servers.js";
+import { importValue, kind } from "./modules/import-value.js";
+import { Modules } from "./modules/modules.js";
+import { Once } from "./once.js";
+import { declarePlans, type PlanEntry } from "./plans/plans.js";
+import type { Project } from "./project.js";
+import { Providers } from "./providers/providers.js";
+import { buildRunner } from "./runner/build-runner.js";
+import { type FileSpec, fileSchema } from "./schema/file.js";
+
+export interface LoadOptions {
+  /** What the file's variables stand for. `process.env` by default. */
+  env?: Environment | undefined;
+  /** Told once of each problem that stops nothing, such as an MCP server that is down. Else it is a process warning. */
+  onWarning?: ((message: string) => void) | undefined;
+}
+
+export interface AgentEntry {
+  /** Gives the same agent each time. With `offline`, its providers are not loaded and need no key. */
+  build(options?: { offline?: boolean }): Promise<Agent>;
+}
+
+/** A loaded file. Nothing is imported, opened or started until it is built. Mistakes throw `invalid_config`. */
+export interface Config {
+  /** Absolute. */
+  readonly path: string;
+  readonly agents: Readonly<Record<string, AgentEntry>>;
+  readonly plans: Readonly<Record<string, PlanEntry>>;
+  readonly runner: {
+    /** A new Runner, which needs no API key. Hooks, middleware and providers in `overrides` join the file's. */
+    build(overrides?: Partial<RunnerOptions>): Promise<Runner>;
+  };
+  /** The `queue`, or else the checkpoint if it is Redis. */
+  readonly redisUrl: string | undefined;
+  /** What to pass to runs as `deps`. A factory is called once. */
+  deps(): Promise<unknown>;
+  /** Builds everything, starts the MCP servers, opens the store and verifies keys and prices. It calls no model. */
+  check(): Promise<CheckReport>;
+  /** Agents get edited tools at their next turn. A broken edit throws and changes nothing. Cheap if there is none. */
+  reload(): Promise<void>;
+  /** Closes the Runners that it built, the MCP servers, and `deps` if they have a `close()`. */
+  close(): Promise<void>;
+}
+
+const DEPS = kind<unknown>("the deps, not a function", (value) => value !== undefined && typeof value !== "function");
+
+/** Reads nonoka.yaml, .yml or .json. With no path, it searches upward from the working directory. */
+export async function loadConfig(path?: string, options: LoadOptions = {}): Promise<Config> {
+  const { env = process.env, onWarning = (message) => process.emitWarning(message, "NonokaWarning") } = options;
+  try {
+    const file = findConfig(path);
+    const { value, place } = parseText(file, await readText(file), fileSchema, env);
+    return openConfig(file, value, place, env, onWarning);
+  } catch (error) {
+    throw error instanceof NonokaError ? error : new NonokaError("invalid_config", messageOf(error));
+  }
+}
+
+function openConfig(
+  path: string,
+  spec: FileSpec,
+  place: Place,
+  env: Environment,
+  onWarning: (message: string) => void,
+): Config {
+  const warnings = new Set<string>();
+  let isChecking = false;
+  function warn(message: string): void {
+    if (!warnings.has(message) && !isChecking) onWarning(message);
+    warnings.add(message);
+  }
+  const project: Project = { spec, place, env, warn, modules: new Modules(path) };
+  const providers = new Providers(project);
+  const mcp = new McpServers(project);
+  const agents = new Agents(project, providers, mcp);
+  const entryOf = (name: string): AgentEntry => ({ build: ({ offline = false } = {}) => agents.build(name, offline) });
+  const runners: Runner[] = [];
+  const loadingDeps = new Once<unknown>();
+  let deps: unknown;
+  let closing: Promise<void> | undefined;
+
+  /** Runners go first: their runs may still be using the rest. */
+  async function close(): Promise<void> {
+    await Promise.all(runners.map((runner) => runner.close())).finally(() => mcp.close());
+    if (isObject(deps) && typeof deps.close === "function") await deps.close();
+  }
+
+  const config: Config = {
+    path,
+    agents: Object.fromEntries([...agents.declarations.keys()].map((name) => [name, entryOf(name)])),
+    plans: declarePlans(project, agents.declarations),
+    runner: {
+      async build(overrides = {}) {
+        const runner = await buildRunner(project, agents.declarations, providers.forRunner(), overrides);
+        runners.push(runner);
+        return runner;
+      },
+    },
+    get redisUrl() {
+      const { queue, runner } = spec;
+      (queue ? place.at("queue") : place.at("runner", "checkpoint")).requireVariables();
+      return queue ?? ("url" in runner.checkpoint ? runner.checkpoint.url : undefined);
+    },
+    deps: () =>
+      loadingDeps.get("", async () => {
+        deps = spec.deps && (await importValue(project.modules, spec.deps, DEPS, place.at("deps")));
+        return deps;
+      }),
+    async check() {
+      isChecking = true;
+      try {
+        return { agents: await checkEverything(config, { project, agents, providers, mcp }), warnings: [...warnings] };
+      } finally {
+        isChecking = false;
+      }
+    },
+    reload: () => agents.reload(),
+    close: () => (closing ??= close()),
+  };
+  return config;
+}

@@ -1,0 +1,81 @@
+import { type EndpointOptions, type ModelProvider, own } from "@nonoka/core";
+import type { Place } from "../file/place.js";
+import { suggest } from "../file/suggest.js";
+import { importValue, withMethod } from "../modules/import-value.js";
+import { need } from "../modules/packages.js";
+import { Once } from "../once.js";
+import type { Project } from "../project.js";
+import { BUILT_IN_PROVIDERS, type EndpointSpec, type ProviderSpec } from "../schema/providers.js";
+import { findKeyFault } from "./api-key.js";
+import { createScripted } from "./scripted.js";
+
+const PROVIDER = withMethod<ModelProvider>("a provider", "generate");
+
+export function providerOf(model: string): string {
+  return model.split("/", 1)[0] as string;
+}
+
+/** The file's providers and the built-in ones. Each is loaded when something first needs it. */
+export class Providers {
+  readonly specs: Readonly<Record<string, ProviderSpec>>;
+  readonly #project: Project;
+  readonly #loading = new Once<ModelProvider>();
+  readonly #loaded = new Map<string, ModelProvider>();
+
+  constructor(project: Project) {
+    const builtIn = BUILT_IN_PROVIDERS.map((type) => [type, { type }]);
+    this.specs = { ...Object.fromEntries(builtIn), ...project.spec.providers };
+    this.#project = project;
+  }
+
+  assertKnown(model: string, place: Place): void {
+    const name = providerOf(model);
+    if (own(this.specs, name)) return;
+    const fix = suggest(name, Object.keys(this.specs), "Providers");
+    throw place.error(`There is no provider "${name}". ${fix} Others need an entry under "providers".`);
+  }
+
+  /** Makes sure that a provider can be called, short of calling it. `usedAt` is blamed if it has no entry. */
+  async verify(name: string, usedAt: Place): Promise<void> {
+    await this.#load(name, usedAt);
+    const spec = this.specs[name] as ProviderSpec;
+    const fault = "import" in spec || spec.type === "scripted" ? undefined : findKeyFault(name, spec);
+    if (fault) throw this.#placeOf(name, usedAt).error(fault);
+  }
+
+  /** Stand-ins, so that a Runner that only lists sessions needs no key, no variable and no SDK. */
+  forRunner(): ModelProvider[] {
+    return Object.keys(this.specs).map((name) => ({
+      name,
+      capabilities: (model) => this.#loaded.get(name)?.capabilities?.(model) ?? {},
+      generate: async (request) => (await this.#load(name, this.#project.place)).generate(request),
+    }));
+  }
+
+  #placeOf(name: string, usedAt: Place): Place {
+    return own(this.#project.spec.providers, name) ? this.#project.place.at("providers", name) : usedAt;
+  }
+
+  #load(name: string, usedAt: Place): Promise<ModelProvider> {
+    return this.#loading.get(name, async () => {
+      const place = this.#placeOf(name, usedAt);
+      this.#project.place.at("providers", name).requireVariables();
+      const provider = await place.blame(() => this.#create(name, place));
+      this.#loaded.set(name, provider);
+      return provider;
+    });
+  }
+
+  async #create(name: string, place: Place): Promise<ModelProvider> {
+    const spec = this.specs[name] as ProviderSpec;
+    const { modules } = this.#project;
+    if ("import" in spec) return importValue(modules, spec, PROVIDER, place);
+    if (spec.type === "scripted") return createScripted(modules, spec, place);
+    if (spec.type === "openai") return (await need("@nonoka/provider-openai", place)).openai(optionsOf(name, spec));
+    return (await need("@nonoka/provider-anthropic", place)).anthropic(optionsOf(name, spec));
+  }
+}
+
+function optionsOf(name: string, { type: _, baseUrl, ...options }: EndpointSpec): EndpointOptions {
+  return { ...options, name, baseURL: baseUrl };
+}

@@ -1,0 +1,40 @@
+import { isObject } from "@nonoka/core";
+import { z } from "zod";
+import { asFlag, choose, duration, execution, flag, list, scalar, section, word } from "./values.js";
+
+const toolSettings = section({
+  needs_approval: flag.optional(),
+  execution: execution.optional(),
+  on_in_doubt: z.enum(["pause", "report"]).optional(),
+  timeout_ms: duration.optional(),
+});
+
+const common = {
+  trusted: flag.optional(),
+  allow: list(word).optional(),
+  deny: list(word).optional(),
+  needs_approval: z.preprocess(asFlag, z.literal([true, false, "writes"])).optional(),
+  tools: z.record(z.string(), toolSettings).optional(),
+  timeout_ms: duration.optional(),
+  start_timeout_ms: duration.optional(),
+  ping_interval_ms: duration.optional(),
+  ping_timeout_ms: duration.optional(),
+};
+
+const stdio = section({
+  type: z.literal("stdio").optional(),
+  command: word,
+  args: list(scalar).optional(),
+  env: z.record(z.string(), scalar).optional(),
+  cwd: word.optional(),
+  ...common,
+});
+
+const remote = section({
+  type: z.enum(["http", "sse"]).optional(),
+  url: word,
+  headers: z.record(z.string(), scalar).optional(),
+  ...common,
+});
+
+export const mcpServerSchema = choose((value) => (isObject(value) && "url" in value ? remote : stdio));

@@ -1,0 +1,81 @@
+import { z } from "zod";
+import {
+  asFlag,
+  byKey,
+  choose,
+  count,
+  delay,
+  duration,
+  flag,
+  imported,
+  importMap,
+  list,
+  model,
+  numeric,
+  section,
+  short,
+  toggle,
+  word,
+} from "./values.js";
+
+function expandStore(text: string): object {
+  const keyword = text.toLowerCase();
+  if (keyword === "sqlite" || keyword === "memory") return { type: keyword };
+  return text.includes("://") ? { url: text } : { path: text };
+}
+
+/** A bare word is far more likely a misspelt keyword than a file, and would silently start an empty store. */
+const path = word.regex(/[./\\]|\$\{/, `It must be sqlite, memory, a redis:// URL, or a path such as "./sessions.db".`);
+const redisUrl = word.regex(
+  /^rediss?:\/\/|^\$\{/i,
+  `It must be a redis:// or rediss:// URL. Other stores load by "import".`,
+);
+
+const store = short(
+  expandStore,
+  byKey({
+    import: importMap,
+    url: section({
+      url: redisUrl,
+      prefix: word.optional(),
+      timeout_ms: count.optional(),
+      retention_ms: count.optional(),
+    }),
+    path: section({ path, busy_timeout_ms: delay.optional() }),
+    type: section({ type: z.enum(["sqlite", "memory"]) }),
+  }),
+);
+
+const dollars = numeric(z.number().min(0));
+const price = section({
+  input: dollars,
+  output: dollars,
+  cache_read: dollars.optional(),
+  cache_write: dollars.optional(),
+  context_window: count.optional(),
+});
+
+const circuitBreaker = section({ failure_threshold: count.optional(), cooldown_ms: delay.optional() });
+
+export const runnerSchema = section({
+  checkpoint: store.default({ type: "sqlite" }),
+  memory: store.optional(),
+  hooks: list(imported).default([]),
+  middleware: list(imported).default([]),
+  circuit_breaker: choose((value) =>
+    typeof asFlag(value) === "boolean" ? flag.transform((on) => (on ? {} : (false as const))) : circuitBreaker,
+  ).optional(),
+  observability: section({
+    logger: imported.optional(),
+    otel: toggle(section({ capture_content: flag.optional() })).optional(),
+  }).optional(),
+  prices: z.record(model, price).default({}),
+  price_aliases: z.record(z.string(), word.nullable()).optional(),
+  lease_ms: duration.optional(),
+  grace_ms: delay.optional(),
+  write_retry_ms: delay.optional(),
+});
+
+export const queueSchema = redisUrl;
+
+export type StoreSpec = z.output<typeof store>;

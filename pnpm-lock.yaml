@@ -163,6 +163,9 @@ importers:
       '@nonoka/extensions':
         specifier: workspace:^
         version: link:../packages/extensions
+      '@nonoka/mcp':
+        specifier: workspace:^
+        version: link:../packages/mcp
       '@nonoka/otel':
         specifier: workspace:^
         version: link:../packages/otel
@@ -199,6 +202,9 @@ importers:
       '@opentelemetry/sdk-trace-node':
         specifier: 2.12.2
         version: 2.12.2(@opentelemetry/api@1.10.0)
+      jiti:
+        specifier: 2.7.0
+        version: 2.7.0
       zod:
         specifier: 4.6.7
         version: 4.6.7

@@ -211,6 +211,45 @@ importers:
 
   packages/cli:
     dependencies:
+      '@nonoka/config':
+        specifier: workspace:^
+        version: link:../config
+      '@nonoka/core':
+        specifier: workspace:^
+        version: link:../core
+      '@nonoka/extensions':
+        specifier: workspace:^
+        version: link:../extensions
+      '@nonoka/mcp':
+        specifier: workspace:^
+        version: link:../mcp
+      '@nonoka/otel':
+        specifier: workspace:^
+        version: link:../otel
+      '@nonoka/provider-ai-sdk':
+        specifier: workspace:^
+        version: link:../provider-ai-sdk
+      '@nonoka/provider-anthropic':
+        specifier: workspace:^
+        version: link:../provider-anthropic
+      '@nonoka/provider-openai':
+        specifier: workspace:^
+        version: link:../provider-openai
+      '@nonoka/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@nonoka/store-redis':
+        specifier: workspace:^
+        version: link:../store-redis
+      '@nonoka/store-sqlite':
+        specifier: workspace:^
+        version: link:../store-sqlite
+      '@nonoka/testing':
+        specifier: workspace:^
+        version: link:../testing
+      '@opentelemetry/api':
+        specifier: ^1.9.0
+        version: 1.9.1
       commander:
         specifier: ^14.0.3
         version: 14.0.3

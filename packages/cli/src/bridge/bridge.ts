@@ -1,0 +1,100 @@
+import { isObject, NonokaError } from "@nonoka/core";
+import { errorJson } from "../invocation/execute.js";
+import type { Project } from "../invocation/project.js";
+import { VERSION } from "../version.js";
+import { type Chat, checkMessage, MAX_LINE_BYTES, PROTOCOL, parseLine } from "./messages.js";
+import { startChat } from "./start-chat.js";
+
+const MAX_OPEN_CHATS = 16;
+
+type Reply = (type: string, fields: object) => void;
+
+interface OpenChat {
+  sessionId: string | undefined;
+  controller: AbortController;
+  /** Never rejects. */
+  done: Promise<void>;
+}
+
+/** Answers a host's lines. Chats run one after another, and a `cancel` does not wait its turn. */
+export class Bridge {
+  readonly #project: Project;
+  readonly #send: (message: object) => void;
+  readonly #chats = new Set<OpenChat>();
+  #queue: Promise<void> = Promise.resolve();
+  #lines = 0;
+  #isGreeted = false;
+
+  constructor(project: Project, send: (message: object) => void) {
+    this.#project = project;
+    this.#send = send;
+  }
+
+  /** Resolves once the line is accepted or refused, and never rejects. */
+  async receive(bytes: Buffer | undefined): Promise<void> {
+    const line = ++this.#lines;
+    let id: unknown;
+    const reply: Reply = (type, fields) => this.#send({ type, id, ...fields });
+    const refuse = (error: unknown): void => reply("error", { line, ...errorJson(error) });
+    try {
+      const value = parseLine(bytes);
+      if (value === undefined) return;
+      if (isObject(value) && typeof value.id !== "object") id = value.id;
+      const message = await checkMessage(value);
+      if (message.type === "hello") return await this.#greet(message.protocol, reply);
+      if (!this.#isGreeted)
+        throw new NonokaError("hello_required", `Begin with {"type":"hello","protocol":${PROTOCOL}}.`);
+      if (message.type === "chat") this.#enqueue(message, reply, refuse);
+      else {
+        const cancelled = this.#cancel(message.sessionId, reply).catch(refuse);
+        this.#queue = this.#queue.then(() => cancelled);
+      }
+    } catch (error) {
+      refuse(error);
+    }
+  }
+
+  /** Resolves once all that has been received is answered. */
+  idle(): Promise<void> {
+    return this.#queue;
+  }
+
+  /** Cancels this process's chats: those of one session, or all. */
+  async abort(sessionId?: string): Promise<void> {
+    const chats = [...this.#chats].filter((chat) => sessionId === undefined || chat.sessionId === sessionId);
+    for (const { controller } of chats) controller.abort();
+    await Promise.all(chats.map(({ done }) => done));
+  }
+
+  async #greet(protocol: number, reply: Reply): Promise<void> {
+    this.#isGreeted = false;
+    if (protocol !== PROTOCOL)
+      throw new NonokaError("unsupported_protocol", `This bridge speaks protocol ${PROTOCOL}, not ${protocol}.`);
+    const agents = Object.keys((await this.#project.config()).agents);
+    this.#isGreeted = true;
+    reply("hello", { protocol, version: VERSION, maxLineBytes: MAX_LINE_BYTES, agents });
+  }
+
+  #enqueue(chat: Chat, reply: Reply, refuse: (error: unknown) => void): void {
+    if (this.#chats.size >= MAX_OPEN_CHATS)
+      throw new NonokaError("too_many_chats", `${MAX_OPEN_CHATS} chats are already open. Wait for one to finish.`);
+    const run = async (): Promise<void> => {
+      const stream = await startChat(this.#project, chat, open.controller.signal);
+      open.sessionId = stream.sessionId;
+      for await (const event of stream) reply("event", { sessionId: stream.sessionId, event });
+      reply("finish", await stream.result);
+    };
+    this.#queue = this.#queue
+      .then(run)
+      .catch(refuse)
+      .finally(() => this.#chats.delete(open));
+    const open: OpenChat = { sessionId: chat.sessionId, controller: new AbortController(), done: this.#queue };
+    this.#chats.add(open);
+  }
+
+  async #cancel(sessionId: string | undefined, reply: Reply): Promise<void> {
+    await this.abort(sessionId);
+    const status = sessionId === undefined ? undefined : await (await this.#project.runner()).cancel(sessionId);
+    reply("cancel_done", { sessionId, status });
+  }
+}

@@ -1,0 +1,74 @@
+import { messageOf, NonokaError, parseWithZod } from "@nonoka/core";
+import { z } from "zod";
+
+export const PROTOCOL = 1;
+export const MAX_LINE_BYTES = 32 * 1024 * 1024;
+
+const id = z.union([z.string(), z.number()]).optional();
+const object = z.record(z.string(), z.unknown());
+const flag = z.boolean().optional();
+
+const hostTool = z.strictObject({
+  name: z.string(),
+  description: z.string(),
+  parameters: object.optional(),
+  execution: z
+    .strictObject({ readOnly: flag, idempotent: flag, exclusive: flag, mutatesWorkspace: flag, pagination: flag })
+    .optional(),
+  needsApproval: flag,
+});
+
+const decision = z.discriminatedUnion("type", [
+  z.strictObject({ type: z.literal("approve"), args: object.optional() }),
+  z.strictObject({ type: z.literal("reject"), reason: z.string().optional() }),
+  z.strictObject({ type: z.literal("result"), result: z.unknown() }),
+  z.strictObject({ type: z.literal("retry") }),
+]);
+
+const chat = z.strictObject({
+  type: z.literal("chat"),
+  id,
+  agent: z.string().optional(),
+  sessionId: z.string().optional(),
+  prompt: z.string().optional(),
+  requestId: z.string().optional(),
+  supersede: flag,
+  tools: z.array(hostTool).optional(),
+  results: object.optional(),
+  // The runtime checks a receipt's fields.
+  receipts: z.record(z.string(), object).optional(),
+  decisions: z.record(z.string(), decision).optional(),
+  decidedBy: z.string().optional(),
+});
+
+// A greeting may hold more, so that a later host learns that the version is wrong, not that a field is.
+const hello = z.object({ type: z.literal("hello"), id, protocol: z.number() });
+const cancel = z.strictObject({ type: z.literal("cancel"), id, sessionId: z.string().optional() });
+const message = z.discriminatedUnion("type", [hello, chat, cancel], {
+  error: 'must be an object whose type is "hello", "chat" or "cancel"',
+});
+
+export type Chat = z.infer<typeof chat>;
+export type Message = z.infer<typeof message>;
+
+/** Undefined for a blank line. */
+export function parseLine(line: Buffer | undefined): unknown {
+  if (!line)
+    throw new NonokaError("line_too_long", `A line may have at most ${MAX_LINE_BYTES} bytes. Shorten the result.`);
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(line);
+    return text.trim() ? JSON.parse(text) : undefined;
+  } catch (cause) {
+    throw new NonokaError("invalid_json", `A line must be one JSON object in UTF-8: ${messageOf(cause)}`, { cause });
+  }
+}
+
+export async function checkMessage(value: unknown): Promise<Message> {
+  const parsed = await parseWithZod(message, value);
+  if ("fault" in parsed) throw invalidMessage(parsed.fault);
+  return parsed.value as Message;
+}
+
+export function invalidMessage(fault: string): NonokaError {
+  return new NonokaError("invalid_message", `The message was refused: ${fault}.`);
+}

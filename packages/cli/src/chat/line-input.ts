@@ -1,0 +1,91 @@
+import { createInterface, type Interface } from "node:readline";
+import { Writable } from "node:stream";
+import type { Invocation } from "../invocation/execute.js";
+
+const MARK_PASTES = "\u001b[?2004h";
+const UNMARK_PASTES = "\u001b[?2004l";
+
+/** Reads what a person types, with line editing and history, or the lines of a pipe. */
+export class LineInput {
+  readonly #cli: Invocation;
+  readonly #isTerminal = process.stdin.isTTY && process.stderr.isTTY;
+  readonly #lines: Interface;
+  #queue: string[] = [];
+  #isPasting = false;
+  #pasted = "";
+  #isClosed = false;
+  /** Set while a question is open. */
+  #wake: (() => void) | undefined;
+
+  constructor(cli: Invocation) {
+    this.#cli = cli;
+    const output = new Writable({
+      write: (chunk, _, done) => {
+        // Keys pressed during a run are not echoed into its output.
+        if (this.#wake && this.#isTerminal) cli.terminal.raw(String(chunk));
+        done();
+      },
+    });
+    Object.defineProperty(output, "columns", { get: () => process.stderr.columns });
+    this.#lines = createInterface({ input: process.stdin, output, terminal: this.#isTerminal, crlfDelay: Infinity });
+    this.#lines.on("line", (line) => this.#receive(line));
+    this.#lines.on("SIGINT", () => cli.signals.send("cancel"));
+    this.#lines.on("close", () => {
+      this.#isClosed = true;
+      this.#wake?.();
+    });
+    if (!this.#isTerminal) return;
+    cli.terminal.raw(MARK_PASTES);
+    process.stdin.on("keypress", (_, key) => {
+      if (key?.name?.startsWith("paste-")) this.#isPasting = key.name === "paste-start";
+    });
+  }
+
+  /** Undefined at the end of input, and for Ctrl-C on an empty line. */
+  async ask(prompt: string): Promise<string | undefined> {
+    if (this.#queue.length > 0 || this.#isClosed) {
+      if (this.#isTerminal && this.#queue.length > 0) this.#cli.terminal.note(prompt + this.#queue[0]);
+      return this.#queue.shift();
+    }
+    const answered = new Promise<void>((wake) => {
+      this.#wake = wake;
+    });
+    this.#lines.setPrompt(prompt);
+    this.#lines.prompt(true);
+    await this.#cli.signals.handling(
+      (stop) => (stop === "cancel" && (this.#lines.line || this.#pasted) ? this.#clear() : this.#lines.close()),
+      () => answered,
+    );
+    this.#wake = undefined;
+    if (this.#queue.length === 0 && this.#isTerminal) this.#cli.terminal.raw("\n");
+    return this.#queue.shift();
+  }
+
+  /** Forgets what was typed ahead, which must not answer a question that the person has yet to see. */
+  discardTypeAhead(): void {
+    if (!this.#isTerminal || this.#isClosed) return;
+    this.#queue = [];
+    this.#clear();
+  }
+
+  close(): void {
+    if (this.#isTerminal) this.#cli.terminal.raw(UNMARK_PASTES);
+    this.#lines.close();
+  }
+
+  /** Pasted lines are one message, which the next Enter sends. */
+  #receive(line: string): void {
+    if (this.#isPasting) {
+      this.#pasted += `${line}\n`;
+      return;
+    }
+    this.#queue.push(this.#pasted + line);
+    this.#pasted = "";
+    this.#wake?.();
+  }
+
+  #clear(): void {
+    this.#pasted = "";
+    for (const name of ["e", "u"]) this.#lines.write(null, { ctrl: true, name });
+  }
+}

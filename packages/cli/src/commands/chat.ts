@@ -1,0 +1,99 @@
+import { randomUUID } from "node:crypto";
+import { type Agent, type Decision, NonokaError, type PendingCall } from "@nonoka/core";
+import type { Runner } from "@nonoka/runtime";
+import { askDecision } from "../chat/ask-decision.js";
+import { LineInput } from "../chat/line-input.js";
+import { type Invocation, reportError } from "../invocation/execute.js";
+import { EXIT } from "../invocation/exit-codes.js";
+import { decider } from "../runs/decisions.js";
+import { type Followed, followRun, type StartRun } from "../runs/follow-run.js";
+import { reportResult } from "../runs/report-result.js";
+import { showPending } from "../runs/show-pending.js";
+import { startPrompt } from "../runs/start-prompt.js";
+
+interface Chat {
+  cli: Invocation;
+  input: LineInput;
+  runner: Runner;
+  agent: Agent;
+  sessionId: string;
+  decidedBy: string;
+}
+
+export async function chat(
+  cli: Invocation,
+  options: { agent?: string; session?: string; by?: string },
+): Promise<number> {
+  const { terminal, project, signals } = cli;
+  const agent = await project.agent(await project.agentName(options.agent, options.session));
+  const runner = await project.runner();
+  const { session: sessionId = randomUUID(), by } = options;
+  terminal.note(`${agent.name} · ${agent.models.join(", ")} · Ctrl-C stops a reply, and Ctrl-D leaves`, "dim");
+
+  const input = new LineInput(cli);
+  const exitCode = await converse({ cli, input, runner, agent, sessionId, decidedBy: decider(by) }).finally(() =>
+    input.close(),
+  );
+  if (signals.draining) return EXIT.terminated;
+  if (await project.findSession(sessionId))
+    terminal.command(project.commandLine("chat", undefined, [`--session=${sessionId}`]), "come back to this chat");
+  return exitCode;
+}
+
+async function converse(chat: Chat): Promise<number> {
+  const { cli, input, runner, agent, sessionId } = chat;
+  const earlier = await cli.project.findSession(sessionId);
+  const isUnfinished = earlier?.status === "running" || Boolean(earlier?.pending.length);
+  if (isUnfinished && !(await takeTurn(chat, resumeWith(chat, {})))) return EXIT.paused;
+
+  while (!cli.signals.draining) {
+    const prompt = (await input.ask("> "))?.trim();
+    if (prompt === undefined || /^\/(exit|quit)$/i.test(prompt)) break;
+    if (prompt === "") continue;
+    try {
+      await (await cli.project.config()).reload();
+      if (!(await takeTurn(chat, (live) => startPrompt(runner, agent, prompt, { ...live, sessionId }))))
+        return EXIT.paused;
+    } catch (error) {
+      reportError(cli, error);
+    }
+  }
+  return EXIT.completed;
+}
+
+/** Takes a run through its pauses to its end. False if the person leaves a call for later. */
+async function takeTurn(chat: Chat, start: StartRun): Promise<boolean> {
+  const { cli, sessionId } = chat;
+  let followed = await followRun(cli, start);
+  while (followed.result.status === "paused") {
+    const { pending } = followed.result;
+    const next = pending[0] && (await decide(chat, pending[0]));
+    if (!next) {
+      showPending(cli, sessionId, pending);
+      return false;
+    }
+    followed = next;
+  }
+  reportResult(cli, followed);
+  return true;
+}
+
+/** Each answer is committed as it is given, so that none is lost if the person then leaves. */
+async function decide(chat: Chat, call: PendingCall): Promise<Followed | undefined> {
+  const { cli, input } = chat;
+  while (!cli.signals.draining) {
+    const decision = await askDecision(cli.terminal, input, call);
+    if (!decision) break;
+    try {
+      return await followRun(cli, resumeWith(chat, { [call.id]: decision }));
+    } catch (error) {
+      if (!(error instanceof NonokaError && ["invalid_decision", "invalid_receipt"].includes(error.code))) throw error;
+      reportError(cli, error);
+    }
+  }
+  return undefined;
+}
+
+function resumeWith({ runner, agent, sessionId, decidedBy }: Chat, decisions: Record<string, Decision>): StartRun {
+  return (live) => runner.resumeStream(agent, sessionId, { ...live, decisions, decidedBy });
+}

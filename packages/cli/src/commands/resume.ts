@@ -1,0 +1,16 @@
+import type { Invocation } from "../invocation/execute.js";
+import { type DecisionFlags, decider, decisionsFrom } from "../runs/decisions.js";
+import { followRun } from "../runs/follow-run.js";
+import { reportResult } from "../runs/report-result.js";
+
+export async function resume(
+  cli: Invocation,
+  options: DecisionFlags & { by?: string },
+  [id = ""]: readonly string[],
+): Promise<number> {
+  const session = await cli.project.session(id);
+  const decided = { decisions: decisionsFrom(options, session.pending), decidedBy: decider(options.by) };
+  const agent = await cli.project.agent(session.agent, { offline: session.paradigm === "plan" });
+  const runner = await cli.project.runner();
+  return reportResult(cli, await followRun(cli, (run) => runner.resumeStream(agent, id, { ...run, ...decided })));
+}

@@ -1,0 +1,48 @@
+import { NonokaError, own } from "@nonoka/core";
+import type { StartOptions } from "@nonoka/runtime";
+import type { Invocation } from "../invocation/execute.js";
+import type { Project } from "../invocation/project.js";
+import { followRun, type StartRun } from "../runs/follow-run.js";
+import { isStdinUnread, readPlanFile, readPrompt } from "../runs/read-input.js";
+import { reportResult } from "../runs/report-result.js";
+import { startPrompt } from "../runs/start-prompt.js";
+
+interface RunOptions {
+  agent?: string;
+  session?: string;
+  requestId?: string;
+  supersede?: boolean;
+  attach?: readonly string[];
+  plan?: string;
+}
+
+export async function run(cli: Invocation, options: RunOptions, words: readonly string[]): Promise<number> {
+  const { project, terminal } = cli;
+  const { plan } = options;
+  if (plan !== undefined && words.length > 0)
+    throw new NonokaError("invalid_argument", "Give a prompt or --plan, not both.");
+  if (isStdinUnread(words)) terminal.warn('stdin is not read. To add it to the prompt, put a "-" after the words.');
+  const start = plan === undefined ? await promptRun(project, options, words) : await planRun(project, options, plan);
+  return reportResult(cli, await followRun(cli, start));
+}
+
+async function promptRun(project: Project, options: RunOptions, words: readonly string[]): Promise<StartRun> {
+  const name = await project.agentName(options.agent, options.session);
+  const prompt = await readPrompt(words, options.attach ?? []);
+  const [agent, runner] = [await project.agent(name), await project.runner()];
+  return (live) => startPrompt(runner, agent, prompt, { ...live, ...startOptions(options) });
+}
+
+async function planRun(project: Project, options: RunOptions, source: string): Promise<StartRun> {
+  const { plans } = await project.config();
+  const entry = own(plans, source);
+  const plan = await (entry?.build() ?? readPlanFile(source, Object.keys(plans)));
+  // A plan needs no model, and so no API key.
+  const name = await project.agentName(options.agent ?? entry?.agent, options.session);
+  const [agent, runner] = [await project.agent(name, { offline: true }), await project.runner()];
+  return (live) => runner.runPlanStream(agent, plan, { ...live, ...startOptions(options) });
+}
+
+function startOptions({ session, requestId, supersede }: RunOptions): StartOptions {
+  return { sessionId: session, requestId, supersede };
+}

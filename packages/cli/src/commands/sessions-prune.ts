@@ -1,0 +1,60 @@
+import { NonokaError, own, type RunStatus } from "@nonoka/core";
+import type { Runner, SessionInfo } from "@nonoka/runtime";
+import type { Invocation } from "../invocation/execute.js";
+import { EXIT } from "../invocation/exit-codes.js";
+import { count } from "../terminal/figures.js";
+
+interface PruneOptions {
+  olderThan: string;
+  status?: RunStatus;
+  agent?: string;
+  dryRun?: boolean;
+}
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+
+export async function prune({ terminal, project, json }: Invocation, options: PruneOptions): Promise<number> {
+  const { olderThan, status, agent, dryRun = false } = options;
+  const cutoff = Date.now() - parseAge(olderThan);
+  const runner = await project.runner();
+  const deleted: string[] = [];
+  let spared = 0;
+  let cursor: string | undefined;
+  do {
+    const page = await runner.listSessions({ status, agent, cursor, limit: 1000 });
+    for (const session of page.sessions.filter(({ updatedAt }) => updatedAt <= cutoff)) {
+      const isOver = session.status !== "paused" && session.status !== "running";
+      if (isOver && (dryRun || (await deleteUnlessTakenUp(runner, session)))) deleted.push(session.id);
+      else spared++;
+    }
+    cursor = page.cursor;
+  } while (cursor !== undefined);
+
+  if (json) terminal.json({ deleted, spared, dryRun });
+  else {
+    if (dryRun) for (const id of deleted) terminal.print(id);
+    const kept = spared > 0 ? ` Spared ${spared} paused, running or interrupted.` : "";
+    terminal.print(`${dryRun ? "Would delete" : "Deleted"} ${count(deleted.length, "session")}.${kept}`);
+  }
+  return EXIT.completed;
+}
+
+async function deleteUnlessTakenUp(runner: Runner, { id, length }: SessionInfo): Promise<boolean> {
+  try {
+    return await runner.deleteSession(id, { ifLength: length });
+  } catch (error) {
+    if (error instanceof NonokaError && error.code === "session_busy") return false;
+    throw error;
+  }
+}
+
+function parseAge(text: string): number {
+  // "6M" may mean months, and taking it for minutes would delete almost everything.
+  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?)\s*([smhdwSHDW])$/.exec(text.trim()) ?? [];
+  const ms = own(UNIT_MS, unit.toLowerCase());
+  if (ms !== undefined) return Number(amount) * ms;
+  throw new NonokaError(
+    "invalid_argument",
+    `"${text}" is not an age. Give a number and one of s, m (minutes), h, d or w, such as 30d.`,
+  );
+}

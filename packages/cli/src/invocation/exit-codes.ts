@@ -1,0 +1,18 @@
+export const EXIT = {
+  completed: 0,
+  failed: 1,
+  usage: 2,
+  paused: 3,
+  busy: 4,
+  cancelled: 130,
+  terminated: 143,
+} as const;
+
+/** For a `NonokaError`. Apart from these few, its codes all mean that the command or the config must change. */
+export function exitCodeFor(code: string): number {
+  if (code === "session_busy" || code === "lease_lost") return EXIT.busy;
+  if (code === "cancelled") return EXIT.cancelled;
+  if (code === "terminated" || code === "runner_closed") return EXIT.terminated;
+  if (code.startsWith("store_") || code === "format_too_new") return EXIT.failed;
+  return EXIT.usage;
+}

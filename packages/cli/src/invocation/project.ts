@@ -1,0 +1,90 @@
+import type { Config } from "@nonoka/config";
+import { type Agent, NonokaError, own } from "@nonoka/core";
+import type { Runner, SessionView } from "@nonoka/runtime";
+import { commandLine } from "./command-line.js";
+
+/** The config and its Runner, each opened when a command first needs it. */
+export class Project {
+  readonly #path: string | undefined;
+  readonly #onWarning: (message: string) => void;
+  #config: Promise<Config> | undefined;
+  #runner: Promise<Runner> | undefined;
+
+  constructor(path: string | undefined, onWarning: (message: string) => void) {
+    this.#path = path;
+    this.#onWarning = onWarning;
+  }
+
+  config(): Promise<Config> {
+    this.#config ??= import("@nonoka/config").then(({ loadConfig }) =>
+      loadConfig(this.#path, { onWarning: this.#onWarning }),
+    );
+    return this.#config;
+  }
+
+  runner(): Promise<Runner> {
+    this.#runner ??= this.config().then((config) => config.runner.build());
+    return this.#runner;
+  }
+
+  async deps(): Promise<unknown> {
+    return (await this.config()).deps();
+  }
+
+  /** The one that was asked for, or else the session's, or else the config's only one. */
+  async agentName(asked: string | undefined, sessionId: string | undefined): Promise<string> {
+    if (asked !== undefined) return asked;
+    const { agents, path } = await this.config();
+    const names = Object.keys(agents);
+    if (names.length > 1) {
+      const session = sessionId === undefined ? undefined : await this.findSession(sessionId);
+      if (session) return session.agent;
+      throw new NonokaError("invalid_argument", `Choose an agent with --agent. Agents: ${names.join(", ")}.`);
+    }
+    if (names[0] === undefined) throw new NonokaError("invalid_config", `${path} has no "agent" and no "agents".`);
+    return names[0];
+  }
+
+  /** With `offline`, it needs no API key. */
+  async agent(name: string, options: { offline?: boolean } = {}): Promise<Agent> {
+    const { agents, path } = await this.config();
+    const entry = own(agents, name);
+    if (entry) return entry.build(options);
+    throw new NonokaError(
+      "invalid_argument",
+      `${path} has no agent "${name}". Agents: ${Object.keys(agents).join(", ") || "none"}.`,
+    );
+  }
+
+  async findSession(id: string): Promise<SessionView | undefined> {
+    return (await this.runner()).getSession(id, { messages: false });
+  }
+
+  async session(id: string): Promise<SessionView> {
+    const session = await this.findSession(id);
+    if (!session) throw sessionNotFound(id);
+    return session;
+  }
+
+  /** A further command on this project. */
+  commandLine(command: string, operand?: string, options: readonly string[] = []): string {
+    return commandLine(this.#path, command, operand, options);
+  }
+
+  /** Runs under way stop at their next commit, and reject with `runner_closed`. `close` reports any failure. */
+  drain(): void {
+    this.#runner?.then((runner) => runner.close()).catch(() => {});
+  }
+
+  async close(): Promise<void> {
+    const config = await this.#config?.catch(() => undefined);
+    await config?.close();
+  }
+}
+
+export function sessionNotFound(id: string): NonokaError {
+  return new NonokaError(
+    "session_not_found",
+    `There is no session "${id}". "nonoka sessions list" shows those that there are.`,
+  );
+}

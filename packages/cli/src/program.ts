@@ -1,0 +1,161 @@
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import type { Action } from "./invocation/execute.js";
+import { EXIT } from "./invocation/exit-codes.js";
+import { VERSION } from "./version.js";
+
+/** A command's code is loaded only when it runs, so that `--help` loads no other package. */
+type Lazy = <Options>(load: () => Promise<Action<Options>>) => (...given: unknown[]) => Promise<void>;
+
+const FOOTER = `
+Exit codes: 0 completed, 1 failed, 2 usage or config, 3 paused, 4 busy, 130 cancelled, 143 terminated.
+Answers go to stdout, and progress to stderr.`;
+
+/** Returns the exit code, once all output has been written. */
+export async function runProgram(argv: readonly string[]): Promise<number> {
+  let exitCode: number = EXIT.completed;
+  const lazy: Lazy =
+    (load) =>
+    async (...given) => {
+      const command = given.at(-1) as Command;
+      const { execute } = await import("./invocation/execute.js");
+      exitCode = await execute(load, command.optsWithGlobals(), command.args);
+    };
+
+  const program = new Command("nonoka")
+    .description("Run agents that you can kill -9.")
+    .version(VERSION)
+    .option("-c, --config <file>", "the config file (default: the nearest nonoka.yaml)")
+    .option("--json", "print the result as JSON, alone on stdout")
+    .configureHelp({ showGlobalOptions: true })
+    .addHelpText("after", FOOTER)
+    .exitOverride();
+  for (const declare of [declareSetup, declareRuns, declareSessions, declareServices]) declare(program, lazy);
+
+  try {
+    await program.parseAsync(argv);
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode === 0) return EXIT.completed;
+    const message = error.code === "commander.help" ? "Name a command." : error.message.replace(/^error: /, "");
+    if (argv.includes("--json")) console.log(JSON.stringify({ error: { code: "invalid_argument", message } }));
+    return EXIT.usage;
+  }
+  return exitCode;
+}
+
+function declareSetup(program: Command, lazy: Lazy): void {
+  program
+    .command("init")
+    .description("write a small project that answers at once")
+    .argument("[folder]", "where to write it (default: here)")
+    .action(lazy(async () => (await import("./commands/init.js")).init));
+  program
+    .command("check")
+    .description("validate the config, and list each agent's models, tools and skills")
+    .action(lazy(async () => (await import("./commands/check.js")).check));
+}
+
+function declareRuns(program: Command, lazy: Lazy): void {
+  const agent = new Option("-a, --agent <name>", "the agent, if the config has several");
+  const session = new Option("-s, --session <id>", "the session to add to, which is created if need be");
+  const by = new Option("--by <name>", "who decides, for the record (default: your user name)");
+  program
+    .command("run")
+    .description("run a prompt or a plan")
+    .argument("[prompt...]", 'the prompt; with none, or for a "-", stdin is read')
+    .addOption(agent)
+    .addOption(session)
+    .option("--request-id <id>", "make the command safe to repeat: the same id goes on with the same run")
+    .option("--supersede", "close the open calls of a paused or interrupted session")
+    .option("--attach <file>", "add an image, a PDF or a text file (repeatable)", collect)
+    .addOption(
+      new Option("--plan <file>", "run a plan: a JSON or YAML file, or a name in the config").conflicts("attach"),
+    )
+    .action(lazy(async () => (await import("./commands/run.js")).run));
+  program
+    .command("chat")
+    .description("talk to an agent, and approve its calls as they come")
+    .addOption(agent)
+    .addOption(session)
+    .addOption(by)
+    .action(lazy(async () => (await import("./commands/chat.js")).chat));
+  program
+    .command("resume")
+    .description("go on with a paused, interrupted or failed run")
+    .argument("<id>", "the session")
+    .option("--approve <call[=args]>", 'approve a call, with other arguments if given as JSON; or "all"', collect)
+    .option("--reject <call[=reason]>", "reject a call", collect)
+    .option("--retry <call>", "run again a call in doubt that did not happen", collect)
+    .option("--result <call=json>", "answer an external call, or one in doubt that did happen", collect)
+    .option("--receipt <call=json>", "as --result, with { result, exitCode, failed, truncated, workspace }", collect)
+    .addOption(by)
+    .action(lazy(async () => (await import("./commands/resume.js")).resume));
+  program
+    .command("cancel")
+    .description("cancel a session's run, whichever process has it")
+    .argument("<id>", "the session")
+    .action(lazy(async () => (await import("./commands/cancel.js")).cancel));
+}
+
+function declareSessions(program: Command, lazy: Lazy): void {
+  const sessions = program.command("sessions").description("list, show, delete and prune sessions");
+  const agent = new Option("-a, --agent <name>", "only this agent's");
+  const status = (...choices: string[]): Option =>
+    new Option("--status <status>", "only those with this status").choices(choices);
+  sessions
+    .command("list")
+    .description("list sessions, newest first")
+    .addOption(status("running", "interrupted", "paused", "completed", "failed", "cancelled"))
+    .addOption(agent)
+    .option("--limit <count>", "how many, up to 1000", wholeNumber, 20)
+    .option("--cursor <cursor>", "go on from an earlier page")
+    .action(lazy(async () => (await import("./commands/sessions-list.js")).list));
+  sessions
+    .command("show")
+    .description("show what a session did, what it cost, why it stopped and what it waits for")
+    .argument("<id>", "the session")
+    .option("--all", "show the whole timeline and whole texts, however long")
+    .option("--jsonl", "export the redacted trace as JSON Lines")
+    .action(lazy(async () => (await import("./commands/sessions-show.js")).show));
+  sessions
+    .command("delete")
+    .description("delete a session")
+    .argument("<id>", "the session")
+    .action(lazy(async () => (await import("./commands/sessions-delete.js")).remove));
+  sessions
+    .command("prune")
+    .description("delete old sessions, but none that is paused, running or interrupted")
+    .requiredOption("--older-than <age>", "the time since the last change, such as 30d or 12h")
+    .addOption(status("completed", "failed", "cancelled"))
+    .addOption(agent)
+    .option("--dry-run", "only say what would be deleted")
+    .action(lazy(async () => (await import("./commands/sessions-prune.js")).prune));
+  program
+    .command("fork")
+    .description("copy a session, up to a point where no call is open")
+    .argument("<id>", "the session")
+    .option("--at <number>", "the last record to copy, as `sessions show` numbers them", wholeNumber)
+    .option("-s, --session <id>", "the copy's id")
+    .action(lazy(async () => (await import("./commands/fork.js")).fork));
+  program
+    .command("replay")
+    .description("run today's agent against a recorded session, with no model call and no tool effect")
+    .argument("<id>", "the session")
+    .action(lazy(async () => (await import("./commands/replay.js")).replay));
+}
+
+function declareServices(program: Command, lazy: Lazy): void {
+  program
+    .command("bridge")
+    .description("let a host, such as an editor, run the tools: NDJSON on stdin and stdout")
+    .action(lazy(async () => (await import("./commands/bridge.js")).bridge));
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function wholeNumber(text: string): number {
+  if (/^\d{1,15}$/.test(text.trim())) return Number(text);
+  throw new InvalidArgumentError("It must be a whole number.");
+}

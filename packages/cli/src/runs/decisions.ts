@@ -1,0 +1,71 @@
+import { userInfo } from "node:os";
+import { type Decision, isObject, messageOf, NonokaError, type PendingCall, receipt } from "@nonoka/core";
+
+const FLAGS = ["approve", "reject", "retry", "result", "receipt"] as const;
+type Flag = (typeof FLAGS)[number];
+
+export type DecisionFlags = Partial<Record<Flag, readonly string[]>>;
+
+/** From `--approve CALL=JSON` and its like. `--approve all` covers the approvals that no other flag names. */
+export function decisionsFrom(flags: DecisionFlags, pending: readonly PendingCall[]): Record<string, Decision> {
+  const decisions = new Map<string, Decision>();
+  for (const flag of FLAGS) {
+    for (const given of new Set(flags[flag])) {
+      const [name = "", ...rest] = given.split("=");
+      const id = name.trim();
+      if (flag === "approve" && given === "all") continue;
+      if (decisions.has(id)) throw invalid(`"${id}" is given two decisions. Keep one.`);
+      decisions.set(id, decisionFrom(flag, rest.length > 0 ? rest.join("=") : undefined));
+    }
+  }
+  if (flags.approve?.includes("all")) {
+    for (const { id, kind } of pending)
+      if (kind === "approval" && !decisions.has(id)) decisions.set(id, { type: "approve" });
+  }
+  return Object.fromEntries(decisions);
+}
+
+export function decisionFrom(flag: Flag, value: string | undefined): Decision {
+  switch (flag) {
+    case "approve":
+      return value === undefined ? { type: "approve" } : { type: "approve", args: parseObject("The arguments", value) };
+    case "reject":
+      return { type: "reject", reason: value || undefined };
+    case "retry":
+      if (value !== undefined) throw invalid("--retry takes a call's id alone.");
+      return { type: "retry" };
+    case "result":
+      return { type: "result", result: parseJson("The result", value) };
+    case "receipt":
+      return { type: "result", result: receipt(parseObject("The receipt", value)) };
+  }
+}
+
+/** Who to record as having decided. */
+export function decider(by: string | undefined): string {
+  try {
+    return by || userInfo().username;
+  } catch {
+    // A container may run under a user id that has no name.
+    return `uid ${process.getuid?.()}`;
+  }
+}
+
+function parseObject(what: string, text: string | undefined): Record<string, unknown> {
+  const value = parseJson(what, text);
+  if (isObject(value)) return value;
+  throw invalid(`${what} must be a JSON object, such as {"cents":4000}.`);
+}
+
+function parseJson(what: string, text: string | undefined): unknown {
+  if (text === undefined) throw invalid(`${what} is missing. Give it after the call's id, as in 'CALL={"ok":true}'.`);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw invalid(`${what} must be JSON (${messageOf(error)}). Text and keys need double quotes, as in "sent".`);
+  }
+}
+
+function invalid(message: string): NonokaError {
+  return new NonokaError("invalid_decision", message);
+}

@@ -1,0 +1,107 @@
+import { createReadStream, existsSync, fstatSync } from "node:fs";
+import { basename, extname } from "node:path";
+import type { Readable } from "node:stream";
+import { type Content, type ContentPart, file, image, isObject, messageOf, NonokaError, own, Plan } from "@nonoka/core";
+
+/** As base64, this much still fits the 32 MB that a prompt may have. */
+const MAX_INPUT_BYTES = 20 * 1024 * 1024;
+
+const IMAGE_TYPES: Record<string, string> = {
+  ".png": "image/png",
+  ".jpg": "image/jpeg",
+  ".jpeg": "image/jpeg",
+  ".gif": "image/gif",
+  ".webp": "image/webp",
+};
+
+/** The words of the command line, with stdin in the place of a `-` or of none at all, and then the attachments. */
+export async function readPrompt(words: readonly string[], attachments: readonly string[]): Promise<Content> {
+  const given = words.length === 0 && !process.stdin.isTTY ? ["-"] : words;
+  const at = given.indexOf("-");
+  const pieces =
+    at === -1
+      ? [given.join(" ")]
+      : [
+          given.slice(0, at).join(" "),
+          (await readText(process.stdin, "stdin")).trimEnd(),
+          given.slice(at + 1).join(" "),
+        ];
+  const text = pieces.filter(Boolean).join("\n\n");
+  if (!text.trim())
+    throw new NonokaError(
+      "invalid_argument",
+      'There is no prompt. Give one, as in: nonoka run "Hello", or pipe one in.',
+    );
+  if (attachments.length === 0) return text;
+  return [{ type: "text", text }, ...(await Promise.all(attachments.map(readAttachment)))];
+}
+
+/** Reading stdin unasked could hang, or take a shell loop's input, but to drop it silently would mislead. */
+export function isStdinUnread(words: readonly string[]): boolean {
+  const stdin = fstatSync(0);
+  return words.length > 0 && !words.includes("-") && (stdin.isFIFO() || stdin.isFile());
+}
+
+/** `names` are the config's own plans, for when the path is a misspelling of one. */
+export async function readPlanFile(path: string, names: readonly string[]): Promise<Plan> {
+  if (!existsSync(path))
+    throw new NonokaError(
+      "invalid_plan",
+      `There is no file "${path}". Plans in the config: ${names.join(", ") || "none"}.`,
+    );
+  const text = await readText(createReadStream(path), path);
+  try {
+    const given: unknown =
+      extname(path).toLowerCase() === ".json" ? JSON.parse(text) : (await import("yaml")).parse(text);
+    const steps = isObject(given) && Array.isArray(given.steps) && given.steps.map(withApiKeys);
+    return Plan.fromJSON(steps ? { objective: basename(path), ...given, steps } : {});
+  } catch (cause) {
+    throw new NonokaError("invalid_plan", `${path}: ${messageOf(cause).trimEnd()}`, { cause });
+  }
+}
+
+/** A step may say `depends_on`, as it does in nonoka.yaml. Its arguments are left as they are. */
+function withApiKeys(step: unknown): unknown {
+  if (!isObject(step)) return step;
+  const entries = Object.entries(step).map(([key, value]) => [
+    key.replace(/_([a-z])/g, (_, letter) => letter.toUpperCase()),
+    key === "retry" ? withApiKeys(value) : value,
+  ]);
+  return Object.fromEntries(entries);
+}
+
+async function readAttachment(path: string): Promise<ContentPart> {
+  const filename = basename(path);
+  const extension = extname(path).toLowerCase();
+  const mediaType = own(IMAGE_TYPES, extension);
+  const source = createReadStream(path);
+  if (mediaType) return image({ mediaType, filename, data: await readBytes(source, path) });
+  if (extension === ".pdf")
+    return file({ mediaType: "application/pdf", filename, data: await readBytes(source, path) });
+  return { type: "text", text: `\n\nThe file ${JSON.stringify(filename)}:\n\n${await readText(source, path)}` };
+}
+
+async function readText(source: Readable, name: string): Promise<string> {
+  const bytes = await readBytes(source, name);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replaceAll("\r\n", "\n");
+  } catch (cause) {
+    const message = `${name} is not UTF-8 text. Save it as that. Besides text, --attach takes PNG, JPEG, GIF, WebP and PDF.`;
+    throw new NonokaError("invalid_argument", message, { cause });
+  }
+}
+
+async function readBytes(source: Readable, name: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of source) {
+      size += chunk.length;
+      if (size > MAX_INPUT_BYTES) throw new Error("it is over the limit of 20 MB");
+      chunks.push(chunk);
+    }
+  } catch (cause) {
+    throw new NonokaError("invalid_argument", `Cannot read ${name}: ${messageOf(cause)}.`, { cause });
+  }
+  return Buffer.concat(chunks);
+}

@@ -1,0 +1,43 @@
+import { redact, type Termination } from "@nonoka/core";
+import type { Invocation } from "../invocation/execute.js";
+import { EXIT } from "../invocation/exit-codes.js";
+import { usageLine } from "../terminal/figures.js";
+import { visibleJson } from "../terminal/plain-text.js";
+import type { Followed } from "./follow-run.js";
+import { showPending } from "./show-pending.js";
+
+/** Failures that a resume gets past, once the limit is raised or the cause is gone. */
+const RESUMABLE = /^(max_.*|.*_timeout|model_error|context_overflow|crash_loop|error)$/;
+
+/** Prints the answer, or why there is none, and returns the exit code. */
+export function reportResult(cli: Invocation, { result, shownReply }: Followed): number {
+  const { terminal } = cli;
+  if (cli.json) terminal.json(result);
+  else if (result.status === "completed") {
+    const answer = typeof result.data === "string" ? result.data : visibleJson(result.data, 2);
+    if (!terminal.isShared) terminal.print(answer.replace(/\n$/, ""));
+    else if (answer !== shownReply && !isSameJson(shownReply, result.data)) terminal.quote(answer);
+  }
+
+  terminal.note(`${result.status} · ${usageLine(result.usage)}`, "dim");
+  if (result.status === "paused") showPending(cli, result.sessionId, result.pending);
+  if (result.status === "failed") showFailure(cli, result.sessionId, result.termination);
+  return EXIT[result.status];
+}
+
+export function showFailure(
+  { terminal, project }: Invocation,
+  sessionId: string,
+  { reason, message }: Termination,
+): void {
+  terminal.note(`✗ ${reason}: ${redact(message)}`, "red");
+  if (RESUMABLE.test(reason)) terminal.command(project.commandLine("resume", sessionId), "once the cause is gone");
+}
+
+function isSameJson(text: string, data: unknown): boolean {
+  try {
+    return visibleJson(JSON.parse(text)) === visibleJson(data);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,47 @@
+import type { PendingCall, PendingKind } from "@nonoka/core";
+import type { Invocation } from "../invocation/execute.js";
+import { oneLine, visibleJson } from "../terminal/plain-text.js";
+import type { Terminal } from "../terminal/terminal.js";
+
+const WAITS: Record<PendingKind, string> = {
+  approval: "needs approval",
+  external: "waits for its host's result",
+  in_doubt: "is in doubt: it may or may not have happened",
+};
+
+/** Arguments are shown whole and unredacted, since a decision is bound to exactly these. */
+export function showPendingCall(terminal: Terminal, call: PendingCall): void {
+  const where = call.step ? ` (step ${oneLine(call.step)})` : call.path.length > 0 ? ` (by ${call.agent})` : "";
+  terminal.note(`? ${oneLine(call.tool)}${where} ${WAITS[call.kind]}`, "yellow");
+  terminal.quote(visibleJson(call.args, 2));
+  if (call.reason) terminal.note(`  Why: ${oneLine(call.reason, 500)}`);
+  if (call.kind === "in_doubt")
+    terminal.note(`  Look in the other system for the idempotency key ${call.idempotencyKey}`);
+}
+
+/** Commands name calls by id and never say `all`, so that running one twice cannot approve what nobody has seen. */
+export function showPending(
+  { terminal, project }: Invocation,
+  sessionId: string,
+  pending: readonly PendingCall[],
+): void {
+  const offer = (comment: string, ...options: string[]): void =>
+    terminal.command(project.commandLine("resume", sessionId, options), comment);
+  for (const call of pending) {
+    const { id, kind } = call;
+    terminal.note("");
+    showPendingCall(terminal, call);
+    if (kind === "approval") offer("approve it, or add =JSON to change its arguments", "--approve", id);
+    if (kind === "external") offer("give its result, as JSON in place of null", "--result", `${id}=null`);
+    if (kind === "in_doubt")
+      offer("it did happen: give its result, as JSON in place of null", "--result", `${id}=null`);
+    if (kind === "in_doubt") offer("it did not happen: run it again", "--retry", id);
+    offer("reject it, or add =REASON to say why", "--reject", id);
+  }
+  const approvals = pending.filter(({ kind }) => kind === "approval");
+  if (approvals.length > 1) {
+    terminal.note("");
+    offer(`approve all ${approvals.length}`, ...approvals.flatMap(({ id }) => ["--approve", id]));
+  }
+  if (pending.length === 0) offer("go on with it");
+}

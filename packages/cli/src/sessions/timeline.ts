@@ -1,0 +1,110 @@
+import { isObject, own, type Trace, type TraceSpan } from "@nonoka/core";
+import { CALL_MARKS } from "../runs/progress.js";
+import { dollars, duration, tokens } from "../terminal/figures.js";
+import { oneLine, visibleJson } from "../terminal/plain-text.js";
+import type { Tone } from "../terminal/terminal.js";
+
+export interface Entry {
+  text: string;
+  tone?: Tone | undefined;
+}
+
+type Brief = (value: unknown) => string;
+
+/** A line for each span, under its parent, with the number of its record and its local time. */
+export function timelineOf({ spans }: Trace, textLength: number): Entry[] {
+  const children = new Map<string | undefined, TraceSpan[]>([[undefined, []]]);
+  for (const span of spans) {
+    (children.get(span.parentId) ?? children.get(undefined))?.push(span);
+    children.set(span.id, []);
+  }
+  const brief: Brief = (value) => oneLine(typeof value === "string" ? value : visibleJson(value), textLength);
+  const numberWidth = String(spans.at(-1)?.seq).length + 1;
+  const entries: Entry[] = [];
+  let today = "";
+
+  function walk(span: TraceSpan, depth: number): void {
+    const indent = "  ".repeat(depth);
+    const add = ({ text, tone }: Entry, lead = " ".repeat(numberWidth + 9)): unknown =>
+      entries.push({ text: `${lead}  ${indent}${text}`, tone });
+    const opening = describe(span, brief);
+    if (opening) {
+      const start = new Date(span.start);
+      if (start.toDateString() !== today) entries.push({ text: start.toDateString(), tone: "dim" });
+      today = start.toDateString();
+      add(opening, `${`#${span.seq}`.padEnd(numberWidth)} ${start.toTimeString().slice(0, 8)}`);
+    }
+    for (const child of children.get(span.id) ?? []) walk(child, opening ? depth + 1 : depth);
+    const closing = conclude(span, brief);
+    if (closing) add(closing);
+  }
+
+  for (const root of children.get(undefined) ?? []) walk(root, 0);
+  return entries;
+}
+
+/** A turn has no line of its own: its model call stands for it. */
+function describe(span: TraceSpan, brief: Brief): Entry | undefined {
+  const { kind, status, details } = span;
+  const name = oneLine(span.name);
+  const say = (value: unknown): string => (value === undefined || value === "" ? "" : `: ${brief(value)}`);
+  switch (kind) {
+    case "run":
+      return {
+        text: `${name}${details.paradigm === "react" ? "" : ` (${details.paradigm})`}${say(details.task)}`,
+        tone: "bold",
+      };
+    case "model":
+      return details.error === undefined
+        ? { text: `${name} (${took(span)} · ${spent(span)})${say(details.text)}` }
+        : { text: `✗ ${name} ${status}${say(details.error)}`, tone: "red" };
+    case "tool": {
+      const step = details.step === undefined || details.step === span.name ? "" : `${brief(details.step)} · `;
+      return { text: `→ ${step}${name}${details.args === undefined ? "" : ` ${brief(details.args)}`}`, tone: "cyan" };
+    }
+    case "wait": {
+      const by = details.by === undefined ? "" : ` by ${brief(details.by)}`;
+      const outcome =
+        span.end === undefined ? `waiting for ${took(span)}` : `${status ?? "closed"}${by} after ${took(span)}`;
+      return { text: `? ${name}: ${outcome}`, tone: "yellow" };
+    }
+    case "compaction":
+      return {
+        text: `· compacted the context from ${details.tokensBefore} to ${details.tokensAfter} tokens`,
+        tone: "dim",
+      };
+    case "decision":
+      return {
+        text: `↩ ${name}${say(details.feedback ?? details.failure ?? details.details ?? details)}`,
+        tone: "yellow",
+      };
+    case "takeover":
+      return { text: `↻ the process died, and another took over ${took(span)} later`, tone: "yellow" };
+    default:
+      return undefined;
+  }
+}
+
+function conclude(span: TraceSpan, brief: Brief): Entry | undefined {
+  const { kind, status = "", details, end } = span;
+  if (end === undefined) return undefined;
+  if (kind === "run") {
+    const { termination } = details;
+    const why = isObject(termination) ? ` (${termination.reason}): ${brief(termination.message)}` : "";
+    return { text: `${status} after ${took(span)}${why}`, tone: status === "completed" ? "green" : "red" };
+  }
+  if (kind !== "tool") return undefined;
+  const [mark, tone] = own(CALL_MARKS, status) ?? CALL_MARKS.not_run;
+  const facts = [status, took(span), Number(details.attempts) > 1 && `${details.attempts} attempts`];
+  if (isObject(details.receipt) && "exitCode" in details.receipt) facts.push(`exit code ${details.receipt.exitCode}`);
+  return { text: `  ${mark} ${facts.filter(Boolean).join(" · ")}: ${brief(details.result)}`, tone };
+}
+
+function took({ start, end = Date.now() }: TraceSpan): string {
+  return duration(end - start);
+}
+
+function spent({ details: { inputTokens, outputTokens, costUsd } }: TraceSpan): string {
+  if (typeof inputTokens !== "number" || typeof outputTokens !== "number") return "tokens unknown";
+  return tokens({ inputTokens, outputTokens }) + (typeof costUsd === "number" ? ` · ${dollars(costUsd)}` : "");
+}

@@ -8,6 +8,7 @@ export * from "./json/json.js";
 export * from "./json/redact.js";
 export * from "./json/schema.js";
 export type * from "./memory/memory-backend.js";
+export * from "./memory/memory-limits.js";
 export * from "./memory/search-terms.js";
 export * from "./messages/history.js";
 export * from "./messages/media.js";

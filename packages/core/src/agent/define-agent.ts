@@ -22,7 +22,10 @@ export interface AgentOptions<Tools, Extensions, Output, PromptDeps, ReflectionD
   skills?: readonly Skill[];
 }
 
-type Needs<Part> = Part extends ToolSource<infer Deps> | LoopExtension<infer Deps> ? (deps: Deps) => void : never;
+/** A registry that is made inline, with no type of its own, takes `never` from the constraint. It needs nothing. */
+type Needs<Part> = Part extends ToolSource<infer Deps> | LoopExtension<infer Deps>
+  ? (deps: [Deps] extends [never] ? unknown : Deps) => void
+  : never;
 /** Inferring one parameter from a union of functions gives the intersection of their parameters. */
 type AllNeeds<Parts extends readonly unknown[]> = [Needs<Parts[number]>] extends [(deps: infer Deps) => void]
   ? Deps
@@ -40,8 +43,8 @@ const DEFAULTS = {
 
 /** Checks and freezes an agent's configuration. Its `deps` are whatever its tools, prompt and extensions need. */
 export function defineAgent<
-  const Tools extends readonly ToolSource<never>[] = [],
-  const Extensions extends readonly LoopExtension<never>[] = [],
+  const Tools extends readonly ToolSource<never>[] = readonly ToolSource[],
+  const Extensions extends readonly LoopExtension<never>[] = readonly LoopExtension[],
   Output extends $ZodType | JsonSchema | undefined = undefined,
   PromptDeps = unknown,
   ReflectionDeps = unknown,

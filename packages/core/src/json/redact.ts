@@ -1,37 +1,58 @@
 const HIDDEN = "[redacted]";
 
-/** `token` counts only at the end of a name, so that `inputTokens` and `tokenCount` stay. */
+/** A name counts by how it ends, so `accessToken` is secret and `inputTokens` is not. */
 const SECRET_NAME =
-  "(?:api[-_ ]?key|secret(?:[-_]?(?:access[-_]?)?key)?|private[-_]?key|passw(?:or)?d|passphrase|credentials?|authorization|cookie|token)";
+  "(?:(?:api|access|account|secret|private|encryption|signing)[-_ ]?keys?|secrets?|passw(?:or)?d|passphrase|credentials?|authorization|cookie|token|(?<![a-z])(?:auth|pwd)|(?<=[_-])pass)";
 const SECRET_KEY = new RegExp(`${SECRET_NAME}$`, "i");
+/** `\\n` is a line break inside JSON text. */
+const WORD_START = String.raw`(?<=^|[^\w-]|\\[nrt])`;
 
-const RULES: readonly (readonly [pattern: RegExp, replacement: string])[] = [
-  [/-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[^-]*(?:-----END [A-Z ]{0,30}-----)?/g, HIDDEN],
-  [/\b(Bearer\s+)[\w.~+/=-]{6,}/gi, `$1${HIDDEN}`],
-  [/(:\/\/[^\s/:@]{0,200}:)[^\s/]{1,200}(?=@)/g, `$1${HIDDEN}`],
-  // name=value and name: value, quoted or not, and inside JSON that is itself inside a string.
-  [new RegExp(String.raw`(${SECRET_NAME}\\{0,3}["']?\s{0,3}[:=]\s{0,3}\\{0,3}["'])[^"'\\\n]+`, "gi"), `$1${HIDDEN}`],
-  [
-    new RegExp(String.raw`(${SECRET_NAME}\s{0,3}[:=]\s{0,3}(?:(?:Basic|Bearer|Token) )?)[^\s"'\\&,;]+`, "gi"),
-    `$1${HIDDEN}`,
-  ],
-  [/([?&](?:key|sig|signature|x-amz-signature)=)[^\s"'\\&]+/gi, `$1${HIDDEN}`],
-  // Keys that their issuers make recognisable, and JSON Web Tokens. `\\n` is a line break inside JSON text.
-  [
-    /(?<=^|[^\w-]|\\[nrt])(?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xai-|gsk_|hf_|npm_|AIza|ya29\.)[\w-]{12,}/g,
-    HIDDEN,
-  ],
-  [/(?<=^|[^\w-]|\\[nrt])(?:A[KS]IA[A-Z0-9]{16}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/g, HIDDEN],
+/** In each, the first group stays and the rest of the match is hidden. */
+const PATTERNS: readonly RegExp[] = [
+  /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)(?:[^-]|-(?!----)){1,20000}/g,
+  /\b(Bearer(?:\s{1,3}|%20))[\w.~+/=-]{6,}/gi,
+  /\b(Cookie:\s{0,3})[^\n"'\\]+/gi,
+  /(:\/\/[^\s/:@]{0,200}:(?!\d+\/))[^\s@"']{1,200}(?=@)/g,
+  /(:\/\/)[\w-]{16,200}(?=@)/g,
+  /([?&](?:key|sig|signature|x-amz-signature)=|hooks\.slack\.com\/services\/)[^\s"'\\&]+/gi,
+  // name=value and name: value, quoted or not, also inside JSON that is itself inside a string.
+  new RegExp(String.raw`(${SECRET_NAME}\\{0,3}["']?\s{0,3}[:=]\s{0,3}\\{0,3}["'])[^"'\\\n]+`, "gi"),
+  new RegExp(
+    String.raw`(${SECRET_NAME}(?: provided)?\s{0,3}[:=>]\s{0,3}(?:(?:Basic|Bearer|Token) )?)[^\s"'\\&,;<]+`,
+    "gi",
+  ),
+  new RegExp(String.raw`(--[\w-]{0,30}${SECRET_NAME} ["']?|\s(?:-u|--user) ["']?[^\s:]{1,100}:)[^\s"'\\]+`, "gi"),
+  // Keys that their issuers make recognisable, and JSON Web Tokens.
+  new RegExp(
+    String.raw`(${WORD_START})(?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xai-|gsk_|hf_|AIza|ya29\.)[\w-]{12,}`,
+    "g",
+  ),
+  new RegExp(
+    String.raw`(${WORD_START})(?:A[KS]IA[A-Z0-9]{16}|npm_[A-Za-z0-9]{36}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`,
+    "g",
+  ),
 ];
 
-/** A copy of JSON data with credentials hidden: values under telling names, and keys and tokens inside any text. */
+/**
+ * A copy of JSON data with credentials hidden: values under telling names, and keys and tokens inside any text.
+ * A secret with neither a telling name nor a known shape cannot be found.
+ */
 export function redact<T>(value: T): T;
 export function redact(value: unknown): unknown {
-  if (typeof value === "string")
-    return RULES.reduce((text, [pattern, replacement]) => text.replace(pattern, replacement), value);
-  if (Array.isArray(value)) return value.map(redact);
+  if (typeof value === "string") return PATTERNS.reduce((text, pattern) => text.replace(pattern, `$1${HIDDEN}`), value);
   if (typeof value !== "object" || value === null) return value;
+  // Headers and variables also come as [name, value] and as { name, value }.
+  if (Array.isArray(value))
+    return value.length === 2 && isSecretName(value[0]) ? [value[0], HIDDEN] : value.map(redact);
+  const isPair = ("name" in value && isSecretName(value.name)) || ("key" in value && isSecretName(value.key));
   return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [redact(key), item && SECRET_KEY.test(key) ? HIDDEN : redact(item)]),
+    Object.entries(value).map(([key, item]) => {
+      const isSecret = item && (isSecretName(key) || (isPair && key === "value"));
+      return [/^\w{1,15}$/.test(key) ? key : redact(key), isSecret ? HIDDEN : redact(item)];
+    }),
   );
+}
+
+function isSecretName(name: unknown): boolean {
+  return typeof name === "string" && name.length < 100 && SECRET_KEY.test(name);
 }

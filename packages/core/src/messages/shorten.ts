@@ -3,8 +3,15 @@ export function shortenResult(text: string, keep: number, callId: string): strin
   if (text.length <= keep) return text;
   const head = boundary(text, Math.ceil(keep / 2));
   const tail = boundary(text, text.length - Math.floor(keep / 2));
-  const marker = `[… characters ${head} to ${tail} of ${text.length} are left out of the result of call ${callId} …]`;
-  return `${text.slice(0, head)}\n${marker}\n${text.slice(tail)}`;
+  const ending = ` are left out of the result of call ${callId} …]\n`;
+  // A text that was shortened before still has to give positions in the whole.
+  const earlier = /\n\[… characters (\d+) to (\d+) of (\d+)(?= are left out)/.exec(text);
+  if (earlier && earlier.index === Number(earlier[1]) && text.startsWith(ending, earlier.index + earlier[0].length)) {
+    const resumes = earlier.index + earlier[0].length + ending.length;
+    const [from, to] = [Math.min(head, earlier.index), Math.max(tail, resumes)];
+    return `${text.slice(0, from)}\n[… characters ${from} to ${Number(earlier[2]) + to - resumes} of ${earlier[3]}${ending}${text.slice(to)}`;
+  }
+  return `${text.slice(0, head)}\n[… characters ${head} to ${tail} of ${text.length}${ending}${text.slice(tail)}`;
 }
 
 /** The start of a text on one line, for titles and ledgers. */

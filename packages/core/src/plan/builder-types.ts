@@ -14,15 +14,17 @@ type At<Value, Path extends string> = unknown extends Value
       ? Value
       : Path extends `.${infer Rest}`
         ? At<Value, Rest>
-        : Path extends `["${infer Key}"]${infer Rest}` | `[${infer Key extends number}]${infer Rest}`
-          ? Into<Value, `${Key}`, Rest>
-          : Path extends `${infer Head}.${infer Rest}`
-            ? Head extends `${infer Key}[${infer Index}`
-              ? Into<Value, Key, `[${Index}.${Rest}`>
-              : Into<Value, Head, Rest>
-            : Path extends `${infer Key}[${infer Rest}`
-              ? Into<Value, Key, `[${Rest}`>
-              : Into<Value, Path, "">;
+        : Path extends `["${infer Key}"]${infer Rest}`
+          ? Into<Value, Key, Rest>
+          : Path extends `[${infer Index}]${infer Rest}`
+            ? Into<Value, Index, Rest>
+            : Path extends `${infer Head}.${infer Rest}`
+              ? Head extends `${infer Key}[${infer Index}`
+                ? Into<Value, Key, `[${Index}.${Rest}`>
+                : Into<Value, Head, Rest>
+              : Path extends `${infer Key}[${infer Rest}`
+                ? Into<Value, Key, `[${Rest}`>
+                : Into<Value, Path, "">;
 
 /** A missing value fails the step when it runs, so `undefined` is never passed on. */
 type Into<

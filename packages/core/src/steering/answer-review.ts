@@ -47,7 +47,7 @@ export interface AnswerReviewOptions<Deps> {
 }
 
 /** The one way that answers are judged and sent back: reflection, verifiers and contracts are all built on it. */
-export function answerReview<Deps>(options: AnswerReviewOptions<Deps>): LoopExtension<Deps, ReviewState> {
+export function answerReview<Deps>(options: AnswerReviewOptions<Deps>): LoopExtension<NoInfer<Deps>, ReviewState> {
   const { name, evaluator, maxRepairs, reason } = options;
   return {
     name,

@@ -13,7 +13,10 @@ export interface RunInfo<Deps = unknown> {
   readonly agent: string;
   /** The calls that lead from the root agent to this sub-agent. Empty for the root. */
   readonly path: readonly string[];
-  /** Aborts when the run is cancelled or times out, and when the process loses the session. */
+  /**
+   * Aborts when the run is cancelled or times out, and when the process loses the session. Hooks and middleware get
+   * one object for a run and all of its sub-agents, so it can serve as a key.
+   */
   readonly signal: AbortSignal;
   /** The Runner's `memory`, if it has one. */
   readonly memory: MemoryBackend | undefined;
@@ -26,6 +29,7 @@ export interface CallTool<Deps = unknown> {
 }
 
 export interface RunContext<Deps = unknown> extends RunInfo<Deps> {
+  /** Unique within the session. A call made through `callTool` has its parent's id, a dot and a number. */
   readonly callId: string;
   /** The same for every attempt at this call, in any process, and for no other call. Pass it to the other system. */
   readonly idempotencyKey: string;

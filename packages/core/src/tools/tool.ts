@@ -32,7 +32,7 @@ export interface ToolOptions<Schema, Result, Deps> extends ExternalToolOptions<S
 /** Defines a tool. Annotate `ctx` as `RunContext<Deps>` to say which `deps` it needs. */
 export function tool<Schema extends Parameters = JsonSchema, Result = unknown, Deps = unknown>(
   options: ToolOptions<Schema, Result, Deps>,
-): Tool<InputOf<Schema>, Unwrapped<Awaited<Result>>, Deps> {
+): Tool<InputOf<Schema>, Unwrapped<Awaited<Result>>, NoInfer<Deps>> {
   const { run, ...rest } = options;
   return build({ ...rest, invoke: run });
 }
@@ -47,7 +47,7 @@ export function toolWith<Deps>(): <Schema extends Parameters = JsonSchema, Resul
 /** Declares a tool that a host, such as an editor, runs. A call pauses the session until the host sends its result. */
 export function externalTool<Schema extends Parameters = JsonSchema, Deps = unknown>(
   options: ExternalToolOptions<Schema, Deps>,
-): Tool<InputOf<Schema>, unknown, Deps> {
+): Tool<InputOf<Schema>, unknown, NoInfer<Deps>> {
   const invoke = (): never => {
     throw new NonokaError("invalid_tool", `Tool "${options.name}" is external: only its host can run it.`);
   };

@@ -18,8 +18,7 @@ export async function fitContext(scope: Scope): Promise<void> {
   const { maxContextTokens } = scope.agent.runtimeLimits;
   const limit = maxContextTokens ?? windowOf(scope);
   if (limit === undefined) return;
-  const { tokens, scale, overhead } = measure(scope);
-  const budget = Math.floor((limit * USABLE_SHARE) / scale - overhead);
+  const { tokens, room: budget } = measure(scope, limit * USABLE_SHARE);
   if (tokens <= budget) return;
 
   // The estimate errs high, so where the limit is only the model's window, the provider has the last word.
@@ -28,7 +27,7 @@ export async function fitContext(scope: Scope): Promise<void> {
   const messages = await compact(scope, "limit", budget);
   const needed = estimateMessages(messages);
   if (needed > budget) {
-    const message = `The prompt, tools and task need about ${Math.ceil(((needed + overhead) * scale) / USABLE_SHARE)} tokens, and maxContextTokens is ${limit}. Raise it, or shorten them.`;
+    const message = `The prompt, the tools and the task are about ${needed - budget} tokens too long for a maxContextTokens of ${limit}. Raise it, or shorten them.`;
     throw Stop.fail("context_overflow", message);
   }
   await record(scope, "limit", messages, tokens);
@@ -36,7 +35,7 @@ export async function fitContext(scope: Scope): Promise<void> {
 
 /** Compacts after the provider has refused a request as too long. False if nothing could be taken out. */
 export async function recoverFromOverflow(scope: Scope): Promise<boolean> {
-  const { tokens } = measure(scope);
+  const tokens = estimateMessages(scope.thread.context);
   const messages = await compact(scope, "overflow", Math.floor(tokens * OVERFLOW_SHARE));
   if (estimateMessages(messages) >= tokens) return false;
   await record(scope, "overflow", messages, tokens);
@@ -49,12 +48,12 @@ function windowOf({ agent, env }: Scope): number | undefined {
   return window && window - Math.min(agent.maxTokens ?? DEFAULT_REPLY_TOKENS, window / 4);
 }
 
-function measure(scope: Scope): { tokens: number; scale: number; overhead: number } {
+function measure(scope: Scope, limit: number): { tokens: number; room: number } {
   const { systemPrompt, toolset, agent, thread } = scope;
   const output = agent.output ? JSON.stringify(agent.output.jsonSchema) : "";
   const overhead = estimateText(systemPrompt + output) + toolset.tokens;
   scope.meter ??= new TokenMeter();
-  return { ...scope.meter.read(thread, overhead), overhead };
+  return scope.meter.read(thread, overhead, limit);
 }
 
 async function compact(scope: Scope, reason: Compaction["reason"], budgetTokens: number): Promise<readonly Message[]> {

@@ -3,6 +3,7 @@ import type { Message, ModelRequest, Thread } from "@nonoka/core";
 /** Errs high on purpose: English has about 4 bytes a token, and code and Chinese about 3. */
 const BYTES_PER_TOKEN = 3;
 const MESSAGE_TOKENS = 8;
+const MAX_PREAMBLE_TOKENS = 1000;
 const IMAGE_TOKENS = 1600;
 /** Base64 characters of a document for each token that reading it costs. */
 const FILE_CHARACTERS_PER_TOKEN = 50;
@@ -42,14 +43,19 @@ export class TokenMeter {
   /** `totals[n]` is the estimate for the first n messages. */
   #totals = [0];
 
-  /** `scale` is how far the provider's last count exceeded ours, and applies to all of the estimate. */
-  read({ context, measured }: Thread, overhead: number): { tokens: number; scale: number } {
+  /** The estimate for the messages, and how many of its tokens fit within `limit` of the provider's. */
+  read({ context, measured }: Thread, overhead: number, limit: number): { tokens: number; room: number } {
     if (this.#source !== context) this.#totals = [0];
     this.#source = context;
     const totals = this.#totals;
     for (const message of context.slice(totals.length - 1))
       totals.push((totals.at(-1) ?? 0) + estimateMessage(message));
-    const scale = measured ? Math.max(1, measured.tokens / (overhead + (totals[measured.messages] ?? 0))) : 1;
-    return { tokens: totals.at(-1) ?? 0, scale };
+
+    // Where the provider's last count exceeded ours, the first part is its own preamble, and the rest a denser tokenizer.
+    const estimated = overhead + (totals[measured?.messages ?? 0] ?? 0);
+    const counted = Math.max(estimated, measured?.tokens ?? 0);
+    const preamble = Math.min(counted - estimated, MAX_PREAMBLE_TOKENS);
+    const density = (counted - preamble) / estimated || 1;
+    return { tokens: totals.at(-1) ?? 0, room: Math.floor((limit - preamble) / density - overhead) };
   }
 }

@@ -17,6 +17,7 @@ import { digest } from "../journal/digest.js";
 import { thisHolder } from "../journal/holder.js";
 import type { Journal } from "../journal/journal.js";
 import type { Environment } from "../run/environment.js";
+import { assertName } from "../sessions/access.js";
 import { closeOpenCalls, stageCancellation } from "./close-calls.js";
 import type { Admission, Entry, EntryOptions } from "./enter.js";
 import { admitRepeat } from "./resume.js";
@@ -72,8 +73,8 @@ export function startEntry(
   options: StartOptions,
 ): Entry {
   const { requestId, supersede, owner } = options;
-  if (requestId === "" || owner === "")
-    throw new NonokaError("invalid_argument", "A requestId or an owner must not be empty. Leave it out instead.");
+  if (requestId !== undefined) assertName("A requestId", requestId, 1000);
+  if (owner !== undefined) assertName("An owner", owner, 1000);
   const request =
     requestId === undefined
       ? undefined

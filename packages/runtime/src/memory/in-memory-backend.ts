@@ -1,5 +1,13 @@
-import { randomUUID } from "node:crypto";
-import { type MemoryBackend, type MemoryEntry, NonokaError, searchTerms } from "@nonoka/core";
+import {
+  checkMemoryName,
+  type MemoryBackend,
+  type MemoryEntry,
+  memoryPageSize,
+  NonokaError,
+  newMemoryEntry,
+  queryTerms,
+  searchTerms,
+} from "@nonoka/core";
 
 interface Indexed {
   entry: MemoryEntry;
@@ -15,8 +23,10 @@ export function inMemoryBackend(): MemoryBackend {
   let added = 0;
 
   return {
-    async add(scope, { id = randomUUID(), text, metadata }) {
-      const entry = structuredClone({ id, text, createdAt: Date.now(), ...(metadata && { metadata }) });
+    async add(scope, memory) {
+      checkMemoryName("scope", scope);
+      const entry = structuredClone(newMemoryEntry(memory));
+      const { id, text } = entry;
       const entries = scopes.get(scope) ?? new Map<string, Indexed>();
       entries.delete(id);
       scopes.set(scope, entries.set(id, { entry, order: ++added, terms: new Set(searchTerms(text)) }));
@@ -26,14 +36,16 @@ export function inMemoryBackend(): MemoryBackend {
     async search(scope, query, { limit = 10 } = {}) {
       const all = newestFirst(scope);
       const scores = new Map<Indexed, number>();
-      for (const term of new Set(searchTerms(query))) {
+      for (const term of queryTerms(query)) {
         const matches = all.filter(({ terms }) => terms.has(term));
         // A rare term says more than a common one, and a match in a short entry more than in a long one.
         const rarity = Math.log(1 + all.length / matches.length);
         for (const match of matches)
           scores.set(match, (scores.get(match) ?? 0) + rarity * (1 + 1 / (match.terms.size + 1)));
       }
-      const best = [...scores].sort(([a, scoreA], [b, scoreB]) => scoreB - scoreA || b.order - a.order).slice(0, limit);
+      const best = [...scores]
+        .sort(([a, scoreA], [b, scoreB]) => scoreB - scoreA || b.order - a.order)
+        .slice(0, memoryPageSize(limit));
       return best.map(([{ entry }]) => structuredClone(entry));
     },
 
@@ -42,8 +54,8 @@ export function inMemoryBackend(): MemoryBackend {
         throw new NonokaError("invalid_argument", "The cursor is not one that this memory gave. Pass it on unchanged.");
       }
       const rest = newestFirst(scope).filter(({ order }) => order < Number(cursor ?? Infinity));
-      const entries = rest.slice(0, limit).map(({ entry }) => structuredClone(entry));
-      return rest.length > limit ? { entries, cursor: String(rest[limit - 1]?.order) } : { entries };
+      const entries = rest.slice(0, memoryPageSize(limit)).map(({ entry }) => structuredClone(entry));
+      return rest.length > entries.length ? { entries, cursor: String(rest[entries.length - 1]?.order) } : { entries };
     },
 
     delete: async (scope, id) => scopes.get(scope)?.delete(id) ?? false,

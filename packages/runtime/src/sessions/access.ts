@@ -9,15 +9,19 @@ export interface OwnerOption {
 const MAX_ID_LENGTH = 200;
 
 export function assertSessionId(sessionId: string): void {
-  if (typeof sessionId !== "string" || !/^\P{C}+$/u.test(sessionId) || sessionId.length > MAX_ID_LENGTH) {
-    throw new NonokaError(
-      "invalid_argument",
-      `A session id must be 1 to ${MAX_ID_LENGTH} characters, with no control characters.`,
-    );
-  }
+  assertName("A session id", sessionId, MAX_ID_LENGTH);
 }
 
-export function isVisible(found: OwnerOption | undefined, owner: string | undefined): boolean {
+/** Names become keys in stores and parts of commands, where control characters and broken text do harm. */
+export function assertName(what: string, name: string, maxLength: number): void {
+  if (typeof name === "string" && name.length <= maxLength && /^\P{C}+$/u.test(name)) return;
+  throw new NonokaError(
+    "invalid_argument",
+    `${what} must be text of 1 to ${maxLength} characters, with no control characters.`,
+  );
+}
+
+function isVisible(found: OwnerOption | undefined, owner: string | undefined): boolean {
   return found !== undefined && (owner === undefined || found.owner === owner);
 }
 

@@ -1,7 +1,7 @@
 import type { MemoryBackend } from "@nonoka/core";
+import { checkMemoryName, memoryPageSize, newMemoryEntry, queryTerms } from "@nonoka/core";
 import { Connection, type SqliteOptions } from "../database/connection.js";
 import { prepareEntries } from "./entries.js";
-import { checkName, newEntry, pageSize, queryTerms } from "./limits.js";
 import { MEMORY_SCHEMA } from "./schema.js";
 
 /** Long-term memory with full-text search in a SQLite file, which may be the one that holds the sessions. */
@@ -9,26 +9,26 @@ export function sqliteMemory(options: SqliteOptions): MemoryBackend {
   const db = new Connection(options, MEMORY_SCHEMA, prepareEntries);
   return {
     async add(scope, memory) {
-      checkName("scope", scope);
-      const entry = newEntry(memory);
+      checkMemoryName("scope", scope);
+      const entry = newMemoryEntry(memory);
       await db.write(true, (entries) => entries.put(scope, entry));
       return entry;
     },
 
     async search(scope, query, { limit = 10 } = {}) {
-      checkName("scope", scope);
+      checkMemoryName("scope", scope);
       const terms = queryTerms(query);
-      return db.read((entries) => entries.search(scope, terms, pageSize(limit)));
+      return db.read((entries) => entries.search(scope, terms, memoryPageSize(limit)));
     },
 
     async list(scope, { limit = 100, cursor } = {}) {
-      checkName("scope", scope);
-      return db.read((entries) => entries.list(scope, pageSize(limit), cursor));
+      checkMemoryName("scope", scope);
+      return db.read((entries) => entries.list(scope, memoryPageSize(limit), cursor));
     },
 
     async delete(scope, id) {
-      checkName("scope", scope);
-      checkName("id", id);
+      checkMemoryName("scope", scope);
+      checkMemoryName("id", id);
       return db.write(true, (entries) => entries.remove(scope, id));
     },
 

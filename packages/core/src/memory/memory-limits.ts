@@ -1,26 +1,28 @@
-import { type MemoryEntry, type NewMemory, NonokaError, searchTerms } from "@nonoka/core";
+import { NonokaError } from "../errors/nonoka-error.js";
+import type { MemoryEntry, NewMemory } from "./memory-backend.js";
+import { searchTerms } from "./search-terms.js";
 
 const MAX_NAME_LENGTH = 1000;
 const MAX_TEXT_LENGTH = 50_000;
 const MAX_PAGE = 1000;
 const MAX_QUERY_TERMS = 256;
 
-export function newEntry({ id = crypto.randomUUID(), text, metadata }: NewMemory): MemoryEntry {
-  checkName("id", id);
+export function newMemoryEntry({ id = crypto.randomUUID(), text, metadata }: NewMemory): MemoryEntry {
+  checkMemoryName("id", id);
   checkText("text", text, MAX_TEXT_LENGTH);
-  const entry = { id, text: text.replace(/\p{Surrogate}/gu, "\ufffd"), createdAt: Date.now() };
+  const entry = { id, text: text.toWellFormed(), createdAt: Date.now() };
   if (metadata === undefined) return entry;
   checkText("metadata", JSON.stringify(metadata), MAX_TEXT_LENGTH);
   return { ...entry, metadata };
 }
 
-export function checkName(what: "scope" | "id", name: string): void {
+export function checkMemoryName(what: "scope" | "id", name: string): void {
   checkText(what, name, MAX_NAME_LENGTH);
   // UTF-8 has no way to write one, so two such names could be stored as the same.
   if (/\p{Surrogate}/u.test(name)) refuse(`A memory's ${what} holds half of a surrogate pair. Use well-formed text.`);
 }
 
-export function pageSize(limit: number): number {
+export function memoryPageSize(limit: number): number {
   if (!Number.isInteger(limit) || limit < 0) refuse(`The limit must be a whole number, 0 or more, not ${limit}.`);
   return Math.min(limit, MAX_PAGE);
 }

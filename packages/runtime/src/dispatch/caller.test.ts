@@ -1,0 +1,103 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { externalTool, SafetyError, TransientError } from "@nonoka/core";
+import { agentTool } from "@nonoka/runtime";
+import { byTurn, calls } from "@nonoka/testing";
+import { describe, expect, it } from "vitest";
+import {
+  agentWith,
+  decideAll,
+  interrupt,
+  isResult,
+  READ_ONLY,
+  recordsOf,
+  resultsSeen,
+  setUp,
+  spy,
+} from "../../test/kit.js";
+
+const script = byTurn([calls("outer"), "Done."]);
+
+async function run(outer, ...tools) {
+  const kit = setUp(script);
+  const result = await kit.runner.runReact(agentWith({ tools: [spy("outer", [], outer), ...tools] }), "Go", {
+    sessionId: "s",
+  });
+  return { ...kit, result, seen: resultsSeen(kit.model)[0] };
+}
+
+describe("callTool", () => {
+  it("gives a retried parent the recorded results, in whatever order it asks", async () => {
+    const log = [];
+    const orders = [
+      [1, 2],
+      [2, 1],
+    ];
+    const outer = async (_, ctx) => {
+      const results = await Promise.all(orders.shift().map((n) => ctx.callTool("pay", { n })));
+      if (orders.length > 0) throw new TransientError("Busy.");
+      return results;
+    };
+
+    const { seen } = await run({ run: outer }, spy("pay", log, { run: ({ n }) => ({ paid: n }) }));
+
+    expect(log).toHaveLength(2);
+    expect(seen).toBe('[{"paid":2},{"paid":1}]');
+  });
+
+  it("refuses to repeat an effect with other arguments", async () => {
+    const log = [];
+    const outer = async (_, ctx) => {
+      await ctx.callTool("pay", { nonce: log.length });
+      throw new TransientError("Busy.");
+    };
+
+    expect((await run({ run: outer }, spy("pay", log))).seen).toContain("could repeat its effect");
+    expect(log).toHaveLength(1);
+  });
+
+  it.each([
+    ["needs approval", (log) => spy("inner", log, { needsApproval: true })],
+    ["is external", () => externalTool({ name: "inner", description: "" })],
+    ["is a sub-agent", () => agentTool(agentWith({ name: "inner" }))],
+  ])("refuses a tool that %s", async (_, make) => {
+    const log = [];
+    const { seen } = await run({ run: (_, ctx) => ctx.callTool("inner", { task: "Go" }) }, make(log));
+    expect(seen).toContain("could pause the run");
+    expect(log).toEqual([]);
+  });
+
+  it("does not let a readOnly tool call one that is not", async () => {
+    const log = [];
+    const { seen } = await run({ run: (_, ctx) => ctx.callTool("pay"), ...READ_ONLY }, spy("pay", log));
+    expect(seen).toContain("outer is readOnly");
+    expect(log).toEqual([]);
+  });
+
+  it("ends the run at a SafetyError, even one that the parent catches", async () => {
+    const guard = spy("guard", [], { run: () => Promise.reject(new SafetyError("No.")) });
+    const { result } = await run({ run: (_, ctx) => ctx.callTool("guard").catch(() => "fine") }, guard);
+    expect(result.termination.reason).toBe("safety");
+  });
+
+  it("records a call that the parent did not await before the parent's own result", async () => {
+    const { runner } = await run(
+      { run: (_, ctx) => void ctx.callTool("slow") },
+      spy("slow", [], { run: () => sleep(20) }),
+    );
+    expect((await recordsOf(runner, "s")).filter(isResult).map(({ tool }) => tool)).toEqual(["slow", "outer"]);
+  });
+
+  it("puts an idempotent parent in doubt if what it called is, and one retry settles both", async () => {
+    const log = [];
+    const outer = spy("outer", [], { run: (_, ctx) => ctx.callTool("pay"), execution: { idempotent: true } });
+    const agent = agentWith({ tools: [outer, spy("pay", log)] });
+    const { runner } = setUp(script, { checkpoint: await interrupt(agent, script, isResult) });
+
+    const paused = await runner.resume(agent, "s");
+
+    expect(paused.pending).toMatchObject([{ kind: "in_doubt", tool: "outer", reason: expect.stringContaining("pay") }]);
+    expect(log).toHaveLength(1);
+    expect((await runner.resume(agent, "s", decideAll(paused, { type: "retry" }))).status).toBe("completed");
+    expect(log).toHaveLength(2);
+  });
+});

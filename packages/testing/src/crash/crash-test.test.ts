@@ -1,0 +1,59 @@
+import { defineAgent, tool } from "@nonoka/core";
+import { byTurn, calls, crashTest, scriptedModel } from "@nonoka/testing";
+import { describe, expect, it } from "vitest";
+
+function shop(options, script = byTurn([calls("refund"), "Refunded."])) {
+  return () => {
+    const ledger = [];
+    const refund = tool({
+      name: "refund",
+      description: "",
+      needsApproval: true,
+      run: () => ledger.push("order 7"),
+      ...options(ledger),
+    });
+    const agent = defineAgent({ name: "support", model: "scripted/demo", tools: [refund] });
+    return { agent, prompt: "Refund me.", providers: [scriptedModel(script)], effects: () => ledger };
+  };
+}
+
+describe("crashTest", () => {
+  it("passes a tool with no recover, and says which crashes need a person", async () => {
+    const { inDoubt } = await crashTest(shop(() => ({})));
+    expect(inDoubt).toEqual([
+      expect.stringContaining("after saving the start of refund"),
+      expect.stringContaining("before saving the result of refund"),
+    ]);
+  });
+
+  it("passes a right recover with nothing left in doubt", async () => {
+    const report = await crashTest(
+      shop((ledger) => ({ recover: () => (ledger.length ? { outcome: "done", result: 1 } : { outcome: "not_done" }) })),
+    );
+    expect(report).toEqual({ crashPoints: 12, inDoubt: [] });
+  });
+
+  it.each([
+    [
+      "is wrongly marked idempotent",
+      { execution: { idempotent: true } },
+      /before saving the result of refund.*happened twice, and once with no crash: "order 7".*Check refund/s,
+    ],
+    ["has a recover that never finds it", { recover: () => ({ outcome: "not_done" }) }, /happened twice/],
+    [
+      "has a recover that always finds it",
+      { recover: () => ({ outcome: "done", result: 1 }) },
+      /effect was lost: "order 7"/,
+    ],
+  ])("fails a tool that %s", async (_, options, report) => {
+    await expect(crashTest(shop(() => options))).rejects.toThrow(report);
+  });
+
+  it("refuses a scenario that is broken, or that shares its world between runs", async () => {
+    await expect(crashTest(shop(() => ({}), []))).rejects.toThrow(/fails even with no crash.*no reply/);
+    const shared = shop(() => ({}))();
+    await expect(crashTest(() => ({ ...shared, effects: () => [...shared.effects()] }))).rejects.toThrow(
+      /Two runs with no crash differ/,
+    );
+  });
+});

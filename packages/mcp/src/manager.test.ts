@@ -37,6 +37,11 @@ describe("starting", () => {
     expect((await run(mcp, ["noisy__work"])).texts()).toEqual(["ran work"]);
   });
 
+  it("gives the exit code of a server that had stopped reading before the handshake", async () => {
+    const { mcp } = manage({ s: { command: "sh", args: ["-c", "exec <&-; exit 4"] } });
+    expect((await mcp.start())[0]?.error).toBe('MCP server "s" failed to start: it exited with code 4.');
+  });
+
   it("keeps a server's secrets out of its errors", async () => {
     const { config } = quirkyServer({
       stderr: "tried plain-looking-value, 1234, abc12 and xyz34 at postgres://me:hunter2@db",

@@ -62,6 +62,7 @@ describe("an editor's JSON", () => {
       { mcpServers: { s: { command: "x", tools: { t: { execution: { readonly: true } } } } } },
       /tools\.t\.execution: .*"readonly"/,
     ],
+    [{ mcpServers: { s: { command: "x", env: { K: "a\0b" } } } }, /env\.K: cannot hold a NUL character\.$/],
     [{ mcpServers: { s: { url: "localhost:3000" } } }, /url: expected an http/],
     [{ mcpServers: { s: { url: "http://me:pw@localhost" } } }, /credentials go in headers/],
     [{ mcpServers: { s: { url: "http://localhost", headers: { K: "a\nb" } } } }, /headers\.K: expected one line/],

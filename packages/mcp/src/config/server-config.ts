@@ -53,7 +53,10 @@ const duration = z.number().positive().max(MAX_TIMEOUT_MS).optional();
 const flag = z.boolean().optional();
 const names = z.array(z.string().trim()).optional();
 /** JSON and YAML files often leave a port or a switch unquoted. */
-const text = z.union([z.string(), z.number(), z.boolean()], "expected text").transform(String);
+const text = z
+  .union([z.string(), z.number(), z.boolean()], "expected text")
+  .transform(String)
+  .refine((value) => !value.includes("\0"), "cannot hold a NUL character");
 
 const toolSettings = z.strictObject({
   needsApproval: z.custom<McpToolSettings["needsApproval"]>(isGate, "expected true, false or a function").optional(),

@@ -43,9 +43,12 @@ export class StdioTransport implements Transport {
 
   send(message: JSONRPCMessage): Promise<void> {
     return new Promise((resolve, reject) => {
-      // A failed write never got as far as the newline, without which the server reads no message.
-      const done = (error?: Error | null): void =>
-        error ? reject(new NotDelivered("its input is closed")) : resolve();
+      const done = (error?: Error | null): void => {
+        // A server that has gone before the handshake is better explained by its exit, which follows.
+        if (!error || ("method" in message && message.method === "initialize")) resolve();
+        // The write never got as far as the newline, without which the server reads no message.
+        else reject(new NotDelivered("its input is closed"));
+      };
       this.#group?.leader.stdin.write(serializeMessage(message), done);
     });
   }

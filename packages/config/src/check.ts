@@ -6,7 +6,6 @@ import type { McpServers } from "./mcp/mcp-servers.js";
 import { need } from "./modules/packages.js";
 import type { Project } from "./project.js";
 import type { Providers } from "./providers/providers.js";
-import { assertPriced, createCatalog } from "./runner/prices.js";
 import { isInMemory } from "./runner/stores.js";
 
 export interface AgentReport {
@@ -34,9 +33,12 @@ export async function checkEverything(config: Config, parts: Parts): Promise<Age
   const { project, agents } = parts;
   if (agents.declarations.size === 0) project.warn(project.place.error(`There is no "agent" and no "agents".`).message);
   const built = await Promise.all([...agents.declarations.keys()].map((name) => agents.build(name, false)));
+  for (const { spec, place } of agents.declarations.values()) {
+    if (spec.model?.length || Object.keys(config.plans).length > 0) continue;
+    project.warn(place.error(`With no "model", this agent can only run plans.`).message);
+  }
   await checkServers(parts);
   await checkProviders(parts);
-  assertPriced(agents.declarations, await createCatalog(project));
   await checkPlans(config, project, built);
   await config.deps();
   await checkStores(config, project);

@@ -77,20 +77,19 @@ function openConfig(
     if (!warnings.has(message) && !isChecking) onWarning(message);
     warnings.add(message);
   }
-  const project: Project = { spec, place, env, warn, modules: new Modules(path) };
+  const project: Project = { spec, place, env, warn, cleanups: [], modules: new Modules(path) };
   const providers = new Providers(project);
   const mcp = new McpServers(project);
   const agents = new Agents(project, providers, mcp);
   const entryOf = (name: string): AgentEntry => ({ build: ({ offline = false } = {}) => agents.build(name, offline) });
   const runners: Runner[] = [];
   const loadingDeps = new Once<unknown>();
-  let deps: unknown;
   let closing: Promise<void> | undefined;
 
   /** Runners go first: their runs may still be using the rest. */
   async function close(): Promise<void> {
     await Promise.all(runners.map((runner) => runner.close())).finally(() => mcp.close());
-    if (isObject(deps) && typeof deps.close === "function") await deps.close();
+    await Promise.all(project.cleanups.map((cleanup) => cleanup()));
   }
 
   const config: Config = {
@@ -99,7 +98,7 @@ function openConfig(
     plans: declarePlans(project, agents.declarations),
     runner: {
       async build(overrides = {}) {
-        const runner = await buildRunner(project, agents.declarations, providers.forRunner(), overrides);
+        const runner = await buildRunner(project, agents.declarations, await providers.forRunner(), overrides);
         runners.push(runner);
         return runner;
       },
@@ -111,7 +110,8 @@ function openConfig(
     },
     deps: () =>
       loadingDeps.get("", async () => {
-        deps = spec.deps && (await importValue(project.modules, spec.deps, DEPS, place.at("deps")));
+        const deps = spec.deps && (await importValue(project.modules, spec.deps, DEPS, place.at("deps")));
+        project.cleanups.push(() => isObject(deps) && typeof deps.close === "function" && deps.close());
         return deps;
       }),
     async check() {

@@ -10,5 +10,7 @@ export interface Project {
   readonly env: Environment;
   /** Replaced by each reload. */
   modules: Modules;
+  /** Run by `config.close()`, once the Runners have closed. */
+  readonly cleanups: (() => unknown)[];
   warn(message: string): void;
 }

@@ -4,7 +4,9 @@ import type { McpServers } from "../mcp/mcp-servers.js";
 import type { Modules } from "../modules/modules.js";
 import { Once } from "../once.js";
 import type { Project } from "../project.js";
+import { offerToDemo } from "../providers/demo-model.js";
 import { type Providers, providerOf } from "../providers/providers.js";
+import { assertPriced } from "../runner/prices.js";
 import { assertRuleApplies, toolsNamedBy } from "./approval.js";
 import { type Declaration, type Declarations, declareAgents, modelsOf, teamOf } from "./declarations.js";
 import { type Defined, define } from "./define.js";
@@ -30,11 +32,13 @@ export class Agents {
   }
 
   async build(name: string, offline: boolean): Promise<Agent> {
-    for (const { model, place } of this.#teamOf(name).flatMap(modelsOf)) {
+    const team = this.#teamOf(name);
+    for (const { model, place } of team.flatMap(modelsOf)) {
       place.requireVariables();
       this.#providers.assertKnown(model, place);
       if (!offline) await this.#providers.verify(providerOf(model), place);
     }
+    if (!offline) for (const member of team) await assertPriced(this.#project, this.declarations, member);
     return this.#live(name);
   }
 
@@ -77,7 +81,8 @@ export class Agents {
         (spec.tools ?? []).map((source, index) => loadTools(source, placeOf("tools").at(index), origins)),
       );
       const equipped = Object.freeze({ ...agent, tools: [...listed.flat(), ...agent.tools] });
-      await placeOf("tools").blame(() => toolsOf(equipped));
+      const tools = await placeOf("tools").blame(() => toolsOf(equipped));
+      offerToDemo(tools.values());
       return equipped;
     });
   }

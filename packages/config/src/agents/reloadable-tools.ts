@@ -1,5 +1,4 @@
 import { type Capability, isLive, type LiveTools, type ToolSource } from "@nonoka/core";
-import { readOnlySchemas } from "../providers/demo-model.js";
 
 /** An agent's tools as one live registry, so that a reload reaches an agent that has been handed out. */
 export class ReloadableTools implements LiveTools {
@@ -20,7 +19,6 @@ export class ReloadableTools implements LiveTools {
     if (parts.length !== this.#seen.length || parts.some((part, index) => part !== this.#seen[index])) {
       this.#seen = parts;
       this.#tools = Object.freeze(parts.flat());
-      for (const { execution, inputSchema } of this.#tools) if (execution.readOnly) readOnlySchemas.add(inputSchema);
     }
     return this.#tools;
   }

@@ -54,11 +54,7 @@ export class Place {
 
   /** Called when a part is first used, so that an unset variable blocks only what needs it. */
   requireVariables(): void {
-    const unset = this.#source.variables.unsetUnder(this.#keys);
-    if (!unset) return;
-    const { name, keys } = unset;
-    throw new Place(this.#source, keys).error(
-      `The variable ${name} is not set. Set it, or give it a default: \${${name}:-default}.`,
-    );
+    const fault = this.#source.variables.faultUnder(this.#keys);
+    if (fault) throw new Place(this.#source, fault.keys).error(fault.problem);
   }
 }

@@ -49,7 +49,7 @@ export class Modules {
       throw place.error(
         isPath || /\.[cm]?[jt]s$/.test(specifier)
           ? `${place.resolve(specifier)} does not exist. Paths are relative to this file.`
-          : `The package "${specifier}" is not installed. Run: npm install ${specifier}. For a file, start with "./".`,
+          : `"${specifier}" is not a file or an installed package. Write "./file.ts:export", or install the package.`,
       );
     }
     const filename = fileURLToPath(url);

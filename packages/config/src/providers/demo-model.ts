@@ -1,4 +1,5 @@
 import {
+  type Capability,
   isObject,
   type JsonSchema,
   type ModelProvider,
@@ -13,8 +14,13 @@ const NOTICE =
   `To switch, set "model: openai/gpt-5" in nonoka.yaml and set OPENAI_API_KEY.`;
 const MAX_RESULT_SHOWN = 200;
 
-/** A request does not say what a tool does. The agents that are built mark the schemas of their read-only tools. */
-export const readOnlySchemas = new WeakSet<JsonSchema>();
+const readOnlySchemas = new WeakSet<JsonSchema>();
+
+/** A request does not say which tools are read-only, so they are known by their schemas. */
+export function offerToDemo(tools: Iterable<Capability>): void {
+  for (const { execution, inputSchema, external } of tools)
+    if (execution.readOnly && !external) readOnlySchemas.add(inputSchema);
+}
 
 /** Lets a new project show a whole turn, tool call included, before it has a key. */
 export const demoModel: ModelProvider = {

@@ -43,8 +43,11 @@ export class Providers {
     if (fault) throw this.#placeOf(name, usedAt).error(fault);
   }
 
-  /** Stand-ins, so that a Runner that only lists sessions needs no key, no variable and no SDK. */
-  forRunner(): ModelProvider[] {
+  /** Stand-ins, so that a Runner that only lists sessions needs no key and no variable. */
+  async forRunner(): Promise<ModelProvider[]> {
+    // A Runner asks for capabilities once. A failure here is thrown again to whoever uses that provider.
+    const { spec, place } = this.#project;
+    await Promise.allSettled(Object.keys(spec.providers).map((name) => this.#load(name, place)));
     return Object.keys(this.specs).map((name) => ({
       name,
       capabilities: (model) => this.#loaded.get(name)?.capabilities?.(model) ?? {},

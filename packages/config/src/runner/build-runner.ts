@@ -1,9 +1,9 @@
 import type { Hooks, Middleware, ModelProvider } from "@nonoka/core";
-import { type Logger, type Observability, Runner, type RunnerOptions } from "@nonoka/runtime";
+import { Runner, type RunnerOptions } from "@nonoka/runtime";
 import type { Declarations } from "../agents/declarations.js";
-import { importAll, importValue, withMethod } from "../modules/import-value.js";
-import { need } from "../modules/packages.js";
+import { importAll, withMethod } from "../modules/import-value.js";
 import type { Project } from "../project.js";
+import { observabilityOf } from "./observability.js";
 import { createCatalog } from "./prices.js";
 import { createCheckpoint, createMemory } from "./stores.js";
 
@@ -23,7 +23,6 @@ const HOOK_NAMES: Record<keyof Hooks, 0> = {
 };
 const HOOKS = withMethod<Hooks>("hooks", ...Object.keys(HOOK_NAMES));
 const MIDDLEWARE = withMethod<Middleware>("middleware", "turn", "model", "tool");
-const LOGGER = withMethod<Logger>("a logger", "info");
 
 /** Hooks, middleware, instruments and providers in `overrides` join the file's. Any other option replaces it. */
 export async function buildRunner(
@@ -59,17 +58,4 @@ export async function buildRunner(
     if (!overrides.memory) await options.memory?.close();
     throw error;
   }
-}
-
-async function observabilityOf(
-  { spec, place: root, modules }: Project,
-  given: Observability = {},
-): Promise<Observability> {
-  const { logger, otel } = spec.runner.observability ?? {};
-  const place = root.at("runner", "observability");
-  const tracing = otel ? [(await need("@nonoka/otel", place.at("otel"))).otel(otel)] : [];
-  return {
-    logger: given.logger ?? (logger && (await importValue(modules, logger, LOGGER, place.at("logger")))),
-    instruments: [...tracing, ...(given.instruments ?? [])],
-  };
 }

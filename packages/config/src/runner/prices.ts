@@ -1,5 +1,5 @@
 import { catalogOf, type ModelCatalog } from "@nonoka/core";
-import { type Declarations, modelsOf, teamOf } from "../agents/declarations.js";
+import { type Declaration, type Declarations, modelsOf, teamOf } from "../agents/declarations.js";
 import { isInstalled, need } from "../modules/packages.js";
 import type { Project } from "../project.js";
 
@@ -19,16 +19,15 @@ export async function createCatalog({ spec, place }: Project): Promise<ModelCata
 }
 
 /** A cost cap counts the spend of sub-agents too. */
-export function assertPriced(declarations: Declarations, catalog: ModelCatalog): void {
-  const capped = [...declarations.values()].filter(({ spec }) => spec.runtimeLimits?.maxCostUsd !== undefined);
-  for (const agent of capped) {
-    for (const { model, place } of teamOf(declarations, agent).flatMap(modelsOf)) {
-      if (catalog.costUsd(model, { inputTokens: 1, outputTokens: 1 }) !== undefined) continue;
-      const install = isInstalled("@nonoka/extensions") ? "" : " For known models, run: npm install @nonoka/extensions";
-      throw place.error(
-        `Agent "${agent.name}" has max_cost_usd, but "${model}" has no price. ` +
-          `Under runner.prices, add "${model}": { input, output }, in dollars per million tokens.${install}`,
-      );
-    }
+export async function assertPriced(project: Project, declarations: Declarations, agent: Declaration): Promise<void> {
+  if (agent.spec.runtimeLimits?.maxCostUsd === undefined) return;
+  const catalog = await createCatalog(project);
+  for (const { model, place } of teamOf(declarations, agent).flatMap(modelsOf)) {
+    if (catalog.costUsd(model, { inputTokens: 1, outputTokens: 1 }) !== undefined) continue;
+    const install = isInstalled("@nonoka/extensions") ? "" : " For known models, run: npm install @nonoka/extensions";
+    throw place.error(
+      `Agent "${agent.name}" has max_cost_usd, but "${model}" has no price. ` +
+        `Under runner.prices, add "${model}": { input, output }, in dollars per million tokens.${install}`,
+    );
   }
 }

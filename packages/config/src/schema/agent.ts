@@ -76,11 +76,16 @@ const condition = z.preprocess(
   comparisons,
 );
 
+const predicate = word.regex(
+  /^[^<>=]+$/,
+  `It must be conditions, as in { cents: { gt: 5000 } }, or "./file.ts:export".`,
+);
+
 const approvalRule = short(
   (text) => ({ tool: text }),
   section({
     tool: word,
-    when: choose((value) => (typeof value === "string" ? word : z.record(z.string(), condition))).optional(),
+    when: choose((value) => (typeof value === "string" ? predicate : z.record(z.string(), condition))).optional(),
     reason: word.optional(),
   }),
 );

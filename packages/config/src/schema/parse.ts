@@ -29,7 +29,7 @@ export function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.input === undefined) return "This key is required. Add it.";
   switch (issue.code) {
     case "invalid_type":
-      if (issue.input === null) return "This key has no value. Give it one, or remove it.";
+      if (issue.input === null || issue.input === "") return "This key has no value. Give it one, or remove it.";
       return `It must be ${KINDS[issue.expected] ?? issue.expected}.`;
     case "invalid_value":
       return `It must be one of: ${issue.values.join(", ")}.`;

@@ -67,7 +67,13 @@ export const runnerSchema = section({
   ).optional(),
   observability: section({
     logger: imported.optional(),
-    otel: toggle(section({ capture_content: flag.optional() })).optional(),
+    otel: toggle(
+      section({
+        capture_content: flag.optional(),
+        tracer_provider: imported.optional(),
+        meter_provider: imported.optional(),
+      }),
+    ).optional(),
   }).optional(),
   prices: z.record(model, price).default({}),
   price_aliases: z.record(z.string(), word.nullable()).optional(),

@@ -30,7 +30,8 @@ export function byKey<Members extends Record<string, z.ZodType>>(
   members: Members,
 ): z.ZodType<z.output<Members[keyof Members]>> {
   const keys = Object.keys(members);
-  const none = z.never(`It must be a map with one of these keys: ${keys.join(", ")}.`);
+  const problem = `It must be a map with one of these keys: ${keys.join(", ")}.`;
+  const none = z.never({ error: ({ input }) => (input === undefined || input === null ? undefined : problem) });
   return choose((value) => {
     const key = keys.find((candidate) => isObject(value) && candidate in value);
     return (key === undefined ? none : members[key]) as Members[keyof Members];
@@ -45,9 +46,12 @@ export function short<Schema extends z.ZodType>(
   return z.preprocess((value) => (typeof value === "string" ? expand(value.trim()) : value), schema);
 }
 
-/** A list, or one item by itself. */
+/** A list, or one plain value by itself. */
 export function list<Schema extends z.ZodType>(item: Schema): z.ZodType<z.output<Schema>[]> {
-  return z.preprocess((value) => (value === null ? [] : Array.isArray(value) ? value : [value]), z.array(item));
+  return z.preprocess(
+    (value) => (value === null ? [] : typeof value === "object" || value === undefined ? value : [value]),
+    z.array(item),
+  );
 }
 
 /** `true` for the defaults, `false` for off, or a map of settings. */

@@ -118,6 +118,51 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  apps/studio:
+    devDependencies:
+      '@nonoka/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      playwright-core:
+        specifier: 1.64.1
+        version: 1.64.1
+      preact:
+        specifier: 11.3.0
+        version: 11.3.0
+      vite:
+        specifier: 8.4.6
+        version: 8.4.6(@types/node@20.19.43)(jiti@2.7.0)(yaml@2.9.1)
+
+  apps/studio-demo:
+    dependencies:
+      '@nonoka/cli':
+        specifier: workspace:^
+        version: link:../../packages/cli
+      '@nonoka/config':
+        specifier: workspace:^
+        version: link:../../packages/config
+      '@nonoka/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@nonoka/release-plan':
+        specifier: workspace:*
+        version: link:../release-plan
+      '@nonoka/repo-doctor':
+        specifier: workspace:*
+        version: link:../repo-doctor
+      '@nonoka/store-sqlite':
+        specifier: workspace:^
+        version: link:../../packages/store-sqlite
+      '@nonoka/support-desk':
+        specifier: workspace:^
+        version: link:../support-desk
+      '@nonoka/testing':
+        specifier: workspace:^
+        version: link:../../packages/testing
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   apps/support-desk:
     dependencies:
       '@nonoka/config':
@@ -238,6 +283,9 @@ importers:
       '@nonoka/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@nonoka/server':
+        specifier: workspace:^
+        version: link:../server
       '@nonoka/store-redis':
         specifier: workspace:^
         version: link:../store-redis
@@ -247,6 +295,9 @@ importers:
       '@nonoka/testing':
         specifier: workspace:^
         version: link:../testing
+      '@nonoka/worker-bullmq':
+        specifier: workspace:^
+        version: link:../worker-bullmq
       '@opentelemetry/api':
         specifier: ^1.9.0
         version: 1.9.1
@@ -2086,9 +2137,22 @@ packages:
     resolution: {integrity: sha512-vCc54+qyIfKC5e2UN28AZKElwqjLINgiIV3RKI8pDu93TjaAJoB3QrgMzEBouy8yOKsXVXdAinO1QArJf9x5WA==}
     engines: {node: '>=16.20.0'}
 
+  playwright-core@1.64.1:
+    resolution: {integrity: sha512-BC4s8y6SEVA6Q1rSxZTto8hI1KUI3xXlHGZgvGqP4IqPdI/a6FX9H29IDNz7vKo9l21b6LfYosScPL6M3xxyDQ==}
+    engines: {node: '>=20'}
+    hasBin: true
+
   postcss@8.5.35:
     resolution: {integrity: sha512-BcO2AITrmcLMT9E6ePMePF2b8zIO3bDQrwcojnCZFncJ0V5cdITS09TOST7mj1wm/lCCMPmwkYUX3kY5zdLifA==}
     engines: {node: ^10 || ^12 || >=14}
+
+  preact@11.3.0:
+    resolution: {integrity: sha512-wVrk8JgYg6prRFvdGssPI+ZDFNKc5sAlihtovQ/9ZiLYgqctQMGCzlXuPUeYuAO7WwjTPLhvsrD+xMrHZqdKfg==}
+    peerDependencies:
+      preact-render-to-string: '>=6.7.0'
+    peerDependenciesMeta:
+      preact-render-to-string:
+        optional: true
 
   prebuild-install@7.1.3:
     resolution: {integrity: sha512-8Mf2cbV7x1cXPUILADGI3wuhfqWvtiLA1iclTDbFRZkgRQS0NqsPZphna9V+HyTEadheuPmjaJMsbzKQFOzLug==}
@@ -4020,11 +4084,15 @@ snapshots:
 
   pkce-challenge@5.0.2: {}
 
+  playwright-core@1.64.1: {}
+
   postcss@8.5.35:
     dependencies:
       nanoid: 3.3.20
       picocolors: 1.1.1
       source-map-js: 1.3.0
+
+  preact@11.3.0: {}
 
   prebuild-install@7.1.3:
     dependencies:

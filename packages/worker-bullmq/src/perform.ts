@@ -9,7 +9,7 @@ export async function perform(worker: WorkerOptions, job: Job<JobData>, data: Se
   const { runner } = worker;
   const { sessionId, owner } = data;
   const session = await runner.describeSession(sessionId, { owner });
-  if (data.type === "wake" && session?.status !== "running") return;
+  if (data.type === "wake" && session && session.status !== "running") return;
   const agent = agentNamed(worker, data.agent);
   const deps = await worker.deps?.({ sessionId, agent: agent.name, owner: session?.owner ?? owner });
 

@@ -1,0 +1,30 @@
+// The full chaos run: pnpm --filter @nonoka/e2e chaos [--sessions 1000] [--seed 1]
+import { parseArgs } from "node:util";
+import { runChaos } from "./chaos.js";
+import { violationsOf } from "./check.js";
+
+const { values } = parseArgs({
+  options: { sessions: { type: "string", default: "1000" }, seed: { type: "string", default: "1" } },
+});
+const [sessions, seed] = [Number(values.sessions), Number(values.seed)];
+if (!(Number.isInteger(sessions) && sessions > 0 && Number.isInteger(seed)))
+  throw new Error("--sessions and --seed must be whole numbers, and --sessions above 0.");
+
+const began = performance.now();
+const { evidence, faults, refusals } = await runChaos({ seed, sessions, timeLimitMs: 60_000 + sessions * 500 });
+const records = evidence.flatMap(({ journal }) => journal);
+const violations = evidence.flatMap(violationsOf);
+console.log({
+  seed,
+  seconds: Math.round((performance.now() - began) / 1000),
+  faults,
+  completed: evidence.filter(({ session }) => session?.status === "completed").length,
+  inDoubt: evidence.filter(({ session }) => session?.pending[0]?.kind === "in_doubt").length,
+  takeovers: records.filter((record) => record.type === "run_resumed" && record.takeover).length,
+  decisions: records.filter(({ type }) => type === "tool_decided").length,
+  effects: evidence.flatMap(({ effects }) => effects).length,
+  acknowledgedRecords: evidence.flatMap(({ acknowledged }) => acknowledged).length,
+  refusals,
+  violations,
+});
+process.exitCode = violations.length + refusals.length > 0 ? 1 : 0;

@@ -1,0 +1,188 @@
+import { defineAgent, externalTool, Plan, receipt, tool } from "@nonoka/core";
+import { Runner } from "@nonoka/runtime";
+import { createServer } from "@nonoka/server";
+import { redisStore } from "@nonoka/store-redis";
+import { byTurn, calls, fails, scriptedModel } from "@nonoka/testing";
+import { Queue } from "bullmq";
+import { Redis } from "ioredis";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { hasRedis, startCluster, startRedis } from "../../store-redis/test/redis-server.js";
+import { runQueue, startWorker } from "./index.js";
+
+const IDLE = { waiting: 0, active: 0, delayed: 0, failed: 0 };
+const eventually = (read) => expect.poll(read, { timeout: 40_000 });
+
+async function setUp({ replies = [calls("refund"), "Done."], start = startRedis, ...options } = {}) {
+  const redis = await start();
+  const { url } = redis;
+  const refunds = [];
+  const errors = [];
+  const refund = tool({
+    name: "refund",
+    description: "",
+    needsApproval: true,
+    run: (_, { deps }) => refunds.push(deps),
+  });
+  const edit = externalTool({ name: "edit", description: "", execution: { mutatesWorkspace: true } });
+  const ping = tool({ name: "ping", description: "", run: () => "pong" });
+  const reflection = { evaluate: () => ({ passed: true, feedback: "" }) };
+  const agent = defineAgent({ name: "support", model: "scripted/demo", tools: [refund, edit, ping], reflection });
+  const model = scriptedModel(byTurn(replies));
+  const newRunner = () => new Runner({ providers: [model], checkpoint: redisStore({ url }) });
+  const [runner, queue] = [newRunner(), runQueue({ url })];
+  const logger = { error: (fields, message) => errors.push({ ...fields, message }) };
+  const deps = ({ owner }) => `key of ${owner}`;
+  const worker = await startWorker({ url, runner: newRunner(), agents: [agent], deps, logger, ...options });
+  onTestFinished(async () => {
+    await Promise.all([worker.close(), runner.close(), queue.close()]);
+    await redis.stop();
+  });
+  async function settled(sessionId: string, counts = IDLE) {
+    await eventually(() => queue.counts()).toEqual(counts);
+    return runner.getSession(sessionId);
+  }
+  return { redis, queue, runner, worker, agent, model, refunds, errors, settled };
+}
+
+describe.runIf(hasRedis)("the queue and its workers", () => {
+  it.each([
+    ["one server", startRedis],
+    ["a cluster", startCluster],
+  ])("acts once on jobs that come twice, and holds none during a pause, on %s", async (_, start) => {
+    const { queue, refunds, model, settled } = await setUp({ start });
+    const request = { prompt: "Refund me", requestId: "ticket-7", owner: "ann" };
+    const [{ sessionId }, second] = await Promise.all([1, 2].map(() => queue.start("support", request)));
+    expect(second.sessionId).toBe(sessionId);
+    const { pending } = await settled(sessionId);
+
+    const decisions = { [pending[0].id]: { type: "approve" } };
+    await Promise.all([1, 2].map(() => queue.resume("support", sessionId, { decisions })));
+    expect((await settled(sessionId)).answer).toBe("Done.");
+    expect([refunds, model.requests.length]).toEqual([["key of ann"], 2]);
+  });
+
+  it("puts no deps in a job, and makes a job with no requestId safe to deliver again", async () => {
+    const { redis, queue, model, settled } = await setUp({ replies: [fails("offline")] });
+    const connection = new Redis(redis.url);
+    const bull = new Queue("runs", { connection, prefix: "nonoka:{queue}" });
+    onTestFinished(() => bull.close().then(() => connection.disconnect()));
+    /** Keeps the finished job, and has BullMQ deliver it once more. */
+    async function deliverTwice(enqueue) {
+      await bull.pause();
+      await enqueue();
+      const queued = (await bull.getJobs(["waiting"])).find(({ name }) => name !== "sweep");
+      await queued.remove();
+      const job = await bull.add(queued.name, queued.data);
+      await bull.resume();
+      await settled("s");
+      await job.retry("completed");
+      await settled("s");
+      return JSON.stringify(queued.data);
+    }
+    const extra = { deps: { key: "secret" } };
+    const start = await deliverTwice(() => queue.start("support", { prompt: "Hi", sessionId: "s", ...extra }));
+    expect(model.requests).toHaveLength(1);
+    const resume = await deliverTwice(() => queue.resume("support", "s", extra));
+    expect(model.requests).toHaveLength(2);
+    expect(start + resume).not.toContain("secret");
+  });
+
+  it("runs plans and reflective runs, and carries a receipt", async () => {
+    const { queue, settled } = await setUp({ replies: [calls("edit"), "Edited."] });
+    const plan = Plan.fromJSON({ objective: "Ping", steps: [{ id: "a", tool: "ping" }] });
+    await queue.start("support", { plan, sessionId: "p" });
+    await queue.start("support", { prompt: "Edit", reflective: true, sessionId: "r" });
+    expect(await settled("p")).toMatchObject({ paradigm: "plan", status: "completed" });
+
+    const [{ id }] = (await settled("r")).pending;
+    const answer = (result) => queue.resume("support", "r", { decisions: { [id]: { type: "result", result } } });
+    await expect(answer({ rows: new Map([[1, 2]]) })).rejects.toThrow(/plain JSON.*"rows"/);
+    await answer(receipt({ workspace: { root: "/r", beforeDigest: "a", afterDigest: "b" } }));
+    expect(await settled("r")).toMatchObject({ paradigm: "reflective", answer: "Edited." });
+  });
+
+  it("keeps a prompt for a busy session until it is free", async () => {
+    const releases = [];
+    const { queue, settled, errors } = await setUp({ replies: [() => new Promise((done) => releases.push(done))] });
+    for (const prompt of ["One", "Two"]) await queue.start("support", { prompt, sessionId: "s" });
+    await eventually(async () => (await queue.counts()).delayed).toBe(1);
+    for (const index of [0, 1]) {
+      await eventually(() => releases.length).toBe(index + 1);
+      releases[index]("Answer");
+    }
+    expect([(await settled("s")).messages.length, errors]).toEqual([4, []]);
+  });
+
+  it("gives misuse up at once, and shows why", async () => {
+    const { queue, settled, errors, refunds } = await setUp();
+    await queue.start("support", { prompt: "Refund me", sessionId: "s", owner: "ann" });
+    const [{ id }] = (await settled("s")).pending;
+    await queue.resume("support", "s", { decisions: { nope: { type: "approve" } } });
+    await settled("s", { ...IDLE, failed: 1 });
+    await queue.resume("support", "s", { decisions: { [id]: { type: "approve" } }, owner: "bob" });
+    await settled("s", { ...IDLE, failed: 2 });
+
+    expect(await queue.failures()).toMatchObject([
+      { type: "resume", sessionId: "s", code: "session_not_found" },
+      { type: "resume", sessionId: "s", code: "unknown_pending", message: expect.stringContaining('"nope"') },
+    ]);
+    expect([errors.map(({ message }) => message), refunds]).toEqual([["A job failed.", "A job failed."], []]);
+  });
+
+  it("says so when it is handed a session from another store", async () => {
+    const { queue, settled } = await setUp();
+    await queue.wake({ id: "elsewhere", agent: "support", createdAt: 1, length: 3 });
+    await settled("elsewhere", { ...IDLE, failed: 1 });
+    expect(await queue.failures()).toMatchObject([{ type: "wake", code: "session_not_found" }]);
+  });
+
+  it("tries again when the deps cannot be built", async () => {
+    let attempts = 0;
+    const deps = async () => attempts++ || Promise.reject(new Error("no database"));
+    const { queue, settled, errors } = await setUp({ replies: ["Hi."], deps });
+    await queue.start("support", { prompt: "Hi", sessionId: "s" });
+    expect((await settled("s")).answer).toBe("Hi.");
+    expect(errors).toMatchObject([{ message: "A job will be tried again.", error: "error: no database" }]);
+  });
+
+  it("is a queue for the HTTP server", async () => {
+    const { queue, runner, agent } = await setUp({ replies: ["Hi."] });
+    const { app, token } = createServer({ runner, agents: [agent], queue });
+    const request = {
+      method: "POST",
+      headers: { authorization: `Bearer ${token}` },
+      body: '{"prompt":"Hi","wait":true}',
+    };
+    expect((await (await app.request("/agents/support/runs", request)).json()).data).toBe("Hi.");
+  });
+
+  it("fails with a clear error while Redis is gone or silent, and goes on once it is back", async () => {
+    const { redis, queue, runner, agent, settled } = await setUp({ replies: ["Hi."] });
+    const unavailable = { code: "queue_unavailable", message: expect.stringContaining(`127.0.0.1:${redis.port}`) };
+    const [fresh, open] = [1, 2].map(() => runQueue({ url: redis.url, timeoutMs: 1500 }));
+    onTestFinished(() => Promise.all([fresh.close(), open.close()]));
+    await open.check();
+    for (const breakIt of [() => redis.signal("SIGSTOP"), () => redis.kill()]) {
+      await breakIt();
+      await expect(open.check()).rejects.toMatchObject(unavailable);
+      await expect(fresh.start("support", { prompt: "Hi" })).rejects.toMatchObject(unavailable);
+      const starting = startWorker({ url: redis.url, runner, agents: [agent], timeoutMs: 500 });
+      await expect(starting).rejects.toMatchObject(unavailable);
+    }
+    await redis.restart();
+    await fresh.start("support", { prompt: "Hi", sessionId: "s" });
+    await eventually(() => queue.check()).toBeUndefined();
+    expect((await settled("s")).answer).toBe("Hi.");
+  });
+
+  it("never shows the password", async () => {
+    const redis = await startRedis({ password: "right" });
+    onTestFinished(() => redis.stop());
+    const error = await runQueue({ url: `redis://:hunter2@127.0.0.1:${redis.port}` })
+      .check()
+      .catch((thrown) => thrown);
+    expect(error.message).toContain("WRONGPASS");
+    expect(JSON.stringify([error.message, error.cause])).not.toContain("hunter2");
+    expect(() => runQueue({ url: "redis://:hunter2/x@127.0.0.1" })).toThrow(/^(?!.*hunter2).*percent-encoded/);
+  });
+});

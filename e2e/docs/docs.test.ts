@@ -1,0 +1,82 @@
+import { execFile } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { promisify } from "node:util";
+import { loadConfig } from "@nonoka/config";
+import { beforeAll, describe, expect, it } from "vitest";
+import { compile } from "../compile.js";
+
+const root = resolve(import.meta.dirname, "../..");
+// Inside the workspace, so that the examples find the built packages.
+const scratch = join(root, "e2e/.cache/docs");
+
+const inFolder = (folder, name) => readdirSync(join(root, folder)).map((entry) => join(folder, entry, name));
+const pages = [
+  "README.md",
+  "CONTRIBUTING.md",
+  ...inFolder("docs", ""),
+  ...inFolder("packages", "README.md"),
+  ...inFolder("apps", "README.md"),
+]
+  .filter((path) => path.endsWith(".md") && existsSync(join(root, path)))
+  .map((path) => ({ path, text: readFileSync(join(root, path), "utf8") }));
+
+const BLOCK = /^```(\w+)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?/gms;
+const blocks = pages.flatMap(({ path, text }) =>
+  [...text.matchAll(BLOCK)].map(({ 1: language, 2: code, 3: output, index }) => {
+    const line = text.slice(0, index).split("\n").length;
+    return { language, code, output, where: `${path}:${line}`, name: `${path.replace(/\W/g, "-")}-${line}` };
+  }),
+);
+const examples = blocks.filter(({ language }) => language === "ts");
+
+describe("the examples in the docs", () => {
+  let complaints = "";
+
+  beforeAll(() => {
+    rmSync(scratch, { recursive: true, force: true });
+    mkdirSync(scratch, { recursive: true });
+    for (const { name, code } of examples) writeFileSync(join(scratch, `${name}.mts`), code);
+    const compilerOptions = { target: "es2023", module: "nodenext", types: ["node"], strict: true, skipLibCheck: true };
+    writeFileSync(join(scratch, "tsconfig.json"), JSON.stringify({ compilerOptions }));
+    complaints = compile(scratch);
+  });
+
+  it("compile", () => {
+    expect(examples.length).toBeGreaterThan(30);
+    expect(complaints).toBe("");
+  });
+
+  it.each(examples.filter(({ output }) => output))("print what they say: $where", async ({ name, output }) => {
+    const { stdout } = await promisify(execFile)(process.execPath, [`${name}.mjs`], {
+      cwd: scratch,
+      env: { ...process.env, FORCE_COLOR: "0" },
+    });
+    expect(stdout).toBe(output);
+  });
+
+  it.each(blocks.filter(({ language }) => language === "yaml"))("load as a config: $where", async ({ name, code }) => {
+    const path = join(scratch, `${name}.yaml`);
+    writeFileSync(path, code);
+    expect(Object.keys((await loadConfig(path)).agents)).not.toEqual([]);
+  });
+});
+
+it("has no link in the docs that leads nowhere", () => {
+  const anchorsOf = (file) =>
+    [...readFileSync(file, "utf8").matchAll(/^#+ (.+)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = pages.flatMap(({ path, text }) =>
+    [...text.replace(BLOCK, "").matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)].flatMap(
+      ([link, target, anchor]) => {
+        const file = target ? resolve(root, dirname(path), target) : join(root, path);
+        return existsSync(file) && (!anchor || anchorsOf(file).includes(anchor)) ? [] : `${path}: ${link}`;
+      },
+    ),
+  );
+  expect(broken).toEqual([]);
+});

@@ -1,0 +1,86 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { describe, expect, it } from "vitest";
+
+const root = resolve(import.meta.dirname, "../..");
+const CORE = ["@nonoka/core", "node:*"];
+const RUNTIME = [...CORE, "@nonoka/runtime"];
+
+/** What each package's source may import. Arrows point inward. */
+const ALLOWED = {
+  core: ["zod"],
+  runtime: [...CORE, "@cfworker/json-schema"],
+  "store-sqlite": [...CORE, "better-sqlite3"],
+  "store-redis": [...CORE, "ioredis"],
+  "provider-openai": [...CORE, "openai"],
+  "provider-anthropic": [...CORE, "@anthropic-ai/sdk"],
+  "provider-ai-sdk": [...CORE, "@ai-sdk/provider"],
+  mcp: [...CORE, "@modelcontextprotocol/sdk", "cross-spawn", "jsonc-parser", "zod"],
+  extensions: [...CORE, "@pydantic/genai-prices", "picomatch", "yaml"],
+  otel: [...CORE, "@opentelemetry/api"],
+  testing: RUNTIME,
+  config: [...RUNTIME, "fastest-levenshtein", "jiti", "yaml", "zod"],
+  server: [...RUNTIME, "@hono/node-server", "hono", "zod"],
+  "worker-bullmq": [...RUNTIME, "bullmq", "ioredis"],
+  cli: [...CORE, "@nonoka/*", "commander", "wrap-ansi", "yaml", "zod"],
+};
+
+/** Packages that config loads only when the file names them. */
+const ON_DEMAND = { config: ["@nonoka/*"] };
+
+const IMPORT = /^(?:import|export)\b(\s+type\b)?[^;"'`]*?"([^"]+)";|\bimport\(\s*"([^"]+)"/gm;
+
+function importsOf(text) {
+  return [...text.matchAll(IMPORT)]
+    .filter(([statement]) => /^import\b|\bfrom\s+"/.test(statement))
+    .map(([, typeOnly, eager, lazy]) => ({ specifier: eager ?? lazy, isEager: Boolean(eager && !typeOnly) }));
+}
+
+function breaches(folder, file, text, allowed, onDemand = []) {
+  const manifest = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const declared = {
+    ...manifest.dependencies,
+    ...manifest.peerDependencies,
+    ...(manifest.private && manifest.devDependencies),
+  };
+  return importsOf(text).flatMap(({ specifier, isEager }) => {
+    const where = `${relative(root, file)} imports ${specifier}`;
+    if (specifier.startsWith("."))
+      return resolve(file, "..", specifier).startsWith(`${folder}/`) ? [] : `${where}, outside its package`;
+    const [name] = /^(@[^/]+\/)?[^/]+/.exec(specifier);
+    const isIn = (patterns) =>
+      patterns.some((pattern) => (pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern));
+    if (!isIn(allowed) && (isEager || !isIn(onDemand))) return `${where}, against the layering`;
+    return name.startsWith("node:") || name in declared ? [] : `${where}, which its package.json does not declare`;
+  });
+}
+
+function check(folder, allowed, onDemand) {
+  const files = readdirSync(join(folder, "src"), { recursive: true }).filter((file) => /(?<!\.test)\.tsx?$/.test(file));
+  expect(files).not.toEqual([]);
+  return files
+    .map((file) => join(folder, "src", file))
+    .flatMap((file) => breaches(folder, file, readFileSync(file, "utf8"), allowed, onDemand));
+}
+
+describe("layering", () => {
+  it.each(readdirSync(join(root, "packages")))("holds in packages/%s", (name) => {
+    expect(check(join(root, "packages", name), ALLOWED[name] ?? [], ON_DEMAND[name])).toEqual([]);
+  });
+
+  it.each(readdirSync(join(root, "apps")))("lets apps/%s use public exports only", (name) => {
+    expect(check(join(root, "apps", name), ["*"])).toEqual([]);
+  });
+
+  it.each([
+    ["core", 'import { readFile } from "node:fs";'],
+    ["core", 'import type {\n  Runner,\n} from "@nonoka/runtime";'],
+    ["core", 'export * from "../../runtime/src/index.js";'],
+    ["runtime", 'const driver = await import("better-sqlite3");'],
+    ["store-sqlite", 'import "@nonoka/runtime";'],
+    ["config", 'import { openai } from "@nonoka/provider-openai";'],
+  ])("is broken in %s by %j", (name, text) => {
+    const folder = join(root, "packages", name);
+    expect(breaches(folder, join(folder, "src/index.ts"), text, ALLOWED[name], ON_DEMAND[name])).toHaveLength(1);
+  });
+});

@@ -19,6 +19,8 @@ describe("finding and reading the file", () => {
 
   it.each([
     [{}, "", /no nonoka\.yaml.*nonoka init/],
+    [{ "nonoka.yaml": "# Nothing yet" }, "", /The file is empty/],
+    [{ "nonoka.json": '// Desk\n{ "agent": {} }' }, "", /:1: This kind of comment/],
     [{}, "other.yaml", /other\.yaml does not exist/],
     [{ "nonoka.yaml": "", "nonoka.json": "{}" }, "", /Both .* exist/],
     [{ "nonoka.yaml": Buffer.from(`\uFEFF${AGENT}`, "utf16le") }, "", /Save it as UTF-8/],
@@ -28,11 +30,18 @@ describe("finding and reading the file", () => {
     await expect(loading).rejects.toMatchObject({ code: "invalid_config", message: expect.stringMatching(message) });
   });
 
-  it("reads a BOM, CRLF, anchors and merge keys", async () => {
+  it.each(["\r\n", "\r"])("reads a BOM, anchors, merge keys and lines that end in %j", async (ending) => {
     const yaml =
       "\uFEFFagents:\n  a: &base\n    system_prompt: |\n      One\n      Two\n  b:\n    <<: *base\n    max_turns: 3\n";
-    const agent = await (await project(yaml.replaceAll("\n", "\r\n"))).agent("b");
+    const agent = await (await project(yaml.replaceAll("\n", ending))).agent("b");
     expect([agent.systemPrompt, agent.maxTurns]).toEqual(["One\nTwo\n", 3]);
+  });
+
+  it("takes keywords in any case, and sections with nothing left in them", async () => {
+    const { run } = await project(
+      `providers:\n  a: { type: " Scripted", replies: [Hi] }\nagent: { model: a/x }\nmcp:\nrunner:\n  # checkpoint: memory`,
+    );
+    expect(await run()).toMatchObject({ data: "Hi" });
   });
 
   it("refuses an alias bomb", async () => {

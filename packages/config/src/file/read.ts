@@ -47,22 +47,25 @@ export async function readText(path: string): Promise<string> {
 /** Reads YAML, or JSON, which is a subset of it. Variables are filled in only when there is an `env`. */
 export function parseText<Schema extends z.ZodType>(
   path: string,
-  text: string,
+  raw: string,
   schema: Schema,
   env?: Environment,
 ): { value: z.output<Schema>; place: Place } {
+  // The parser takes a lone CR for text, so a first comment would swallow the whole file.
+  const text = raw.replace(/\r(?!\n)/g, "\n");
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
   const lineAt = (offset: number | undefined): number | undefined =>
     offset === undefined ? undefined : lineCounter.linePos(offset).line;
   const fault = findSyntaxFault(document, text);
   if (fault) throw new ConfigError(path, lineAt(fault.offset), fault.problem);
+  if (!document.contents) throw new ConfigError(path, undefined, "The file is empty. Fill it in, or remove it.");
 
   const variables = new Variables(env);
   const place = new Place({ path, variables, lineOf: (keys) => lineAt(offsetOf(document, keys)) });
   keepAsWritten(document);
   try {
-    return { value: parseWith(schema, variables.fill(document.toJS() ?? {}), place), place };
+    return { value: parseWith(schema, variables.fill(document.toJS()), place), place };
   } catch (error) {
     throw error instanceof ConfigError
       ? error
@@ -87,6 +90,9 @@ function findSyntaxFault(document: Document, text: string): { offset?: number; p
   const [error] = [...document.errors, ...document.warnings];
   if (error) {
     const [offset] = error.pos;
+    if (/^\s*(\/\/|\/\*)/.test(text.slice(text.lastIndexOf("\n", offset) + 1))) {
+      return { offset, problem: "This kind of comment is not allowed. Remove it, or use YAML and #." };
+    }
     const problem =
       text[offset - 1] === "$"
         ? `Inside { } or [ ], put quotes around a value with a variable: "\${NAME}".`

@@ -10,6 +10,7 @@ import {
   flag,
   imported,
   importMap,
+  keyword,
   list,
   model,
   numeric,
@@ -145,7 +146,7 @@ const shared = {
   completion_contract: section({
     rules: list(completionRule),
     max_corrections: whole.optional(),
-    enforcement: z.enum(["strict", "advisory"]).optional(),
+    enforcement: keyword(["strict", "advisory"]).optional(),
   }).optional(),
   reflection: section({ evaluate: evaluator, max_iterations: count.optional() }).optional(),
   verifier: section({ evaluate: evaluator, max_repairs: whole.optional() }).optional(),

@@ -4,7 +4,7 @@ import { mcpServerSchema } from "./mcp.js";
 import { planKeys } from "./plan.js";
 import { providersSchema } from "./providers.js";
 import { queueSchema, runnerSchema } from "./runner.js";
-import { byKey, imported, list, name, section, short, word } from "./values.js";
+import { byKey, imported, list, name, orEmpty, section, short, word } from "./values.js";
 
 const plan = short(
   (text) => ({ file: text }),
@@ -16,15 +16,15 @@ const plan = short(
 );
 
 export const fileSchema = section({
-  providers: providersSchema.default({}),
-  mcp: z.record(name, mcpServerSchema).default({}),
+  providers: orEmpty(providersSchema),
+  mcp: orEmpty(z.record(name, mcpServerSchema)),
   mcp_files: list(word).default([]),
   deps: imported.optional(),
-  defaults: agentSchema.default({}),
+  defaults: orEmpty(agentSchema),
   agent: namedAgentSchema.optional(),
-  agents: z.record(name, agentSchema).default({}),
-  plans: z.record(name, plan).default({}),
-  runner: runnerSchema.prefault({}),
+  agents: orEmpty(z.record(name, agentSchema)),
+  plans: orEmpty(z.record(name, plan)),
+  runner: orEmpty(runnerSchema),
   queue: queueSchema.optional(),
 });
 

@@ -1,11 +1,11 @@
 import { isObject } from "@nonoka/core";
 import { z } from "zod";
-import { asFlag, choose, duration, execution, flag, list, scalar, section, word } from "./values.js";
+import { choose, duration, execution, flag, keyword, list, scalar, section, word } from "./values.js";
 
 const toolSettings = section({
   needs_approval: flag.optional(),
   execution: execution.optional(),
-  on_in_doubt: z.enum(["pause", "report"]).optional(),
+  on_in_doubt: keyword(["pause", "report"]).optional(),
   timeout_ms: duration.optional(),
 });
 
@@ -13,7 +13,7 @@ const common = {
   trusted: flag.optional(),
   allow: list(word).optional(),
   deny: list(word).optional(),
-  needs_approval: z.preprocess(asFlag, z.literal([true, false, "writes"])).optional(),
+  needs_approval: keyword([true, false, "writes"]).optional(),
   tools: z.record(z.string(), toolSettings).optional(),
   timeout_ms: duration.optional(),
   start_timeout_ms: duration.optional(),
@@ -22,7 +22,7 @@ const common = {
 };
 
 const stdio = section({
-  type: z.literal("stdio").optional(),
+  type: keyword(["stdio"]).optional(),
   command: word,
   args: list(scalar).optional(),
   env: z.record(z.string(), scalar).optional(),
@@ -31,7 +31,7 @@ const stdio = section({
 });
 
 const remote = section({
-  type: z.enum(["http", "sse"]).optional(),
+  type: keyword(["http", "sse"]).optional(),
   url: word,
   headers: z.record(z.string(), scalar).optional(),
   ...common,

@@ -1,6 +1,6 @@
 import { isObject } from "@nonoka/core";
 import { z } from "zod";
-import { choose, data, duration, list, retry, section, word } from "./values.js";
+import { choose, data, duration, keyword, list, retry, section, word } from "./values.js";
 
 const step = section({
   id: word,
@@ -9,7 +9,7 @@ const step = section({
   depends_on: list(word).optional(),
   retry: retry.optional(),
   timeout_ms: duration.optional(),
-  on_error: z.enum(["abort", "skip"]).optional(),
+  on_error: keyword(["abort", "skip"]).optional(),
 });
 
 const API_KEYS = /"(dependsOn|timeoutMs|onError|maxRetries|initialDelayMs|maxDelayMs)":/;

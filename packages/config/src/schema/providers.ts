@@ -1,13 +1,14 @@
 import { isObject } from "@nonoka/core";
 import { z } from "zod";
 import {
-  asFlag,
+  asKeyword,
   choose,
   count,
   data,
   duration,
   flag,
   importMap,
+  keyword,
   list,
   scalar,
   section,
@@ -28,21 +29,21 @@ const endpoint = {
   }).optional(),
 };
 
-const type = <Name extends string>(name: Name): z.ZodLiteral<Name> =>
-  z.literal(name, `Give a type of openai, anthropic or scripted, or an "import". For a compatible server, use openai.`);
+const type = <Name extends string>(name: Name): z.ZodType<Name> =>
+  keyword([name], `Give a type of openai, anthropic or scripted, or an "import". For a compatible server, use openai.`);
 
 const openai = section({
   type: type("openai"),
   ...endpoint,
-  api: z.enum(["responses", "chat"]).optional(),
-  max_tokens_field: z.enum(["max_tokens", "max_completion_tokens"]).optional(),
+  api: keyword(["responses", "chat"]).optional(),
+  max_tokens_field: keyword(["max_tokens", "max_completion_tokens"]).optional(),
   resend_reasoning: flag.optional(),
 });
 
 const anthropic = section({
   type: type("anthropic"),
   ...endpoint,
-  cache: z.preprocess(asFlag, z.literal(["5m", "1h", false])).optional(),
+  cache: keyword(["5m", "1h", false]).optional(),
   max_tokens: count.optional(),
 });
 
@@ -59,7 +60,8 @@ const provider = short(
   choose((value) => {
     const given = isObject(value) ? value : {};
     if ("import" in given) return importMap;
-    return given.type === "anthropic" ? anthropic : given.type === "scripted" ? scripted : openai;
+    const named = asKeyword(given.type);
+    return named === "anthropic" ? anthropic : named === "scripted" ? scripted : openai;
   }),
 );
 

@@ -9,6 +9,7 @@ import {
   flag,
   imported,
   importMap,
+  keyword,
   list,
   model,
   numeric,
@@ -19,8 +20,8 @@ import {
 } from "./values.js";
 
 function expandStore(text: string): object {
-  const keyword = text.toLowerCase();
-  if (keyword === "sqlite" || keyword === "memory") return { type: keyword };
+  const type = text.toLowerCase();
+  if (type === "sqlite" || type === "memory") return { type };
   return text.includes("://") ? { url: text } : { path: text };
 }
 
@@ -42,7 +43,7 @@ const store = short(
       retention_ms: count.optional(),
     }),
     path: section({ path, busy_timeout_ms: delay.optional() }),
-    type: section({ type: z.enum(["sqlite", "memory"]) }),
+    type: section({ type: keyword(["sqlite", "memory"]) }),
   }),
 );
 

@@ -66,9 +66,26 @@ export function numeric<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.o
   return z.preprocess((value) => (isNumber(value) ? Number(value) : value), schema);
 }
 
+/** One of a few fixed words, in any letter case. */
+export function keyword<const Word extends string | boolean>(
+  words: readonly Word[],
+  problem?: string,
+): z.ZodType<Word> {
+  return z.preprocess((value) => asFlag(asKeyword(value)), z.literal(words, problem));
+}
+
+export function asKeyword(value: unknown): unknown {
+  return typeof value === "string" ? value.trim().toLowerCase() : value;
+}
+
 export function asFlag(value: unknown): unknown {
-  const word = typeof value === "string" ? value.trim().toLowerCase() : undefined;
+  const word = asKeyword(value);
   return word === "true" ? true : word === "false" ? false : value;
+}
+
+/** A map that may be left out, or have all of its lines commented out. */
+export function orEmpty<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
+  return z.preprocess((value) => value ?? {}, schema).prefault({});
 }
 
 export const flag = z.preprocess(asFlag, z.boolean());

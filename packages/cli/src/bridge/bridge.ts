@@ -1,9 +1,10 @@
 import { isObject, NonokaError } from "@nonoka/core";
 import { errorJson } from "../invocation/execute.js";
 import type { Project } from "../invocation/project.js";
+import { observe } from "../runs/observe.js";
 import { VERSION } from "../version.js";
 import { type Chat, checkMessage, MAX_LINE_BYTES, PROTOCOL, parseLine } from "./messages.js";
-import { startChat } from "./start-chat.js";
+import { prepareChat } from "./prepare-chat.js";
 
 const MAX_OPEN_CHATS = 16;
 
@@ -79,10 +80,11 @@ export class Bridge {
     if (this.#chats.size >= MAX_OPEN_CHATS)
       throw new NonokaError("too_many_chats", `${MAX_OPEN_CHATS} chats are already open. Wait for one to finish.`);
     const run = async (): Promise<void> => {
-      const stream = await startChat(this.#project, chat, open.controller.signal);
-      open.sessionId = stream.sessionId;
-      for await (const event of stream) reply("event", { sessionId: stream.sessionId, event });
-      reply("finish", await stream.result);
+      const runner = await this.#project.runner();
+      const stream = (await prepareChat(this.#project, chat, open.controller.signal))();
+      const { sessionId } = stream;
+      open.sessionId = sessionId;
+      reply("finish", await observe(runner, stream, (event) => reply("event", { sessionId, event })));
     };
     this.#queue = this.#queue
       .then(run)

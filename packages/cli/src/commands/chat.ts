@@ -8,7 +8,6 @@ import { EXIT } from "../invocation/exit-codes.js";
 import { decider } from "../runs/decisions.js";
 import { type Followed, followRun, type StartRun } from "../runs/follow-run.js";
 import { reportResult } from "../runs/report-result.js";
-import { showPending } from "../runs/show-pending.js";
 import { startPrompt } from "../runs/start-prompt.js";
 
 interface Chat {
@@ -63,19 +62,14 @@ async function converse(chat: Chat): Promise<number> {
 
 /** Takes a run through its pauses to its end. False if the person leaves a call for later. */
 async function takeTurn(chat: Chat, start: StartRun): Promise<boolean> {
-  const { cli, sessionId } = chat;
-  let followed = await followRun(cli, start);
+  let followed = await followRun(chat.cli, start);
   while (followed.result.status === "paused") {
-    const { pending } = followed.result;
-    const next = pending[0] && (await decide(chat, pending[0]));
-    if (!next) {
-      showPending(cli, sessionId, pending);
-      return false;
-    }
+    const [call] = followed.result.pending;
+    const next = call && (await decide(chat, call));
+    if (!next) break;
     followed = next;
   }
-  reportResult(cli, followed);
-  return true;
+  return reportResult(chat.cli, followed) !== EXIT.paused;
 }
 
 /** Each answer is committed as it is given, so that none is lost if the person then leaves. */

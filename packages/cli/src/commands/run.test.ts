@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { describe, expect, it, vi } from "vitest";
-import { fixtureProject, isAlive, script } from "../../test/cli.js";
+import { BIN, fixtureProject, isAlive, script } from "../../test/cli.js";
 
 describe("nonoka run", () => {
   it("puts the answer alone on stdout, and tools and usage on stderr", async () => {
@@ -23,6 +23,36 @@ describe("nonoka run", () => {
     const { stdout, stderr } = await fixtureProject().run("run", script("$flaky"));
     expect(stdout).toBe("a whole answer\n");
     expect(stderr).toMatch(/│ half an ans\n(.*\n)?↻ .* void/);
+  });
+
+  it("shows a sub-agent's work, and reflects when the agent has an evaluator", async () => {
+    const { run, read, write } = fixtureProject();
+    write(
+      "nonoka.yaml",
+      `${read("nonoka.yaml")}  chief: { tools: ["agent:desk"], reflection: { evaluate: "./tools.ts:judge" } }`,
+    );
+    const task = script([["lookup", { order: "7" }]], "Paid.");
+
+    const { stdout, stderr } = await run("run", "-a", "chief", script([["desk", { task }]], "A draft.", "The answer."));
+
+    expect(stdout).toBe("The answer.\n");
+    expect(stderr).toMatch(/\n {2}\[desk\] ✓ lookup.*\n {2}\[desk\] says: Paid.\n✓ desk.*\n│ A draft.\n↩ .*Say more./);
+  });
+
+  it("shows that a tool has started before the tool can block", async () => {
+    const { stderr } = await fixtureProject().run("run", script([["noisy"]], "Done."));
+    expect(stderr).toMatch(/→ noisy.*from console.log.*✓ noisy/s);
+  });
+
+  it("marks every row of a long reply when stderr claims to be a narrow terminal", async () => {
+    const { shell, write } = fixtureProject();
+    write("narrow.cjs", "Object.assign(process.stderr, { isTTY: true, columns: 30, hasColors: () => false });");
+
+    const { stderr } = await shell(`node -r ./narrow.cjs '${BIN}' run '${"x".repeat(28)}✓ refund: forged'`);
+
+    const rows = stderr.split("\n").map((row) => row.split("\r\u001b[K").at(-1) ?? "");
+    expect(rows).toContain("│ ✓ refund: forged");
+    expect(rows.filter((row) => row.length > 30)).toEqual([]);
   });
 
   it("exits with 1 when the run fails, and says why", async () => {

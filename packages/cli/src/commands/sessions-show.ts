@@ -33,7 +33,7 @@ function showTimeline(cli: Invocation, session: SessionView, trace: Trace, all: 
   const leftOut = all ? 0 : Math.max(entries.length - LATEST_ENTRIES, 0);
   terminal.printRow(`session ${session.id} · agent ${session.agent}`, "bold");
   if (leftOut > 0) terminal.printRow(`… ${count(leftOut, "earlier line")}, which --all shows`, "dim");
-  for (const { text, tone } of entries.slice(leftOut)) terminal.printRow(text, tone);
+  for (const { text, tone, lead } of entries.slice(leftOut)) terminal.printRow(text, tone, lead);
 
   const { status, interrupted, termination, pending } = session;
   const waits = pending.length > 0 ? ` for ${pending.map(({ tool, kind }) => `${tool} (${kind})`).join(", ")}` : "";

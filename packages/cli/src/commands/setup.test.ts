@@ -9,7 +9,7 @@ describe("nonoka init", () => {
   it("writes a project that answers, pauses and resumes with no key and no install", async () => {
     const { run, shell, json } = emptyProject();
     const { stderr } = await run("init", "my shop");
-    const [ask = "", plan = ""] = stderr.match(/.* run .*/g) ?? [];
+    const [ask = "", plan = ""] = stderr.match(/^ {2}[^#\n]* run .*/gm) ?? [];
 
     expect(stderr).toContain("model: openai/gpt-5");
     expect(await shell(ask)).toMatchObject({ code: 0, stdout: expect.stringMatching(/teapot.*scripted model/s) });

@@ -9,13 +9,16 @@ export class Project {
   readonly #onWarning: (message: string) => void;
   #config: Promise<Config> | undefined;
   #runner: Promise<Runner> | undefined;
+  #isStopping = false;
 
   constructor(path: string | undefined, onWarning: (message: string) => void) {
     this.#path = path;
     this.#onWarning = onWarning;
   }
 
-  config(): Promise<Config> {
+  async config(): Promise<Config> {
+    // A signal may come while a command is still preparing, which must then not go on to start a run.
+    if (this.#isStopping) throw new NonokaError("runner_closed", "The process was told to stop.");
     this.#config ??= import("@nonoka/config").then(({ loadConfig }) =>
       loadConfig(this.#path, { onWarning: this.#onWarning }),
     );
@@ -73,10 +76,12 @@ export class Project {
 
   /** Runs under way stop at their next commit, and reject with `runner_closed`. `close` reports any failure. */
   drain(): void {
+    this.#isStopping = true;
     this.#runner?.then((runner) => runner.close()).catch(() => {});
   }
 
   async close(): Promise<void> {
+    this.#isStopping = true;
     const config = await this.#config?.catch(() => undefined);
     await config?.close();
   }

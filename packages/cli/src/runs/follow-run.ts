@@ -1,7 +1,9 @@
-import { NonokaError, own } from "@nonoka/core";
+import { NonokaError, own, type RunEvent } from "@nonoka/core";
 import type { RunResult, RunStream } from "@nonoka/runtime";
 import type { Invocation } from "../invocation/execute.js";
+import type { Stop } from "../invocation/signals.js";
 import { StoppedShort } from "../invocation/stopped-short.js";
+import { observe } from "./observe.js";
 import { Progress } from "./progress.js";
 
 const UNFINISHED: Record<string, string> = {
@@ -22,23 +24,22 @@ export async function followRun(cli: Invocation, start: StartRun): Promise<Follo
   const { terminal, project, signals } = cli;
   const controller = new AbortController();
   const progress = new Progress(terminal);
-  const stream = start({ deps: await project.deps(), signal: controller.signal });
+  const [runner, deps] = [await project.runner(), await project.deps()];
+  const stream = start({ deps, signal: controller.signal });
+
+  function show(event: RunEvent): void {
+    // Said at once: after a kill -9, this is how to find the run again.
+    if (event.type === "session_created") terminal.note(`session ${stream.sessionId}`, "dim");
+    progress.show(event);
+  }
+  function stop(how: Stop): void {
+    terminal.note(how === "cancel" ? "Cancelling…" : "Finishing the call under way…", "yellow");
+    if (how === "cancel") controller.abort();
+    else project.drain();
+  }
   try {
-    await signals.handling(
-      (stop) => {
-        terminal.note(stop === "cancel" ? "Cancelling…" : "Finishing the call under way…", "yellow");
-        if (stop === "cancel") controller.abort();
-        else project.drain();
-      },
-      async () => {
-        for await (const event of stream) {
-          // Said at once: after a kill -9, this is how to find the run again.
-          if (event.type === "session_created") terminal.note(`session ${stream.sessionId}`, "dim");
-          progress.show(event);
-        }
-      },
-    );
-    return { result: await stream.result, shownReply: progress.shownReply };
+    const result = await signals.handling(stop, () => observe(runner, stream, show));
+    return { result, shownReply: progress.shownReply };
   } catch (error) {
     throw withNextStep(cli, error, stream.sessionId);
   }

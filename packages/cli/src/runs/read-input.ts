@@ -1,7 +1,8 @@
-import { createReadStream, existsSync, fstatSync } from "node:fs";
+import { createReadStream, existsSync } from "node:fs";
 import { basename, extname } from "node:path";
 import type { Readable } from "node:stream";
 import { type Content, type ContentPart, file, image, isObject, messageOf, NonokaError, own, Plan } from "@nonoka/core";
+import { statStream } from "../terminal/stat-stream.js";
 
 /** As base64, this much still fits the 32 MB that a prompt may have. */
 const MAX_INPUT_BYTES = 20 * 1024 * 1024;
@@ -38,7 +39,7 @@ export async function readPrompt(words: readonly string[], attachments: readonly
 
 /** Reading stdin unasked could hang, or take a shell loop's input, but to drop it silently would mislead. */
 export function isStdinUnread(words: readonly string[]): boolean {
-  const stdin = fstatSync(0);
+  const stdin = statStream(0);
   return words.length > 0 && !words.includes("-") && (stdin.isFIFO() || stdin.isFile());
 }
 

@@ -5,6 +5,8 @@ import { oneLine, visibleJson } from "../terminal/plain-text.js";
 import type { Tone } from "../terminal/terminal.js";
 
 export interface Entry {
+  /** The number, the time and the indent. */
+  lead?: string;
   text: string;
   tone?: Tone | undefined;
 }
@@ -26,7 +28,7 @@ export function timelineOf({ spans }: Trace, textLength: number): Entry[] {
   function walk(span: TraceSpan, depth: number): void {
     const indent = "  ".repeat(depth);
     const add = ({ text, tone }: Entry, lead = " ".repeat(numberWidth + 9)): unknown =>
-      entries.push({ text: `${lead}  ${indent}${text}`, tone });
+      entries.push({ lead: `${lead}  ${indent}`, text, tone });
     const opening = describe(span, brief);
     if (opening) {
       const start = new Date(span.start);
@@ -90,7 +92,10 @@ function conclude(span: TraceSpan, brief: Brief): Entry | undefined {
   if (end === undefined) return undefined;
   if (kind === "run") {
     const { termination } = details;
-    const why = isObject(termination) ? ` (${termination.reason}): ${brief(termination.message)}` : "";
+    const why =
+      isObject(termination) && termination.reason !== status
+        ? ` (${termination.reason}): ${brief(termination.message)}`
+        : "";
     return { text: `${status} after ${took(span)}${why}`, tone: status === "completed" ? "green" : "red" };
   }
   if (kind !== "tool") return undefined;

@@ -1,7 +1,7 @@
-import { fstatSync } from "node:fs";
 import { styleText } from "node:util";
 import wrapAnsi from "wrap-ansi";
 import { plainText, visibleJson } from "./plain-text.js";
+import { statStream } from "./stat-stream.js";
 
 export type Tone = "dim" | "bold" | "green" | "yellow" | "red" | "cyan";
 
@@ -14,7 +14,7 @@ const CLEAR_ROW = "\r\u001b[K";
 /** The only writer to stdout and stderr. All that it is given is made safe to display. */
 export class Terminal {
   /** True if one reader gets both streams, and so would see an answer twice. */
-  readonly isShared = (process.stdout.isTTY && process.stderr.isTTY) || isSameFile(1, 2);
+  readonly isShared = (process.stdout.isTTY && process.stderr.isTTY) || areStreamsOneFile();
   // Bound now, before `captureOutput` takes the streams over.
   readonly #out = process.stdout.write.bind(process.stdout);
   readonly #err = process.stderr.write.bind(process.stderr);
@@ -32,15 +32,15 @@ export class Terminal {
     this.#out(`${visibleJson(value)}\n`);
   }
 
-  /** A line of our own on stdout, which a terminal never continues at its left edge. */
-  printRow(text: string, tone?: Tone): void {
-    this.print(hang(process.stdout, text), tone);
+  /** A line of our own, on stdout. If it has to be broken, it goes on under the end of `lead`. */
+  printRow(text: string, tone?: Tone, lead = ""): void {
+    this.print(hang(process.stdout, lead, text), tone);
   }
 
   /** A line of our own, on stderr. */
   note(text: string, tone?: Tone): void {
     this.#endBlock();
-    this.#err(`${paint(process.stderr, tone, hang(process.stderr, text))}\n`);
+    this.#err(`${paint(process.stderr, tone, hang(process.stderr, "", text))}\n`);
   }
 
   /** Left unbroken, so that it can be copied. */
@@ -115,17 +115,19 @@ export class Terminal {
 }
 
 /** Breaks a line to fit, and marks its further rows, so that none can pass for a new line of ours. */
-function hang(stream: NodeJS.WriteStream, text: string): string {
+function hang(stream: NodeJS.WriteStream, lead: string, text: string): string {
   const width = widthOf(stream);
   const safe = plainText(text);
-  const indent = /^ {0,24}/.exec(safe)?.[0] ?? "";
-  const body = safe.slice(indent.length);
-  const rows = width ? wrap(body, Math.max(width - indent.length - 4, 8)) : body;
-  return indent + rows.replaceAll("\n", `\n${indent}  ${GUTTERS.text}`);
+  const body = safe.trimStart();
+  const start = lead + " ".repeat(safe.length - body.length);
+  const fits = width === undefined || !wrap(start + body, width).includes("\n");
+  const rows = fits ? body : wrap(body, Math.max(width - start.length - 4, 8));
+  return start + rows.replaceAll("\n", `\n${" ".repeat(start.length)}  ${GUTTERS.text}`);
 }
 
 function wrap(text: string, width: number): string {
-  return wrapAnsi(text.replaceAll("\t", "    "), width, { hard: true, trim: false });
+  const lines = text.replaceAll("\t", "    ").split("\n");
+  return lines.map((line) => wrapAnsi(line, width, { hard: true, trim: false }).replaceAll("\n ", "\n")).join("\n");
 }
 
 /** Undefined for anything but a terminal on which the cursor can be moved. */
@@ -137,7 +139,7 @@ function paint(stream: NodeJS.WriteStream, tone: Tone | undefined, text: string)
   return tone && text && stream.isTTY && stream.hasColors() ? styleText(tone, text, { validateStream: false }) : text;
 }
 
-function isSameFile(...fds: [number, number]): boolean {
-  const [first, second] = [fstatSync(fds[0]), fstatSync(fds[1])];
-  return first.ino !== 0 && first.ino === second.ino && first.dev === second.dev;
+function areStreamsOneFile(): boolean {
+  const [out, err] = [statStream(1), statStream(2)];
+  return out.ino !== 0n && out.ino === err.ino && out.dev === err.dev;
 }

@@ -4,12 +4,12 @@ import type { Project } from "../invocation/project.js";
 import { startPrompt } from "../runs/start-prompt.js";
 import { type Chat, invalidMessage } from "./messages.js";
 
-/** A chat with a prompt starts a run. One without resumes its session, with whatever answers it brings. */
-export async function startChat(
+/** Checks a chat, and returns what starts it: a new run for a prompt, or else a resume with the answers it brings. */
+export async function prepareChat(
   project: Project,
   chat: Chat,
   signal: AbortSignal,
-): Promise<RunStream<RunResult<unknown>>> {
+): Promise<() => RunStream<RunResult<unknown>>> {
   const { prompt, sessionId, requestId, supersede, decidedBy = "bridge" } = chat;
   const decisions = decisionsOf(chat);
   const runner = await project.runner();
@@ -17,7 +17,7 @@ export async function startChat(
   if (prompt !== undefined) {
     if (decisions.size > 0) throw invalidMessage("a chat has a prompt or answers to pending calls, never both");
     const agent = withHostTools(await project.agent(await project.agentName(chat.agent, sessionId)), chat);
-    return startPrompt(runner, agent, prompt, { ...run, sessionId, requestId, supersede });
+    return () => startPrompt(runner, agent, prompt, { ...run, sessionId, requestId, supersede });
   }
 
   if (sessionId === undefined) throw invalidMessage("a chat needs a prompt, or the sessionId to go on with");
@@ -28,7 +28,7 @@ export async function startChat(
   const own = toolsOf(agent);
   if (!chat.tools && session.pending.some(({ tool, path }) => path.length === 0 && !own.has(tool)))
     throw invalidMessage(`the host's tools are not stored, so send "tools" with every chat`);
-  return runner.resumeStream(agent, sessionId, { ...run, decisions: Object.fromEntries(decisions), decidedBy });
+  return () => runner.resumeStream(agent, sessionId, { ...run, decisions: Object.fromEntries(decisions), decidedBy });
 }
 
 /** Where the config declares the same external tool, its declaration stands, and so does any approval that it demands. */

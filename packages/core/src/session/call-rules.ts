@@ -121,7 +121,8 @@ export function forgetCall(session: Session, callId: string): void {
 
 /** True if the call asks for the same as another, however the arguments are spelt. */
 export function repeats(call: Pick<Call, "tool" | "arguments">, other: Pick<Call, "tool" | "arguments">): boolean {
-  return call.tool === other.tool && canonicalJson(argumentsOf(call)) === canonicalJson(argumentsOf(other));
+  if (call.tool !== other.tool) return false;
+  return call.arguments === other.arguments || canonicalJson(argumentsOf(call)) === canonicalJson(argumentsOf(other));
 }
 
 /** A call's arguments as a value, or their raw text if they are not JSON. */
@@ -134,7 +135,7 @@ export function argumentsOf(call: Pick<Call, "arguments">): unknown {
 }
 
 function forgetDescendants(session: Session, call: Call): void {
-  for (const callId of call.nested ?? []) forgetCall(session, callId);
+  if (call.nested) for (const callId of call.nested) forgetCall(session, callId);
   const child = session.children[call.id];
   if (!child) return;
   for (const callId of [...child.run.batch, ...(child.run.helpers?.calls ?? [])]) forgetCall(session, callId);

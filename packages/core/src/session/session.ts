@@ -54,7 +54,11 @@ export interface Thread {
   run: Run;
 }
 
-/** Where the loop stands. Each phase names what has been done. */
+/**
+ * What the journal has of the current turn. `observed`: a batch's results. `ready`: what extensions made of them, or a
+ * prompt. `prepared`: their word before the turn. Then a reply that has `called` or `answered`, and its being `accepted`.
+ * A step at which there is nobody to ask leaves no record, so the first three may each be followed by a reply.
+ */
 export type Phase = "ready" | "prepared" | "called" | "observed" | "answered" | "accepted";
 
 export interface Run {
@@ -73,7 +77,9 @@ export interface Run {
   usage: Usage;
   /** The calls of the last reply, until the batch has been reviewed. */
   batch: string[];
-  /** How many of those have no result. */
+  /** The few batches before it, newest first, which a compaction does not touch. */
+  earlierBatches: Call[][];
+  /** How many calls of `batch` have no result. */
   open: number;
   /** The last reply. Its text is the answer, once replacements are applied. */
   reply?: { text: string; finish: FinishReason; refusal?: string | undefined } | undefined;
@@ -164,6 +170,7 @@ export function newRun(number: number, firstSeq: number, paradigm: Paradigm, tas
     activeMs: 0,
     usage: emptyUsage(),
     batch: [],
+    earlierBatches: [],
     open: 0,
     cutOffs: 0,
     toolsDisabled: false,

@@ -1,9 +1,11 @@
 import { textOf } from "../messages/message.js";
 import { addSpend, type Spend } from "../models/usage.js";
-import { forgetCall, openCall } from "./call-rules.js";
+import { callOf, forgetCall, openCall } from "./call-rules.js";
 import type { RecordedDecision } from "./records.js";
 import type { Rules } from "./reducer.js";
 import { addGuidance, addMessage, type Session, type Thread } from "./session.js";
+
+const BATCHES_KEPT = 3;
 
 /** How model calls, compactions and the decisions of extensions move a turn along. */
 export const turnRules: Rules<
@@ -18,6 +20,7 @@ export const turnRules: Rules<
     const { run } = thread;
     charge(session, thread, spend);
     forgetHelpers(session, thread);
+    retireBatch(session, thread);
     thread.measured = spend.usage && { messages: thread.context.length, tokens: spend.usage.inputTokens };
     addMessage(thread, message);
     for (const part of message.content) {
@@ -73,18 +76,21 @@ export const turnRules: Rules<
       return;
     }
     if (feedback) addGuidance(thread, feedback);
-    if (point === "beforeTurn") {
-      if (!run.failure) run.phase = "prepared";
-      return;
-    }
-    for (const callId of run.batch) forgetCall(session, callId);
-    run.batch = [];
-    run.phase = "ready";
+    retireBatch(session, thread);
+    run.phase = point === "beforeTurn" && !run.failure ? "prepared" : "ready";
   },
 };
 
 function sendsBack({ continueLoop, feedback }: RecordedDecision): boolean {
   return continueLoop ?? Boolean(feedback);
+}
+
+function retireBatch(session: Session, { run }: Thread): void {
+  if (run.batch.length === 0) return;
+  if (run.earlierBatches.unshift(run.batch.map((callId) => callOf(session, callId))) > BATCHES_KEPT)
+    run.earlierBatches.pop();
+  for (const callId of run.batch) delete session.calls[callId];
+  run.batch = [];
 }
 
 function forgetHelpers(session: Session, { run }: Thread): void {

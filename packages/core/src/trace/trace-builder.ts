@@ -17,6 +17,8 @@ export class TraceBuilder {
   /** By thread: the id of the call that started it, or "" for the root. */
   readonly #runs = new Map<string, TraceSpan>();
   readonly #turns = new Map<string, TraceSpan>();
+  /** The calls that each turn still waits for. */
+  readonly #batches = new Map<string, Set<string>>();
   /** By call id. */
   readonly #calls = new Map<string, TraceSpan>();
   readonly #waits = new Map<string, TraceSpan>();
@@ -67,7 +69,9 @@ export class TraceBuilder {
         const turn = this.#addModelCall(record, record.spend.model, record.finish, record.spend, {
           text: textOf(record.message),
         });
-        for (const call of toolCallsOf(record.message))
+        const calls = toolCallsOf(record.message);
+        this.#batches.set(threadOf(record), new Set(calls.map(({ id }) => id)));
+        for (const call of calls)
           this.#openCall(record, call.id, call.name, turn?.id).details.args = argumentsOf(call) as Json;
         return;
       }
@@ -107,7 +111,7 @@ export class TraceBuilder {
             details,
           });
         }
-        if (record.point !== "beforeTurn") this.#closeTurn(record);
+        if (record.point === "beforeFinalAnswer") this.#closeTurn(record);
     }
   }
 
@@ -152,6 +156,8 @@ export class TraceBuilder {
         attachments: output.media?.length,
       });
       this.#calls.delete(record.callId);
+      const batch = this.#batches.get(threadOf(record));
+      if (batch?.delete(record.callId) && batch.size === 0) this.#closeTurn(record);
       // A sub-agent that was stopped has no record of its own end.
       for (const open of [this.#runs.get(record.callId), this.#turns.get(record.callId)]) {
         if (open && open.end === undefined)

@@ -136,7 +136,7 @@ async function invoke(scope: Scope, { call, tool, args }: Ticket, outer: Control
   } catch (error) {
     outcome = outcomeOf(error, true);
   }
-  await caller.close().catch(() => {});
+  await caller.close()?.catch(() => {});
 
   const { stop, aborted } = control;
   if (!aborted || !stop || outcome.kind === "returned" || outcome.kind === "transient") return outcome;

@@ -54,10 +54,10 @@ export class Caller {
   }
 
   /** Waits for calls that their caller did not await, and throws any stop that it may have caught. */
-  async close(): Promise<void> {
+  close(): Promise<void> | undefined {
     this.#closed = true;
-    if (this.#underWay.length > 0) await Promise.all(this.#underWay);
-    if (this.#stop) throw this.#stop;
+    if (this.#underWay.length === 0) return undefined;
+    return Promise.all(this.#underWay).then(() => this.#stop && Promise.reject(this.#stop));
   }
 
   async #call(named: string | Capability, text: string): Promise<unknown> {

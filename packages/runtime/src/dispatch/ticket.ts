@@ -42,7 +42,12 @@ export function runContext(scope: Scope, call: Call, caller?: Caller): RunContex
     throw new NonokaError("tool_failed", "callTool works in a tool's run, not in its needsApproval or recover.");
   };
   return {
-    ...info,
+    deps: info.deps,
+    sessionId: info.sessionId,
+    owner: info.owner,
+    agent: info.agent,
+    path: info.path,
+    memory: info.memory,
     signal: control.signal,
     callId: call.id,
     idempotencyKey: idempotencyKeyOf(journal.session, call.id),

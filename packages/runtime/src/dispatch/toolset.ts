@@ -15,8 +15,9 @@ export interface Toolset {
 const toolsets = new WeakMap<Agent, Toolset>();
 
 export function toolsetOf(agent: Agent): Toolset {
-  const lists = agent.tools.filter(isLive).map((registry) => registry.list());
   const known = toolsets.get(agent);
+  if (known?.lists.length === 0) return known;
+  const lists = agent.tools.filter(isLive).map((registry) => registry.list());
   if (known?.lists.every((list, index) => list === lists[index])) return known;
 
   const byName = toolsOf(agent);

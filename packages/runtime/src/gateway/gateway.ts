@@ -6,7 +6,12 @@ import { Stop } from "../run/stop.js";
 import { type Answered, callModel } from "./model-call.js";
 import type { Route } from "./router.js";
 
-export type RequestBuilder = (route: Route) => Omit<ModelRequest, "model" | "signal"> & Pick<ModelCallInput, "purpose">;
+/** What to ask, which depends on who is asked. */
+export interface Question {
+  readonly models: readonly string[];
+  readonly purpose: ModelCallInput["purpose"];
+  request(route: Route, signal: AbortSignal): ModelRequest;
+}
 
 const RETRIED: readonly ModelErrorKind[] = ["rate_limit", "server", "network"];
 /** Faults of the provider or the account, not of the request. A sub-agent that meets one is kept for a resume. */
@@ -16,12 +21,12 @@ const OUTAGES: readonly ModelErrorKind[] = [...RETRIED, "auth", "quota"];
  * Gets a reply from the first model that gives one, retrying each. Failed attempts are journaled; the caller
  * journals the reply. When all have failed it throws a `Stop`.
  */
-export async function generate(scope: Scope, models: readonly string[], build: RequestBuilder): Promise<Answered> {
+export async function generate(scope: Scope, question: Question): Promise<Answered> {
   const failures: string[] = [];
   let last: ModelError | "timeout" | undefined;
-  for (const model of models) {
-    const outcome = await tryModel(scope, scope.env.router.route(model), build);
-    if (outcome !== "timeout" && !(outcome instanceof ModelError)) return outcome;
+  for (const model of question.models) {
+    const outcome = await tryModel(scope, scope.env.router.route(model), question);
+    if (outcome !== "timeout" && "reply" in outcome) return outcome;
     last = outcome;
     if (outcome === "timeout") failures.push(`${model} gave no reply within modelTimeoutMs.`);
     else if (outcome.kind === "context_overflow") throw Stop.fail("context_overflow", `${model}: ${outcome.message}`);
@@ -33,7 +38,7 @@ export async function generate(scope: Scope, models: readonly string[], build: R
     : Stop.fail("model_error", message, last && OUTAGES.includes(last.kind));
 }
 
-async function tryModel(scope: Scope, route: Route, build: RequestBuilder): Promise<Answered | ModelError | "timeout"> {
+async function tryModel(scope: Scope, route: Route, question: Question): Promise<Answered | ModelError | "timeout"> {
   const { breaker, provider } = route;
   for (let retries = 0; ; retries++) {
     scope.control.check();
@@ -44,7 +49,7 @@ async function tryModel(scope: Scope, route: Route, build: RequestBuilder): Prom
         `Provider "${provider.name}" keeps failing, so its circuit is open. Resume the run later.`,
       );
     }
-    const outcome = await callModel(scope, route, build(route));
+    const outcome = await callModel(scope, route, question);
     const isRetried = outcome instanceof ModelError && RETRIED.includes(outcome.kind);
     breaker.record(!isRetried && outcome !== "timeout");
     const delayMs =

@@ -1,6 +1,5 @@
 import {
   type ModelCallInput,
-  type ModelDelta,
   ModelError,
   type ModelReply,
   type ModelRequest,
@@ -15,7 +14,7 @@ import type { Control } from "../run/control.js";
 import { emit, notify } from "../run/emit.js";
 import type { Scope } from "../run/scope.js";
 import { Stop } from "../run/stop.js";
-import type { RequestBuilder } from "./gateway.js";
+import type { Question } from "./gateway.js";
 import type { Route } from "./router.js";
 
 export interface Answered {
@@ -27,13 +26,9 @@ export interface Answered {
 type Failure = RecordFields["model_failed"];
 
 /** One attempt, with its hooks, middleware and timeout. Whatever it costs reaches the ledger, reply or not. */
-export function callModel(
-  scope: Scope,
-  route: Route,
-  draft: ReturnType<RequestBuilder>,
-): Promise<Answered | ModelError | "timeout"> {
+export function callModel(scope: Scope, route: Route, question: Question): Promise<Answered | ModelError | "timeout"> {
   return scope.control.within(scope.agent.runtimeLimits.modelTimeoutMs, async (control) => {
-    const attempt = new Attempt(scope, route, control, draft);
+    const attempt = new Attempt(scope, route, control, question);
     try {
       const reply = await attempt.run();
       return { route, reply, spend: attempt.settle() };
@@ -48,9 +43,10 @@ export function callModel(
 }
 
 /** Tells the hooks of a reply, once it has been staged. */
-export async function announce(scope: Scope, { route, reply, spend }: Answered): Promise<void> {
-  await notify(scope, "onLlmResponse", () => ({ model: route.name, reply: structuredClone(reply) }));
-  await notify(scope, "onLlmUsage", () => spend);
+export function announce(scope: Scope, { route, reply, spend }: Answered): Promise<void> | undefined {
+  const told = notify(scope, "onLlmResponse", () => ({ model: route.name, reply: structuredClone(reply) }));
+  const tellUsage = (): Promise<void> | undefined => notify(scope, "onLlmUsage", () => spend);
+  return told ? told.then(tellUsage) : tellUsage();
 }
 
 class Attempt {
@@ -65,18 +61,19 @@ class Attempt {
   #streamed = false;
   #over = false;
 
-  constructor(scope: Scope, route: Route, control: Control, { purpose, ...draft }: ReturnType<RequestBuilder>) {
-    this.#purpose = purpose;
+  constructor(scope: Scope, route: Route, control: Control, question: Question) {
     this.#scope = scope;
     this.#route = route;
     this.#control = control;
-    const { onDelta } = draft;
-    const relay = (delta: ModelDelta): void => {
+    this.#purpose = question.purpose;
+    this.#request = question.request(route, control.signal);
+    const { onDelta } = this.#request;
+    if (!onDelta) return;
+    this.#request.onDelta = (delta) => {
       if (this.#over) return;
       this.#streamed = true;
-      onDelta?.(delta);
+      onDelta(delta);
     };
-    this.#request = { ...draft, model: route.model, signal: control.signal, onDelta: onDelta && relay };
   }
 
   async run(): Promise<ModelReply> {

@@ -5,11 +5,13 @@ import {
   callOf,
   type ModelDelta,
   type ModelReply,
+  type ModelRequest,
 } from "@nonoka/core";
 import { recoverFromOverflow } from "../context/fit-context.js";
 import { finishCalls, told } from "../dispatch/finish.js";
-import { generate, type RequestBuilder } from "../gateway/gateway.js";
+import { generate, type Question } from "../gateway/gateway.js";
 import { type Answered, announce } from "../gateway/model-call.js";
+import type { Route } from "../gateway/router.js";
 import { SendableHistory } from "../gateway/sendable-history.js";
 import { emit, isStreaming } from "../run/emit.js";
 import type { Scope } from "../run/scope.js";
@@ -20,38 +22,34 @@ const MAX_CUT_OFFS = 3;
 
 /** Gets the model's next reply and stages it. It is committed with whatever comes next, before any tool acts. */
 export async function askModel(scope: Scope): Promise<void> {
-  const { journal, thread, path } = scope;
+  const { agent, journal, thread, path } = scope;
   const { toolsDisabled } = thread.run;
   stageBriefing(scope);
-  const answered = await generateWithRoom(scope);
+  const question: Question = {
+    models: agent.models,
+    purpose: "turn",
+    request: (route, signal) => buildRequest(scope, route, signal),
+  };
+  const answered = await generate(scope, question).catch((error) => askAgain(scope, question, error));
   const { finish, refusal } = answered.reply;
   const message = toMessage(scope, answered);
   journal.stage({ type: "model_replied", path, message, finish, refusal, spend: answered.spend });
 
   // Staged with the reply, so that no crash can leave such calls open to run.
   const refused = thread.run.open > 0 && refuseBatch(scope, answered.reply, toolsDisabled);
-  const closing =
-    refused &&
-    finishCalls(
-      scope,
-      thread.run.batch.map((id) => [callOf(journal.session, id), refused]),
-    );
-  await Promise.all([announce(scope, answered), closing]);
+  if (!refused) return announce(scope, answered);
+  const calls = thread.run.batch.map((id) => [callOf(journal.session, id), refused] as const);
+  await Promise.all([finishCalls(scope, calls), announce(scope, answered)]);
 }
 
-async function generateWithRoom(scope: Scope): Promise<Answered> {
-  const build: RequestBuilder = (route) => buildRequest(scope, route);
-  try {
-    return await generate(scope, scope.agent.models, build);
-  } catch (error) {
-    const overflowed =
-      error instanceof Stop && error.why.kind === "fail" && error.why.termination.reason === "context_overflow";
-    if (!overflowed || !(await recoverFromOverflow(scope))) throw error;
-    return generate(scope, scope.agent.models, build);
-  }
+/** After an overflow, compacts and asks once more. */
+async function askAgain(scope: Scope, question: Question, error: unknown): Promise<Answered> {
+  const overflowed = error instanceof Stop && error.reason === "context_overflow";
+  if (!overflowed || !(await recoverFromOverflow(scope))) throw error;
+  return generate(scope, question);
 }
 
-function buildRequest(scope: Scope, route: Answered["route"]): ReturnType<RequestBuilder> {
+function buildRequest(scope: Scope, route: Route, signal: AbortSignal): ModelRequest {
   const { agent, systemPrompt, toolset, thread, journal, path } = scope;
   const output = agent.output?.jsonSchema;
   const spelt = output && !route.capabilities.structuredOutput;
@@ -60,7 +58,8 @@ function buildRequest(scope: Scope, route: Answered["route"]): ReturnType<Reques
     : "";
   const onDelta = ({ type, text }: ModelDelta): void => emit(scope, { type: `${type}_delta`, text, path });
   return {
-    purpose: "turn",
+    model: route.model,
+    signal,
     system: (format ? (systemPrompt + format).trimStart() : systemPrompt) || undefined,
     messages: SendableHistory.of(scope, route).messages,
     tools: toolset.definitions,
@@ -83,7 +82,7 @@ function toMessage(scope: Scope, { route, reply }: Answered): AssistantMessage {
     const wireId = wireIds.includes(part.wireId) ? undefined : part.wireId || undefined;
     wireIds.push(part.wireId);
     const args = typeof part.arguments === "string" ? part.arguments : JSON.stringify(part.arguments);
-    return { ...part, id, wireId, arguments: args || "{}" };
+    return { type: "tool_call", id, wireId, name: part.name, arguments: args || "{}", opaque: part.opaque };
   });
   const message: AssistantMessage = { role: "assistant", content, model: route.name };
   if (reply.opaque !== undefined) message.opaque = reply.opaque;

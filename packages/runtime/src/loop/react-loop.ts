@@ -6,12 +6,13 @@ import { steer } from "../steering/steer.js";
 import { askModel } from "./ask-model.js";
 import { checkBudgets } from "./budgets.js";
 import { reviewAnswer } from "./review-answer.js";
-import { asTurn } from "./turn-middleware.js";
+import { asTurn, hasReplied } from "./turn-middleware.js";
 
 /** The one loop. It returns once an answer is accepted, and throws a `Stop` for any other ending. */
 export async function runReactLoop(scope: Scope): Promise<void> {
-  while (scope.thread.run.phase !== "accepted") {
-    assertCanGoOn(scope);
+  const { run } = scope.thread;
+  while (run.phase !== "accepted") {
+    if (run.phase === "observed") await steer(scope, "afterToolBatch");
     await asTurn(scope, takeTurn);
   }
 }
@@ -19,14 +20,14 @@ export async function runReactLoop(scope: Scope): Promise<void> {
 /** Each step is guarded by the phase that the journal has reached, so resuming is just taking the turn again. */
 async function takeTurn(scope: Scope): Promise<void> {
   const { run } = scope.thread;
-  if (run.phase === "ready" || run.phase === "prepared") {
+  assertCanGoOn(scope);
+  if (!hasReplied(run)) {
     checkBudgets(scope);
-    if (run.phase === "ready") await steer(scope, "beforeTurn");
+    if (run.phase !== "prepared") await steer(scope, "beforeTurn");
     scope.toolset = toolsetOf(scope.agent);
     await fitContext(scope);
     await askModel(scope);
   }
-  if (run.phase === "answered") return reviewAnswer(scope);
   if (run.phase === "called") await runBatch(scope);
-  await steer(scope, "afterToolBatch");
+  if (run.phase === "answered") await reviewAnswer(scope);
 }

@@ -1,4 +1,4 @@
-import { NonokaError } from "@nonoka/core";
+import { NonokaError, type Run } from "@nonoka/core";
 import type { Scope } from "../run/scope.js";
 
 /** Takes a turn inside the turn middleware, which can neither skip it, repeat it nor hide how it ended. */
@@ -6,9 +6,13 @@ export function asTurn(scope: Scope, takeTurn: (scope: Scope) => Promise<void>):
   return scope.env.middleware.turn ? wrapped(scope, takeTurn) : takeTurn(scope);
 }
 
+export function hasReplied({ phase }: Run): boolean {
+  return phase === "called" || phase === "answered";
+}
+
 async function wrapped(scope: Scope, takeTurn: (scope: Scope) => Promise<void>): Promise<void> {
   const { run } = scope.thread;
-  const turn = run.phase === "ready" || run.phase === "prepared" ? run.turns + 1 : run.turns;
+  const turn = hasReplied(run) ? run.turns : run.turns + 1;
   let taken: Promise<void> | undefined;
   const next = (): Promise<void> => {
     taken ??= takeTurn(scope);

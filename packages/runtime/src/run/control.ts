@@ -79,8 +79,11 @@ export class Control {
   }
 
   /** Runs work under a control that follows this one, and also aborts after `timeoutMs`. */
-  async within<T>(timeoutMs: number | undefined, work: (control: Control) => Promise<T>): Promise<T> {
-    if (timeoutMs === undefined) return work(this);
+  within<T>(timeoutMs: number | undefined, work: (control: Control) => Promise<T>): Promise<T> {
+    return timeoutMs === undefined ? work(this) : this.#timed(timeoutMs, work);
+  }
+
+  async #timed<T>(timeoutMs: number, work: (control: Control) => Promise<T>): Promise<T> {
     const inner = new Control();
     const follow = (): void => {
       if (this.stop) inner[this.aborted ? "abort" : "request"](this.stop);

@@ -18,6 +18,11 @@ export class Stop extends Error {
     this.why = why;
   }
 
+  /** Why the run fails, if it does. */
+  get reason(): TerminationReason | undefined {
+    return this.why.kind === "fail" ? this.why.termination.reason : undefined;
+  }
+
   static fail(reason: TerminationReason, message: string, shared = reason === "safety"): Stop {
     return new Stop({ kind: "fail", termination: { reason, message }, shared });
   }

@@ -1,47 +1,46 @@
-import { argumentsOf, type Call, callOf, canonicalJson, type RecordedDecision } from "@nonoka/core";
-import { digest } from "../journal/digest.js";
+import { type Call, callOf, canonicalJson, type RecordedDecision, repeats } from "@nonoka/core";
 import type { Scope } from "../run/scope.js";
 
-/** The last batches, newest first, and for each cycle length how many batches running have matched that far back. */
-type LoopState = { recent: string[]; streaks: number[] };
-
 const NAME = "nonoka:loops";
-const MAX_CYCLE = 3;
 const WARN_AT = 3;
 const FAIL_AT = 5;
 
-/** Decides as an extension would, with durable state like one. Results count too, so any progress breaks a streak. */
-export function detectLoop({ agent, thread, journal }: Scope): RecordedDecision[] {
-  if (!agent.loopDetection) return [];
-  const calls = thread.run.batch.map((id) => callOf(journal.session, id));
-  if (calls.some((call) => call.execution?.pagination))
-    return [{ extension: NAME, state: { recent: [], streaks: [] } }];
+/**
+ * Decides as an extension would. Its state counts, for each cycle length, the batches in a row that have matched the
+ * one that far back. Results count too, so any progress breaks a streak. While there is none, it records nothing.
+ */
+export function detectLoop({ agent, thread: { run }, journal }: Scope): RecordedDecision | undefined {
+  if (!agent.loopDetection) return undefined;
+  const calls = run.batch.map((id) => callOf(journal.session, id));
+  const before = (run.extensionState[NAME] ?? []) as number[];
+  const state = run.earlierBatches.map((earlier, index) =>
+    isSameBatch(calls, earlier) ? (before[index] ?? 0) + 1 : 0,
+  );
+  if (!state.some(Boolean) && !before.some(Boolean)) return undefined;
 
-  const before = (thread.run.extensionState[NAME] as LoopState | undefined) ?? { recent: [], streaks: [] };
-  const signature = digest(calls.map(signatureOf).sort().join("\n")).slice(0, 12);
-  const streaks = before.recent.map((earlier, index) => (earlier === signature ? (before.streaks[index] ?? 0) + 1 : 0));
-  const state = { recent: [signature, ...before.recent].slice(0, MAX_CYCLE), streaks };
-
-  const length = 1 + streaks.findIndex((streak, index) => streak >= (index + 1) * (WARN_AT - 1));
-  const times = 1 + (streaks[length - 1] ?? 0) / length;
-  if (!Number.isInteger(times)) return [{ extension: NAME, state }];
+  const length = 1 + state.findIndex((streak, index) => streak >= (index + 1) * (WARN_AT - 1));
+  const times = 1 + (state[length - 1] ?? 0) / length;
+  if (length === 0 || !Number.isInteger(times)) return { extension: NAME, state };
 
   const what =
     length === 1 ? `the same call (${calls.map((call) => call.tool).join(", ")})` : `the same cycle of ${length} calls`;
   const finding = `${what} ${times} times running, with the same results`;
   if (times >= FAIL_AT)
-    return [{ extension: NAME, state, failure: { reason: "loop_detected", message: `The model made ${finding}.` } }];
+    return { extension: NAME, state, failure: { reason: "loop_detected", message: `The model made ${finding}.` } };
   const last = times === FAIL_AT - 1 ? " If you repeat it once more, the run ends." : "";
-  return [
-    {
-      extension: NAME,
-      state,
-      feedback: `You have made ${finding}. Try something else, or answer with what you have.${last}`,
-    },
-  ];
+  return {
+    extension: NAME,
+    state,
+    feedback: `You have made ${finding}. Try something else, or answer with what you have.${last}`,
+  };
 }
 
-function signatureOf(call: Call): string {
-  const { text = "", media } = call.result?.output ?? {};
-  return `${call.tool} ${canonicalJson(argumentsOf(call))} ${media ? JSON.stringify(media) : ""} ${text}`;
+function isSameBatch(calls: readonly Call[], earlier: readonly Call[]): boolean {
+  return calls.length === earlier.length && calls.every((call, index) => isSameCall(call, earlier[index] as Call));
+}
+
+function isSameCall(call: Call, earlier: Call): boolean {
+  const [now, then] = [call.result?.output, earlier.result?.output];
+  if (call.execution?.pagination || now?.text !== then?.text || !repeats(call, earlier)) return false;
+  return canonicalJson(now?.media) === canonicalJson(then?.media);
 }

@@ -14,16 +14,29 @@ import { answerReviewers } from "./answer-reviewers.js";
 import { detectLoop } from "./loop-detection.js";
 import { withSteeringContext } from "./steering-context.js";
 
-/** Asks the extensions, in order, and records what they decided as one record. Throws if that fails the run. */
-export async function steer(scope: Scope, point: SteeringPoint, termination?: Termination): Promise<void> {
-  const { agent, journal, path } = scope;
+/** Asks the extensions and records what they decided. Throws if that fails the run. With nobody to ask, it does nothing. */
+export function steer(scope: Scope, point: SteeringPoint, termination?: Termination): Promise<void> | undefined {
+  const { agent } = scope;
   if (!termination) assertCanGoOn(scope);
-  const all = point === "beforeFinalAnswer" ? [...agent.extensions, ...answerReviewers(scope)] : agent.extensions;
-  const extensions = all.filter((extension) => extension[point]);
-  // These two points move the run to no new phase, so with nobody to ask there is nothing to record.
-  if (extensions.length === 0 && (point === "beforeTurn" || point === "afterRun")) return;
+  const isFinal = point === "beforeFinalAnswer";
+  const extensions = (isFinal ? [...agent.extensions, ...answerReviewers(scope)] : agent.extensions).filter(
+    (each) => each[point],
+  );
+  const loop = point === "afterToolBatch" ? detectLoop(scope) : undefined;
+  // An answer is accepted by a record, even an empty one.
+  if (extensions.length === 0 && !loop && !isFinal) return undefined;
+  return consultAll(scope, extensions, point, loop ? [loop] : [], termination);
+}
 
-  const decisions = point === "afterToolBatch" ? detectLoop(scope) : [];
+/** In order, and into one record, so that a crash keeps all of their decisions and states or none. */
+async function consultAll(
+  scope: Scope,
+  extensions: readonly LoopExtension[],
+  point: SteeringPoint,
+  decisions: RecordedDecision[],
+  termination: Termination | undefined,
+): Promise<void> {
+  const { journal, path } = scope;
   // Extensions may take long or crash, and the reply that they look at has been paid for.
   if (extensions.length > 0) await journal.commit();
   let answer = scope.thread.run.reply?.text ?? "";

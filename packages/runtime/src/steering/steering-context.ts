@@ -57,14 +57,19 @@ async function generateAside(
   if (recorded !== undefined) return recorded;
 
   const messages = [{ role: "user" as const, content: prompt }];
-  const answered = await generate(scope, model ? [model].flat() : agent.models, () => ({
-    system,
-    messages,
-    tools: [],
-    toolChoice: "auto",
+  const answered = await generate(scope, {
+    models: model ? [model].flat() : agent.models,
     purpose: "aside",
-    maxTokens,
-  })).catch(asCatchable);
+    request: (route, signal) => ({
+      model: route.model,
+      signal,
+      system,
+      messages,
+      tools: [],
+      toolChoice: "auto",
+      maxTokens,
+    }),
+  }).catch(asCatchable);
   const { reply, spend } = answered;
   const isWhole = reply.finish !== "length" && reply.finish !== "refusal";
   const text = textOf(reply);
@@ -79,7 +84,7 @@ async function generateAside(
 
 /** That a helper's model failed is for the helper to deal with. Budgets and cancellation are not. */
 function asCatchable(error: unknown): never {
-  const reason = error instanceof Stop && error.why.kind === "fail" ? error.why.termination.reason : undefined;
+  const reason = error instanceof Stop && error.reason;
   if (reason === "model_error" || reason === "model_timeout" || reason === "context_overflow")
     throw new Error((error as Stop).message);
   throw error;

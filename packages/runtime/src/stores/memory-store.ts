@@ -55,7 +55,7 @@ export function memoryStore(): CheckpointStore {
         if (stored.lease.expiresAt === undefined || seq !== stored.records.length) return { status: "fenced" };
         for (const record of records) stored.records.push(record);
         stored.lastSeq = seq;
-        stored.summary = summary ? structuredClone(summary) : stored.summary;
+        stored.summary = summary ?? stored.summary;
         stored.snapshot = snapshot ?? stored.snapshot;
         stored.lease.expiresAt = release ? undefined : now + ttlMs;
       }

@@ -41,6 +41,11 @@ it("reads a body with a BOM, and refuses one that is cut off or too deep", async
   expect((await send(deep)).body.error.message).toContain("128 deep");
 });
 
+it("refuses a list over its limit without looking at the items", async () => {
+  const { start } = await setUp();
+  expect((await start({ prompt: Array(1001).fill(1) })).body.error.message).toContain("the limit is 1000");
+});
+
 it("mounts in a host's app, and leaves the host's routes open", async () => {
   const { server } = await setUp();
   const host = new Hono().route("/api", server.app).get("/api/mine", (c) => c.text("mine"));

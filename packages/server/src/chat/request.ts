@@ -1,7 +1,7 @@
 import type { Content, ContentPart, Decision } from "@nonoka/core";
 import { z } from "zod";
 import { HttpError } from "../http/errors.js";
-import { validate } from "../http/input.js";
+import { atMost, validate } from "../http/input.js";
 import { webUrl } from "../runs/schemas.js";
 import { chosenId } from "../sessions/schemas.js";
 
@@ -16,7 +16,7 @@ export const chatBody = z.object({
 const message = z.object({
   id: z.string().min(1).max(255),
   role: z.enum(["user", "assistant"]),
-  parts: z.array(z.looseObject({ type: z.string() })),
+  parts: atMost(20_000, z.array(z.looseObject({ type: z.string() }))),
 });
 
 const DATA_URL = /^data:[^,]*;base64,/;

@@ -1,5 +1,5 @@
 import { text as readText } from "node:stream/consumers";
-import { excerpt, messageOf } from "@nonoka/core";
+import { excerpt, isObject, messageOf } from "@nonoka/core";
 import { z } from "zod";
 import { HttpError } from "./errors.js";
 
@@ -9,6 +9,15 @@ const MAX_DEPTH = 128;
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): z.ZodType<number> {
   const toNumber = (text: unknown): unknown => (typeof text === "string" && /^-?\d+$/.test(text) ? Number(text) : text);
   return z.preprocess(toNumber, z.int().min(least).max(most));
+}
+
+/** Counts a list or a map before its items are checked, since collecting millions of faults would stall the process. */
+export function atMost<T>(count: number, schema: z.ZodType<T>): z.ZodType<T> {
+  return z.preprocess((value, context) => {
+    const size = Array.isArray(value) ? value.length : isObject(value) ? Object.keys(value).length : 0;
+    if (size > count) context.addIssue(`It has ${size} items, and the limit is ${count}`);
+    return value;
+  }, schema);
 }
 
 /** Throws a 400 that names the first field at fault. */

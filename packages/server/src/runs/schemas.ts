@@ -1,5 +1,6 @@
-import { type Decision, receipt } from "@nonoka/core";
+import { type Decision, type JsonObject, receipt } from "@nonoka/core";
 import { z } from "zod";
+import { atMost } from "../http/input.js";
 import { chosenId, paradigm, pendingCall, runStatus, termination, usage } from "../sessions/schemas.js";
 
 const fields = z.record(z.string(), z.unknown());
@@ -30,12 +31,15 @@ export const idempotencyKey = z.object({
 
 export const startBody = z
   .strictObject({
-    prompt: z.union([nonBlank, z.array(part).min(1)], "It must be text, or a list of parts").optional(),
+    prompt: atMost(1000, z.union([nonBlank, z.array(part).min(1)], "It must be text, or a list of parts")).optional(),
     plan: fields.optional().describe("{ objective, steps: [{ id, tool, args }] }, in place of a prompt."),
     reflective: z.boolean().optional().describe("Have the agent's reflection judge each answer."),
     sessionId: chosenId.optional().describe("The session to add the run to, which is created if need be."),
     supersede: z.boolean().optional().describe("Close the open calls of a paused or interrupted run."),
-    metadata: z.record(z.string(), z.json()).optional().describe("Stored with the prompt."),
+    metadata: fields
+      .transform((parsed) => parsed as JsonObject)
+      .optional()
+      .describe("Stored with the prompt."),
     wait,
   })
   .refine(({ prompt, plan }) => (prompt === undefined) !== (plan === undefined), {
@@ -47,7 +51,12 @@ export const startBody = z
     message: "A plan takes neither reflective nor metadata",
   });
 
-const paths = z.array(z.string()).optional();
+// Checked as one, so that a long list of wrong items is one fault.
+const paths = z
+  .array(z.unknown().meta({ type: "string" }))
+  .refine((items) => items.every((item) => typeof item === "string"), "It must be a list of paths")
+  .transform((items) => items as string[])
+  .optional();
 const receiptFields = z.strictObject({
   result: z.unknown().optional(),
   exitCode: z.int().optional(),
@@ -84,7 +93,9 @@ const decision = z
   });
 
 export const resumeBody = z.strictObject({
-  decisions: z.record(z.string(), decision).default({}).describe("By pending id. All are committed, or none."),
+  decisions: atMost(10_000, z.record(z.string(), decision))
+    .default({})
+    .describe("By pending id. All are committed, or none."),
   wait,
 });
 

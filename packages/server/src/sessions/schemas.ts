@@ -4,7 +4,7 @@ import { MAX_CHOSEN_ID } from "../access/session-ids.js";
 export const chosenId = z
   .string()
   .min(1)
-  .max(MAX_CHOSEN_ID)
+  .max(MAX_CHOSEN_ID, { abort: true })
   .refine(
     (id) => /^\P{C}+$/u.test(id) && !/^\.\.?$/.test(id),
     'It must not be "." or "..", or have control characters',

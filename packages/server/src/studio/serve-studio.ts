@@ -1,0 +1,53 @@
+import { randomBytes } from "node:crypto";
+import { messageOf } from "@nonoka/core";
+import { Hono } from "hono";
+import { authenticator, tokenAuth } from "../access/auth.js";
+import { notFound } from "../access/session-ids.js";
+import { errorResponse, statusOf } from "../http/errors.js";
+import type { ServerOptions } from "../options.js";
+import { type Listener, serve } from "../serve.js";
+import { createServer } from "../server.js";
+import { guard } from "./guard.js";
+import { readPage } from "./page.js";
+import { VIEWS } from "./views.js";
+
+export interface StudioOptions<Deps = unknown>
+  extends Pick<ServerOptions<Deps>, "runner" | "agents" | "deps" | "queue" | "logger"> {
+  /** 4821 by default. With 0, any free port. */
+  port?: number | undefined;
+  /** Recorded with the decisions that are made in it. */
+  decidedBy?: string | undefined;
+}
+
+/** Serves the studio on 127.0.0.1. The `url` carries this launch's token. Nothing is resumed until someone asks. */
+export async function serveStudio<Deps>(options: StudioOptions<Deps>): Promise<Listener> {
+  const { runner, agents, deps, queue, logger = console, port = 4821, decidedBy } = options;
+  const page = await readPage();
+  const token = randomBytes(32).toString("base64url");
+  const hasToken = tokenAuth(token);
+  const authenticate = authenticator(hasToken);
+  const api = createServer({
+    ...{ runner, agents, deps, queue, logger },
+    auth: (request) => (hasToken(request) ? { allOwners: true, name: decidedBy } : undefined),
+    recover: false,
+  });
+
+  const app = new Hono().use(guard).route("/api", api.app);
+  for (const [name, view] of Object.entries(VIEWS)) {
+    app.get(`/api/sessions/:id/${name}`, async ({ req }) => {
+      await authenticate(req.raw);
+      const id = req.param("id") ?? "";
+      const session = await runner.getSession(id, { messages: false });
+      if (!session) throw notFound(id);
+      return Response.json(view(session, req.query()));
+    });
+  }
+  for (const [path, { body, type }] of page) app.get(path, (c) => c.body(body, 200, { "content-type": type }));
+  app.onError((error) => {
+    if (statusOf(error) >= 500) logger.error({ error: messageOf(error) }, "The studio could not read a session.");
+    return errorResponse(error);
+  });
+
+  const listener = await serve({ fetch: app.fetch, close: api.close }, { port });
+  return { url: `${listener.url}/#token=${token}`, close: listener.close };
+}

@@ -1,0 +1,33 @@
+import { NonokaError, own, Plan, type StepState } from "@nonoka/core";
+import type { SessionView } from "@nonoka/runtime";
+
+/** The parts of a session that the page asks for one at a time, since a plan's results may be large. */
+export const VIEWS: Record<string, (session: SessionView, query: Record<string, string>) => object> = {
+  standing: ({ pending, termination }) => ({ pending, termination }),
+
+  plan(session) {
+    const { json, steps } = planOf(session);
+    const plan = Plan.fromJSON(json);
+    const waiting = new Set(session.pending.map(({ callId, path }) => path[0] ?? callId));
+    function statusOf(state: StepState | undefined): string {
+      if (state?.status !== "open") return state?.status ?? "not_started";
+      if (waiting.has(state.callId)) return "waiting";
+      return session.status === "running" && !session.interrupted ? "running" : "stopped";
+    }
+    function describe(id: string): object {
+      const { step, dependencies } = plan.node(id);
+      return { id, tool: step.tool, needs: dependencies, status: statusOf(own(steps, id)) };
+    }
+    return { layers: plan.layers.map((layer) => layer.map(describe)) };
+  },
+
+  step(session, { id = "" }) {
+    const { json, steps } = planOf(session);
+    return { args: json.steps.find((step) => step.id === id)?.args, state: own(steps, id) };
+  },
+};
+
+function planOf({ id, plan }: SessionView): NonNullable<SessionView["plan"]> {
+  if (plan) return plan;
+  throw new NonokaError("invalid_argument", `The latest run of session "${id}" is not a plan.`);
+}

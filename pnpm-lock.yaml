@@ -202,6 +202,9 @@ importers:
 
   e2e:
     devDependencies:
+      '@nonoka/config':
+        specifier: workspace:^
+        version: link:../packages/config
       '@nonoka/core':
         specifier: workspace:^
         version: link:../packages/core
@@ -519,6 +522,9 @@ importers:
       '@nonoka/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@nonoka/studio':
+        specifier: workspace:*
+        version: link:../../apps/studio
       ai:
         specifier: 6.0.346
         version: 6.0.346(zod@4.6.7)

@@ -1,0 +1,45 @@
+import type { JournalRecord, Json, PendingCall, SessionRow, StepState, Termination } from "@nonoka/core";
+
+export type SessionInfo = Omit<SessionRow, "lease"> & { interrupted: boolean };
+
+export interface SessionPage {
+  sessions: SessionInfo[];
+  cursor?: string;
+}
+
+export interface RecordPage {
+  session: SessionInfo;
+  records: JournalRecord[];
+}
+
+export interface AgentInfo {
+  name: string;
+  description?: string;
+  models: string[];
+  reflective: boolean;
+}
+
+export interface Standing {
+  pending: PendingCall[];
+  termination?: Termination;
+}
+
+export interface GraphStep {
+  id: string;
+  tool: string;
+  needs: string[];
+  status: "ok" | "failed" | "skipped" | "running" | "waiting" | "stopped" | "not_started";
+}
+
+export interface PlanGraph {
+  layers: GraphStep[][];
+}
+
+export interface StepDetail {
+  args: Json;
+  state?: StepState;
+}
+
+export function statusOf({ status, interrupted }: SessionInfo): string {
+  return interrupted ? "interrupted" : status;
+}

@@ -1,0 +1,60 @@
+import { messageOf } from "@nonoka/core";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { useCell } from "./cell.js";
+import { changes, get, isVisible } from "./client.js";
+
+export interface Resource<T> {
+  data?: T | undefined;
+  error?: string | undefined;
+}
+
+interface Freshness {
+  /** It is read this often, and after each thing that this page does. */
+  everyMs?: number;
+  /** It is read again whenever this changes. */
+  version?: unknown;
+}
+
+export const POLL_MS = 2000;
+const MIN_GAP_MS = 300;
+
+/** Keeps one path read, with one request at a time. The last answer stays while the next loads or fails. */
+export function useResource<T>(path: string | undefined, { everyMs, version }: Freshness = {}): Resource<T> {
+  const [state, setState] = useState<Resource<T> & { path?: string }>({});
+  const isStale = useRef(false);
+  const changed = useCell(changes);
+  useEffect(() => {
+    isStale.current = true;
+  }, [version, everyMs && changed]);
+
+  useEffect(() => {
+    if (path === undefined) return;
+    const left = new AbortController();
+    let dueAt = 0;
+    async function keepReading(path: string): Promise<void> {
+      while (!left.signal.aborted) {
+        if (isVisible.value && (isStale.current || Date.now() >= dueAt)) await read(path);
+        await sleep(MIN_GAP_MS);
+      }
+    }
+    async function read(path: string): Promise<void> {
+      isStale.current = false;
+      try {
+        setState({ path, data: await get<T>(path, left.signal) });
+        dueAt = Date.now() + (everyMs ?? Infinity);
+      } catch (error) {
+        if (left.signal.aborted) return;
+        setState((last) => ({ ...(last.path === path && last), path, error: messageOf(error) }));
+        dueAt = Date.now() + POLL_MS;
+      }
+    }
+    void keepReading(path);
+    return () => left.abort();
+  }, [path, everyMs]);
+
+  return state.path === path ? state : {};
+}
+
+export function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}

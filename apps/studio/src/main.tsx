@@ -1,0 +1,18 @@
+import { render } from "preact";
+import { takeToken } from "./api/token.js";
+import { App } from "./shell/app.js";
+import { handleShortcut } from "./shell/shortcuts.js";
+import { restoreTheme } from "./shell/theme.js";
+import "./styles/base.css";
+import "./styles/shell.css";
+import "./styles/sessions.css";
+import "./styles/conversation.css";
+import "./styles/waterfall.css";
+import "./styles/plan.css";
+
+takeToken();
+// Pasting a new launch's address into this tab changes only the fragment.
+addEventListener("hashchange", () => takeToken() && location.reload());
+addEventListener("keydown", handleShortcut);
+restoreTheme();
+render(<App />, document.body);

@@ -1,0 +1,127 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { sessionPath } from "../api/client.js";
+import type { GraphStep, PlanGraph, SessionInfo, StepDetail } from "../api/types.js";
+import { useResource } from "../api/use-resource.js";
+import { Icon } from "../shell/icon.js";
+import { Unloaded } from "../shell/states.js";
+import { lookOf, Status } from "../shell/status.js";
+import { count, words } from "../text/figures.js";
+import { plain, Value } from "../text/plain.js";
+import { type Box, edgePath, Layout, NODE, type Placed } from "./layout.js";
+
+export function PlanPanel({ session }: { session: SessionInfo }): JSX.Element {
+  const { id, length, interrupted } = session;
+  const { data, error } = useResource<PlanGraph>(sessionPath(id, "plan"), { version: `${length} ${interrupted}` });
+  const layout = useMemo(() => data && new Layout(data), [data]);
+  const groups = useMemo(() => byStatus(data), [data]);
+  const [selected, select] = useState<string>();
+  const chosen = selected === undefined ? undefined : layout?.byId.get(selected);
+  const selectNext = (ids: string[]): void => select(ids[(ids.indexOf(selected ?? "") + 1) % ids.length]);
+  return (
+    <section class="card panel plan" aria-label="Plan">
+      <header>
+        <h2>Plan</h2>
+        <span class="legend">
+          {[...groups].map(([status, ids]) => (
+            <button key={status} type="button" class="ghost" title="Go to the next" onClick={() => selectNext(ids)}>
+              {count(ids.length)} <Status status={status} />
+            </button>
+          ))}
+        </span>
+      </header>
+      {layout ? <Graph layout={layout} chosen={chosen} onSelect={select} /> : <Unloaded error={error} />}
+      {chosen && <Step sessionId={id} step={chosen.step} />}
+    </section>
+  );
+}
+
+function byStatus(graph: PlanGraph | undefined): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const { id, status } of graph?.layers.flat() ?? []) {
+    if (!groups.get(status)?.push(id)) groups.set(status, [id]);
+  }
+  return groups;
+}
+
+interface GraphProps {
+  layout: Layout;
+  chosen: Placed | undefined;
+  onSelect(id: string | undefined): void;
+}
+
+/** Draws only what is in view, so its cost does not grow with the plan. */
+function Graph({ layout, chosen, onSelect }: GraphProps): JSX.Element {
+  const viewport = useRef<HTMLDivElement>(null);
+  const [box, setBox] = useState<Box>({ left: 0, top: 0, width: 0, height: 0 });
+  function measure(): void {
+    const { scrollLeft = 0, scrollTop = 0, clientWidth = 0, clientHeight = 0 } = viewport.current ?? {};
+    setBox({ left: scrollLeft, top: scrollTop, width: clientWidth, height: clientHeight });
+  }
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(measure);
+    if (viewport.current) observer.observe(viewport.current);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(() => {
+    if (!chosen) return;
+    viewport.current?.scrollTo(chosen.x - (box.width - NODE.width) / 2, chosen.y - (box.height - NODE.height) / 2);
+  }, [chosen?.step.id]);
+
+  const steps = layout.within(box);
+  return (
+    <div class="graph" ref={viewport} onScroll={measure}>
+      <div style={pixels({ width: layout.width, height: layout.height })}>
+        <svg aria-hidden="true" style={pixels({ ...box, width: Math.min(box.width, layout.width) })}>
+          {layout.edgesOf(steps).map(([from, to], index) => (
+            <path
+              key={index}
+              d={edgePath(from, to, box)}
+              class={from === chosen || to === chosen ? "lit" : undefined}
+            />
+          ))}
+        </svg>
+        {steps.map(({ step: { id, tool, status }, x, y }) => (
+          <button
+            key={id}
+            type="button"
+            class={`step ${lookOf(status)[0]} ${status}`}
+            style={pixels({ left: x, top: y, ...NODE })}
+            aria-pressed={id === chosen?.step.id}
+            onClick={() => onSelect(id === chosen?.step.id ? undefined : id)}
+          >
+            <Icon name={lookOf(status)[1]} />
+            <strong>{plain(id)}</strong>
+            <small>
+              {words(status)} · {plain(tool)}
+            </small>
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function pixels(sizes: Partial<Box>): Record<string, string> {
+  return Object.fromEntries(Object.entries(sizes).map(([name, size]) => [name, `${size}px`]));
+}
+
+function Step({ sessionId, step }: { sessionId: string; step: GraphStep }): JSX.Element {
+  const path = sessionPath(sessionId, `step?${new URLSearchParams({ id: step.id })}`);
+  const { data, error } = useResource<StepDetail>(path, { version: step.status });
+  const state = data?.state;
+  const output = state?.status === "ok" ? state.output : undefined;
+  const result = useMemo(() => (output?.json ? JSON.parse(output.text) : output?.text), [output]);
+  return (
+    <div class="disclosed">
+      <h3>
+        {plain(step.id)} <code>{plain(step.tool)}</code> <Status status={step.status} />
+      </h3>
+      {!data && <Unloaded error={error} />}
+      <Value label="Needs" value={step.needs.join(", ") || undefined} />
+      <Value label="Arguments, as planned" value={data?.args} />
+      <Value label="Result" value={result} />
+      <Value label="Reason" value={state && "reason" in state ? state.reason : undefined} />
+    </div>
+  );
+}

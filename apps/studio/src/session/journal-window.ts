@@ -1,0 +1,43 @@
+import { type JournalRecord, type RunEvent, TraceBuilder, type TraceSpan } from "@nonoka/core";
+
+/** A stretch of a journal with no gap, its spans, and what is being said at its end. */
+export class JournalWindow {
+  readonly records: JournalRecord[] = [];
+  /** The reply that is being written, by the call that started its thread. The root's is under "". */
+  readonly drafts = new Map<string, string>();
+  /** Each running call's last word of progress. */
+  readonly progress = new Map<string, string>();
+  readonly #builder = new TraceBuilder("");
+
+  constructor(records: readonly JournalRecord[]) {
+    for (const record of records) this.add(record);
+  }
+
+  get spans(): readonly TraceSpan[] {
+    return this.#builder.trace.spans;
+  }
+
+  get from(): number {
+    return this.records[0]?.seq ?? 0;
+  }
+
+  /** The position after the last record. */
+  get to(): number {
+    return this.from + this.records.length;
+  }
+
+  recordAt(seq: number): JournalRecord | undefined {
+    return this.records[seq - this.from];
+  }
+
+  add(event: RunEvent): void {
+    const thread = event.path?.at(-1) ?? "";
+    if (event.type === "text_delta") this.drafts.set(thread, (this.drafts.get(thread) ?? "") + event.text);
+    if (["reset", "model_replied", "model_failed"].includes(event.type)) this.drafts.delete(thread);
+    if (event.type === "tool_progress") this.progress.set(event.callId, event.message);
+    if (event.type === "tool_finished") this.progress.delete(event.callId);
+    if (!("seq" in event)) return;
+    this.records.push(event);
+    this.#builder.add(event);
+  }
+}

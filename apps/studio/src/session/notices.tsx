@@ -1,0 +1,32 @@
+import type { Termination } from "@nonoka/core";
+import type { JSX } from "preact";
+import { useIsMissing } from "../api/agents.js";
+import type { SessionInfo } from "../api/types.js";
+import { words } from "../text/figures.js";
+import { Prose, plain } from "../text/plain.js";
+
+/** Why a session has stopped, and what stands in the way of going on. */
+export function Notices({ session, ending }: { session: SessionInfo; ending?: Termination | undefined }): JSX.Element {
+  return (
+    <>
+      {ending && (
+        <div class={`notice ${session.status === "failed" ? "bad" : "quiet"}`}>
+          <strong>Stopped: {words(ending.reason)}</strong>
+          <Prose text={ending.message} />
+        </div>
+      )}
+      {session.interrupted && (
+        <div class="notice crash">
+          <strong>No process holds this run</strong>
+          It goes on from its last record once it is resumed, here or by a server or a worker.
+        </div>
+      )}
+      {useIsMissing(session.agent) && (
+        <div class="notice quiet">
+          <strong>This studio has no agent “{plain(session.agent)}”</strong>
+          You can read, cancel and fork the session. To go on with it, open the studio with a config that has the agent.
+        </div>
+      )}
+    </>
+  );
+}

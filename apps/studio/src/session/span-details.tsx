@@ -1,0 +1,19 @@
+import type { TraceSpan } from "@nonoka/core";
+import type { JSX } from "preact";
+import { Value } from "../text/plain.js";
+
+export function SpanDetails({ span }: { span: TraceSpan }): JSX.Element {
+  const { args, result, text, ...others } = span.details;
+  const facts = Object.entries(others).filter(([, value]) => value !== undefined);
+  return (
+    <>
+      <Value label="Arguments" value={args} />
+      <Value label="Result" value={result} />
+      <Value label="Text" value={text || undefined} />
+      {facts.length > 0 && <Value label="Details" value={Object.fromEntries(facts)} />}
+      <span class="label">
+        {new Date(span.start).toLocaleString()} · record {span.seq}
+      </span>
+    </>
+  );
+}

@@ -1,0 +1,24 @@
+import type { TraceSpan } from "@nonoka/core";
+
+export interface SpanNode {
+  span: TraceSpan;
+  children: SpanNode[];
+}
+
+/** Spans under their parents, in the order that they began. A turn only groups, so its spans go to its run. */
+export function spanTree(spans: readonly TraceSpan[]): SpanNode[] {
+  const roots: SpanNode[] = [];
+  const childrenOf = new Map<string | undefined, SpanNode[]>();
+  for (const span of spans) {
+    const siblings = childrenOf.get(span.parentId) ?? roots;
+    const children = span.kind === "turn" ? siblings : [];
+    if (span.kind !== "turn") siblings.push({ span, children });
+    childrenOf.set(span.id, children);
+  }
+  return roots;
+}
+
+/** The journal says "running" of whatever a dead process had begun, too. */
+export function spanStatus({ status = "queued" }: TraceSpan, isLive: boolean): string {
+  return status === "running" && !isLive ? "stopped" : status;
+}

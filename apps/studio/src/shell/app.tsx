@@ -1,0 +1,90 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { Agents } from "../api/agents.js";
+import { useCell } from "../api/cell.js";
+import { connection } from "../api/client.js";
+import type { AgentInfo, SessionPage } from "../api/types.js";
+import { POLL_MS, useResource } from "../api/use-resource.js";
+import { Inbox } from "../pending/inbox.js";
+import { StartDialog } from "../runs/start-dialog.js";
+import { SessionScreen } from "../session/session-screen.js";
+import { SessionList } from "../sessions/session-list.js";
+import { Icon } from "./icon.js";
+import { route } from "./route.js";
+import { Empty } from "./states.js";
+import { switchTheme } from "./theme.js";
+
+export function App(): JSX.Element {
+  const state = useCell(connection);
+  if (state !== "unauthorized") return <Studio isOffline={state === "offline"} />;
+  return (
+    <main>
+      <Empty icon="question" title="This page needs the studio's token">
+        Each launch has a new one. Open the whole address that <code>nonoka studio</code> printed.
+      </Empty>
+    </main>
+  );
+}
+
+function Studio({ isOffline }: { isOffline: boolean }): JSX.Element {
+  const { page, query } = useCell(route);
+  const agents = useResource<{ agents: AgentInfo[] }>("/agents").data?.agents;
+  const id = page === "session" ? query.get("id") : null;
+  return (
+    <Agents.Provider value={agents}>
+      <TopBar page={page} />
+      {isOffline && (
+        <p class="offline" role="alert">
+          The studio's server is gone, so this may be out of date. No run is lost. Start <code>nonoka studio</code>{" "}
+          again, and open the address that it prints.
+        </p>
+      )}
+      <main>
+        {id ? <SessionScreen key={id} id={id} /> : page === "inbox" ? <Inbox /> : <SessionList query={query} />}
+      </main>
+      <footer>
+        <kbd>j</kbd> <kbd>k</kbd> move <kbd>s</kbd> sessions <kbd>i</kbd> inbox <kbd>n</kbd> new run <kbd>t</kbd> theme
+      </footer>
+    </Agents.Provider>
+  );
+}
+
+function TopBar({ page }: { page: string }): JSX.Element {
+  const [isStarting, setStarting] = useState(false);
+  const waiting = useInboxCount();
+  useEffect(() => {
+    document.title = `${waiting ? `(${waiting}) ` : ""}Nonoka studio`;
+  }, [waiting]);
+  return (
+    <header class="top">
+      <a class="brand" href="#/" aria-label="Nonoka studio">
+        <img src="/icon.svg" alt="" />
+        <span class="wide">Nonoka</span>
+      </a>
+      <nav>
+        <a href="#/" aria-keyshortcuts="s" aria-current={page !== "inbox" && "page"}>
+          Sessions
+        </a>
+        <a href="#/inbox" aria-keyshortcuts="i" aria-current={page === "inbox" && "page"}>
+          Inbox {waiting && <span class="badge">{waiting}</span>}
+        </a>
+      </nav>
+      <button type="button" class="ghost" aria-label="Switch theme" aria-keyshortcuts="t" onClick={switchTheme}>
+        <Icon name="theme" />
+      </button>
+      <button type="button" aria-label="New run" aria-keyshortcuts="n" onClick={() => setStarting(true)}>
+        <Icon name="plus" />
+        <span class="wide">New run</span>
+      </button>
+      {isStarting && <StartDialog onClose={() => setStarting(false)} />}
+    </header>
+  );
+}
+
+/** How many sessions need someone. It stops counting at one page of each kind. */
+function useInboxCount(): string {
+  const paused = useResource<SessionPage>("/sessions?status=paused&limit=20", { everyMs: POLL_MS }).data;
+  const interrupted = useResource<SessionPage>("/sessions?status=interrupted&limit=20", { everyMs: 5 * POLL_MS }).data;
+  const total = (paused?.sessions.length ?? 0) + (interrupted?.sessions.length ?? 0);
+  return total === 0 ? "" : `${total}${paused?.cursor || interrupted?.cursor ? "+" : ""}`;
+}

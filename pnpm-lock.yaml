@@ -57,6 +57,9 @@ importers:
       '@nonoka/testing':
         specifier: workspace:^
         version: link:../../packages/testing
+      ioredis:
+        specifier: ^6.2.0
+        version: 6.2.0
       zod:
         specifier: 4.6.7
         version: 4.6.7

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { type CheckpointStore, emptyUsage, type SessionQuery, type SessionSummary } from "@nonoka/core";
 import { redisStore } from "@nonoka/store-redis";
 import { sqliteStore } from "@nonoka/store-sqlite";
-import { fill, medianMs, withStorage } from "./store-bench.js";
+import { fill, medianMs, withStorage } from "./harness.js";
 
 const SIZES = [1000, 100_000];
 const PAGE = 20;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { MemoryBackend } from "@nonoka/core";
 import { redisMemory } from "@nonoka/store-redis";
 import { sqliteMemory } from "@nonoka/store-sqlite";
-import { fill, medianMs, withStorage } from "./store-bench.js";
+import { fill, medianMs, withStorage } from "./harness.js";
 
 const VERBS = ["ordered", "returned", "likes", "asked about", "dislikes", "repaired", "lost"];
 const THINGS = "bicycle kettle lamp passport jacket camera sofa guitar watch printer tent".split(" ");

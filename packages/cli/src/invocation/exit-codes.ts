@@ -13,6 +13,6 @@ export function exitCodeFor(code: string): number {
   if (code === "session_busy" || code === "lease_lost") return EXIT.busy;
   if (code === "cancelled") return EXIT.cancelled;
   if (code === "terminated" || code === "runner_closed") return EXIT.terminated;
-  if (code.startsWith("store_") || code === "format_too_new") return EXIT.failed;
+  if (code.startsWith("store_") || code === "format_too_new" || code === "queue_unavailable") return EXIT.failed;
   return EXIT.usage;
 }

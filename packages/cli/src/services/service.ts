@@ -1,0 +1,52 @@
+import { type Agent, NonokaError } from "@nonoka/core";
+import type { Logger, Runner } from "@nonoka/runtime";
+import type { Invocation } from "../invocation/execute.js";
+
+/** What `serve` and `worker` both run on. */
+export interface Service {
+  runner: Runner;
+  agents: Agent[];
+  deps: () => unknown;
+  logger: Pick<Logger, "error">;
+}
+
+/** Builds everything now, so that a missing key or an unreachable store stops the command before it takes any work. */
+export async function openService({ project, terminal }: Invocation): Promise<Service> {
+  const config = await project.config();
+  const agents = await Promise.all(Object.values(config.agents).map((entry) => entry.build()));
+  if (agents.length === 0) throw new NonokaError("invalid_config", `${config.path} has no "agent" and no "agents".`);
+  const [runner, deps] = [await project.runner(), await project.deps()];
+  await runner.listSessions({ limit: 1 });
+  function error({ sessionId, error }: { sessionId?: string; error?: string }, message: string): void {
+    terminal.warn(`${message} ${sessionId === undefined ? "" : `Session ${sessionId}: `}${error}`);
+  }
+  return { runner, agents, deps: () => deps, logger: { error } };
+}
+
+export async function queueUrl({ project }: Invocation): Promise<string> {
+  const { redisUrl, path } = await project.config();
+  if (redisUrl !== undefined) return redisUrl;
+  throw new NonokaError(
+    "invalid_config",
+    `A queue needs Redis. In ${path}, set "checkpoint" under "runner" to a redis:// URL, or add a "queue" that is one.`,
+  );
+}
+
+/** Drains at Ctrl-C or SIGTERM. Neither cancels a service's runs: they are left for the next process. */
+export function runUntilStopped(
+  { signals, terminal }: Invocation,
+  announce: () => void,
+  drain: () => Promise<void>,
+): Promise<void> {
+  let stop: () => void = () => {};
+  const stopped = new Promise<void>((resolve) => {
+    stop = resolve;
+  });
+  return signals.handling(stop, async () => {
+    announce();
+    await stopped;
+    const drained = drain();
+    terminal.note("Stopping. Runs under way go on to their next commit.");
+    await drained;
+  });
+}

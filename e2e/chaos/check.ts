@@ -30,7 +30,7 @@ export function violationsOf({ id, steps, effects, acknowledged, session, journa
   const found: string[] = [];
   const isInDoubt = session?.pending.length && session.pending.every(({ kind }) => kind === "in_doubt");
   if (session?.status !== "completed" && !isInDoubt)
-    found.push(`ended as ${session?.termination?.reason ?? session?.status ?? "missing"}`);
+    found.push(`ended as ${session?.status ?? "missing"} ${session?.termination?.message ?? ""}`.trim());
   if (journal.filter(({ type }) => type === "run_started").length > 1) found.push("was started twice");
 
   for (const record of acknowledged) {

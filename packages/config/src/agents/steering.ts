@@ -87,7 +87,8 @@ async function ruleOf(modules: Modules, rule: CompletionRuleSpec, place: Place):
   const { toolSucceeded, commandPassed, pathsChanged } = await need("@nonoka/extensions", place);
   return place.blame(() => {
     if ("toolSucceeded" in rule) return toolSucceeded(rule.toolSucceeded, rule);
-    if ("commandPassed" in rule) return commandPassed({ ...rule, tool: rule.commandPassed });
+    if ("commandPassed" in rule)
+      return commandPassed({ tool: rule.commandPassed, args: rule.args, description: rule.description });
     return pathsChanged(rule.pathsChanged, rule);
   });
 }

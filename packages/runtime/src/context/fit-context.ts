@@ -14,20 +14,22 @@ const OVERFLOW_SHARE = 0.6;
 const DEFAULT_REPLY_TOKENS = 8192;
 
 /** Compacts the context if the next request would come near the limit. */
-export async function fitContext(scope: Scope): Promise<void> {
-  const { maxContextTokens } = scope.agent.runtimeLimits;
-  const limit = maxContextTokens ?? windowOf(scope);
-  if (limit === undefined) return;
-  const { tokens, room: budget } = measure(scope, limit * USABLE_SHARE);
-  if (tokens <= budget) return;
+export function fitContext(scope: Scope): Promise<void> | undefined {
+  const limit = scope.agent.runtimeLimits.maxContextTokens ?? windowOf(scope);
+  if (limit === undefined) return undefined;
+  const { tokens, room } = measure(scope, limit * USABLE_SHARE);
+  return tokens > room ? makeRoom(scope, tokens, room) : undefined;
+}
 
+async function makeRoom(scope: Scope, tokens: number, budget: number): Promise<void> {
+  const { maxContextTokens } = scope.agent.runtimeLimits;
   // The estimate errs high, so where the limit is only the model's window, the provider has the last word.
   if (maxContextTokens === undefined && estimateMessages(defaultCompaction(scope.thread.context, budget)) > budget)
     return;
   const messages = await compact(scope, "limit", budget);
   const needed = estimateMessages(messages);
   if (needed > budget) {
-    const message = `The prompt, the tools and the task are about ${needed - budget} tokens too long for a maxContextTokens of ${limit}. Raise it, or shorten them.`;
+    const message = `The prompt, the tools and the task are about ${needed - budget} tokens too long for a maxContextTokens of ${maxContextTokens ?? windowOf(scope)}. Raise it, or shorten them.`;
     throw Stop.fail("context_overflow", message);
   }
   await record(scope, "limit", messages, tokens);

@@ -1,6 +1,7 @@
 import {
   type Call,
   type Capability,
+  type Middleware,
   messageOf,
   NonokaError,
   OutcomeUnknownError,
@@ -35,12 +36,20 @@ export function isReentrant(tool: Capability): tool is Reentrant {
 }
 
 /** One attempt, inside the tool middleware. Throws only if the journal does. */
-export async function attempt(scope: Scope, ticket: Ticket): Promise<Outcome> {
-  const { middleware, hooks } = scope.env;
+export function attempt(scope: Scope, ticket: Ticket): Promise<Outcome> {
   const number = ticket.call.attempts + 1;
-  if (hooks.has("onToolStart")) await notify(scope, "onToolStart", () => ({ ...callInfo(ticket), attempt: number }));
-  if (!middleware.tool) return markAndInvoke(scope, ticket);
+  const { tool: middleware } = scope.env.middleware;
+  const go = (): Promise<Outcome> =>
+    middleware ? throughMiddleware(scope, ticket, middleware, number) : markAndInvoke(scope, ticket);
+  return notify(scope, "onToolStart", () => ({ ...callInfo(ticket), attempt: number }))?.then(go) ?? go();
+}
 
+async function throughMiddleware(
+  scope: Scope,
+  ticket: Ticket,
+  middleware: NonNullable<Middleware["tool"]>,
+  number: number,
+): Promise<Outcome> {
   let invoked: Promise<Outcome> | undefined;
   let isOver = false;
   const next = async (): Promise<unknown> => {
@@ -54,7 +63,7 @@ export async function attempt(scope: Scope, ticket: Ticket): Promise<Outcome> {
   let outer: Outcome;
   try {
     const input = { ...scope.info, call: callInfo(ticket), attempt: number };
-    outer = { kind: "returned", value: await scope.control.until(middleware.tool(input, next), scope.env.graceMs) };
+    outer = { kind: "returned", value: await scope.control.until(middleware(input, next), scope.env.graceMs) };
   } catch (error) {
     outer = outcomeOf(error, false);
   }

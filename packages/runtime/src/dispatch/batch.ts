@@ -42,10 +42,13 @@ function runsInCompany(tool: Capability | undefined): boolean {
   return tool?.execution.readOnly === true && !tool.execution.exclusive;
 }
 
+function runWave(scope: Scope, wave: readonly Gated[]): Promise<void> | undefined {
+  const [first] = wave;
+  return first && wave.length === 1 ? carryOut(scope, ...first) : runTogether(scope, wave);
+}
+
 /** Whatever stops the wave, it is left only once every call under way has been recorded. */
-async function runWave(scope: Scope, wave: readonly Gated[]): Promise<void> {
-  const [only] = wave;
-  if (only && wave.length === 1) return carryOut(scope, ...only);
+async function runTogether(scope: Scope, wave: readonly Gated[]): Promise<void> {
   const queue = wave.values();
   const work = async (): Promise<void> => {
     for (const [call, verdict] of queue) await carryOut(scope, call, verdict);

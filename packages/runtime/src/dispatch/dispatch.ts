@@ -10,9 +10,10 @@ export async function dispatch(scope: Scope, call: Call, tool: Capability | unde
   await carryOut(scope, call, await gate(scope, call, tool));
 }
 
-export function carryOut(scope: Scope, call: Call, verdict: Verdict): Promise<void> | void {
+export function carryOut(scope: Scope, call: Call, verdict: Verdict): Promise<void> | undefined {
   scope.control.check();
   if ("ticket" in verdict) return execute(scope, verdict.ticket);
   if ("result" in verdict) return finishCalls(scope, [[call, verdict.result]]);
   stageWait(scope, verdict.wait);
+  return undefined;
 }

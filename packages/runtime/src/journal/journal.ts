@@ -131,7 +131,8 @@ export class Journal {
     this.#staged = [];
     this.#sync = false;
     try {
-      this.#observe(await this.#append(write));
+      const { store } = this.#settings;
+      this.#observe(await store.append(this.session.id, write).catch((error) => this.#retry(write, error)));
     } catch (cause) {
       const error = cause instanceof NonokaError ? cause : this.#unwritable(cause);
       this.listener?.lost(error);
@@ -142,17 +143,18 @@ export class Journal {
   }
 
   /** Appends are idempotent, so a failed one is simply sent again. The tool whose result it holds never is. */
-  async #append(write: JournalWrite): Promise<WriteReceipt> {
+  async #retry(write: JournalWrite, failure: unknown): Promise<WriteReceipt> {
     const deadline = Date.now() + this.#settings.writeRetryMs;
-    for (let delayMs = 10; ; delayMs = Math.min(delayMs * 2, 500)) {
+    let error = failure;
+    for (let delayMs = 10; Date.now() < deadline && !isPermanent(error); delayMs = Math.min(delayMs * 2, 500)) {
+      await sleep(delayMs);
       try {
         return await this.#settings.store.append(this.session.id, write);
-      } catch (error) {
-        if (Date.now() >= deadline || (error instanceof NonokaError && PERMANENT_FAULTS.includes(error.code)))
-          throw error;
-        await sleep(delayMs);
+      } catch (again) {
+        error = again;
       }
     }
+    throw error;
   }
 
   #observe(receipt: WriteReceipt): void {
@@ -215,4 +217,8 @@ export class Journal {
     const message = `Session "${this.session.id}" could not be saved (${messageOf(cause)}). Resume it once the store is back.`;
     return new NonokaError("store_unavailable", message, { cause });
   }
+}
+
+function isPermanent(error: unknown): boolean {
+  return error instanceof NonokaError && PERMANENT_FAULTS.includes(error.code);
 }

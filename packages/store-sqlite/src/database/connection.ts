@@ -25,6 +25,9 @@ interface Write<Tables> {
   reject(error: unknown): void;
 }
 
+/** How long a lone writer may keep timers and other sessions waiting. */
+const ALONE_MS = 1;
+
 /** Opens the file at first use, waits for locks without blocking, and commits the writes of one tick together. */
 export class Connection<Tables> {
   readonly #path: string;
@@ -33,6 +36,7 @@ export class Connection<Tables> {
   readonly #prepare: (db: Database) => Tables;
   #open: { db: Database; tables: Tables; transact: Transact } | undefined;
   #queue: Write<Tables>[] = [];
+  #aloneUntil = 0;
   #closing: Promise<void> | undefined;
   #onDrained: (() => void) | undefined;
 
@@ -71,7 +75,7 @@ export class Connection<Tables> {
       const apply = (tables: Tables): void => {
         result = change(tables);
       };
-      if (this.#queue.push({ sync, apply, resolve: () => resolve(result), reject }) === 1) setImmediate(this.#flush);
+      if (this.#queue.push({ sync, apply, resolve: () => resolve(result), reject }) === 1) this.#schedule(sync);
     });
   }
 
@@ -81,6 +85,18 @@ export class Connection<Tables> {
       else this.#onDrained = drained;
     }).then(() => void this.#open?.db.close());
     return this.#closing;
+  }
+
+  /** Waiting a tick gathers other sessions' writes. A writer that had no company last time need not wait each time. */
+  #schedule(sync: boolean): void {
+    if (!sync && performance.now() < this.#aloneUntil) {
+      void Promise.resolve().then(this.#flush);
+      return;
+    }
+    setImmediate(() => {
+      this.#aloneUntil = this.#queue.length === 1 ? performance.now() + ALONE_MS : 0;
+      this.#flush();
+    });
   }
 
   readonly #flush = (): void => {

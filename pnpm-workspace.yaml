@@ -5,6 +5,9 @@ packages:
 
 allowBuilds:
   better-sqlite3: true
+  # These two come prebuilt.
+  lmdb: false
+  msgpackr-extract: false
 
 # The packages accept newer majors, which need Node 22. pnpm would pick those even on Node 20.
 overrides:

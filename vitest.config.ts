@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { noSkips } from "./scripts/no-skips.mjs";
 
 const packages = fileURLToPath(new URL("packages", import.meta.url));
 
@@ -9,6 +10,7 @@ export default defineConfig({
   test: {
     include: ["{packages,apps,e2e}/**/*.test.ts"],
     exclude: ["**/node_modules/**", "**/dist/**"],
+    ...(process.env.CI === "true" && { reporters: ["default", noSkips] }),
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

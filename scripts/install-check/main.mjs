@@ -1,0 +1,14 @@
+// Installs Nonoka outside the checkout in each way that docs/installing.md describes: pnpm run check:install [NAME...]
+// The git checks install the last commit, and the others the working tree.
+import { checkFacadeDependencies, checkTarballs } from "./contents.mjs";
+import { installs } from "./installs.mjs";
+
+const checks = { contents: checkTarballs, facade: checkFacadeDependencies, ...installs };
+const asked = process.argv.slice(2);
+
+for (const name of asked.length > 0 ? asked : Object.keys(checks)) {
+  if (!Object.hasOwn(checks, name)) throw new Error(`There is no check "${name}". Try ${Object.keys(checks)}.`);
+  const started = Date.now();
+  await checks[name]();
+  console.log(`ok ${name} (${Math.round((Date.now() - started) / 1000)} s)`);
+}

@@ -1,5 +1,5 @@
 // Lets `npm start` and `npm test` work on a fresh clone: fetches the pinned pnpm, installs, then runs a script.
 import { pnpm } from "./pnpm.mjs";
 
-pnpm(["install", "--frozen-lockfile"]);
+pnpm(["install", "--recursive", "--frozen-lockfile"]);
 pnpm(["run", ...process.argv.slice(2)]);

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { loadConfig } from "@nonoka/config";
 import { COMPLAINT } from "@nonoka/support-desk";
@@ -40,7 +41,11 @@ async function runAgents(env: NodeJS.ProcessEnv): Promise<void> {
         .then(({ sessionId }) => runner.cancel(sessionId)),
       runner
         .runReact(onCall, "Checkout is failing. Find the cause and fix it.", { sessionId: "checkout-outage" })
-        .then(({ sessionId }) => killDuringRollback(env, sessionId).then(() => runner.resume(onCall, sessionId))),
+        .then(({ sessionId }) =>
+          killDuringRollback(env, sessionId)
+            .then(() => sleep(2000))
+            .then(() => runner.resume(onCall, sessionId)),
+        ),
     ]);
     await runner.runReact(support, COMPLAINT, { deps, owner: "ada", sessionId: "broken-teapot" });
   } finally {

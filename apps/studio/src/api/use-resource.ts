@@ -16,7 +16,7 @@ interface Freshness {
 }
 
 export const POLL_MS = 2000;
-const MIN_GAP_MS = 300;
+const MIN_GAP_MS = 200;
 
 /** Keeps one path read, with one request at a time. The last answer stays while the next loads or fails. */
 export function useResource<T>(path: string | undefined, { everyMs, version }: Freshness = {}): Resource<T> {
@@ -33,8 +33,10 @@ export function useResource<T>(path: string | undefined, { everyMs, version }: F
     let dueAt = 0;
     async function keepReading(path: string): Promise<void> {
       while (!left.signal.aborted) {
-        if (isVisible.value && (isStale.current || Date.now() >= dueAt)) await read(path);
-        await sleep(MIN_GAP_MS);
+        const began = Date.now();
+        if (isVisible.value && (isStale.current || began >= dueAt)) await read(path);
+        // What is slow to read is read less often: the same process may be running the session.
+        await sleep(Math.min(MIN_GAP_MS + 2 * (Date.now() - began), 2 * POLL_MS));
       }
     }
     async function read(path: string): Promise<void> {

@@ -29,7 +29,8 @@ const WORDING: Record<FormKind, { field?: string; verb: string }> = {
 };
 
 export function DecisionForm({ kind, call, isBusy, onDecide, onBack }: FormProps): JSX.Element {
-  const [text, setText] = useState(() => (kind === "edit" ? exactJson(call.args) : ""));
+  const [initial] = useState(() => (kind === "edit" ? exactJson(call.args) : ""));
+  const [text, setText] = useState(initial);
   const [isReceipt, setReceipt] = useState(false);
   const { answer, fault } = useMemo(() => read(kind, text, isReceipt), [kind, text, isReceipt]);
   const form = useRef<HTMLFormElement>(null);
@@ -49,6 +50,7 @@ export function DecisionForm({ kind, call, isBusy, onDecide, onBack }: FormProps
             class={kind === "reject" ? undefined : "code"}
             rows={Math.min(text.split("\n").length + 1, 16)}
             spellcheck={kind === "reject"}
+            placeholder={kind === "result" ? 'What the tool would have returned, such as "done" or { "id": 7 }' : ""}
             value={text}
             onInput={(event) => setText(event.currentTarget.value)}
           />
@@ -63,7 +65,7 @@ export function DecisionForm({ kind, call, isBusy, onDecide, onBack }: FormProps
         </label>
       )}
       {fault && text.trim() && <p class="failure">{fault}</p>}
-      {answer?.type === "approve" && (
+      {answer?.type === "approve" && text !== initial && (
         <div class="value">
           <span class="label">It will run with</span>
           <Exact value={answer.args} />

@@ -1,13 +1,13 @@
-import { excerpt, own, type TraceSpan } from "@nonoka/core";
-import type { ComponentChildren, JSX } from "preact";
-import { DECIDED } from "../pending/pending-card.js";
-import { Icon, type IconName } from "../shell/icon.js";
+import type { SpanKind, Termination } from "@nonoka/core";
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
 import { Status } from "../shell/status.js";
-import { count, dollars, duration, words } from "../text/figures.js";
-import { Prose, plain } from "../text/plain.js";
+import { dollars, words } from "../text/figures.js";
+import { gistOf, Prose, plain } from "../text/plain.js";
 import { Attachments } from "./attachments.js";
 import { Disclosure } from "./disclosure.js";
 import type { JournalWindow } from "./journal-window.js";
+import { Note, Remark } from "./remark.js";
 import { SpanDetails } from "./span-details.js";
 import { type SpanNode, spanStatus, spanTree } from "./span-tree.js";
 
@@ -18,6 +18,8 @@ interface Scene {
 }
 
 type Props = SpanNode & { scene: Scene };
+
+const ITEMS: Partial<Record<SpanKind, (props: Props) => JSX.Element>> = { run: Run, model: Reply, tool: Call };
 
 export function Conversation(scene: Scene): JSX.Element {
   return (
@@ -32,14 +34,7 @@ function Items({ nodes, scene }: { nodes: SpanNode[]; scene: Scene }): JSX.Eleme
   return (
     <>
       {nodes.map((node) => {
-        const Item =
-          node.span.kind === "run"
-            ? Run
-            : node.span.kind === "model"
-              ? Reply
-              : node.span.kind === "tool"
-                ? Call
-                : Remark;
+        const Item = ITEMS[node.span.kind] ?? Remark;
         return <Item key={node.span.id} {...node} scene={scene} />;
       })}
     </>
@@ -60,7 +55,7 @@ function Run({ span, children, scene }: Props): JSX.Element {
       <Items nodes={children} scene={scene} />
       {(span.status === "failed" || span.status === "cancelled") && (
         <Note tone={span.status === "failed" ? "bad" : "quiet"} icon="stop" title={`Run ${span.status}`}>
-          {(span.details.termination as { message: string } | undefined)?.message}
+          {(span.details.termination as Termination | undefined)?.message}
         </Note>
       )}
     </>
@@ -102,18 +97,18 @@ function Reply({ span, scene }: Props): JSX.Element {
 }
 
 function Call({ span, children, scene }: Props): JSX.Element {
-  const { args, step, attachments } = span.details;
-  const progress = scene.window.progress.get(span.id);
+  const { args, result, attachments } = span.details;
+  const [asked, answered] = useMemo(() => [gistOf(args), gistOf(result)], [args, result]);
+  const outcome = answered || gistOf(scene.window.progress.get(span.id));
   const finished = attachments
     ? scene.window.records.find((record) => record.type === "tool_finished" && record.callId === span.id)
     : undefined;
   const summary = (
     <>
       <code>{plain(span.name)}</code>
-      <span class="gist">
-        {plain(excerpt(progress ?? (step ? `step ${step}` : (JSON.stringify(args) ?? "")), 200))}
-      </span>
-      <Status status={callStatus(span, scene.isLive)} />
+      <span class="gist">{asked}</span>
+      <Status status={spanStatus(span, scene.isLive)} />
+      {outcome && <span class="gist outcome">{outcome}</span>}
     </>
   );
   return (
@@ -129,58 +124,6 @@ function Call({ span, children, scene }: Props): JSX.Element {
         </div>
       )}
     </>
-  );
-}
-
-/** A command that ran and failed is a call that succeeded, which is not what the reader wants to know. */
-function callStatus(span: TraceSpan, isLive: boolean): string {
-  const exitCode = (span.details.receipt as { exitCode?: number } | undefined)?.exitCode;
-  return exitCode ? `exit ${exitCode}` : spanStatus(span, isLive);
-}
-
-function Remark({ span }: Props): JSX.Element {
-  const { kind, name, status = "", start, end, details } = span;
-  const took = duration((end ?? Date.now()) - start);
-  if (kind === "takeover")
-    return <Note tone="crash" icon="bolt" title={`The process died or froze. Another took over ${took} later.`} />;
-  if (kind === "compaction") {
-    const [before, after] = [details.tokensBefore, details.tokensAfter].map((tokens) => count(Number(tokens)));
-    return <Note tone="quiet" icon="fold" title={`Context compacted from ${before} to ${after} tokens`} />;
-  }
-  if (kind === "wait") {
-    const what =
-      name === "in_doubt" ? "In doubt" : name === "external" ? "Waiting for its host" : "Waiting for approval";
-    const decided = own(DECIDED, status);
-    const by = details.by ? ` by ${plain(String(details.by))}` : "";
-    const title = decided
-      ? `${name === "in_doubt" ? "In doubt. " : ""}${decided}${by} after ${took}`
-      : `${what} for ${took}`;
-    return <Note tone="warn" icon="pause" title={title} />;
-  }
-  const { feedback, ...others } = details;
-  return (
-    <Note tone="live" icon="steer" title={`${plain(name)}, at ${status}`}>
-      {typeof feedback === "string" ? feedback : JSON.stringify(others)}
-    </Note>
-  );
-}
-
-interface NoteProps {
-  tone: string;
-  icon: IconName;
-  title: string;
-  children?: ComponentChildren;
-}
-
-function Note({ tone, icon, title, children }: NoteProps): JSX.Element {
-  return (
-    <div class={`note ${tone}`}>
-      <Icon name={icon} />
-      <div>
-        <strong>{title}</strong>
-        {typeof children === "string" && <Prose text={children} />}
-      </div>
-    </div>
   );
 }
 

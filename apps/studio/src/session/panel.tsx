@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { Contained } from "../shell/states.js";
 
 interface PanelProps {
   title: string;
@@ -26,7 +27,7 @@ export function Panel({ title, aside, follows, children }: PanelProps): JSX.Elem
         {aside}
       </header>
       <div class="body" ref={body} onScroll={notePlace} onToggleCapture={notePlace}>
-        {children}
+        <Contained>{children}</Contained>
       </div>
     </section>
   );

@@ -1,4 +1,4 @@
-import type { TraceSpan } from "@nonoka/core";
+import type { ReceiptFacts, TraceSpan } from "@nonoka/core";
 
 export interface SpanNode {
   span: TraceSpan;
@@ -18,7 +18,10 @@ export function spanTree(spans: readonly TraceSpan[]): SpanNode[] {
   return roots;
 }
 
-/** The journal says "running" of whatever a dead process had begun, too. */
-export function spanStatus({ status = "queued" }: TraceSpan, isLive: boolean): string {
+export function spanStatus({ status = "queued", details }: TraceSpan, isLive: boolean): string {
+  // A command that failed is a call that succeeded, which is not what the reader wants to know.
+  const exitCode = (details.receipt as ReceiptFacts | undefined)?.exitCode;
+  if (exitCode) return `exit ${exitCode}`;
+  // The journal says "running" of whatever a dead process had begun, too.
   return status === "running" && !isLive ? "stopped" : status;
 }

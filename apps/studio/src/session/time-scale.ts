@@ -5,7 +5,6 @@ interface Gap {
   end: number;
 }
 
-const MIN_FOLD_MS = 1000;
 /** The shares of the working time that one fold takes, and that all take together. */
 const FOLD_SHARE = 0.1;
 const ALL_FOLDS_SHARE = 0.5;
@@ -32,9 +31,7 @@ export class TimeScale {
       if (gap.end > gap.start && (isIdle || gap.end - gap.start > LONG_SILENCE_MS)) this.#idle.push(gap);
     }
     const workMs = Math.max(this.workMs(start, this.end), 1);
-    this.folds = this.#idle.filter(
-      (gap) => gap.end - gap.start > Math.min(workMs, MIN_FOLD_MS) && gap.end - gap.start > workMs * FOLD_SHARE,
-    );
+    this.folds = this.#idle.filter((gap) => gap.end - gap.start > workMs * FOLD_SHARE);
     this.#foldMs = workMs * Math.min(FOLD_SHARE, ALL_FOLDS_SHARE / this.folds.length);
   }
 

@@ -1,5 +1,5 @@
 import { messageOf } from "@nonoka/core";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { useCell } from "../api/cell.js";
 import { eventsOf, get, isVisible, sessionPath } from "../api/client.js";
 import type { RecordPage } from "../api/types.js";
@@ -19,22 +19,21 @@ export interface Journal {
 /** One page of a session's records, which ends before `before`. The page at the end follows the session. */
 export function useJournal(id: string, before: number | "end"): Journal {
   const [journal, setJournal] = useState<Journal>({ window: undefined, error: undefined });
-  const latest = useRef<JournalWindow | undefined>(undefined);
   const isShown = useCell(isVisible);
 
   useEffect(() => {
     if (!isShown) return;
-    const { signal, stop } = lifetime();
+    const ended = new AbortController();
+    const { signal } = ended;
     function show(window: JournalWindow | undefined, error?: string): void {
       if (signal.aborted) return;
-      latest.current = window;
-      setJournal({ window, error });
+      setJournal((last) => ({ window: window ?? last.window, error }));
     }
     async function read(): Promise<void> {
       const { records } = await get<RecordPage>(sessionPath(id, `records?before=${before}&limit=${PAGE}`), signal);
       let window = new JournalWindow(records);
       show(window);
-      if (before !== "end") return stop();
+      if (before !== "end") return ended.abort();
       for await (const events of eventsOf(sessionPath(id, `events?after=${window.to - 1}&until=never`), signal)) {
         // A frame with no type is the server's word that the stream has failed. It is opened again.
         for (const event of events) if (event.type) window.add(event);
@@ -45,18 +44,13 @@ export function useJournal(id: string, before: number | "end"): Journal {
     }
     async function keepReading(): Promise<void> {
       while (!signal.aborted) {
-        await read().catch((error) => show(latest.current, messageOf(error)));
+        await read().catch((error) => show(undefined, messageOf(error)));
         await sleep(POLL_MS);
       }
     }
     void keepReading();
-    return stop;
+    return () => ended.abort();
   }, [id, before, isShown]);
 
   return journal;
-}
-
-function lifetime(): { signal: AbortSignal; stop(): void } {
-  const controller = new AbortController();
-  return { signal: controller.signal, stop: () => controller.abort() };
 }

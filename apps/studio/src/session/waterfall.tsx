@@ -1,4 +1,3 @@
-import type { TraceSpan } from "@nonoka/core";
 import type { JSX } from "preact";
 import { Icon } from "../shell/icon.js";
 import { lookOf } from "../shell/status.js";
@@ -23,6 +22,7 @@ export function Waterfall({ window, isLive, isOpen, follows }: WaterfallProps): 
   const { spans, records } = window;
   const start = spans.reduce((first, span) => Math.min(first, span.start), records[0]?.at ?? 0);
   const scale = new TimeScale(records, start, isOpen ? { now: Date.now(), isLive } : undefined);
+  const foldedMs = scale.folds.reduce((ms, fold) => ms + fold.end - fold.start, 0);
   const legend = (
     <span class="legend">
       {["model", "tool", "wait", "takeover"].map((kind) => (
@@ -37,36 +37,32 @@ export function Waterfall({ window, isLive, isOpen, follows }: WaterfallProps): 
       <div class="waterfall">
         <div class="axis">
           <span>{duration(scale.workMs(scale.start, scale.end))} at work</span>
-          <div class="track">
-            {scale.folds.map((fold) => (
-              <span key={fold.start} style={place(scale, fold.start, fold.end)}>
-                {scale.folds.length < 6 && duration(fold.end - fold.start)}
-              </span>
-            ))}
-          </div>
+          {foldedMs > 0 && <span>{duration(foldedMs)} idle, folded</span>}
         </div>
         <div class="folds">
           {scale.folds.map((fold) => (
             <i key={fold.start} style={place(scale, fold.start, fold.end)} />
           ))}
         </div>
-        {rowsOf(spanTree(spans), 0).map(({ span, depth }) => (
-          <Row key={span.id} span={span} depth={depth} scale={scale} isLive={isLive} />
+        {rowsOf(spanTree(spans), 0).map((row) => (
+          <Row key={row.span.id} {...row} scale={scale} isLive={isLive} />
         ))}
       </div>
     </Panel>
   );
 }
 
-interface RowProps {
-  span: TraceSpan;
+interface RowProps extends SpanNode {
   depth: number;
   scale: TimeScale;
   isLive: boolean;
 }
 
-function Row({ span, depth, scale, isLive }: RowProps): JSX.Element {
-  const { kind, name, start, end = scale.end, details } = span;
+function Row({ span, children, depth, scale, isLive }: RowProps): JSX.Element {
+  const { kind, name, end = scale.end, details } = span;
+  // A call's bar begins once it has been approved. The wait has a row of its own.
+  const start =
+    children.find((child) => child.span.kind === "wait" && child.span.status === "approve")?.span.end ?? span.start;
   const status = spanStatus(span, isLive);
   const isIdle = kind === "wait" || kind === "takeover";
   const isInstant = kind === "decision" || kind === "compaction";
@@ -79,7 +75,7 @@ function Row({ span, depth, scale, isLive }: RowProps): JSX.Element {
         {plain(kind === "wait" ? words(name) : String(details.step ?? name))}
       </span>
       <span class="track">
-        <i class={`bar ${kind} ${isBad ? "failed" : ""}`} style={place(scale, start, hasRun ? end : start)} />
+        <i class={`bar ${kind} ${isBad ? "failed" : ""}`} style={place(scale, start, end)} hidden={!hasRun} />
       </span>
       <span class="figure dim">
         {!isInstant && hasRun && duration(isIdle ? end - start : scale.workMs(start, end))}
@@ -93,8 +89,8 @@ function Row({ span, depth, scale, isLive }: RowProps): JSX.Element {
   );
 }
 
-function rowsOf(nodes: SpanNode[], depth: number): { span: TraceSpan; depth: number }[] {
-  return nodes.flatMap(({ span, children }) => [{ span, depth }, ...rowsOf(children, depth + 1)]);
+function rowsOf(nodes: SpanNode[], depth: number): (SpanNode & { depth: number })[] {
+  return nodes.flatMap((node) => [{ ...node, depth }, ...rowsOf(node.children, depth + 1)]);
 }
 
 function place(scale: TimeScale, from: number, to: number): { left: string; width: string } {

@@ -1,4 +1,6 @@
+import { messageOf } from "@nonoka/core";
 import type { ComponentChildren, JSX } from "preact";
+import { useErrorBoundary } from "preact/hooks";
 import { Icon, type IconName } from "./icon.js";
 
 interface EmptyProps {
@@ -34,4 +36,10 @@ export function Failure({ error }: { error: string | undefined }): JSX.Element |
       {error}
     </p>
   );
+}
+
+/** A record that cannot be drawn must not take the rest of the page, and its buttons, with it. */
+export function Contained({ children }: { children: ComponentChildren }): ComponentChildren {
+  const [error] = useErrorBoundary();
+  return error ? <Unloaded error={messageOf(error)} /> : children;
 }

@@ -21,7 +21,7 @@ const LOOKS: Record<string, Look> = {
 };
 
 export function lookOf(status: string): Look {
-  return LOOKS[status] ?? ["quiet", "ring"];
+  return LOOKS[status.replace(/^exit .*/, "error")] ?? ["quiet", "ring"];
 }
 
 /** A colour, a shape and a word, so that no one of them has to be enough. */

@@ -27,16 +27,14 @@ export function Exact({ value }: { value: unknown }): JSX.Element {
   );
 }
 
-/** Each key and value is isolated, so that right-to-left text cannot swap places with its neighbour. */
+/** Each key and value has a box of its own, so that right-to-left text cannot swap places with its neighbour. */
 function colour(line: string): JSX.Element {
-  const [, indent, key, rest = ""] = LINE.exec(line) ?? [];
+  const [, indent = "", key = "", rest = ""] = LINE.exec(line) ?? [];
   return (
-    <>
-      {indent}
-      {key && <span class="key">{markEscapes(key)}</span>}
-      <span class={/^[[\]{}]/.test(rest) ? "key" : "literal"}>{markEscapes(rest)}</span>
-      {"\n"}
-    </>
+    <span class="line">
+      <span class="key">{markEscapes(indent + key)}</span>
+      <span class={/^[[\]{}]/.test(rest) ? "dim" : undefined}>{markEscapes(rest)}</span>
+    </span>
   );
 }
 

@@ -1,4 +1,4 @@
-import { redact } from "@nonoka/core";
+import { excerpt, redact } from "@nonoka/core";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { count } from "./figures.js";
@@ -13,6 +13,14 @@ export function spellOut(character: string): string {
 
 export function plain(text: string): string {
   return redact(text).replace(ACTIVE, spellOut);
+}
+
+/** A value on one line. */
+export function gistOf(value: unknown): string {
+  if (typeof value === "string") return excerpt(plain(value.slice(0, PREVIEW)), 200);
+  const { length } = JSON.stringify(value) ?? "";
+  if (length > 5 * PREVIEW) return `${count(length)} characters of JSON`;
+  return length === 0 ? "" : gistOf(JSON.stringify(redact(value)));
 }
 
 /** Text from a user, a model or a tool. A long one shows its start, and offers the rest. */

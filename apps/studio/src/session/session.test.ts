@@ -1,0 +1,141 @@
+import { defineAgent, tool } from "@nonoka/core";
+import { byTurn, calls, scriptedModel } from "@nonoka/testing";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { hasChromium, textOf } from "../../test/browser.js";
+import { fixtureProject, openStudio, script, storeOf } from "../../test/studio.js";
+
+describe.skipIf(!hasChromium)("a session", () => {
+  it("keeps markup from the user, the model and a tool as text, and hides credentials", async () => {
+    const project = fixtureProject();
+    const markup = "<img src=/planted><b id=planted>bold</b><script>document.title='ran'</script>";
+    const order = `${markup} \u202e Bearer abcdef123456`;
+    await project.run("run", "-s", "<b>/?#%", script([["lookup", { order }]], markup));
+    const { page, traffic } = await openStudio(project);
+    await textOf(page.locator("tbody a")).toContain("<img src=/planted>");
+    await page.locator("tbody a").click();
+    await page.locator(".call summary").click();
+    await textOf(page.locator(".call .code").nth(1)).toBe(`order ${markup} \\u202e Bearer [redacted] is paid`);
+    await textOf(page.locator(".reply .prose")).toBe(markup);
+    expect(await page.locator("main :is(img, b, script)").count()).toBe(0);
+    expect(await page.content()).not.toContain("abcdef123456");
+    expect(traffic.urls.join()).not.toContain("planted");
+  });
+
+  it("follows a run in another process, and cancels it", async () => {
+    const project = fixtureProject();
+    const { page, button, status, region } = await openStudio(project);
+    await page.getByText("No sessions yet").waitFor();
+    const run = project.start("run", script([["deploy"]], "Done."));
+    await page.locator("tbody a").click();
+    await textOf(region("Conversation").locator(".status")).toBe("running");
+    await button("Cancel").click();
+    await button("Cancel the run").click();
+    await textOf(status).toBe("cancelled");
+    await textOf(region("Conversation")).toContain("Run cancelled");
+    expect((await run.ended).code).toBe(130);
+  });
+
+  it("shows a reply as it is being written", async () => {
+    const project = fixtureProject();
+    const endless = `export const create = () => ({ name: "script", generate: ({ onDelta }) =>
+      new Promise(() => setInterval(() => onDelta({ type: "text", text: "<b>la " }), 50)) });`;
+    project.write("model.ts", endless);
+    const { page, button } = await openStudio(project);
+    await button("New run").click();
+    await page.getByLabel("Task").fill("Sing.");
+    await button("Start").click();
+    await textOf(page.locator(".draft")).toContain("<b>la <b>la ");
+  });
+
+  it("is started from the keyboard, followed up, and forked before a reply", async () => {
+    const { page, button, status } = await openStudio(fixtureProject());
+    await page.getByText("No sessions yet").waitFor();
+    await page.keyboard.press("n");
+    await page.getByRole("option", { name: "desk" }).last().waitFor({ state: "attached" });
+    await page.keyboard.type("first things");
+    for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+    await button("Follow up").click();
+    await page.getByLabel("Task").fill("second");
+    await button("Start").click();
+    await textOf(page.locator(".reply .prose")).toBe("first things\nsecond");
+
+    await button("Fork here").last().click();
+    await button("Make the copy").click();
+    await page.getByRole("link", { name: "see the original" }).waitFor();
+    await textOf(status).toBe("paused");
+    await textOf(page.locator(".reply .prose")).toBe("first things");
+    await button("Resume").click();
+    await textOf(page.locator(".reply .prose")).toBe("first things\nsecond");
+
+    await page.keyboard.press("s");
+    await page.locator("tbody a").nth(1).waitFor();
+    for (const key of ["j", "j", "Enter"]) await page.keyboard.press(key);
+    await textOf(status).toBe("completed");
+    expect(await page.getByRole("link", { name: "see the original" }).count()).toBe(0);
+  });
+
+  it("folds a pause of days, and can be read though the config lacks its agent", async () => {
+    const project = fixtureProject();
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() - 4 * 86_400_000 });
+    onTestFinished(() => void vi.useRealTimers());
+    const take = (ms, value) => () => {
+      vi.setSystemTime(Date.now() + ms);
+      return value;
+    };
+    const pay = tool({ name: "pay", description: "Pay.", needsApproval: true, run: take(2000, "paid") });
+    const agent = defineAgent({ name: "retired", model: "scripted/any", tools: [pay] });
+    const { runner } = storeOf(project, { providers: [scriptedModel(byTurn([calls("pay"), "Paid."]))] });
+    const { pending } = await runner.runReact(agent, "Pay.", { sessionId: "old" });
+    vi.setSystemTime(Date.now() + 3 * 86_400_000);
+    await runner.resume(agent, "old", { decisions: { [pending[0].id]: { type: "approve" } } });
+    await runner.runReact(agent, "Pay again.", { sessionId: "waiting" });
+    vi.useRealTimers();
+
+    const { page, visit, region, button } = await openStudio(project);
+    await visit("old");
+    await textOf(region("Timeline").locator(".axis")).toBe("2 s at work3 d idle, folded");
+    const widthOf = async (kind) => (await page.locator(`.row .bar.${kind}`).boundingBox()).width;
+    expect(await widthOf("tool")).toBeGreaterThan(5 * (await widthOf("wait")));
+    await visit("waiting");
+    await page.getByText("This studio has no agent “retired”").waitFor();
+    expect(await button("Approve").isDisabled()).toBe(true);
+  });
+
+  it("follows 5,000 turns without keeping them, and opens at their end, a page at a time", {
+    timeout: 180_000,
+  }, async () => {
+    const project = fixtureProject();
+    let turn = 0;
+    const model = scriptedModel(async () => {
+      if (turn === 1) await textOf(watcher.region("Conversation")).toContain("counted 1");
+      return ++turn < 5000 ? calls("count", { turn }) : "That was turn 5000.";
+    });
+    const count = tool({
+      name: "count",
+      description: "Count.",
+      parameters: { type: "object" },
+      execution: { readOnly: true },
+      run: () => `counted ${turn}`,
+    });
+    const agent = defineAgent({ name: "desk", model: "scripted/any", tools: [count], maxTurns: null, maxSteps: null });
+    const watcher = await openStudio(project);
+    await watcher.visit("long");
+    await storeOf(project, { providers: [model] }).runner.runReact(agent, "Count.", { sessionId: "long" });
+    await textOf(watcher.page.locator(".reply").last()).toContain("That was turn 5000.");
+    expect(await watcher.page.locator(".call").count()).toBeLessThan(500);
+
+    const { page, visit, traffic, region, button } = await openStudio(project);
+    await visit("long");
+    await textOf(region("Conversation")).toContain("That was turn 5000.");
+    expect(traffic.urls.filter((url) => url.includes("limit=300"))).toHaveLength(1);
+    expect(traffic.bytes).toBeGreaterThan(50_000);
+    expect(traffic.bytes).toBeLessThan(250_000);
+    await button("Earlier").click();
+    await textOf(region("Conversation")).toContain("counted 4880");
+    await button("First").click();
+    await textOf(page.locator(".prompt")).toContain("Count.");
+    expect(await page.locator(".call").count()).toBeLessThan(150);
+    await button("Latest").click();
+    await textOf(region("Conversation")).toContain("That was turn 5000.");
+  });
+});

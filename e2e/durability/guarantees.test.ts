@@ -97,6 +97,17 @@ describe("SIGKILL", () => {
   });
 });
 
+it("SIGTERM inside a tool lets it finish, starts no other, and leaves nothing in doubt", async () => {
+  const { run, ledger } = site({ turns: [[1, 2, 3]] });
+
+  expect([await run({ signal: "SIGTERM", at: "before effect 2" }), ledger()]).toMatchObject([
+    { code: "runner_closed" },
+    ["s:1", "s:2"],
+  ]);
+
+  expect((await run()).data).toBe("paid 1, paid 2, paid 3");
+});
+
 describe("a holder that is frozen with SIGSTOP", () => {
   it("keeps the session until its lease expires", async () => {
     const { start, run } = site({});

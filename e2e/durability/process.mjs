@@ -28,8 +28,10 @@ const pay = tool({
   parameters: z.object({ n: z.number() }),
   execution: { idempotent: kind === "idempotent" },
   needsApproval,
-  run({ n }, { idempotencyKey }) {
+  async run({ n }, { idempotencyKey }) {
+    const terminated = signal === "SIGTERM" && at === `before effect ${n}` && once(process, "SIGTERM");
     reach(`before effect ${n}`);
+    await terminated;
     if (kind !== "idempotent" || !isPaid(idempotencyKey)) appendFileSync(ledger, `${session}:${n} ${idempotencyKey}\n`);
     reach(`after effect ${n}`);
     return `paid ${n}`;
@@ -65,6 +67,8 @@ const runner = new Runner({
     onToolEnd: ({ args }) => reach(`after tool ${args.n}`),
   },
 });
+
+process.on("SIGTERM", () => runner.close());
 
 if (barrier) {
   say({ reached: "barrier" });

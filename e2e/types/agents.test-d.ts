@@ -27,7 +27,8 @@ const refund = tool({
     exactly<{ cents: number; note: string }>()(args);
     return { at: ctx.deps.bank.refund(args.cents) };
   },
-  recover: async (_, ctx) => (ctx.deps.bank ? { outcome: "done", result: 1 } : { outcome: "not_done" }),
+  recover: async (_, ctx) =>
+    ctx.deps.bank ? { outcome: "done", result: { at: new Date() } } : { outcome: "not_done" },
 });
 
 const notify = toolWith<Bank & Mail>()({

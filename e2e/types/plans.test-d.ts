@@ -41,6 +41,8 @@ start.step("b", anything, { id: ref("a", "users.id") });
 start.step("b", greet, { id: ref("a", "users[0].name") });
 // @ts-expect-error: a value of the wrong type
 start.step("b", greet, { id: "1" });
+// @ts-expect-error: a misspelt optional argument
+start.step("b", greet, { id: 1, lound: true });
 // @ts-expect-error: a missing argument
 start.step("b", greet, {});
 

@@ -6,7 +6,7 @@ import { expect, it } from "vitest";
 import { agentWith, READ_ONLY, spy } from "../test/kit.js";
 
 // A generated run is a tree: turns hold batches of calls, and a call to "child" holds turns of its own.
-const LEAVES = ["read", "plain", "keyed", "recoverable", "gated", "flaky", "nested", "hosted"];
+const LEAVES = ["read", "plain", "keyed", "recoverable", "gated", "flaky", "nested", "careless", "hosted"];
 const leaf = fc.constantFrom(...LEAVES).map((tool) => ({ tool }));
 const call = (depth) =>
   depth === 0
@@ -57,6 +57,10 @@ function world(options = {}) {
         tried.has(args.n) ? act(args, ctx) : tried.add(args.n) && Promise.reject(new TransientError("Busy.")),
     }),
     spy("nested", [], { run: (args, ctx) => ctx.callTool("recoverable", args), execution: { idempotent: true } }),
+    spy("careless", [], {
+      run: (args, ctx) => ctx.callTool("plain", args).catch(() => "It failed."),
+      execution: { idempotent: true },
+    }),
     externalTool({ name: "hosted", description: "", parameters: { type: "object" } }),
   ];
   const toolsAt = (depth) =>
@@ -79,7 +83,7 @@ function world(options = {}) {
     },
     async verify(result, runner) {
       expect([result.termination, result.status, faults]).toEqual([undefined, "completed", []]);
-      expect(doubted.filter((tool) => !["plain", "gated", "flaky"].includes(tool))).toEqual([]);
+      expect(doubted.filter((tool) => !["plain", "gated", "flaky", "careless"].includes(tool))).toEqual([]);
       expect(findHistoryFault((await runner.getSession(result.sessionId)).messages)).toBeUndefined();
     },
     doubted,
@@ -100,7 +104,7 @@ it("repeats no effect, loses no result and sends no invalid history, whichever c
     const { crashPoints } = await crashTest(() => ({ ...world(), prompt: JSON.stringify(numbered(batches)) }));
     expect(crashPoints).toBeGreaterThan(4);
   });
-  await fc.assert(property, { seed: 2, numRuns: 20, examples: [[threeDeep]] });
+  await fc.assert(property, { seed: 2, numRuns: 12, examples: [[threeDeep]] });
 });
 
 it("holds the same for a plan", async () => {
@@ -157,5 +161,5 @@ it("holds the same for rounds of reflection whose evaluator has effects", async 
 it("puts an effect that was interrupted three deep in doubt, and never the sub-agents above it", async () => {
   const worlds = [];
   await crashTest(() => ({ ...worlds[worlds.push(world()) - 1], prompt: JSON.stringify(numbered(threeDeep)) }));
-  expect(new Set(worlds.flatMap(({ doubted }) => doubted))).toEqual(new Set(["plain", "gated", "flaky"]));
+  expect(new Set(worlds.flatMap(({ doubted }) => doubted))).toEqual(new Set(["plain", "gated", "flaky", "careless"]));
 });

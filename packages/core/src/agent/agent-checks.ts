@@ -1,6 +1,6 @@
 import { NonokaError } from "../errors/nonoka-error.js";
 import { isObject, own } from "../json/json.js";
-import { isCapability, MAX_TIMEOUT_MS } from "../tools/tool-checks.js";
+import { isCapability, isRetryPolicy, MAX_TIMEOUT_MS, RETRY_POLICY } from "../tools/tool-checks.js";
 import type { RuntimeLimits } from "./agent.js";
 import type { AgentOptions } from "./define-agent.js";
 
@@ -35,7 +35,7 @@ const OPTIONS: Record<keyof Options, Rule> = {
   maxToolResultBytes: COUNT,
   temperature: ["a number", Number.isFinite],
   maxTokens: COUNT,
-  defaultRetry: OBJECT,
+  defaultRetry: [RETRY_POLICY, isRetryPolicy],
   defaultTimeoutMs: DURATION,
   runtimeLimits: OBJECT,
   approval: [`a list of rules such as { tool: "refund" }`, listOf(has("tool", "string"))],

@@ -73,7 +73,7 @@ export function defineAgent(
     systemPrompt:
       typeof systemPrompt === "string"
         ? withSkills(systemPrompt)
-        : async (deps: unknown) => withSkills(await systemPrompt(deps)),
+        : (deps: unknown) => andThen(systemPrompt(deps), withSkills),
     tools: Object.freeze([...tools, ...skillTools(skills)]),
     extensions: Object.freeze([...extensions]),
     approval: Object.freeze([...(options.approval ?? [])]),
@@ -83,4 +83,9 @@ export function defineAgent(
   });
   toolsOf(agent); // Refuses duplicate names now, not at the first turn.
   return agent;
+}
+
+/** Stays synchronous where it can, so that a missing variable is thrown before the run is recorded. */
+function andThen(text: Awaitable<string>, change: (text: string) => string): Awaitable<string> {
+  return typeof text === "string" ? change(text) : Promise.resolve(text).then(change);
 }

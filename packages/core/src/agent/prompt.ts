@@ -14,7 +14,8 @@ export type PromptTemplate<Name extends string> = (
 /** A template with `{{name}}` variables. As a `systemPrompt`, it is filled from `deps`. Values are never expanded. */
 export function prompt<const Text extends string>(template: Text): PromptTemplate<Variables<Text>> {
   return (values: Readonly<Record<string, unknown>> | undefined) =>
-    template.replace(/\{\{ *(\w+) *\}\}/g, (_, name: string) => {
+    template.replace(/\{\{([^{}]*)\}\}/g, (_, spaced: string) => {
+      const name = spaced.trim();
       const value = values?.[name];
       if (value === undefined || value === null || typeof value === "function") {
         throw new NonokaError("missing_variable", `The prompt uses {{${name}}}, but no value was given for "${name}".`);

@@ -1,4 +1,5 @@
 import { NonokaError } from "../errors/nonoka-error.js";
+import { isObject } from "../json/json.js";
 
 /** An image or a file, given as base64 `data` or by `url`. */
 export interface MediaPart {
@@ -10,7 +11,7 @@ export interface MediaPart {
 }
 
 export type MediaSource = { mediaType: string; filename?: string } & (
-  | { /** Bytes, or base64 text. */ data: Uint8Array | string }
+  | { /** Bytes, or base64 text. */ data: Uint8Array | ArrayBuffer | string }
   | { url: string }
 );
 
@@ -31,14 +32,37 @@ export function isMedia(value: object): value is MediaPart {
   return MEDIA in value;
 }
 
+/** Why a provider could not be sent this part. A bad one in a journal would fail every later request of its session. */
+export function findPartFault(part: unknown): string | undefined {
+  const { type, text, mediaType, data, url } = isObject(part) ? part : ({} as Record<string, unknown>);
+  if (type === "text") return typeof text === "string" ? undefined : 'a text part needs its "text"';
+  if (type !== "image" && type !== "file") return 'a part is { type: "text", text }, image({ … }) or file({ … })';
+  if (typeof mediaType !== "string" || !mediaType.includes("/"))
+    return `${type}() needs a mediaType, such as "image/png"`;
+  if (typeof url === "string" && URL.canParse(url)) return undefined;
+  const isBase64 =
+    typeof data === "string" &&
+    data !== "" &&
+    data.length % 4 === 0 &&
+    !/[^A-Za-z0-9+/]/.test(data.replace(/==?$/, ""));
+  return isBase64
+    ? undefined
+    : `${type}() needs a url, or data as bytes or base64. For plain text, pass new TextEncoder().encode(text)`;
+}
+
 function media(type: MediaPart["type"], source: MediaSource): MediaPart {
   const { mediaType, filename } = source;
-  if (!mediaType) throw new NonokaError("invalid_argument", `${type}() needs a mediaType, such as "image/png".`);
-  const body =
-    "url" in source
-      ? { url: source.url }
-      : { data: typeof source.data === "string" ? source.data : base64(source.data) };
-  return Object.defineProperty({ type, mediaType, ...body, ...(filename && { filename }) }, MEDIA, { value: true });
+  const body = "url" in source ? { url: source.url } : { data: asBase64(source.data) };
+  const part = { type, mediaType, ...body, ...(filename && { filename }) };
+  const fault = findPartFault(part);
+  if (fault) throw new NonokaError("invalid_argument", `${fault}.`);
+  return Object.defineProperty(part, MEDIA, { value: true });
+}
+
+function asBase64(data: Uint8Array | ArrayBuffer | string): string {
+  if (typeof data !== "string") return base64(new Uint8Array(data));
+  // Base64 often comes wrapped in lines.
+  return data.replace(/\r?\n/g, "");
 }
 
 export function base64(bytes: Uint8Array): string {

@@ -63,9 +63,15 @@ type Faults<Args, Results> = Args extends Ref
 /** `unknown` if the arguments fit the tool. Otherwise a type that they cannot have, and that says why. */
 export type CheckedArgs<Args, Input, Results> = [Faults<Args, Results>] extends [never]
   ? [Resolved<Args, Results>] extends [Input]
-    ? unknown
+    ? NoOtherKeys<Args, Input>
     : { readonly expected: Input; readonly given: Resolved<Args, Results> }
   : Faults<Args, Results>;
+
+type NoOtherKeys<Args, Input> = unknown extends Input
+  ? unknown
+  : [Exclude<keyof Args, Input extends unknown ? keyof Input : never>] extends [never]
+    ? unknown
+    : Fault<`the tool has no argument "${Exclude<keyof Args, keyof Input> & string}"`>;
 
 type RefsIn<Args> =
   Args extends Ref<infer Step>

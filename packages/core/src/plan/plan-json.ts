@@ -1,7 +1,7 @@
 import { NonokaError } from "../errors/nonoka-error.js";
 import { isObject, type JsonObject } from "../json/json.js";
 import type { RetryPolicy } from "../tools/capability.js";
-import { MAX_TIMEOUT_MS } from "../tools/tool-checks.js";
+import { isRetryPolicy, MAX_TIMEOUT_MS, RETRY_POLICY } from "../tools/tool-checks.js";
 
 export const PLAN_LIMITS = { steps: 100_000, argumentDepth: 64, characters: 32_000_000 } as const;
 
@@ -60,25 +60,18 @@ export function checkPlanJson(json: unknown): asserts json is PlanJson {
 }
 
 const STEP_KEYS: readonly string[] = ["id", "tool", "args", "dependsOn", "retry", "timeoutMs", "onError"];
-const RETRY_KEYS: readonly string[] = ["maxRetries", "initialDelayMs", "maxDelayMs"];
 
 function findStepFault(step: Record<string, unknown>): string | undefined {
   const { tool, args = {}, dependsOn = [], retry = {}, timeoutMs = 1, onError = "abort" } = step;
-  const inRange = (value: unknown, least: number): boolean =>
-    typeof value === "number" && value >= least && value <= MAX_TIMEOUT_MS;
   const unknown = Object.keys(step).find((key) => !STEP_KEYS.includes(key));
   if (unknown) return `has an unknown key "${unknown}". Keys: ${STEP_KEYS.join(", ")}`;
   if (typeof tool !== "string") return `needs a "tool", by name`;
   if (!isObject(args)) return `needs an object as its "args"`;
   if (!Array.isArray(dependsOn) || dependsOn.some((id) => typeof id !== "string"))
     return `needs a list of step ids as "dependsOn"`;
-  if (
-    !isObject(retry) ||
-    Object.entries(retry).some(([key, value]) => !RETRY_KEYS.includes(key) || !inRange(value, 0))
-  ) {
-    return `needs numbers for any of ${RETRY_KEYS.join(", ")} as its "retry"`;
-  }
-  if (!inRange(timeoutMs, 1)) return `needs a "timeoutMs" between 1 and ${MAX_TIMEOUT_MS}`;
+  if (!isRetryPolicy(retry)) return `needs ${RETRY_POLICY} as its "retry"`;
+  if (typeof timeoutMs !== "number" || !(timeoutMs >= 1 && timeoutMs <= MAX_TIMEOUT_MS))
+    return `needs a "timeoutMs" between 1 and ${MAX_TIMEOUT_MS}`;
   if (onError !== "abort" && onError !== "skip") return `needs "abort" or "skip" as its "onError"`;
   return undefined;
 }

@@ -1,10 +1,13 @@
 import { canonicalJson } from "../json/json.js";
 import type { ToolMessage } from "../messages/message.js";
 import { shortenResult } from "../messages/shorten.js";
+import { noteEffect } from "./effects.js";
+import { helperCallsOf, workOf } from "./helpers.js";
 import type { CallResult } from "./records.js";
 import type { Rules } from "./reducer.js";
-import { addGuidance, addMessage, type Call, type Session, type Thread } from "./session.js";
+import { addGuidance, addMessage, type Call, type Session, type StepState, type Thread } from "./session.js";
 
+const MAX_REASON_LENGTH = 4000;
 const ROOT_PATH: readonly string[] = Object.freeze([]);
 
 /** The life of a call: requested, waiting, decided, started, retried, finished. */
@@ -17,28 +20,29 @@ export const callRules: Rules<
   | "tool_finished"
   | "step_skipped"
 > = {
-  tool_requested(session, { run }, { path, callId, tool, arguments: args, step, parent, helper }) {
-    Object.assign(openCall(session, callId, tool, args, path), { step, parent, helper });
+  tool_requested(session, { run }, { path, callId, tool, arguments: args, step, parent, helper, key = callId }) {
+    Object.assign(openCall(session, callId, tool, args, path), { step, parent, helper, key });
     if (parent !== undefined) {
       const caller = callOf(session, parent);
       caller.nested ??= [];
       caller.nested.push(callId);
     } else if (helper !== undefined) {
-      run.helpers ??= { calls: [], asides: {} };
-      run.helpers.calls.push(callId);
+      workOf(run, helper).calls.push(callId);
     } else if (step !== undefined && run.plan) {
       run.plan.steps[step] = { status: "open", callId };
     }
   },
 
-  tool_waiting(session, _, { callId, pendingId, kind, arguments: args, fingerprint, execution, reason, settled }) {
+  tool_waiting(session, _, record) {
+    const { callId, pendingId, kind, arguments: args, fingerprint, execution, reason, attemptOver, key } = record;
     const call = callOf(session, callId);
     Object.assign(call, { arguments: args, execution, pending: { id: pendingId, kind, fingerprint, reason } });
     call.waits++;
     if (kind === "approval") call.approval = undefined;
     // From here on, the host may run it at any time.
     if (kind === "external") call.marker = { holder: undefined };
-    if (settled && call.marker) call.marker.settled = true;
+    if (attemptOver && call.marker) call.marker.isOver = true;
+    if (key !== undefined) call.key = key;
   },
 
   tool_decided(session, _, { callId, pendingId, decision, digest, arguments: edited }) {
@@ -49,7 +53,7 @@ export const callRules: Rules<
       if (edited !== undefined) Object.assign(call, { arguments: edited, edited: true });
     }
     if (decision === "retry" || decision === "result") {
-      session.unsettled = session.unsettled.filter((closed) => !repeats(call, closed));
+      session.unresolved = session.unresolved.filter(({ key }) => key !== call.key && !key.startsWith(`${call.key}.`));
     }
     if (decision === "retry") clearMarkers(session, call);
     call.pending = undefined;
@@ -59,7 +63,8 @@ export const callRules: Rules<
     const call = callOf(session, callId);
     call.attempts = attempt;
     call.execution = execution;
-    call.marker = { holder: session.holder };
+    // A sub-agent keeps its progress in the journal, so it is never in doubt.
+    if (!(callId in session.children)) call.marker = { holder: session.holder };
     call.pending = undefined;
     if (rewritten !== undefined) call.arguments = rewritten;
   },
@@ -77,18 +82,19 @@ export const callRules: Rules<
     call.result = result;
     call.marker = undefined;
     call.pending = undefined;
+    noteEffect(session, call, result);
     forgetDescendants(session, call);
     // A nested result is no progress: a parent that crashes after new calls each time would never be stopped.
     if (call.parent === undefined) session.takeovers = 0;
     if (result.failure) (result.failure.reason === "safety" ? session.root : thread).run.failure ??= result.failure;
-    if (result.unsettled) {
+    if (result.pausesRepeat) {
+      const { tool, key } = call;
       for (const args of new Set([call.proposed, call.arguments]))
-        session.unsettled.push({ tool: call.tool, arguments: args });
+        session.unresolved.push({ tool, arguments: args, key });
     }
 
     if (call.step !== undefined && run.plan) {
-      const { status, output } = result;
-      run.plan.steps[call.step] = status === "ok" ? { status, output } : { status: "failed", reason: output.text };
+      run.plan.steps[call.step] = stepState(result);
       forgetCall(session, call.id);
     } else if (call.parent === undefined && call.helper === undefined) {
       if (result.status === "not_run") run.steps--;
@@ -102,7 +108,7 @@ export const callRules: Rules<
 };
 
 export function openCall(session: Session, id: string, tool: string, args: string, path = ROOT_PATH): Call {
-  const call: Call = { id, tool, path, proposed: args, arguments: args, attempts: 0, waits: 0 };
+  const call: Call = { id, key: id, tool, path, proposed: args, arguments: args, attempts: 0, waits: 0 };
   session.calls[id] = call;
   return call;
 }
@@ -134,11 +140,21 @@ export function argumentsOf(call: Pick<Call, "arguments">): unknown {
   }
 }
 
+/** No model reads a step's exit code, so one that is not 0 must keep the next step from running. */
+function stepState({ status, output, receipt, notes = [], interrupted }: CallResult): StepState {
+  if (status === "ok" && !receipt?.exitCode) return { status, output };
+  return {
+    status: "failed",
+    reason: [output.text.slice(-MAX_REASON_LENGTH).toWellFormed(), ...notes].join("\n"),
+    interrupted,
+  };
+}
+
 function forgetDescendants(session: Session, call: Call): void {
-  if (call.nested) for (const callId of call.nested) forgetCall(session, callId);
+  if (call.nested) for (const callId of call.nested.splice(0)) forgetCall(session, callId);
   const child = session.children[call.id];
   if (!child) return;
-  for (const callId of [...child.run.batch, ...(child.run.helpers?.calls ?? [])]) forgetCall(session, callId);
+  for (const callId of [...child.run.batch, ...helperCallsOf(child.run)]) forgetCall(session, callId);
   delete session.children[call.id];
 }
 

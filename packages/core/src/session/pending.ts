@@ -1,7 +1,8 @@
 import type { Json } from "../json/json.js";
 import { argumentsOf } from "./call-rules.js";
+import { nestedDoubt } from "./effects.js";
 import type { PendingKind } from "./records.js";
-import type { Session } from "./session.js";
+import type { Call, Session } from "./session.js";
 
 /** A call that waits for a person or a host. */
 export interface PendingCall {
@@ -11,7 +12,7 @@ export interface PendingCall {
   tool: string;
   args: Json;
   callId: string;
-  /** What the tool is given, and what to look for in the other system when the call is in doubt. */
+  /** What the tool is given. For a call in doubt, what to look for in the other system: the key of the doubtful attempt. */
   idempotencyKey: string;
   /** The agent that made the call, and the calls that lead to it from the root. */
   agent: string;
@@ -30,8 +31,8 @@ export type Decision =
   /** For a call in doubt that did not happen. */
   | { type: "retry" };
 
-export function idempotencyKeyOf(session: Session, callId: string): string {
-  return `${session.nonce}-${callId}`;
+export function idempotencyKeyOf(session: Session, call: Call): string {
+  return `${session.nonce}-${call.key}`;
 }
 
 export function pendingCallsOf(session: Session): PendingCall[] {
@@ -41,7 +42,7 @@ export function pendingCallsOf(session: Session): PendingCall[] {
     const { tool, path, step } = call;
     const { agent } = session.children[path.at(-1) ?? ""] ?? session.root;
     const args = argumentsOf(call) as Json;
-    const idempotencyKey = idempotencyKeyOf(session, call.id);
+    const idempotencyKey = idempotencyKeyOf(session, nestedDoubt(session, call) ?? call);
     return {
       id,
       kind,

@@ -37,8 +37,12 @@ export interface CallResult {
   protected?: true | undefined;
   /** How many characters the model sees, if not all. */
   shown?: number | undefined;
-  /** The effect may have happened and nobody has said, so the same call again must pause. */
-  unsettled?: true | undefined;
+  /** It failed, but only after the tool had been at work, so it may have had its effect. */
+  mayHaveActed?: true | undefined;
+  /** It did not succeed and may have had effects, so the same call again must pause. */
+  pausesRepeat?: true | undefined;
+  /** The run's end closed it: neither the tool nor a person has had a say. */
+  interrupted?: true | undefined;
   /** Ends the run. For a `SafetyError`, that is the root's. */
   failure?: Termination | undefined;
 }
@@ -53,6 +57,7 @@ export interface Briefing {
   system: string | { digest: string };
   tools: readonly ToolDefinition[];
   output?: JsonSchema | undefined;
+  settings: { models: readonly string[]; temperature?: number | undefined; maxTokens?: number | undefined };
 }
 
 interface OfCall {
@@ -110,7 +115,8 @@ export interface RecordFields {
     tokensBefore: number;
     tokensAfter: number;
   };
-  loop_steered: { point: SteeringPoint; decisions: readonly RecordedDecision[] };
+  /** `termination`: at `afterRun`, why the run had failed. */
+  loop_steered: { point: SteeringPoint; decisions: readonly RecordedDecision[]; termination?: Termination | undefined };
 
   /** A call that no model asked for, but a plan `step`, a `parent` call, or a `helper`: an extension or a strategy. */
   tool_requested: OfCall & {
@@ -118,6 +124,8 @@ export interface RecordFields {
     step?: string | undefined;
     parent?: string | undefined;
     helper?: string | undefined;
+    /** Stands for the call in its idempotency key, in place of its id. */
+    key?: string | undefined;
   };
   tool_waiting: OfCall & {
     pendingId: string;
@@ -129,7 +137,9 @@ export interface RecordFields {
     execution: Execution;
     reason?: string | undefined;
     /** The attempt in doubt has ended, and can no longer land. */
-    settled?: true | undefined;
+    attemptOver?: true | undefined;
+    /** The key of the earlier call that this one repeats, and takes over. */
+    key?: string | undefined;
   };
   tool_decided: OfCall & {
     pendingId: string;

@@ -1,5 +1,6 @@
 import { textOf } from "../messages/message.js";
 import { excerpt } from "../messages/shorten.js";
+import { callOf, forgetCall } from "./call-rules.js";
 import type { Rules } from "./reducer.js";
 import { addGuidance, addMessage, emptyThread, newRun, type Session, type Thread } from "./session.js";
 
@@ -24,6 +25,7 @@ export const runRules: Rules<
     if (callId !== undefined) {
       thread.run.activeMs = root.run.activeMs;
       session.children[callId] = thread;
+      callOf(session, callId).marker = undefined;
       return;
     }
     Object.assign(session, { holder, takeovers: 0, calls: {}, children: {} });
@@ -32,7 +34,10 @@ export const runRules: Rules<
   },
 
   run_resumed(session, root, { holder, takeover }) {
-    if (root.run.status === "failed") reopen(session, root);
+    if (root.run.status === "failed") {
+      for (const child of Object.values(session.children)) if (child.run.status === "running") reopen(session, child);
+      reopen(session, root);
+    }
     root.run.status = "running";
     session.holder = holder;
     if (takeover) session.takeovers++;
@@ -54,16 +59,23 @@ export const runRules: Rules<
   },
 };
 
-/** Resuming a failed run means trying again what failed: the answer that was refused, or the steps. */
-function reopen(session: Session, root: Thread): void {
-  const { run } = root;
-  if (run.failure && (run.phase === "answered" || run.phase === "accepted")) {
-    addGuidance(root, `That answer could not be used: ${run.failure.message}`);
+/** Resuming a failed run means trying again what failed: the answer, the steps, and the calls of extensions. */
+function reopen(session: Session, thread: Thread): void {
+  const { run } = thread;
+  if (run.failure && (run.phase === "answered" || run.phase === "accepted") && run.failure.reason !== "safety") {
+    addGuidance(thread, `That answer could not be used: ${run.failure.message}`);
     run.phase = "ready";
   }
   for (const { id, onError } of run.plan?.json.steps ?? []) {
-    if (onError !== "skip" && run.plan?.steps[id]?.status === "failed") delete run.plan.steps[id];
+    const state = run.plan?.steps[id];
+    if (state?.status === "failed" && (onError !== "skip" || state.interrupted)) delete run.plan?.steps[id];
   }
+  for (const work of Object.values(run.helpers)) {
+    const failed = work.calls.filter((id) => (callOf(session, id).result?.status ?? "ok") !== "ok");
+    for (const id of failed) forgetCall(session, id);
+    work.calls = work.calls.filter((id) => !failed.includes(id));
+  }
+  if (run.concluded?.termination) run.concluded = undefined;
   Object.assign(run, { failure: undefined, termination: undefined, cutOffs: 0 });
   session.takeovers = 0;
 }

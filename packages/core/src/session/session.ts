@@ -1,8 +1,9 @@
 import type { Json } from "../json/json.js";
 import type { Message } from "../messages/message.js";
 import type { FinishReason } from "../models/model-provider.js";
-import { emptyUsage, type TokenUsage, type Usage } from "../models/usage.js";
+import { emptyUsage, type Spend, type TokenUsage, type Usage } from "../models/usage.js";
 import type { PlanJson } from "../plan/plan-json.js";
+import type { SteeringPoint } from "../steering/loop-extension.js";
 import type { Execution } from "../tools/capability.js";
 import type { Paradigm, RunStatus, Termination } from "./outcome.js";
 import type { CallResult, PendingKind, ToolOutput } from "./records.js";
@@ -26,8 +27,8 @@ export interface Session {
   children: Record<string, Thread>;
   /** Calls that are open, or whose results something open still needs. */
   calls: Record<string, Call>;
-  /** Calls closed with their outcome unknown. The same call again must pause. */
-  unsettled: { tool: string; arguments: string }[];
+  /** Calls that ended badly and may have had effects. The same call again must pause, and takes their key. */
+  unresolved: { tool: string; arguments: string; key: string }[];
   /** By pending id, and by request key: what was asked, and in which run. */
   decisions: Record<string, { digest: string; run: number }>;
   requests: Record<string, { digest: string; run: number }>;
@@ -36,8 +37,10 @@ export interface Session {
   usage: Usage;
   /** What `usage` leaves out, for spend limits: tokens by model with no price, and guesses at unreported calls. */
   unpriced: Record<string, TokenUsage>;
-  estimated: { tokens: number; costUsd: number };
+  estimated: Estimate;
 }
+
+type Estimate = NonNullable<Spend["estimate"]>;
 
 /** One agent's conversation. */
 export interface Thread {
@@ -74,7 +77,9 @@ export interface Run {
   steps: number;
   /** A root's time so far, without pauses. For a sub-agent, its root's when it began. */
   activeMs: number;
+  /** Its sub-agents' included. */
   usage: Usage;
+  estimated: Estimate;
   /** The calls of the last reply, until the batch has been reviewed. */
   batch: string[];
   /** The few batches before it, newest first, which a compaction does not touch. */
@@ -90,18 +95,27 @@ export interface Run {
   failure?: Termination | undefined;
   termination?: Termination | undefined;
   extensionState: Record<string, Json>;
-  /** The calls and replies that extensions or a strategy have had since their last committed decision. */
-  helpers?: { calls: string[]; asides: Record<string, string> } | undefined;
+  /** `afterRun` has been asked, and all that is left is to record the end. */
+  concluded?: { termination: Termination | undefined } | undefined;
+  /**
+   * What the callbacks at each point have done through their context. It is kept until that point's decision is
+   * recorded, so that a callback that has to run again finds it.
+   */
+  helpers: { [Point in HelperPoint]?: { calls: string[]; asides: Record<string, string> } };
   plan?: { json: PlanJson; steps: Record<string, StepState> } | undefined;
 }
+
+export type HelperPoint = SteeringPoint | "compaction";
 
 export type StepState =
   | { status: "open"; callId: string }
   | { status: "ok"; output: ToolOutput }
-  | { status: "failed" | "skipped"; reason: string };
+  | { status: "failed" | "skipped"; reason: string; interrupted?: true | undefined };
 
 export interface Call {
   id: string;
+  /** Stands for it in its idempotency key. */
+  key: string;
   tool: string;
   path: readonly string[];
   /** What the caller asked for, raw. */
@@ -111,14 +125,17 @@ export interface Call {
   wireId?: string | undefined;
   step?: string | undefined;
   parent?: string | undefined;
+  /** The point and the name of the callback that made it, with a space between. */
   helper?: string | undefined;
   /** The calls that it has made through `callTool`. */
   nested?: string[] | undefined;
+  /** The latest calls below it, nested or a sub-agent's, that have had effects or may have, in words. */
+  effects?: string[] | undefined;
   attempts: number;
   /** What the tool declared when it was last started or shown. */
   execution?: Execution | undefined;
-  /** A start marker that nothing has resolved. `settled`: the attempt has ended, and can no longer land. */
-  marker?: { holder: string | undefined; settled?: true | undefined } | undefined;
+  /** A start marker that nothing has resolved. `isOver`: the attempt has ended, and can no longer land. */
+  marker?: { holder: string | undefined; isOver?: true | undefined } | undefined;
   /** An earlier attempt may have taken effect. */
   mayHaveLanded?: true | undefined;
   /** How many times it has waited. */
@@ -143,7 +160,7 @@ export function emptySession(id: string): Session {
     root: emptyThread(""),
     children: {},
     calls: {},
-    unsettled: [],
+    unresolved: [],
     decisions: {},
     requests: {},
     briefings: [],
@@ -169,12 +186,14 @@ export function newRun(number: number, firstSeq: number, paradigm: Paradigm, tas
     steps: 0,
     activeMs: 0,
     usage: emptyUsage(),
+    estimated: { tokens: 0, costUsd: 0 },
     batch: [],
     earlierBatches: [],
     open: 0,
     cutOffs: 0,
     toolsDisabled: false,
     extensionState: {},
+    helpers: {},
   };
 }
 

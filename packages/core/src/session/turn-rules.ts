@@ -1,9 +1,10 @@
 import { textOf } from "../messages/message.js";
 import { addSpend, type Spend } from "../models/usage.js";
 import { callOf, forgetCall, openCall } from "./call-rules.js";
+import { workOf } from "./helpers.js";
 import type { RecordedDecision } from "./records.js";
 import type { Rules } from "./reducer.js";
-import { addGuidance, addMessage, type Session, type Thread } from "./session.js";
+import { addGuidance, addMessage, type HelperPoint, type Session, type Thread } from "./session.js";
 
 const BATCHES_KEPT = 3;
 
@@ -18,8 +19,8 @@ export const turnRules: Rules<
 
   model_replied(session, thread, { path, message, finish, refusal, spend }) {
     const { run } = thread;
-    charge(session, thread, spend);
-    forgetHelpers(session, thread);
+    charge(session, path, spend);
+    forgetHelpers(session, thread, "compaction");
     retireBatch(session, thread);
     thread.measured = spend.usage && { messages: thread.context.length, tokens: spend.usage.inputTokens };
     addMessage(thread, message);
@@ -38,14 +39,13 @@ export const turnRules: Rules<
     session.takeovers = 0;
   },
 
-  model_failed(session, thread, { spend }) {
-    if (spend) charge(session, thread, spend);
+  model_failed(session, _, { path, spend }) {
+    if (spend) charge(session, path, spend);
   },
 
-  aside_replied(session, thread, { key, text, spend }) {
-    charge(session, thread, spend);
-    thread.run.helpers ??= { calls: [], asides: {} };
-    thread.run.helpers.asides[key] = text;
+  aside_replied(session, { run }, { path, key, text, spend }) {
+    charge(session, path, spend);
+    workOf(run, key).asides[key] = text;
   },
 
   context_compacted(session, thread, { pieces }) {
@@ -53,12 +53,12 @@ export const turnRules: Rules<
     thread.context = pieces.flatMap((piece) => ("role" in piece ? piece : old.slice(piece[0], piece[1])));
     thread.compactions++;
     thread.measured = undefined;
-    forgetHelpers(session, thread);
+    forgetHelpers(session, thread, "compaction");
   },
 
-  loop_steered(session, thread, { point, decisions }) {
+  loop_steered(session, thread, { point, decisions, termination }) {
     const { run } = thread;
-    forgetHelpers(session, thread);
+    forgetHelpers(session, thread, point);
     let feedback = "";
     for (const decision of decisions) {
       if (decision.state !== undefined) run.extensionState[decision.extension] = decision.state;
@@ -68,7 +68,10 @@ export const turnRules: Rules<
       run.failure ??= decision.failure;
     }
 
-    if (point === "afterRun") return;
+    if (point === "afterRun") {
+      run.concluded = { termination: termination ?? run.failure };
+      return;
+    }
     if (point === "beforeFinalAnswer") {
       if (run.failure) return;
       run.phase = decisions.some(sendsBack) ? "ready" : "accepted";
@@ -93,22 +96,24 @@ function retireBatch(session: Session, { run }: Thread): void {
   run.batch = [];
 }
 
-function forgetHelpers(session: Session, { run }: Thread): void {
-  if (!run.helpers) return;
-  for (const callId of run.helpers.calls) forgetCall(session, callId);
-  run.helpers = undefined;
+function forgetHelpers(session: Session, { run }: Thread, point: HelperPoint): void {
+  const work = run.helpers[point];
+  if (!work) return;
+  for (const callId of work.calls) forgetCall(session, callId);
+  delete run.helpers[point];
 }
 
-/** One ledger: a sub-agent's spend is also its root's. */
-function charge(session: Session, thread: Thread, spend: Spend): void {
-  addSpend(session.usage, spend);
-  addSpend(session.root.run.usage, spend);
-  if (thread !== session.root) addSpend(thread.run.usage, spend);
-
+/** One ledger: a sub-agent's spend is also that of every run above it. */
+function charge(session: Session, path: readonly string[] | undefined, spend: Spend): void {
   const { model, usage, costUsd, estimate } = spend;
-  if (estimate) {
-    session.estimated.tokens += estimate.tokens;
-    session.estimated.costUsd += estimate.costUsd;
+  for (const ledger of [
+    session,
+    session.root.run,
+    ...(path?.map((callId) => (session.children[callId] as Thread).run) ?? []),
+  ]) {
+    addSpend(ledger.usage, spend);
+    ledger.estimated.tokens += estimate?.tokens ?? 0;
+    ledger.estimated.costUsd += estimate?.costUsd ?? 0;
   }
   if (usage && costUsd === undefined) {
     session.unpriced[model] ??= { inputTokens: 0, outputTokens: 0 };

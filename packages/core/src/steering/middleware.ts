@@ -11,8 +11,8 @@ export interface ModelCallInput extends RunInfo {
   /** `provider/model` */
   readonly model: string;
   readonly request: ModelRequest;
-  /** `aside`: an extension or a context strategy asks, outside the conversation. */
-  readonly purpose: "turn" | "aside";
+  /** Present when an extension or a context strategy asks, outside the conversation: who asks, and a digest of what. */
+  readonly aside: string | undefined;
 }
 
 export interface ToolCallInput extends RunInfo {
@@ -24,7 +24,7 @@ export interface ToolCallInput extends RunInfo {
 export interface Middleware {
   /** Must call `next` once. What it throws fails the run. */
   turn?(input: TurnInput, next: () => Promise<void>): Promise<void>;
-  /** Wraps each attempt. It may pass `next` a changed request, or answer without it. */
+  /** Wraps each attempt. It may pass `next` a changed request for the same model, or answer without it. */
   model?(input: ModelCallInput, next: (request?: ModelRequest) => Promise<ModelReply>): Promise<ModelReply>;
   /** Wraps each attempt, after approval. It may call `next` at most once, and cannot hide a call that is in doubt. */
   tool?(input: ToolCallInput, next: () => Promise<unknown>): Promise<unknown>;

@@ -1,6 +1,6 @@
 import { NonokaError } from "../errors/nonoka-error.js";
 import { isObject } from "../json/json.js";
-import type { Capability, Execution } from "./capability.js";
+import type { Capability, Execution, RetryPolicy } from "./capability.js";
 
 /** The longest delay that a timer can hold. A longer one would fire at once. */
 export const MAX_TIMEOUT_MS = 2 ** 31 - 1;
@@ -28,6 +28,18 @@ const FIELDS: readonly string[] = [
   "external",
 ] satisfies (keyof Capability)[];
 
+const RETRY_KEYS: readonly string[] = ["maxRetries", "initialDelayMs", "maxDelayMs"] satisfies (keyof RetryPolicy)[];
+
+export const RETRY_POLICY = `an object with numbers for any of ${RETRY_KEYS.join(", ")}`;
+
+export function isRetryPolicy(value: unknown): boolean {
+  const isAmount = (amount: unknown): boolean =>
+    amount === undefined || (typeof amount === "number" && amount >= 0 && amount <= MAX_TIMEOUT_MS);
+  return (
+    isObject(value) && Object.entries(value).every(([key, amount]) => RETRY_KEYS.includes(key) && isAmount(amount))
+  );
+}
+
 export function isCapability(value: unknown): value is Capability {
   return isObject(value) && typeof value.name === "string" && typeof value.invoke === "function";
 }
@@ -47,6 +59,9 @@ function findFault(tool: Capability<never>): string | undefined {
   if (field)
     return `has an unknown option "${field}". Options: parameters, execution, run, needsApproval, recover, onInDoubt, retry, timeoutMs`;
   if (typeof tool.invoke !== "function") return `needs a "run" function`;
+  if (/GeneratorFunction/.test(tool.invoke.constructor.name))
+    return "cannot be a generator. Report with ctx.progress(), and return the result";
+  if (tool.retry !== undefined && !isRetryPolicy(tool.retry)) return `needs ${RETRY_POLICY} as its retry`;
   const flag = Object.keys(execution).find((key) => !EXECUTION_FLAGS.includes(key));
   if (flag) return `has an unknown execution flag "${flag}". Flags: ${EXECUTION_FLAGS.join(", ")}`;
   if (execution.readOnly && execution.mutatesWorkspace) return "cannot be both readOnly and mutatesWorkspace";

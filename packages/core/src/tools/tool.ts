@@ -23,7 +23,10 @@ export interface ExternalToolOptions<Schema, Deps> {
 export interface ToolOptions<Schema, Result, Deps> extends ExternalToolOptions<Schema, Deps> {
   run: (args: ArgsOf<Schema>, ctx: RunContext<Deps>) => Result;
   /** Asked when a crash, a timeout or an error has left the outcome unknown. */
-  recover?: (args: ArgsOf<Schema>, ctx: RunContext<Deps>) => Awaitable<Recovery>;
+  recover?: (
+    args: ArgsOf<Schema>,
+    ctx: RunContext<Deps>,
+  ) => Awaitable<Recovery<NoInfer<Awaited<Result> | Unwrapped<Awaited<Result>>>>>;
   onInDoubt?: "pause" | "report";
   retry?: RetryPolicy;
   timeoutMs?: number;

@@ -23,7 +23,7 @@ export function readResult({ pageBytes = 16_000 }: ReadResultOptions = {}): Capa
       },
       required: ["callId"],
     },
-    execution: { readOnly: true, pagination: true },
+    execution: { readOnly: true },
     async run(args, ctx) {
       const { callId, offset = 0 } = args as { callId: string; offset?: number };
       const text = await ctx.readResult(callId);

@@ -1,3 +1,4 @@
+import { plan } from "@nonoka/core";
 import { agentTool } from "@nonoka/runtime";
 import { byTurn, calls, fails } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
@@ -106,7 +107,7 @@ describe("a sub-agent", () => {
 
     expect((await run).status).toBe("cancelled");
     await runner.runReact(root, "Hello", { sessionId: "s" });
-    expect(resultsSeen(model)).toEqual([expect.stringContaining("may have done part of its task")]);
+    expect(resultsSeen(model)).toEqual([expect.stringContaining("- pay {} (may have happened)")]);
   });
 
   it("nests three deep and no deeper", async () => {
@@ -118,5 +119,50 @@ describe("a sub-agent", () => {
 
     expect((await runner.runReact(tower, "Go")).data).toContain("may nest 3 deep");
     expect(new Set(model.requests.map((request) => request.model))).toEqual(new Set(["a0", "a1", "a2", "a3"]));
+  });
+
+  it("is kept, with what is open inside it, if middleware stops it from going on", async () => {
+    const log = [];
+    const root = agent("root", {
+      tools: [agentTool(agent("child", { tools: [spy("pay", log, { needsApproval: true })] }))],
+    });
+    const tool = ({ attempt }, next) => (attempt === 2 && log.push("limited") === 1 ? JSON.parse("{") : next());
+    const { runner } = setUp(scripts({ root: [delegate("child"), "Done."], child: [calls("pay"), "Paid."] }), {
+      middleware: { tool },
+    });
+    const paused = await runner.runReact(root, "Go", { sessionId: "s" });
+
+    expect((await runner.resume(root, "s", decideAll(paused))).termination.message).toContain("could not go on");
+    expect([(await runner.resume(root, "s")).data, log.at(-1)]).toEqual(["Done.", "pay"]);
+  });
+
+  it("goes on where it was when its failure had aborted a plan", async () => {
+    const log = [];
+    const child = (maxTurns) => agentTool(agent("child", { tools: [spy("pay", log)], maxTurns }));
+    const { runner } = setUp(scripts({ child: [calls("pay"), "Paid."] }));
+    const failed = await runner.runPlan(
+      agent("root", { tools: [child(1)] }),
+      plan("p").step("a", child(1), { task: "Pay." }).build(),
+    );
+
+    const resumed = await runner.resume(agent("root", { tools: [child(2)] }), failed.sessionId);
+
+    expect([failed.termination.message, resumed.data, log]).toEqual([
+      expect.stringMatching(/Step "a".*max_turns/),
+      { a: "Paid." },
+      ["pay"],
+    ]);
+  });
+
+  it("reflects if it has a reflection, and runs alone if one of its tools must", async () => {
+    const child = agent("child", {
+      tools: [spy("edit", [], { execution: { mutatesWorkspace: true } })],
+      reflection: { evaluate: ({ answer }) => ({ passed: answer === "Better." }) },
+    });
+    const { runner, model } = setUp(scripts({ root: [delegate("child"), "Done."], child: ["Draft.", "Better."] }));
+
+    await runner.runReact(agent("root", { tools: [agentTool(child)] }), "Go");
+
+    expect([resultsSeen(model), agentTool(child).execution.exclusive]).toEqual([["Better."], true]);
   });
 });

@@ -21,8 +21,8 @@ export type Outcome =
   | { kind: "transient"; reason: string; retryAfterMs: number | undefined }
   /** `acted`: the tool itself threw, so it may have done part of its work. */
   | { kind: "threw"; error: unknown; acted: boolean }
-  /** `settled`: the attempt has ended, and can no longer land. */
-  | { kind: "unknown"; reason: string; settled: boolean }
+  /** `isOver`: the attempt has ended by itself, and can no longer land. */
+  | { kind: "unknown"; reason: string; isOver: boolean }
   | { kind: "stopped"; stop: Stop };
 
 /** A capability that keeps its own progress in the journal. After a crash it is entered again, and is never in doubt. */
@@ -51,9 +51,9 @@ async function throughMiddleware(
   number: number,
 ): Promise<Outcome> {
   let invoked: Promise<Outcome> | undefined;
-  let isOver = false;
+  let hasReturned = false;
   const next = async (): Promise<unknown> => {
-    if (invoked || isOver)
+    if (invoked || hasReturned)
       throw new NonokaError("invalid_argument", "Tool middleware may call next() once, before it returns.");
     invoked = markAndInvoke(scope, ticket);
     const outcome = await invoked;
@@ -67,7 +67,7 @@ async function throughMiddleware(
   } catch (error) {
     outer = outcomeOf(error, false);
   }
-  isOver = true;
+  hasReturned = true;
   if (invoked) return reconcile(await invoked, outer);
   // Middleware has answered for the tool. The journal still gets the final arguments, with the result.
   if (outer.kind === "returned") stageMarker(scope, ticket);
@@ -128,36 +128,33 @@ function stageMarker({ journal, path }: Scope, { call, tool, text }: Ticket): vo
 
 async function invoke(scope: Scope, { call, tool, args }: Ticket, outer: Control, timeoutMs: number): Promise<Outcome> {
   const { control, env } = scope;
-  const caller = new Caller(scope, { parent: call, readOnly: tool.execution.readOnly });
-  let settled = false;
-  const run = async (): Promise<unknown> => {
-    try {
-      return await tool.invoke(args, runContext(scope, call, caller));
-    } finally {
-      settled = true;
-    }
-  };
+  const caller = new Caller(scope, { parent: call });
   let outcome: Outcome;
   try {
     // A read has nothing to report that is worth holding a stop up for.
     const graceMs = tool.execution.readOnly ? 0 : Math.min(env.graceMs, timeoutMs);
-    outcome = { kind: "returned", value: await control.until(run(), graceMs) };
+    outcome = {
+      kind: "returned",
+      value: await control.until(tool.invoke(args, runContext(scope, call, caller)), graceMs),
+    };
   } catch (error) {
-    outcome = outcomeOf(error, true);
+    // A stop that is not this run's has come through work that it shares with another.
+    outcome = error instanceof Stop && !control.stop ? { kind: "threw", error, acted: true } : outcomeOf(error, true);
   }
   await caller.close()?.catch(() => {});
 
+  // What a tool throws once we have aborted it proves nothing: its request may be on its way still.
   const { stop, aborted } = control;
-  if (!aborted || !stop || outcome.kind === "returned" || outcome.kind === "transient") return outcome;
+  if (!aborted || !stop || outcome.kind === "returned") return outcome;
   if (stop.why.kind !== "timeout" || outer.aborted) return { kind: "stopped", stop };
-  return { kind: "unknown", reason: `It timed out after ${timeoutMs} ms.`, settled };
+  return { kind: "unknown", reason: `It timed out after ${timeoutMs} ms.`, isOver: false };
 }
 
 function outcomeOf(error: unknown, acted: boolean): Outcome {
   if (error instanceof Stop) return { kind: "stopped", stop: error };
   if (error instanceof TransientError)
     return { kind: "transient", reason: error.message, retryAfterMs: error.retryAfterMs };
-  if (error instanceof OutcomeUnknownError) return { kind: "unknown", reason: error.message, settled: true };
+  if (error instanceof OutcomeUnknownError) return { kind: "unknown", reason: error.message, isOver: true };
   return { kind: "threw", error, acted };
 }
 

@@ -146,10 +146,14 @@ describe("a call that goes wrong", () => {
     expect(resultsSeen(model)[1]).toContain("Never started");
   });
 
-  it("is parsed from its raw arguments at every attempt, so a transform is applied once", async () => {
+  it("is parsed from its raw arguments at every attempt, whatever an earlier attempt did to them", async () => {
     const seen = [];
     const parameters = z.object({ n: z.number().transform((n) => n * 2) });
-    const run = ({ n }) => (seen.push(n) < 2 ? Promise.reject(new TransientError("Busy.")) : n);
+    const run = (args) => {
+      seen.push(args.n);
+      args.n *= 100;
+      return seen.length < 2 ? Promise.reject(new TransientError("Busy.")) : "ok";
+    };
     const { runner } = setUp([calls("double", { n: 2 }), "Done."]);
 
     await runner.runReact(agentWith({ tools: [tool({ name: "double", description: "", parameters, run })] }), "Go");

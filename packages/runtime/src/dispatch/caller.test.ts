@@ -87,17 +87,63 @@ describe("callTool", () => {
     expect((await recordsOf(runner, "s")).filter(isResult).map(({ tool }) => tool)).toEqual(["slow", "outer"]);
   });
 
-  it("puts an idempotent parent in doubt if what it called is, and one retry settles both", async () => {
+  it("puts a parent in doubt if what it called is, though it catches that, and one retry settles both", async () => {
     const log = [];
-    const outer = spy("outer", [], { run: (_, ctx) => ctx.callTool("pay"), execution: { idempotent: true } });
-    const agent = agentWith({ tools: [outer, spy("pay", log)] });
-    const { runner } = setUp(script, { checkpoint: await interrupt(agent, script, isResult) });
+    const run = (_, ctx) => ctx.callTool("lookup").then(() => ctx.callTool("pay").catch(() => "The payment failed."));
+    const outer = spy("outer", [], { run, execution: { idempotent: true } });
+    const lookup = spy("lookup", [], { run: (_, ctx) => ctx.callTool("query"), ...READ_ONLY });
+    const pay = spy("pay", [], { run: (_, ctx) => log.push(ctx.idempotencyKey) });
+    const agent = agentWith({ tools: [outer, lookup, spy("query", [], READ_ONLY), pay] });
+    const { runner } = setUp(script, {
+      checkpoint: await interrupt(agent, script, (record) => isResult(record) && record.tool === "pay"),
+    });
 
     const paused = await runner.resume(agent, "s");
 
-    expect(paused.pending).toMatchObject([{ kind: "in_doubt", tool: "outer", reason: expect.stringContaining("pay") }]);
+    expect(paused.pending).toMatchObject([
+      { kind: "in_doubt", tool: "outer", reason: expect.stringContaining("pay"), idempotencyKey: log[0] },
+    ]);
     expect(log).toHaveLength(1);
     expect((await runner.resume(agent, "s", decideAll(paused, { type: "retry" }))).status).toBe("completed");
     expect(log).toHaveLength(2);
+  });
+
+  it("tells the model what a failed parent had done, and pauses its repeat, which then has the same keys", async () => {
+    const keys = [];
+    const checkout = (_, ctx) =>
+      ctx.callTool("pay", { n: 7 }).then(() => Promise.reject(new TransientError("Mail is down.")));
+    const agent = agentWith({
+      tools: [spy("outer", [], { run: checkout }), spy("pay", [], { run: (_, ctx) => keys.push(ctx.idempotencyKey) })],
+    });
+    const { runner, model } = setUp([calls("outer"), calls("outer"), "Done."]);
+
+    const paused = await runner.runReact(agent, "Go");
+
+    expect(resultsSeen(model)[0]).toMatch(/^outer failed: Mail is down.*already made.*- pay \{"n":7\}/s);
+    expect([paused.pending[0].kind, keys.length]).toEqual(["in_doubt", 1]);
+    await runner.resume(agent, paused.sessionId, decideAll(paused, { type: "retry" }));
+    expect(keys).toEqual([keys[0], keys[0]]);
+  });
+
+  it("lets a running tool make its calls while the run is being suspended", async () => {
+    const [log, leave] = [[], new AbortController()];
+    const transfer = (_, ctx) => ctx.callTool("debit").then(() => ctx.callTool("credit"));
+    const tools = [
+      spy("outer", [], { run: transfer }),
+      spy("debit", log, { run: () => leave.abort() }),
+      spy("credit", log),
+    ];
+    const { runner, model } = setUp(script);
+
+    await expect(
+      runner.runReact(agentWith({ tools }), "Go", { sessionId: "s", suspend: leave.signal }),
+    ).rejects.toMatchObject({ code: "run_suspended" });
+
+    await runner.resume(agentWith({ tools }), "s");
+    expect([log, resultsSeen(model)]).toEqual([["debit", "credit"], ["ok"]]);
+  });
+
+  it("does not crash the process when a call that nobody awaits fails", async () => {
+    expect((await run({ run: (_, ctx) => void ctx.callTool("missing") })).result.status).toBe("completed");
   });
 });

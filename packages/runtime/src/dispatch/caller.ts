@@ -2,10 +2,9 @@ import {
   type Call,
   type CallResult,
   type Capability,
-  callOf,
+  hasBegunToAct,
   NonokaError,
   OutcomeUnknownError,
-  repeats,
   SafetyError,
 } from "@nonoka/core";
 import type { Scope } from "../run/scope.js";
@@ -15,36 +14,35 @@ import { carryOut } from "./dispatch.js";
 import { decodeOutput } from "./encoding.js";
 import { told } from "./finish.js";
 import { gate, type Verdict } from "./gate.js";
+import { MadeCalls, type Maker } from "./made-calls.js";
 
-/** A tool in one of its attempts, or an extension or strategy in one of its callbacks. */
-type Identity =
-  { parent: Call; readOnly: boolean | undefined; helper?: undefined } | { helper: string; parent?: undefined };
-
-/** `callTool`. Code that runs again finds the calls that it made before, and so their results. */
+/** `callTool`, for a tool in one of its attempts, or for an extension or a strategy in one of its callbacks. */
 export class Caller {
   readonly #scope: Scope;
-  readonly #identity: Identity;
-  readonly #claimed: Call[] = [];
+  readonly #maker: Maker;
   readonly #underWay: Promise<unknown>[] = [];
+  #made: MadeCalls | undefined;
   #stop: Stop | undefined;
   #closed = false;
 
-  constructor(scope: Scope, identity: Identity) {
+  constructor(scope: Scope, maker: Maker) {
     this.#scope = scope;
-    this.#identity = identity;
+    this.#maker = maker;
   }
 
   call(tool: string | Capability, args: unknown = {}): Promise<unknown> {
-    return this.track(() => this.#call(tool, JSON.stringify(args)));
+    const scope = this.#scope;
+    if (!this.#maker.parent) return this.track(() => this.#call(scope, tool, args));
+    return this.track(() =>
+      scope.control.throughSuspension((control) => this.#call({ ...scope, control }, tool, args)),
+    );
   }
 
   /** Runs work that writes to the journal, and that `close` therefore has to wait for. */
   track<T>(work: () => Promise<T>): Promise<T> {
-    if (this.#closed)
-      return Promise.reject(
-        new NonokaError("tool_failed", "The callback that was given this context has already ended."),
-      );
-    const promise = work();
+    const promise = this.#closed
+      ? Promise.reject(new NonokaError("tool_failed", "The callback that was given this context has already ended."))
+      : work();
     this.#underWay.push(
       promise.catch((error) => {
         if (error instanceof Stop) this.#stop ??= error;
@@ -60,61 +58,38 @@ export class Caller {
     return Promise.all(this.#underWay).then(() => this.#stop && Promise.reject(this.#stop));
   }
 
-  async #call(named: string | Capability, text: string): Promise<unknown> {
-    const scope = this.#scope;
+  async #call(scope: Scope, named: string | Capability, args: unknown): Promise<unknown> {
     scope.control.check();
     const tool = typeof named === "string" ? scope.toolset.byName.get(named) : named;
-    const call = this.#claim(typeof named === "string" ? named : named.name, text);
+    this.#made ??= new MadeCalls(scope, this.#maker);
+    const call = this.#made.claim(typeof named === "string" ? named : named.name, JSON.stringify(args));
     if (!call.result) await carryOut(scope, call, this.#confine(call, tool, await gate(scope, call, tool)));
     if (call.result) return unwrap(call.result);
-    if (this.#identity.parent)
-      throw new OutcomeUnknownError(`The outcome of ${call.tool}, which it called, is unknown.`);
+    if (this.#maker.parent) throw new OutcomeUnknownError(`The outcome of ${call.tool} is unknown.`);
     throw new Stop({ kind: "pause" });
-  }
-
-  /** By tool and arguments, since concurrent calls may come in another order the second time. */
-  #claim(tool: string, text: string): Call {
-    const { journal, thread, path } = this.#scope;
-    const { parent, helper } = this.#identity;
-    const made = ((parent ? parent.nested : thread.run.helpers?.calls) ?? []).map((id) => callOf(journal.session, id));
-    const earlier = made.filter(
-      (call) => call.helper === helper && call.tool === tool && !this.#claimed.includes(call),
-    );
-    let call = earlier.find(({ proposed }) => repeats({ tool, arguments: proposed }, { tool, arguments: text }));
-    if (!call && earlier.some(({ attempts, execution }) => attempts > 0 && !execution?.readOnly)) {
-      throw new NonokaError(
-        "tool_failed",
-        `${tool} was called with other arguments before this code had to run again, and calling it anew could repeat its effect. Keep clocks and random values out of the arguments.`,
-      );
-    }
-    if (!call) {
-      const callId = parent ? `${parent.id}.${made.length + 1}` : `c${journal.session.length}`;
-      journal.stage({ type: "tool_requested", path, callId, tool, arguments: text, parent: parent?.id, helper });
-      call = callOf(journal.session, callId);
-    }
-    this.#claimed.push(call);
-    return call;
   }
 
   /** A tool is in the middle of running, so nothing that it calls can wait for days. */
   #confine(call: Call, tool: Capability | undefined, verdict: Verdict): Verdict {
-    const identity = this.#identity;
-    if (!identity.parent || !tool || "result" in verdict || call.attempts > 0) return verdict;
-    if (identity.readOnly && !tool.execution.readOnly) {
-      return {
-        result: told("rejected", `${identity.parent.tool} is readOnly, so it cannot call ${tool.name}, which is not.`),
-      };
+    const { parent } = this.#maker;
+    if (!parent || !tool || "result" in verdict || hasBegunToAct(this.#scope.journal.session, call)) return verdict;
+    if (parent.execution?.readOnly && !tool.execution.readOnly) {
+      return { result: told("rejected", `${parent.tool} is readOnly, so it cannot call ${tool.name}, which is not.`) };
     }
-    if ("wait" in verdict || isReentrant(tool)) {
-      return {
-        result: told("rejected", `${tool.name} could pause the run, so it cannot be called from inside another tool.`),
-      };
-    }
-    return verdict;
+    if ("ticket" in verdict && !isReentrant(tool)) return verdict;
+    const why = "wait" in verdict && verdict.wait.reason ? ` ${verdict.wait.reason}` : "";
+    return {
+      result: told(
+        "rejected",
+        `${tool.name} could pause the run, so it cannot be called from inside another tool.${why}`,
+      ),
+    };
   }
 }
 
-function unwrap({ status, output, failure }: CallResult): unknown {
+function unwrap({ status, output, failure, notes = [] }: CallResult): unknown {
   if (status === "ok") return decodeOutput(output);
-  throw failure?.reason === "safety" ? new SafetyError(failure.message) : new NonokaError("tool_failed", output.text);
+  throw failure?.reason === "safety"
+    ? new SafetyError(failure.message)
+    : new NonokaError("tool_failed", [output.text, ...notes].join("\n"));
 }

@@ -90,6 +90,27 @@ describe("a start marker with no result", () => {
     expect(resultsSeen(model)[0]).toContain("outcome of pay is unknown");
   });
 
+  it("is not run again on a promise that its tool has made only since", async () => {
+    const log = [];
+    const store = await interrupt(agentWith({ tools: [spy("pay", log)] }), script, isResult);
+    const deployed = agentWith({ tools: [spy("pay", log, { execution: { idempotent: true } })] });
+
+    expect([(await setUp(script, { checkpoint: store }).runner.resume(deployed, "s")).status, log.length]).toEqual([
+      "paused",
+      1,
+    ]);
+  });
+
+  it("meets a gate that was added since, if it has done nothing", async () => {
+    const busy = spy("pay", [], { run: () => Promise.reject(new TransientError("Busy.")) });
+    const store = await interrupt(agentWith({ tools: [busy] }), script, ({ attempt }) => attempt === 2);
+    const deployed = agentWith({ tools: [spy("pay", [], { needsApproval: true })] });
+
+    expect((await setUp(script, { checkpoint: store }).runner.resume(deployed, "s")).pending).toMatchObject([
+      { kind: "approval" },
+    ]);
+  });
+
   it("is not passed off as bad arguments once the tool's schema has changed", async () => {
     const store = await interrupt(agentWith({ tools: [spy("pay", [])] }), script, isResult);
     const changed = agentWith({ tools: [spy("pay", [], { parameters: { type: "object", required: ["euros"] } })] });
@@ -107,11 +128,13 @@ describe("a timeout of a tool with side effects", () => {
     expect(log).toHaveLength(1);
   });
 
-  it("is tried again once the attempt has settled and recover says not_done", async () => {
-    let attempts = 0;
-    const run = (_, { signal }) => (++attempts === 1 ? untilAborted(signal) : "paid");
-    const { model } = await live({ run, timeoutMs: 100, recover: () => ({ outcome: "not_done" }) });
-    expect([resultsSeen(model), attempts]).toEqual([["paid"], 2]);
+  it.each([
+    ["passes our abort on", (error) => error],
+    ["calls it transient", () => new TransientError("The request failed.")],
+  ])("is in doubt though the tool %s, since its request may yet land", async (_, wrap) => {
+    const run = (_, { signal }) => untilAborted(signal).catch((error) => Promise.reject(wrap(error)));
+    const { result, log } = await live({ run, timeoutMs: 100, recover: () => ({ outcome: "not_done" }) });
+    expect([result.pending[0].kind, log.length]).toEqual(["in_doubt", 1]);
   });
 
   it("keeps a result that comes within the grace period", async () => {
@@ -137,6 +160,15 @@ describe("a throw from a tool with side effects", () => {
   ])("consults recover, which says %o", async (recovery, text) => {
     const { model, log } = await live({ run: throwing(new Error("Bad gateway.")), recover: () => recovery });
     expect([resultsSeen(model), log.length]).toEqual([[text], 1]);
+  });
+
+  it("is tried again if it was an OutcomeUnknownError and recover says not_done", async () => {
+    const errors = [new OutcomeUnknownError("The line dropped.")];
+    const { model } = await live({
+      run: () => (errors[0] ? Promise.reject(errors.pop()) : "paid"),
+      recover: () => ({ outcome: "not_done" }),
+    });
+    expect(resultsSeen(model)).toEqual(["paid"]);
   });
 
   it("never becomes 'nothing happened' after an idempotent attempt that may have landed", async () => {

@@ -1,13 +1,41 @@
-import { file, image, isMedia, isObject, type Json, type MediaPart, type ToolOutput } from "@nonoka/core";
+import { EventEmitter } from "node:events";
+import {
+  file,
+  findPartFault,
+  image,
+  isMedia,
+  isObject,
+  type Json,
+  type MediaPart,
+  type ToolOutput,
+} from "@nonoka/core";
+
+interface Walk {
+  ancestors: object[];
+  seen: Set<object>;
+  /** How many more times an object may be written out again. */
+  repeatsLeft: number;
+  media: MediaPart[];
+}
+
+const MAX_REPEATS = 1_000_000;
+/** Objects that all refer to each other, as an ORM's do, would otherwise unfold into a tree of exponential size. */
+const MAX_REPEATS_WITH_CYCLES = 1000;
+const MAX_ITEMS = 5_000_000;
 
 /** Encodes a value once, so that a live run and a resumed one see the same. Throws if a getter or `toJSON` does. */
 export function encodeOutput(value: unknown, attachments: readonly MediaPart[] = []): ToolOutput {
-  const media: MediaPart[] = [];
+  const walk: Walk = { ancestors: [], seen: new Set(), repeatsLeft: MAX_REPEATS, media: [] };
+  const { media } = walk;
   const output: ToolOutput =
     typeof value === "string"
       ? { text: value.toWellFormed() }
-      : { text: JSON.stringify(toJson(value, [], media) ?? null), json: true };
-  media.push(...attachments.map((part) => ({ ...part })));
+      : { text: JSON.stringify(toJson(value, walk) ?? null), json: true };
+  for (const part of attachments) {
+    const fault = findPartFault(part);
+    if (fault) throw new Error(fault);
+    media.push({ ...part });
+  }
   if (media.length > 0) output.media = media;
   return output;
 }
@@ -24,7 +52,7 @@ export function decodeOutput({ text, json, media }: ToolOutput): unknown {
 }
 
 /** Gives a visible form to all that `JSON.stringify` would drop, empty or choke on. */
-function toJson(value: unknown, ancestors: object[], media: MediaPart[]): Json | undefined {
+function toJson(value: unknown, walk: Walk): Json | undefined {
   switch (typeof value) {
     case "number":
       return Number.isFinite(value) ? value : String(value);
@@ -39,16 +67,22 @@ function toJson(value: unknown, ancestors: object[], media: MediaPart[]): Json |
       return value as Json | undefined;
   }
   if (value === null) return null;
-  if (ancestors.includes(value)) return "[circular]";
+  const { ancestors, seen, media } = walk;
+  if (ancestors.includes(value)) {
+    walk.repeatsLeft = Math.min(walk.repeatsLeft, MAX_REPEATS_WITH_CYCLES);
+    return "[circular]";
+  }
+  if (seen.has(value) && walk.repeatsLeft-- <= 0) return "[repeated]";
+  seen.add(value);
   if (isMedia(value))
     return { type: value.type, mediaType: value.mediaType, $attachment: media.push({ ...value }) - 1 };
 
   ancestors.push(value);
   const plain = toPlain(value);
   let json: Json | undefined;
-  if (plain !== value) json = toJson(plain, ancestors, media);
-  else if (Array.isArray(value)) json = value.map((item) => toJson(item, ancestors, media) ?? null);
-  else json = Object.fromEntries(Object.entries(value).map(([key, item]) => [key, toJson(item, ancestors, media)]));
+  if (plain !== value) json = toJson(plain, walk);
+  else if (Array.isArray(value)) json = value.map((item) => toJson(item, walk) ?? null);
+  else json = Object.fromEntries(Object.entries(value).map(([key, item]) => [key, toJson(item, walk)]));
   ancestors.pop();
   return json;
 }
@@ -60,8 +94,17 @@ function toPlain(value: object): unknown {
   if (value instanceof Error) return { ...value, name: value.name, message: value.message, cause: value.cause };
   if (value instanceof RegExp) return String(value);
   if (Array.isArray(value)) return value;
-  if (Symbol.iterator in value) return [...(value as Iterable<unknown>)];
-  // A promise, a stream, a Response: what they hold is not in their keys.
-  const kind = Object.getPrototypeOf(value)?.constructor?.name ?? "Object";
+  const kind = Object.getPrototypeOf(value)?.constructor?.name || "Object";
+  // The keys of a stream or a socket are its machinery, which may hold credentials.
+  if (value instanceof EventEmitter || Symbol.asyncIterator in value) return `[${kind}]`;
+  if (Symbol.iterator in value) return itemsOf(value as Iterable<unknown>);
+  // A promise, a Response: what they hold is not in their keys.
   return kind !== "Object" && Object.keys(value).length === 0 ? `[${kind}]` : value;
+}
+
+function itemsOf(iterable: Iterable<unknown>): unknown[] {
+  const items: unknown[] = [];
+  for (const item of iterable)
+    if (items.push(item) > MAX_ITEMS) throw new Error(`it yields more than ${MAX_ITEMS} items`);
+  return items;
 }

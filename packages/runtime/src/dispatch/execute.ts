@@ -1,26 +1,30 @@
+import type { CallResult } from "@nonoka/core";
 import { isKnownDead } from "../journal/lease.js";
 import { retryDelay } from "../run/backoff.js";
 import type { Scope } from "../run/scope.js";
+import { Stop } from "../run/stop.js";
 import { attempt, isReentrant, type Outcome } from "./attempt.js";
 import { finishCalls } from "./finish.js";
 import { judge } from "./judge.js";
-import type { Ticket } from "./ticket.js";
+import { reparsed, type Ticket } from "./ticket.js";
 import { stageWait } from "./wait.js";
 
 /** Attempts a call until it has a result or has to wait. A call found with a start marker begins in doubt. */
-export async function execute(scope: Scope, ticket: Ticket): Promise<void> {
+export async function execute(scope: Scope, gated: Ticket): Promise<void> {
   const { journal, control, agent, path } = scope;
-  const { call, tool, text } = ticket;
-  let inherited = inheritedDoubt(scope, ticket);
-  for (let retries = 0; ; inherited = undefined) {
+  const { call, tool, text } = gated;
+  let inherited = inheritedDoubt(scope, gated);
+  for (let retries = 0, ticket = gated; ; inherited = undefined, ticket = await reparsed(scope, gated)) {
     const outcome = inherited ?? (await attempt(scope, ticket));
     // A crash is not the tool's fault, so it costs no retry and needs no wait.
     const delayMs = inherited ? 0 : retryDelay(tool.retry ?? agent.defaultRetry, retries++, retryAfterOf(outcome));
     const next = await judge(scope, ticket, outcome, delayMs !== undefined);
 
-    if ("result" in next) return finishCalls(scope, [[call, next.result]]);
-    if ("doubt" in next)
-      return stageWait(scope, { call, tool, kind: "in_doubt", text, reason: next.doubt, settled: next.settled });
+    if ("result" in next) {
+      assertNoChildLeft(scope, ticket, next.result);
+      return finishCalls(scope, [[call, next.result]]);
+    }
+    if ("doubt" in next) return stageWait(scope, { call, tool, kind: "in_doubt", text, ...next.doubt });
     if ("paused" in next) return;
 
     const mayHaveLanded = next.mayHaveLanded || undefined;
@@ -32,8 +36,14 @@ export async function execute(scope: Scope, ticket: Ticket): Promise<void> {
 
 function inheritedDoubt({ env }: Scope, { call, tool }: Ticket): Outcome | undefined {
   if (!call.marker || isReentrant(tool)) return undefined;
-  const settled = call.marker.settled === true || isKnownDead(env.store, call.marker.holder);
-  return { kind: "unknown", reason: call.pending?.reason ?? "The process stopped while it was running.", settled };
+  const isOver = call.marker.isOver === true || isKnownDead(env.store, call.marker.holder);
+  return { kind: "unknown", reason: call.pending?.reason ?? "The process stopped while it was running.", isOver };
+}
+
+/** If middleware has kept a sub-agent from going on, a result would drop all that is open inside it. */
+function assertNoChildLeft({ journal }: Scope, { call, tool }: Ticket, { output, failure }: CallResult): void {
+  if (!isReentrant(tool) || journal.session.children[call.id]?.run.status !== "running") return;
+  throw Stop.fail(failure?.reason ?? "error", `Sub-agent ${call.tool} could not go on: ${output.text}`, true);
 }
 
 function retryAfterOf(outcome: Outcome): number | undefined {

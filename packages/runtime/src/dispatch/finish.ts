@@ -17,7 +17,7 @@ export async function finishCalls(scope: Scope, ended: readonly (readonly [Call,
   for (const [call, result] of ended) {
     hadEffect ||= call.attempts > 0 && !call.execution?.readOnly;
     scope.journal.stage(finishRecord(call, result, scope.agent));
-    if (result.failure?.reason === "safety") scope.control.request(Stop.fail("safety", result.failure.message));
+    if (result.failure?.reason === "safety") scope.control.root.request(Stop.fail("safety", result.failure.message));
   }
   await scope.journal.commit(hadEffect);
   if (!scope.env.hooks.has("onToolEnd")) return;
@@ -32,12 +32,28 @@ export function finishRecord(call: Call, result: CallResult, agent?: Agent): Rec
     tool: call.tool,
     ...result,
   };
+  if (result.status !== "ok" || result.receipt?.exitCode) noteWhatWasDone(call, record);
   if (call.edited) {
     const note = `[A reviewer changed the arguments to ${call.arguments} before approving. That decision stands: do not call again with the originals.]`;
-    record.notes = [...(result.notes ?? []), note];
+    record.notes = [...(record.notes ?? []), note];
   }
   if (agent && !result.protected) record.shown = charactersWithin(result.output.text, agent.maxToolResultBytes);
   return record;
+}
+
+/** A call that did not succeed may still have done something, which must neither go unsaid nor silently happen twice. */
+function noteWhatWasDone(call: Call, result: CallResult): void {
+  // A receipt shows that the tool ran, and says nothing of how far it got.
+  if (result.receipt && !call.execution?.readOnly && (call.marker || call.mayHaveLanded)) result.mayHaveActed = true;
+  // A plan or an extension has no model to warn.
+  if (result.mayHaveActed && (call.step !== undefined || call.helper !== undefined)) result.pausesRepeat = true;
+  if (!call.effects || result.status === "ok") return;
+  result.pausesRepeat = true;
+  result.notes = [
+    ...(result.notes ?? []),
+    "It had already made these calls, which have side effects:",
+    ...call.effects.map((effect) => `- ${effect}`),
+  ];
 }
 
 /** A call's path as records have it. */

@@ -1,4 +1,5 @@
-import { type Call, type CallResult, type Capability, excerpt, repeats } from "@nonoka/core";
+import { isDeepStrictEqual } from "node:util";
+import { type Call, type CallResult, type Capability, excerpt, hasBegunToAct, repeats } from "@nonoka/core";
 import type { Scope } from "../run/scope.js";
 import { told } from "./finish.js";
 import { approvalReason, intercept } from "./policy.js";
@@ -13,22 +14,22 @@ export type Verdict = { ticket: Ticket } | { wait: Wait } | { result: CallResult
 /** The one place where a call is let through: validation, then hooks, then approval, all on the final arguments. */
 export async function gate(scope: Scope, call: Call, tool: Capability | undefined): Promise<Verdict> {
   if (call.pending?.kind === "external") return { wait: { call, tool, kind: "external", text: call.arguments } };
-  if (!tool)
-    return turnAway(
-      call,
-      tool,
-      `There is no tool named "${excerpt(call.tool, 100)}". Tools: ${[...scope.toolset.byName.keys()].join(", ") || "none"}.`,
-    );
+  if (!tool) {
+    const names = [...scope.toolset.byName.keys()].join(", ") || "none";
+    return turnAway(scope, call, tool, `There is no tool named "${excerpt(call.tool, 100)}". Tools: ${names}.`);
+  }
 
-  const parsed = await validateArguments(tool, call.arguments);
+  const parsed = await scope.control.until(validateArguments(tool, call.arguments));
   if ("fault" in parsed)
-    return turnAway(call, tool, `Invalid arguments for ${tool.name}: ${parsed.fault}. Nothing was run.`);
+    return turnAway(scope, call, tool, `Invalid arguments for ${tool.name}: ${parsed.fault}. Nothing was run.`);
   const ticket = { call, tool, text: call.arguments, args: parsed.value };
-  // It was let through before its first attempt, and what is left is to finish it.
-  if (call.attempts > 0) return { ticket };
+  // It was let through once, and turning it away now would leave it half done.
+  if (call.attempts > 0 && hasBegunToAct(scope.journal.session, call)) return { ticket };
 
   const verdict = isUnguarded(scope, ticket) ? { ticket } : await applyPolicy(scope, ticket);
-  return "ticket" in verdict ? holdIfNeeded(scope, verdict.ticket) : verdict;
+  if (!("ticket" in verdict)) return verdict;
+  const repeated = scope.journal.session.unresolved.length > 0 ? await repeatedKey(scope, verdict.ticket) : undefined;
+  return holdIfNeeded(verdict.ticket, repeated);
 }
 
 function isUnguarded({ env, agent, parent }: Scope, { call, tool }: Ticket): boolean {
@@ -46,9 +47,9 @@ async function applyPolicy(scope: Scope, proposed: Ticket): Promise<Verdict> {
   const interception = await intercept(scope, proposed);
   if ("result" in interception) return interception;
 
-  // What a person has been shown already went through the hooks. Those may still deny it, but not rewrite it again.
-  const wasShown = call.waits > 0 && !call.approval?.edited;
-  const ticket = wasShown ? proposed : interception.ticket;
+  // What has been shown or started already went through the hooks. Those may still deny it, but not rewrite it again.
+  const isRewritten = call.attempts > 0 || (call.waits > 0 && !call.approval?.edited);
+  const ticket = isRewritten ? proposed : interception.ticket;
   if (call.approval?.fingerprint === fingerprintOf(tool) && ticket.text === call.arguments) return { ticket };
 
   const wasAsked = call.approval !== undefined || call.pending?.kind === "approval";
@@ -58,30 +59,32 @@ async function applyPolicy(scope: Scope, proposed: Ticket): Promise<Verdict> {
   return { wait: { call, tool, kind: "approval", text: ticket.text, reason: changed ?? reason } };
 }
 
-function holdIfNeeded({ journal }: Scope, ticket: Ticket): Verdict {
+/** The key of an unresolved call that asked for the same, as written or once its defaults are filled in. */
+async function repeatedKey(
+  { journal, control }: Scope,
+  { call, tool, text, args }: Ticket,
+): Promise<string | undefined> {
+  if (tool.execution.readOnly || call.attempts > 0) return undefined;
+  for (const earlier of journal.session.unresolved.filter((each) => each.tool === call.tool)) {
+    if (repeats({ tool: call.tool, arguments: text }, earlier)) return earlier.key;
+    const parsed = await control.until(validateArguments(tool, earlier.arguments));
+    if ("value" in parsed && isDeepStrictEqual(parsed.value, args)) return earlier.key;
+  }
+  return undefined;
+}
+
+function holdIfNeeded(ticket: Ticket, repeated: string | undefined): Verdict {
   const { call, tool, text } = ticket;
-  const isRepeat = journal.session.unsettled.some((closed) => repeats({ tool: call.tool, arguments: text }, closed));
-  if (call.pending?.kind === "in_doubt" || (isRepeat && !tool.execution.readOnly)) {
-    const reason = "The same call was made before, and whether it took effect is unknown.";
-    return { wait: { call, tool, kind: "in_doubt", text, reason } };
+  if (repeated !== undefined || call.pending?.kind === "in_doubt") {
+    const reason = "The same call was made before. It did not succeed, but may have had effects.";
+    return { wait: { call, tool, kind: "in_doubt", text, reason, key: repeated ?? call.key } };
   }
   return tool.external ? { wait: { call, tool, kind: "external", text } } : { ticket };
 }
 
 /** A call that may have taken effect must not be passed off as a mere mistake because its tool has since changed. */
-function turnAway(call: Call, tool: Capability | undefined, fault: string): Verdict {
-  if (!mayHaveActed(call)) return { result: told("error", fault) };
-  return {
-    wait: {
-      call,
-      tool,
-      kind: "in_doubt",
-      text: call.arguments,
-      reason: "It was interrupted, and its tool has changed since.",
-    },
-  };
-}
-
-export function mayHaveActed(call: Call): boolean {
-  return (call.marker !== undefined || call.mayHaveLanded === true) && !call.execution?.readOnly;
+function turnAway({ journal }: Scope, call: Call, tool: Capability | undefined, fault: string): Verdict {
+  if (!hasBegunToAct(journal.session, call)) return { result: told("error", fault) };
+  const reason = "It was interrupted, and its tool has changed since.";
+  return { wait: { call, tool, kind: "in_doubt", text: call.arguments, reason } };
 }

@@ -1,24 +1,27 @@
-import { type Call, type CallResult, callOf, messageOf, type Recovery, SafetyError } from "@nonoka/core";
+import { type CallResult, messageOf, nestedDoubt, type Recovery, SafetyError } from "@nonoka/core";
 import { warn } from "../run/emit.js";
 import type { Scope } from "../run/scope.js";
 import type { Outcome } from "./attempt.js";
 import { told } from "./finish.js";
-import { mayHaveActed } from "./gate.js";
 import { resultOf } from "./results.js";
-import { runContext, type Ticket } from "./ticket.js";
+import { reparsed, runContext, type Ticket } from "./ticket.js";
 
 export type Next =
   | { result: CallResult }
   | { retry: string; mayHaveLanded: boolean }
-  | { doubt: string; settled: boolean }
+  | { doubt: Doubt }
   /** Something inside a sub-agent waits. */
   | { paused: true };
+
+/** `isOver`: no attempt can still land, which is what lets `recover`'s "not done" count. */
+type Doubt = { reason: string; isOver: boolean };
 
 const MAY_HAVE_HAPPENED = "Its effect may have happened all the same. Check before you call it again.";
 
 /** Decides what follows an attempt. A tool runs again only where that cannot repeat an effect. */
-export function judge(scope: Scope, ticket: Ticket, outcome: Outcome, mayRetry: boolean): Next | Promise<Next> {
+export function judge(scope: Scope, ticket: Ticket, attempted: Outcome, mayRetry: boolean): Next | Promise<Next> {
   const { call, tool } = ticket;
+  const outcome = call.nested ? withNestedDoubt(scope, ticket, attempted) : attempted;
   switch (outcome.kind) {
     case "returned":
       return { result: resultOf(call.id, outcome.value) };
@@ -27,9 +30,10 @@ export function judge(scope: Scope, ticket: Ticket, outcome: Outcome, mayRetry: 
       throw outcome.stop;
     case "transient":
       if (mayRetry) return { retry: outcome.reason, mayHaveLanded: false };
-      if (call.mayHaveLanded || hasNestedDoubt(scope, call))
-        return resolveDoubt(scope, ticket, outcome.reason, false, false);
-      return { result: told("error", `${tool.name} failed, and nothing happened: ${outcome.reason}`) };
+      if (call.mayHaveLanded) return settle(scope, ticket, { reason: outcome.reason, isOver: false }, mayRetry);
+      return {
+        result: told("error", `${tool.name} failed${call.effects ? "" : ", and nothing happened"}: ${outcome.reason}`),
+      };
     case "threw":
       return judgeError(scope, ticket, outcome.error, outcome.acted && !tool.execution.readOnly);
     case "unknown":
@@ -37,67 +41,75 @@ export function judge(scope: Scope, ticket: Ticket, outcome: Outcome, mayRetry: 
   }
 }
 
-async function judgeError(scope: Scope, ticket: Ticket, error: unknown, acted: boolean): Promise<Next> {
+/** A tool cannot make a call in doubt go away by catching its error. */
+function withNestedDoubt({ journal }: Scope, { call }: Ticket, outcome: Outcome): Outcome {
+  const doubted = nestedDoubt(journal.session, call);
+  if (!doubted || outcome.kind === "stopped") return outcome;
+  const isOver = outcome.kind !== "unknown" || outcome.isOver;
+  return { kind: "unknown", reason: `The outcome of ${doubted.tool}, which it called, is unknown.`, isOver };
+}
+
+function judgeError(scope: Scope, ticket: Ticket, error: unknown, acted: boolean): Next | Promise<Next> {
   const { call, tool } = ticket;
   const message = messageOf(error);
   const failed = `${tool.name} failed: ${message}`;
-  if (error instanceof SafetyError) return { result: told("error", failed, { reason: "safety", message }) };
+  const mayHaveActed = acted || call.mayHaveLanded || undefined;
+  if (error instanceof SafetyError)
+    return { result: { ...told("error", failed, { reason: "safety", message }), mayHaveActed } };
   if (call.mayHaveLanded)
-    return resolveDoubt(scope, ticket, `An attempt was interrupted, and the next failed: ${message}`, false, false);
+    return settle(
+      scope,
+      ticket,
+      { reason: `An attempt was interrupted, and the next failed: ${message}`, isOver: false },
+      false,
+    );
   if (!acted) return { result: told("error", failed) };
-  if (tool.recover) return resolveDoubt(scope, ticket, message, true, false);
-  // A plan has no model to warn, so the warning takes the form of a pause if the step is tried again.
-  return {
-    result: {
-      ...told("error", `${failed}\n${MAY_HAVE_HAPPENED}`),
-      unsettled: call.step === undefined ? undefined : true,
-    },
-  };
+  if (tool.recover) return settle(scope, ticket, { reason: message, isOver: true }, false);
+  return { result: { ...told("error", `${failed}\n${MAY_HAVE_HAPPENED}`), mayHaveActed } };
 }
 
 function judgeUnknown(
   scope: Scope,
   ticket: Ticket,
-  { reason, settled }: Extract<Outcome, { kind: "unknown" }>,
+  { reason, isOver }: Doubt,
   mayRetry: boolean,
 ): Next | Promise<Next> {
   const { call, tool } = ticket;
-  const { readOnly, idempotent } = tool.execution;
-  if (readOnly)
+  // The attempt may be from before a deploy, and a promise that the tool makes today says nothing of it.
+  const isIdempotent = call.execution?.idempotent && tool.execution.idempotent;
+  if (call.execution?.readOnly)
     return mayRetry
       ? { retry: reason, mayHaveLanded: false }
       : { result: told("error", `${tool.name} failed: ${reason}`) };
   // One that is pending has used its retries, and is now for a person to decide.
-  if (idempotent && mayRetry && !call.pending) return { retry: reason, mayHaveLanded: true };
-  return resolveDoubt(scope, ticket, reason, settled && !call.mayHaveLanded, mayRetry);
+  if (isIdempotent && mayRetry && !call.pending) return { retry: reason, mayHaveLanded: true };
+  return settle(scope, ticket, { reason, isOver: isOver && !call.mayHaveLanded }, mayRetry);
 }
 
-/** Asks `recover`. Its "not done" counts only if the attempt is `settled`: one that is still alive may yet land. */
-async function resolveDoubt(
-  scope: Scope,
-  ticket: Ticket,
-  reason: string,
-  settled: boolean,
-  mayRetry: boolean,
-): Promise<Next> {
+/** Asks `recover`, and failing that a person. */
+async function settle(scope: Scope, ticket: Ticket, doubt: Doubt, mayRetry: boolean): Promise<Next> {
   const { call, tool } = ticket;
+  const { reason, isOver } = doubt;
   const recovery = await askRecover(scope, ticket);
   if (recovery?.outcome === "done") return { result: resultOf(call.id, recovery.result) };
-  if (recovery?.outcome === "not_done" && settled && !(call.pending && hasNestedDoubt(scope, call))) {
-    if (mayRetry) return { retry: reason, mayHaveLanded: false };
-    if (!hasNestedDoubt(scope, call))
-      return { result: told("error", `${tool.name} failed, and did not take effect: ${reason}`) };
+
+  // `recover` speaks for the tool's own effect. A call that it made guards itself when the tool runs again.
+  const isClear = !nestedDoubt(scope.journal.session, call);
+  if (recovery?.outcome === "not_done" && isOver) {
+    if (mayRetry && (isClear || !call.pending)) return { retry: reason, mayHaveLanded: false };
+    if (isClear) return { result: told("error", `${tool.name} failed, and did not take effect: ${reason}`) };
   }
-  if (tool.onInDoubt === "report" && call.step === undefined) {
-    return { result: told("unknown", `The outcome of ${tool.name} is unknown: ${reason}\n${MAY_HAVE_HAPPENED}`) };
-  }
-  return { doubt: reason, settled };
+  const hasModel = call.step === undefined && call.helper === undefined;
+  if (tool.onInDoubt !== "report" || !hasModel) return { doubt };
+  return { result: told("unknown", `The outcome of ${tool.name} is unknown: ${reason}\n${MAY_HAVE_HAPPENED}`) };
 }
 
-async function askRecover(scope: Scope, { call, tool, args }: Ticket): Promise<Recovery | undefined> {
+async function askRecover(scope: Scope, ticket: Ticket): Promise<Recovery | undefined> {
+  const { call, tool } = ticket;
   const { recover, timeoutMs = scope.agent.defaultTimeoutMs } = tool;
   if (!recover) return undefined;
   try {
+    const { args } = await reparsed(scope, ticket);
     return await scope.control.within(timeoutMs, async (control) =>
       control.until(recover(args, runContext({ ...scope, control }, call))),
     );
@@ -106,10 +118,4 @@ async function askRecover(scope: Scope, { call, tool, args }: Ticket): Promise<R
     warn(scope, `The recover of ${tool.name} threw, so the outcome stays unknown: ${messageOf(error)}`);
     return undefined;
   }
-}
-
-function hasNestedDoubt({ journal }: Scope, call: Call): boolean {
-  return (
-    call.nested?.some((id) => mayHaveActed(callOf(journal.session, id)) && !callOf(journal.session, id).result) ?? false
-  );
 }

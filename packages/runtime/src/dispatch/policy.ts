@@ -40,7 +40,8 @@ async function rewrite(ticket: Ticket, text: string): Promise<Ticket> {
 /** Why the call needs approval, which may be empty, or undefined if it does not. It fails closed. */
 export async function approvalReason(scope: Scope, ticket: Ticket): Promise<string | undefined> {
   const { needsApproval } = ticket.tool;
-  const holds = (answer: Awaitable<boolean>): Promise<boolean> => scope.control.until(answer);
+  // Only a plain no is a no: a check that forgets to return must not open the gate.
+  const holds = async (answer: Awaitable<boolean>): Promise<boolean> => (await scope.control.until(answer)) !== false;
   try {
     for (const rule of lineage(scope).flatMap(({ agent }) => agent.approval)) {
       // On the parsed arguments, so that a default or a coercion cannot slip a value past the rule.

@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import { image, receipt, toolResponse } from "@nonoka/core";
 import { calls } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
@@ -25,6 +26,7 @@ describe("a result", () => {
     [loop, '{"name":"loop","self":"[circular]"}'],
     [{ later: Promise.resolve(1), act() {} }, '{"later":"[Promise]","act":"[function act]"}'],
     [{ exitCode: 1, result: "a", hasMore: true }, '{"exitCode":1,"result":"a","hasMore":true}'],
+    [Object.assign(new EventEmitter(), { headers: { authorization: "secret" } }), '"[EventEmitter]"'],
     ["half \ud83d", "half \ufffd"],
   ])("loses nothing silently: %o", async (value, text) => {
     const { seen, stored } = await resultFor(value);
@@ -79,5 +81,19 @@ describe("a result", () => {
     expect(model.requests[1].messages.slice(4)).toEqual([
       { role: "user", source: "guidance", content: expect.stringContaining('cursor is "p2"') },
     ]);
+  });
+
+  it("stays small for objects that all refer to each other", async () => {
+    const nodes = Array.from({ length: 20 }, (_, id) => ({ id }));
+    for (const node of nodes) node.peers = nodes;
+    for (const node of nodes) node.links = [...nodes];
+    expect((await resultFor(nodes[0])).stored.content.length).toBeLessThan(1e6);
+  });
+
+  it("keeps a part that no provider could be sent out of the journal", async () => {
+    const { seen } = await resultFor(
+      toolResponse({ data: "", attachments: [{ type: "file", mediaType: "text/csv", data: "id,total" }] }),
+    );
+    expect(seen.content).toMatch(/could not be encoded.*bytes or base64/);
   });
 });

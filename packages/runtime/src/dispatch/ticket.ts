@@ -12,6 +12,7 @@ import { readResultText } from "../journal/evidence.js";
 import { emit } from "../run/emit.js";
 import type { Scope } from "../run/scope.js";
 import type { Caller } from "./caller.js";
+import { validateArguments } from "./validation.js";
 
 /** A call that has passed the gate. */
 export interface Ticket {
@@ -20,6 +21,12 @@ export interface Ticket {
   /** The final arguments, as JSON text and as the tool's schema parsed them. */
   readonly text: string;
   readonly args: unknown;
+}
+
+/** With arguments that nothing has had the chance to change: a tool may write to those that it is given. */
+export async function reparsed({ control }: Scope, ticket: Ticket): Promise<Ticket> {
+  const parsed = await control.until(validateArguments(ticket.tool, ticket.text));
+  return "value" in parsed ? { ...ticket, args: parsed.value } : ticket;
 }
 
 export function callInfo({ call, tool, text }: Omit<Ticket, "args">): ToolCallInfo {
@@ -37,10 +44,11 @@ export function callInfo({ call, tool, text }: Omit<Ticket, "args">): ToolCallIn
 /** With no `caller`, the context is for a question about the call, which must not itself run tools. */
 export function runContext(scope: Scope, call: Call, caller?: Caller): RunContext {
   const { env, info, journal, control, path } = scope;
-  const callTool = async (tool: string | Capability, args: unknown): Promise<never> => {
-    if (caller) return caller.call(tool, args) as Promise<never>;
-    throw new NonokaError("tool_failed", "callTool works in a tool's run, not in its needsApproval or recover.");
-  };
+  const callTool = (tool: string | Capability, args: unknown): Promise<never> =>
+    (caller?.call(tool, args) as Promise<never> | undefined) ??
+    Promise.reject(
+      new NonokaError("tool_failed", "callTool works in a tool's run, not in its needsApproval or recover."),
+    );
   return {
     deps: info.deps,
     sessionId: info.sessionId,
@@ -50,7 +58,7 @@ export function runContext(scope: Scope, call: Call, caller?: Caller): RunContex
     memory: info.memory,
     signal: control.signal,
     callId: call.id,
-    idempotencyKey: idempotencyKeyOf(journal.session, call.id),
+    idempotencyKey: idempotencyKeyOf(journal.session, call),
     progress(message, data) {
       if (!call.result) emit(scope, { type: "tool_progress", path, callId: call.id, tool: call.tool, message, data });
     },

@@ -32,7 +32,11 @@ export function toolsetOf(agent: Agent): Toolset {
   return toolset;
 }
 
-/** An approval holds only while this stays the same. */
+/** An approval holds only while this stays the same. Defaults are left out: a computed one differs in each process. */
 export function fingerprintOf(tool: Capability): string {
-  return digest(canonicalJson(tool.inputSchema)).slice(0, 12);
+  return digest(
+    canonicalJson(
+      JSON.parse(JSON.stringify(tool.inputSchema, (key, value) => (key === "default" ? undefined : value))),
+    ),
+  ).slice(0, 12);
 }

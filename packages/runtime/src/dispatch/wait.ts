@@ -11,11 +11,13 @@ export interface Wait {
   /** The arguments to show. */
   text: string;
   reason?: string | undefined;
-  settled?: boolean;
+  isOver?: boolean;
+  /** The key of the earlier call that this one repeats. */
+  key?: string;
 }
 
 /** Makes the call pending. One that already waits for the same thing keeps its id. */
-export function stageWait({ journal, path }: Scope, { call, tool, kind, text, reason, settled }: Wait): void {
+export function stageWait({ journal, path }: Scope, { call, tool, kind, text, reason, isOver, key }: Wait): void {
   // A call made inside a tool is not shown: its doubt becomes that tool's.
   if (call.parent !== undefined) return;
   const fingerprint = tool ? fingerprintOf(tool) : "";
@@ -33,6 +35,7 @@ export function stageWait({ journal, path }: Scope, { call, tool, kind, text, re
     fingerprint,
     execution: (call.attempts > 0 ? call.execution : tool?.execution) ?? {},
     reason: reason || undefined,
-    settled: settled || undefined,
+    attemptOver: isOver || undefined,
+    key,
   });
 }

@@ -71,15 +71,21 @@ describe("fallback and the circuit breaker", () => {
     const ask = async () => (await runner.runReact(agent, "Go")).data;
 
     expect([await ask(), await ask(), await ask()]).toEqual(["Spare.", "Spare.", "Spare."]);
-    expect(main.requests).toHaveLength(5);
+    expect(main.requests).toHaveLength(6);
 
     vi.advanceTimersByTime(30_000);
     await Promise.all([ask(), ask(), ask()]);
-    expect(main.requests).toHaveLength(6);
+    expect(main.requests).toHaveLength(7);
 
     isUp = true;
     vi.advanceTimersByTime(30_000);
     expect([await ask(), await ask()]).toEqual(["Main.", "Main."]);
+  });
+
+  it.each(["rate_limit", "server"])("do not fail runs that meet a short burst of %s errors together", async (kind) => {
+    const { runner } = setUp([...Array(8).fill(fails("Not now.", kind)), ...Array(9).fill("Hi.")]);
+    const ask = async () => (await runner.runReact(agentWith({ defaultRetry: { initialDelayMs: 200 } }), "Go")).data;
+    expect([...(await Promise.all(Array.from({ length: 8 }, ask))), await ask()]).toEqual(Array(9).fill("Hi."));
   });
 
   it("keep a model name that has slashes of its own", async () => {

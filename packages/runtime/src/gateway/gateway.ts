@@ -1,4 +1,4 @@
-import { type ModelCallInput, ModelError, type ModelErrorKind, type ModelRequest } from "@nonoka/core";
+import { ModelError, type ModelErrorKind, type ModelRequest } from "@nonoka/core";
 import { checkSpend } from "../loop/budgets.js";
 import { retryDelay } from "../run/backoff.js";
 import type { Scope } from "../run/scope.js";
@@ -9,7 +9,7 @@ import type { Route } from "./router.js";
 /** What to ask, which depends on who is asked. */
 export interface Question {
   readonly models: readonly string[];
-  readonly purpose: ModelCallInput["purpose"];
+  readonly aside?: string;
   request(route: Route, signal: AbortSignal): ModelRequest;
 }
 
@@ -40,20 +40,22 @@ export async function generate(scope: Scope, question: Question): Promise<Answer
 
 async function tryModel(scope: Scope, route: Route, question: Question): Promise<Answered | ModelError | "timeout"> {
   const { breaker, provider } = route;
+  // A call that has been let through keeps its retries, or a short burst of errors would fail every run that met it.
+  const isTrial = breaker.isOpen;
+  if (!breaker.admit())
+    return new ModelError(
+      "server",
+      `Provider "${provider.name}" keeps failing, so its circuit is open. Resume the run later.`,
+    );
   for (let retries = 0; ; retries++) {
     scope.control.check();
     checkSpend(scope, route.name);
-    if (!breaker.admit()) {
-      return new ModelError(
-        "server",
-        `Provider "${provider.name}" keeps failing, so its circuit is open. Resume the run later.`,
-      );
-    }
     const outcome = await callModel(scope, route, question);
-    const isRetried = outcome instanceof ModelError && RETRIED.includes(outcome.kind);
-    breaker.record(!isRetried && outcome !== "timeout");
+    const failure = outcome instanceof ModelError && RETRIED.includes(outcome.kind) ? outcome : undefined;
+    // A provider that limits our rate is up.
+    if (failure?.kind !== "rate_limit") breaker.record(!failure && outcome !== "timeout");
     const delayMs =
-      isRetried && !breaker.isOpen ? retryDelay(scope.agent.defaultRetry, retries, outcome.retryAfterMs) : undefined;
+      failure && !isTrial ? retryDelay(scope.agent.defaultRetry, retries, failure.retryAfterMs) : undefined;
     if (delayMs === undefined) return outcome;
     await scope.journal.commit();
     await scope.control.sleep(delayMs);

@@ -1,15 +1,15 @@
 import {
-  type ModelCallInput,
   ModelError,
   type ModelReply,
   type ModelRequest,
   messageOf,
+  NonokaError,
   type RecordFields,
   type Spend,
   type TokenUsage,
 } from "@nonoka/core";
 import { estimateRequest } from "../context/token-meter.js";
-import { hasSpendLimit } from "../loop/budgets.js";
+import { checkSpend, hasSpendLimit } from "../loop/budgets.js";
 import type { Control } from "../run/control.js";
 import { emit, notify } from "../run/emit.js";
 import type { Scope } from "../run/scope.js";
@@ -22,6 +22,9 @@ export interface Answered {
   reply: ModelReply;
   spend: Spend;
 }
+
+/** `usage` is undefined while unknown, and null for a request that was turned away. */
+type Sent = { isOver: boolean; usage: TokenUsage | undefined | null };
 
 type Failure = RecordFields["model_failed"];
 
@@ -54,10 +57,10 @@ class Attempt {
   readonly #route: Route;
   readonly #control: Control;
   readonly #request: ModelRequest;
-  readonly #purpose: ModelCallInput["purpose"];
+  readonly #aside: string | undefined;
   readonly #startedAt = Date.now();
-  /** One entry for each time that middleware reached the provider. `null` stands for a request turned away. */
-  readonly #usages: (TokenUsage | undefined | null)[] = [];
+  /** The requests that have reached the provider and are not yet in the ledger. Middleware may send several. */
+  #sent: Sent[] = [];
   #streamed = false;
   #over = false;
 
@@ -65,7 +68,7 @@ class Attempt {
     this.#scope = scope;
     this.#route = route;
     this.#control = control;
-    this.#purpose = question.purpose;
+    this.#aside = question.aside;
     this.#request = question.request(route, control.signal);
     const { onDelta } = this.#request;
     if (!onDelta) return;
@@ -84,7 +87,7 @@ class Attempt {
     if (hooks.has("onLlmRequest")) await notify(scope, "onLlmRequest", () => ({ model, request: detached(request) }));
     const replied = middleware.model
       ? middleware.model(
-          { ...scope.info, model, purpose: this.#purpose, request: detached(request) },
+          { ...scope.info, model, aside: this.#aside, request: detached(request) },
           (changed = request) => this.#send(changed),
         )
       : this.#send(request);
@@ -97,8 +100,8 @@ class Attempt {
   /** What the reply that is kept cost. One that middleware made up cost nothing. */
   settle(): Spend {
     this.#over = true;
-    const usage = this.#usages.length > 0 ? this.#usages.pop() : null;
-    for (const earlier of this.#usages) this.#record("discarded", "Middleware asked again.", earlier);
+    const { usage } = this.#sent.pop() ?? { usage: null };
+    this.#discard(this.#sent);
     return this.#spend(usage === null ? { inputTokens: 0, outputTokens: 0 } : usage);
   }
 
@@ -108,24 +111,42 @@ class Attempt {
     if (this.#streamed) emit(this.#scope, { type: "reset", path: this.#scope.path });
     const stopped = stop?.why.kind === "timeout" ? "timeout" : "aborted";
     const kind = aborted ? stopped : error instanceof ModelError ? error.kind : "discarded";
-    const spends = this.#usages.map((usage) => this.#record(kind, messageOf(aborted ? stop : error), usage));
+    const spends = this.#sent.map(({ usage }) => this.#record(kind, messageOf(aborted ? stop : error), usage));
     for (const spend of spends) if (spend) await notify(this.#scope, "onLlmUsage", () => spend);
   }
 
   async #send(request: ModelRequest): Promise<ModelReply> {
     if (this.#over || this.#control.aborted) throw this.#control.stop ?? new Stop({ kind: "timeout" });
-    const index = this.#usages.push(undefined) - 1;
+    if (request.model !== this.#route.model) {
+      throw new NonokaError(
+        "invalid_argument",
+        "Middleware cannot change the model, whose price and signatures go by the agent's. List it in the agent's model.",
+      );
+    }
+    if (this.#sent.length > 0) {
+      this.#discard(this.#sent.filter(({ isOver }) => isOver));
+      checkSpend(this.#scope, this.#route.name);
+    }
+    const sent: Sent = { isOver: false, usage: undefined };
+    this.#sent.push(sent);
     try {
       const reply = await this.#route.provider.generate(request);
-      this.#usages[index] = reply?.usage;
+      sent.usage = reply?.usage;
       return reply;
     } catch (cause) {
       const error = cause instanceof ModelError ? cause : new ModelError("unknown", messageOf(cause), { cause });
       const neverBegan =
         !this.#streamed && (error.status !== undefined || !["network", "server", "unknown"].includes(error.kind));
-      this.#usages[index] = error.usage ?? (neverBegan ? null : undefined);
+      sent.usage = error.usage ?? (neverBegan ? null : undefined);
       throw error;
+    } finally {
+      sent.isOver = true;
     }
+  }
+
+  #discard(earlier: readonly Sent[]): void {
+    for (const { usage } of earlier) this.#record("discarded", "Middleware asked again.", usage);
+    this.#sent = this.#sent.filter((sent) => !earlier.includes(sent));
   }
 
   #record(kind: Failure["kind"], message: string, usage: TokenUsage | undefined | null): Spend | undefined {
@@ -155,7 +176,13 @@ class Attempt {
   }
 }
 
-/** A program may keep what it is shown, and the history goes on growing. */
+/** A program may keep what it is shown while the history goes on growing, and must not change the session through it. */
 function detached(request: ModelRequest): ModelRequest {
+  request.messages.forEach(freeze);
   return { ...request, messages: [...request.messages] };
+}
+
+function freeze(value: unknown): void {
+  if (typeof value === "object" && !Object.isFrozen(value))
+    Object.values(Object.freeze(value as object)).forEach(freeze);
 }

@@ -4,6 +4,7 @@ import {
   type CallResult,
   type CheckpointStore,
   type FinishedCall,
+  type JournalRecord,
   toolCallsOf,
 } from "@nonoka/core";
 import { decodeOutput } from "../dispatch/encoding.js";
@@ -16,34 +17,46 @@ export function finishedCall(call: Asked, { status, output, receipt }: CallResul
   return { id, tool, args: argumentsOf(call), status, result: decodeOutput(output), receipt, execution };
 }
 
-/** The calls that finished from position `from` on, by the agent at `path` or any below it. */
-export async function readEvidence(
-  store: CheckpointStore,
-  sessionId: string,
-  from: number,
-  path: readonly string[],
-): Promise<FinishedCall[]> {
-  const open = new Map<string, Asked>();
-  const finished: FinishedCall[] = [];
-  for await (const page of readPages(store, sessionId, from)) {
-    for (const record of page) {
-      if (record.path?.[path.length - 1] !== path.at(-1)) continue;
-      if (record.type === "model_replied") {
-        for (const { id, name, arguments: args } of toolCallsOf(record.message))
-          open.set(id, { id, tool: name, arguments: args });
-      }
-      if (!("callId" in record)) continue;
-      const call = open.get(record.callId) ?? { id: record.callId, tool: record.tool, arguments: "{}" };
-      open.set(call.id, call);
-      if ("arguments" in record) call.arguments = record.arguments ?? call.arguments;
-      if ("execution" in record) call.execution = record.execution;
-      if (record.type === "tool_finished") {
-        finished.push(finishedCall(call, record));
-        open.delete(call.id);
-      }
-    }
+/** Reads the calls that have finished from a position on, by the agent at `path` or any below it. Each record is read once. */
+export class EvidenceReader {
+  readonly #store: CheckpointStore;
+  readonly #sessionId: string;
+  readonly #path: readonly string[];
+  readonly #open = new Map<string, Asked>();
+  readonly #finished: FinishedCall[] = [];
+  #next: number;
+
+  constructor(store: CheckpointStore, sessionId: string, from: number, path: readonly string[]) {
+    this.#store = store;
+    this.#sessionId = sessionId;
+    this.#next = from;
+    this.#path = path;
   }
-  return finished;
+
+  async read(): Promise<FinishedCall[]> {
+    for await (const page of readPages(this.#store, this.#sessionId, this.#next)) {
+      // Another read may have got there first.
+      for (const record of page) if (record.seq === this.#next) this.#add(record);
+    }
+    return [...this.#finished];
+  }
+
+  #add(record: JournalRecord): void {
+    this.#next++;
+    if (record.path?.[this.#path.length - 1] !== this.#path.at(-1)) return;
+    if (record.type === "model_replied") {
+      for (const { id, name, arguments: args } of toolCallsOf(record.message))
+        this.#open.set(id, { id, tool: name, arguments: args });
+    }
+    if (!("callId" in record)) return;
+    const call = this.#open.get(record.callId) ?? { id: record.callId, tool: record.tool, arguments: "{}" };
+    this.#open.set(call.id, call);
+    if ("arguments" in record) call.arguments = record.arguments ?? call.arguments;
+    if ("execution" in record) call.execution = record.execution;
+    if (record.type !== "tool_finished") return;
+    this.#finished.push(finishedCall(call, record));
+    this.#open.delete(call.id);
+  }
 }
 
 /** The whole text of a call's result, however little of it the model was shown. */

@@ -157,12 +157,24 @@ describe("approval", () => {
     expect(resultsSeen(model)[1]).toBe("monday");
   });
 
-  it("fails closed when the check throws", async () => {
-    const { result, log } = await paused([refund(1)], (log) => [
-      spy("refund", log, { needsApproval: () => JSON.parse("{") }),
-    ]);
-    expect([result.pending[0].kind, log]).toEqual(["approval", []]);
+  it("holds across processes whose schemas have a computed default", async () => {
+    const tools = (log) => [
+      spy("refund", log, {
+        parameters: parameters.extend({ id: z.string().default(() => crypto.randomUUID()) }),
+        needsApproval: true,
+      }),
+    ];
+    const { ids, decide } = await paused([refund(1)], tools);
+    expect((await decide({ [ids[0]]: approve }, agentWith({ tools: tools([]) }))).status).toBe("completed");
   });
+
+  it.each([() => JSON.parse("{"), () => {}])(
+    "fails closed when the check throws or gives no answer",
+    async (needsApproval) => {
+      const { result, log } = await paused([refund(1)], (log) => [spy("refund", log, { needsApproval })]);
+      expect([result.pending[0].kind, log]).toEqual(["approval", []]);
+    },
+  );
 
   it("follows the agent's rules, on the arguments as the tool will get them", async () => {
     const approval = [{ tool: "ref*", when: ({ cents }) => cents > 50, reason: "Large." }];

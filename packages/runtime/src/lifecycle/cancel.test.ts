@@ -2,6 +2,7 @@ import { TransientError } from "@nonoka/core";
 import { memoryStore } from "@nonoka/runtime";
 import { byTurn, calls, fails } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
+import { z } from "zod";
 import {
   agentWith,
   decideAll,
@@ -9,6 +10,7 @@ import {
   gate,
   interrupt,
   isResult,
+  READ_ONLY,
   recordsOf,
   resultsSeen,
   setUp,
@@ -123,6 +125,41 @@ describe("cancel", () => {
     });
   });
 
+  it.each([
+    ["system prompt", () => ({ systemPrompt: forever })],
+    ["check of arguments", () => ({ tools: [spy("pay", [], { parameters: z.object({}).refine(forever) })] })],
+    ["check of the output", () => ({ output: z.object({}).refine(forever) })],
+  ])("gets past a %s that never ends", async (_, options) => {
+    const { runner } = setUp(({ tools }) => (tools.length > 0 ? calls("pay") : "{}"));
+    expect((await runner.runReact(agentWith(options()), "Go", { signal: AbortSignal.timeout(100) })).status).toBe(
+      "cancelled",
+    );
+  });
+
+  it("does not spread to another session through work that their tools share", async () => {
+    const [log, shared] = [[], []];
+    const refresh = (_, { signal }) => {
+      shared[0] ??= untilAborted(signal);
+      return shared[0];
+    };
+    const agent = agentWith({ tools: [spy("refresh", log, { run: refresh, ...READ_ONLY })] });
+    const { runner } = setUp(byTurn([calls("refresh"), "Done."]));
+    const runs = ["ann", "bob"].map((sessionId) => runner.runReact(agent, "Go", { sessionId }));
+    await expect.poll(() => log.length).toBe(2);
+
+    await runner.cancel("ann");
+
+    expect((await Promise.all(runs)).map(({ status }) => status)).toEqual(["cancelled", "completed"]);
+  });
+
+  it("waits out a process that only looks at a paused session", async () => {
+    const { runner, store } = setUp([calls("pay")]);
+    await runner.runReact(agentWith({ tools: [spy("pay", [], { needsApproval: true })] }), "Go", { sessionId: "s" });
+    await store.acquire("s", { token: "visitor", holder: "elsewhere", ttlMs: 200 });
+
+    expect(await runner.cancel("s")).toBe("cancelled");
+  });
+
   it("closes a paused run at once, and spares the next", async () => {
     const log = [];
     const { runner } = setUp([calls("pay"), "Hello."]);
@@ -147,17 +184,23 @@ describe("cancel", () => {
   it.each([{}, { idempotent: true }])(
     "pauses if the model repeats a %o call that was closed as unknown",
     async (execution) => {
-      const { result, abort, store, log } = await paying(forever, { tool: { execution } });
+      const contexts = [];
+      const { result, abort, store, log } = await paying((_, ctx) => contexts.push(ctx) && forever(), {
+        tool: { execution },
+      });
       abort();
       await result;
-      const agent = agentWith({ tools: [spy("pay", log, { execution })] });
-      const { runner } = setUp([calls(["pay", { a: 9 }], ["pay", '{ "b": 2, "a": 1 }']), "Done."], {
+      const [{ idempotencyKey }] = contexts;
+      const agent = agentWith({
+        tools: [spy("pay", log, { execution, parameters: z.looseObject({ c: z.number().default(3) }) })],
+      });
+      const { runner } = setUp([calls(["pay", { a: 9 }], ["pay", '{ "b": 2, "c": 3, "a": 1 }']), "Done."], {
         checkpoint: store,
       });
 
       const paused = await runner.runReact(agent, "Try again", { sessionId: "s" });
 
-      expect([paused.pending.map(({ kind }) => kind), log.length]).toEqual([["in_doubt"], 2]);
+      expect([paused.pending, log.length]).toMatchObject([[{ kind: "in_doubt", idempotencyKey }], 2]);
       expect((await runner.resume(agent, "s", decideAll(paused, { type: "retry" }))).status).toBe("completed");
       expect(log).toHaveLength(3);
     },

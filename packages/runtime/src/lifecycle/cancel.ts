@@ -1,14 +1,20 @@
-import type { RunStatus, Session } from "@nonoka/core";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Call, RunStatus, Session, Termination } from "@nonoka/core";
+import { closeOpenCalls } from "../dispatch/close-calls.js";
 import { Journal } from "../journal/journal.js";
 import { acquireLease } from "../journal/lease.js";
 import { loadSession } from "../journal/read.js";
 import type { Environment } from "../run/environment.js";
 import { Stop } from "../run/stop.js";
 import { assertSessionId, assertVisible } from "../sessions/access.js";
-import { CANCELLED, stageCancellation } from "./close-calls.js";
 
 /** `cancelling`: a live process holds the run, and will end it within about a second and the grace period. */
 export type CancelStatus = Exclude<RunStatus, "running" | "paused"> | "cancelling";
+
+export const CANCELLED: Termination = { reason: "cancelled", message: "The run was cancelled." };
+
+const VISITOR_WAIT_MS = 50;
+const MAX_VISITOR_WAITS = 100;
 
 export async function cancelSession(
   env: Environment,
@@ -32,8 +38,28 @@ export async function cancelSession(
     return here.length > 0 && status !== "cancelled" ? "cancelling" : status;
   // The flag goes first: whoever holds the lease now, or takes it next, will find it.
   await env.store.requestCancel(sessionId, number);
-  const now = (await cancelAtRest(env, sessionId))?.root.run.status;
+  let ended = await cancelAtRest(env, sessionId);
+  // Whoever holds a paused session is only looking at it, or is about to resume it. The first would never see the flag.
+  for (
+    let waits = 0;
+    !ended && waits < MAX_VISITOR_WAITS && (await env.store.describe(sessionId))?.status === "paused";
+    waits++
+  ) {
+    await sleep(VISITOR_WAIT_MS);
+    ended = await cancelAtRest(env, sessionId);
+  }
+  const now = ended?.root.run.status;
   return now === undefined || now === "running" || now === "paused" ? "cancelling" : now;
+}
+
+/** Ends a run that will never be resumed. Returns the calls that it had to close. */
+export function stageCancellation(journal: Journal, termination: Termination): Call[] {
+  const closed = closeOpenCalls(
+    journal,
+    termination.reason === "superseded" ? "a new message took its place" : "the run was cancelled",
+  );
+  journal.stage({ type: "run_ended", status: "cancelled", termination });
+  return closed;
 }
 
 /** Ends a flagged run that no process holds. Returns the session, or undefined if one does hold it. */

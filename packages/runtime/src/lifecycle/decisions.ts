@@ -5,6 +5,7 @@ import {
   canonicalJson,
   type Decision,
   excerpt,
+  hasBegunToAct,
   isObject,
   isReceipt,
   NonokaError,
@@ -15,7 +16,6 @@ import {
 } from "@nonoka/core";
 import { decodeOutput } from "../dispatch/encoding.js";
 import { finishRecord, pathOf, told } from "../dispatch/finish.js";
-import { mayHaveActed } from "../dispatch/gate.js";
 import { findReceiptFault, resultOf } from "../dispatch/results.js";
 import { validateArguments } from "../dispatch/validation.js";
 import { digest } from "../journal/digest.js";
@@ -106,7 +106,7 @@ async function rule(root: Agent, session: Session, call: Call, pendingId: string
   const { agent = root, tool } = locateTool(root, session, call) ?? {};
   const ruling: Ruling = { call, agent, pendingId, decision: decision.type, digest: digestOf(decision) };
 
-  if (decision.type === "reject") ruling.result = rejection(call, kind, decision.reason);
+  if (decision.type === "reject") ruling.result = rejection(session, call, kind, decision.reason);
   if (decision.type === "result") {
     assertAttested(call, pendingId, decision.result);
     ruling.result = resultOf(call.id, decision.result);
@@ -121,12 +121,12 @@ async function rule(root: Agent, session: Session, call: Call, pendingId: string
   return ruling;
 }
 
-function rejection(call: Call, kind: PendingKind, reason: string | undefined): CallResult {
+function rejection(session: Session, call: Call, kind: PendingKind, reason: string | undefined): CallResult {
   const why = reason ? ` Reason: ${reason}` : "";
-  if (kind === "in_doubt" && mayHaveActed(call)) {
+  if (kind === "in_doubt" && hasBegunToAct(session, call)) {
     return {
       ...told("unknown", `Its outcome is unknown, and a reviewer chose not to try it again.${why}`),
-      unsettled: true,
+      pausesRepeat: true,
     };
   }
   return told(

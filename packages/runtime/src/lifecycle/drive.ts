@@ -1,4 +1,5 @@
 import { type Call, type CallResult, NonokaError, pendingCallsOf } from "@nonoka/core";
+import { closeOpenCalls } from "../dispatch/close-calls.js";
 import { finishedCall } from "../journal/evidence.js";
 import { wallTimeLeft, wallTimeout } from "../loop/budgets.js";
 import { runToEnd } from "../loop/conclude.js";
@@ -7,8 +8,7 @@ import { runPlanSteps } from "../plans/scheduler.js";
 import { emitCommitted, notify } from "../run/emit.js";
 import type { Scope } from "../run/scope.js";
 import { Stop } from "../run/stop.js";
-import { cancelAtRest } from "./cancel.js";
-import { CANCELLED, closeOpenCalls, stageCancellation } from "./close-calls.js";
+import { CANCELLED, cancelAtRest, stageCancellation } from "./cancel.js";
 import { type RunResult, runResult } from "./result.js";
 
 const MAX_TAKEOVERS = 3;
@@ -26,7 +26,11 @@ export async function drive(scope: Scope, resumed: boolean, finished: readonly C
     hasStarted = true;
     await notify(scope, "onSessionStart", () => ({ paradigm: run.paradigm, resumed }));
     await announceEnded(scope, finished);
-    const stop = await runToEnd(scope, run.plan ? (planning) => runPlanSteps(planning, resumed) : runReactLoop);
+    const stop = await runToEnd(
+      scope,
+      run.plan ? (planning) => runPlanSteps(planning, resumed) : runReactLoop,
+      () => true,
+    );
     clearTimeout(timer);
     const closed = stageEnding(scope, stop);
     await journal.commitAndRelease();

@@ -1,4 +1,4 @@
-import { type Agent, type Call, NonokaError, type RunEvent, type Session } from "@nonoka/core";
+import { type Agent, type Call, NonokaError, type PlanJson, type RunEvent, type Session } from "@nonoka/core";
 import { toolsetOf } from "../dispatch/toolset.js";
 import { Journal } from "../journal/journal.js";
 import { acquireLease, sessionBusy } from "../journal/lease.js";
@@ -26,12 +26,14 @@ export interface EntryOptions {
   owner?: string | undefined;
 }
 
+export const ENTRY_OPTIONS = ["deps", "signal", "suspend", "owner"] as const;
+
 /** What a request comes to, given the session. Working it out changes nothing. */
 export type Admission =
   /** It has been dealt with before. */
   | { result: RunResult<unknown> }
   /** `begin` stages its first records, and returns the calls that those finished. */
-  | { begin: (journal: Journal) => Call[]; usesModel: boolean; resumed: boolean };
+  | { begin: (journal: Journal) => Call[]; plan: PlanJson | undefined; resumed: boolean };
 
 export interface Entry {
   agent: Agent;
@@ -45,6 +47,8 @@ export interface Entry {
 export async function enter(env: Environment, entry: Entry, control = new Control()): Promise<RunResult<unknown>> {
   assertOpen(env);
   assertSessionId(entry.sessionId);
+  if (!Array.isArray(entry.agent?.models))
+    throw new NonokaError("invalid_agent", "A Runner takes an agent from defineAgent(), not its options.");
   const stopListening = [
     onAbort(entry.options.signal, () => control.abort(new Stop({ kind: "cancel" }))),
     onAbort(entry.options.suspend, () => control.request(new Stop({ kind: "suspend" }))),
@@ -79,8 +83,8 @@ async function underLease(env: Environment, entry: Entry, active: ActiveRun): Pr
     const { agent, options, listener } = entry;
     const { control } = active;
     const toolset = toolsetOf(agent);
-    if (admission.usesModel) preflight(env, agent);
-    const systemPrompt = admission.usesModel ? await systemPromptOf(agent, options.deps) : "";
+    preflight(env, agent, admission.plan);
+    const prompted = admission.plan ? "" : systemPromptOf(agent, options.deps);
 
     const finished = admission.begin(journal);
     const { id: sessionId, owner, root: thread } = journal.session;
@@ -102,7 +106,8 @@ async function underLease(env: Environment, entry: Entry, active: ActiveRun): Pr
       parent: undefined,
       path: undefined,
       info,
-      systemPrompt,
+      prompted,
+      systemPrompt: "",
       listener,
       toolset,
     };

@@ -57,7 +57,12 @@ export async function runResult(
 ): Promise<RunResult<unknown>> {
   const { run } = session.root;
   const { status, paradigm, termination } = run;
-  const result: Record<string, unknown> = { status, sessionId: session.id, paradigm, usage: { ...run.usage } };
+  const result: Partial<Common> & Record<string, unknown> = {
+    status,
+    sessionId: session.id,
+    paradigm,
+    usage: { ...run.usage },
+  };
   if (status === "paused") result.pending = pendingCallsOf(session);
   if (termination) result.termination = { ...termination };
 
@@ -70,7 +75,7 @@ export async function runResult(
       status === "failed" && { partial: results },
     );
   } else if (status === "completed") {
-    result.data = parsed ? parsed.data : await storedData(agent, session);
+    result.data = parsed && parsed.text === run.reply?.text ? parsed.data : await storedData(agent, session);
   }
   if (paradigm === "reflective") {
     const review = run.extensionState[REFLECTION] as ReviewState | undefined;
@@ -80,7 +85,7 @@ export async function runResult(
   const { firstSeq } = run;
   // Not enumerable, so that a result is still plain data to `JSON.stringify` and `structuredClone`.
   Object.defineProperty(result, "trace", { value: () => readTrace(env.store, id, firstSeq, length) });
-  return result as object as RunResult<unknown>;
+  return result as Common as RunResult<unknown>;
 }
 
 async function storedData(agent: Agent, { id, root }: Session): Promise<unknown> {

@@ -13,9 +13,10 @@ import { thisHolder } from "../journal/holder.js";
 import type { Journal } from "../journal/journal.js";
 import { replay } from "../journal/read.js";
 import type { Environment } from "../run/environment.js";
+import { assertKnownOptions } from "../run/options.js";
 import { assertVisible } from "../sessions/access.js";
 import { checkDecisions, type Ruling, stageRulings } from "./decisions.js";
-import type { Admission, Entry, EntryOptions } from "./enter.js";
+import { type Admission, ENTRY_OPTIONS, type Entry, type EntryOptions } from "./enter.js";
 import { locateTool } from "./locate-tool.js";
 import { runResult } from "./result.js";
 
@@ -30,6 +31,7 @@ export interface ResumeOptions extends EntryOptions {
 
 export function resumeEntry(env: Environment, agent: Agent, sessionId: string, options: ResumeOptions): Entry {
   async function admit(session: Session): Promise<Admission> {
+    assertKnownOptions("resume", options, [...ENTRY_OPTIONS, "decisions", "decidedBy", "onlyIfInterrupted"]);
     if (session.length === 0) assertVisible(sessionId, undefined, undefined);
     const { rulings, repeatedRun } = await checkDecisions(agent, session, options.decisions ?? {});
     if (rulings.length === 0 && repeatedRun !== undefined) return admitRepeat(env, agent, session, repeatedRun);
@@ -42,9 +44,10 @@ export function resumeEntry(env: Environment, agent: Agent, sessionId: string, o
       rulings.length === 0 &&
       pending.length > 0 &&
       !pending.some(({ kind }) => kind === "in_doubt");
-    const isLeft = options.onlyIfInterrupted
-      ? status !== "running"
-      : status === "completed" || status === "cancelled" || onlyWaits;
+    const isLeft =
+      options.onlyIfInterrupted && rulings.length === 0
+        ? status !== "running"
+        : status === "completed" || status === "cancelled" || onlyWaits;
     if (isLeft) return { result: await runResult(env, agent, session) };
     return admitResume(agent, session, rulings, options.decidedBy ?? options.owner);
   }
@@ -79,7 +82,7 @@ function admitResume(agent: Agent, session: Session, rulings: readonly Ruling[],
     journal.stage({ type: "run_resumed", format: JOURNAL_FORMAT, holder: thisHolder(), takeover });
     return stageRulings(journal, rulings, by);
   }
-  return { begin, usesModel: !session.root.run.plan, resumed: true };
+  return { begin, plan: session.root.run.plan?.json, resumed: true };
 }
 
 /** A deploy that removed a tool must not turn an approved or half-done call into a mere error. */

@@ -4,6 +4,7 @@ import {
   type Call,
   type Content,
   canonicalJson,
+  findPartFault,
   JOURNAL_FORMAT,
   type JsonObject,
   NonokaError,
@@ -13,13 +14,15 @@ import {
   type Session,
   type UserMessage,
 } from "@nonoka/core";
+import { closeOpenCalls } from "../dispatch/close-calls.js";
 import { digest } from "../journal/digest.js";
 import { thisHolder } from "../journal/holder.js";
 import type { Journal } from "../journal/journal.js";
 import type { Environment } from "../run/environment.js";
+import { assertKnownOptions } from "../run/options.js";
 import { assertName } from "../sessions/access.js";
-import { closeOpenCalls, stageCancellation } from "./close-calls.js";
-import type { Admission, Entry, EntryOptions } from "./enter.js";
+import { stageCancellation } from "./cancel.js";
+import { type Admission, ENTRY_OPTIONS, type Entry, type EntryOptions } from "./enter.js";
 import { admitRepeat } from "./resume.js";
 
 export interface StartOptions extends EntryOptions {
@@ -38,15 +41,11 @@ export type Task = { paradigm: Paradigm; prompt?: UserMessage; plan?: PlanJson }
 const MAX_PROMPT_CHARACTERS = 32 * 1024 * 1024;
 
 export function promptTask(paradigm: Paradigm, content: Content, metadata: JsonObject | undefined): Task {
-  const isPart = (part: { type?: unknown } | undefined): boolean =>
-    ["text", "image", "file"].includes(String(part?.type));
-  if (
-    typeof content === "string"
-      ? !content.trim()
-      : !Array.isArray(content) || content.length === 0 || !content.every(isPart)
-  ) {
-    throw new NonokaError("invalid_argument", "A prompt must be some text, or a list of text, image and file parts.");
-  }
+  const isEmpty = typeof content === "string" ? !content.trim() : !Array.isArray(content) || content.length === 0;
+  const fault = isEmpty
+    ? "it must be some text, or a list of parts"
+    : typeof content !== "string" && content.map(findPartFault).find(Boolean);
+  if (fault) throw new NonokaError("invalid_argument", `The prompt cannot be used: ${fault}.`);
   const json = JSON.stringify({
     role: "user",
     content: typeof content === "string" ? content.toWellFormed() : content,
@@ -72,6 +71,7 @@ export function startEntry(
   task: Task,
   options: StartOptions,
 ): Entry {
+  assertKnownOptions("a run", options, [...ENTRY_OPTIONS, "sessionId", "requestId", "supersede", "metadata"]);
   const { requestId, supersede, owner } = options;
   if (requestId !== undefined) assertName("A requestId", requestId, 1000);
   if (owner !== undefined) assertName("An owner", owner, 1000);
@@ -90,7 +90,7 @@ export function startEntry(
     }
     if (seen) return admitRepeat(env, agent, session, seen.run);
     if (!supersede) assertFinished(session);
-    return { begin, usesModel: !task.plan, resumed: false };
+    return { begin, plan: task.plan, resumed: false };
   }
 
   function begin(journal: Journal): Call[] {

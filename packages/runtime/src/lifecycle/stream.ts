@@ -25,15 +25,19 @@ export function streamRun<Result>(
   }
 
   async function* events(): AsyncGenerator<RunEvent> {
-    try {
-      while (!isOver || mailbox.size > 0) yield* await mailbox.takeAll();
-      await result;
-    } finally {
-      if (!isOver) control.abort(new Stop({ kind: "cancel" }));
-      await ended;
-    }
+    while (!isOver || mailbox.size > 0) yield* await mailbox.takeAll();
+    await result;
   }
 
-  const iterator = events();
+  const generator = events();
+  const iterator: AsyncIterator<RunEvent> = {
+    next: () => generator.next(),
+    // Not the generator's own, which would wait behind a pending `next`, and does nothing before the first.
+    async return() {
+      if (!isOver) control.abort(new Stop({ kind: "cancel" }));
+      await ended;
+      return { done: true, value: undefined };
+    },
+  };
   return { sessionId, result, [Symbol.asyncIterator]: () => iterator };
 }

@@ -27,7 +27,7 @@ export async function askModel(scope: Scope): Promise<void> {
   stageBriefing(scope);
   const question: Question = {
     models: agent.models,
-    purpose: "turn",
+
     request: (route, signal) => buildRequest(scope, route, signal),
   };
   const answered = await generate(scope, question).catch((error) => askAgain(scope, question, error));

@@ -86,6 +86,33 @@ describe("spend limits", () => {
     expect(result).toMatchObject({ termination: { reason: "max_cost" }, usage: { costUsd: 4 } });
   });
 
+  it("of a sub-agent cover the sub-agents below it", async () => {
+    const next = busy(50);
+    const { runner } = setUp(
+      ({ tools: [{ name }], messages }) =>
+        name === "work" ? next() : { ...(messages.length > 1 ? says("Done.") : calls(name, { task: "Go" })), usage },
+      { prices },
+    );
+    const leaf = agentWith({ name: "leaf", tools, maxTurns: null });
+    const middle = agentWith({ name: "middle", tools: [agentTool(leaf)], runtimeLimits: { maxCostUsd: 3 } });
+
+    expect((await runner.runReact(agentWith({ tools: [agentTool(middle)] }), "Go")).usage.costUsd).toBe(2 + 3);
+  });
+
+  it("bind middleware that asks again and again, or asks another model", async () => {
+    const insist = async (_, next) => {
+      for (;;) await next();
+    };
+    const capped = agentWith({ runtimeLimits: { maxCostUsd: 2 } });
+    const ask = (model) =>
+      setUp(() => ({ ...says("Hi."), usage }), { prices, middleware: { model } }).runner.runReact(capped, "Go");
+
+    expect(await ask(insist)).toMatchObject({ termination: { reason: "max_cost" }, usage: { costUsd: 2 } });
+    expect((await ask(({ request }, next) => next({ ...request, model: "dear" }))).termination.message).toContain(
+      "cannot change the model",
+    );
+  });
+
   it("cover the whole session, not one run", async () => {
     const { runner } = setUp(() => ({ ...says("Hi."), usage }));
     const agent = agentWith({ runtimeLimits: { maxTotalTokens: 1500 } });

@@ -1,4 +1,4 @@
-import { NonokaError, type Usage } from "@nonoka/core";
+import { NonokaError, type Run } from "@nonoka/core";
 import type { Environment } from "../run/environment.js";
 import { lineage, type Scope } from "../run/scope.js";
 import { Stop } from "../run/stop.js";
@@ -30,12 +30,12 @@ export function hasSpendLimit({ agent, parent }: Scope): boolean {
   return maxTotalTokens !== undefined || maxCostUsd !== undefined || (parent !== undefined && hasSpendLimit(parent));
 }
 
-/** Before each model call. A root's limits cover its whole session, and a sub-agent's cover its own calls. */
+/** Before each model call. A root's limits cover its whole session, and a sub-agent's its own run. */
 export function checkSpend(scope: Scope, model: string): void {
   if (!hasSpendLimit(scope)) return;
   for (const bound of lineage(scope)) {
     const { maxTotalTokens, maxCostUsd } = bound.agent.runtimeLimits;
-    const { tokens, costUsd } = bound.parent ? totalsOf(bound.thread.run.usage) : sessionSpend(bound);
+    const { tokens, costUsd } = bound.parent ? totalsOf(bound.thread.run) : sessionSpend(bound);
     const isShared = !bound.parent;
     if (maxTotalTokens !== undefined && tokens >= maxTotalTokens) {
       throw Stop.fail(
@@ -64,17 +64,17 @@ export function assertPriced({ catalog }: Environment, model: string): void {
   );
 }
 
-function totalsOf(usage: Usage): { tokens: number; costUsd: number } {
-  return { tokens: usage.inputTokens + usage.outputTokens, costUsd: usage.costUsd ?? 0 };
+/** Calls that reported no usage count at our estimate. */
+function totalsOf({ usage, estimated }: Pick<Run, "usage" | "estimated">): { tokens: number; costUsd: number } {
+  return {
+    tokens: usage.inputTokens + usage.outputTokens + estimated.tokens,
+    costUsd: (usage.costUsd ?? 0) + estimated.costUsd,
+  };
 }
 
-/** Calls made before prices were known count at today's, and unreported ones at our estimate. */
-function sessionSpend({ journal, env }: Scope): { tokens: number; costUsd: number } {
-  const { usage, estimated, unpriced } = journal.session;
-  const { tokens, costUsd } = totalsOf(usage);
-  const repriced = Object.entries(unpriced).reduce(
-    (sum, [model, used]) => sum + (env.catalog.costUsd(model, used) ?? 0),
-    0,
-  );
-  return { tokens: tokens + estimated.tokens, costUsd: costUsd + estimated.costUsd + repriced };
+/** Calls made before prices were known count at today's. */
+function sessionSpend({ journal: { session }, env }: Scope): { tokens: number; costUsd: number } {
+  const totals = totalsOf(session);
+  for (const [model, used] of Object.entries(session.unpriced)) totals.costUsd += env.catalog.costUsd(model, used) ?? 0;
+  return totals;
 }

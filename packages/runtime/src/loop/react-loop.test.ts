@@ -88,6 +88,13 @@ describe("a run", () => {
     ["an unknown provider", { model: "nowhere/x" }, "Go", "unknown_provider"],
     ["no model", { model: undefined }, "Go", "invalid_agent"],
     ["a missing prompt variable", { systemPrompt: prompt("{{name}}") }, "Go", "missing_variable"],
+    ["a text part with no text", {}, [{ type: "text", content: "Go" }], "invalid_argument"],
+    [
+      "an approval rule for a tool that it lacks",
+      { approval: [{ tool: "refunds" }], tools: [spy("refund", [])] },
+      "Go",
+      "invalid_agent",
+    ],
     ["an empty prompt", {}, " ", "invalid_argument"],
   ])("throws for %s, and records nothing", async (_, options, text, code) => {
     const { runner } = setUp(["Hi."]);
@@ -95,6 +102,13 @@ describe("a run", () => {
     await expect(runner.runReact(agentWith(options), text)).rejects.toMatchObject({ code });
 
     expect((await runner.listSessions()).sessions).toEqual([]);
+  });
+
+  it("refuses a misspelt option, which would take a protection away", async () => {
+    expect(() => setUp([], { hook: {} })).toThrow(/"hook" is not an option/);
+    await expect(setUp([]).runner.runReact(agentWith(), "Go", { requestID: "r" })).rejects.toThrow(
+      /"requestID" is not an option/,
+    );
   });
 
   it("cannot be had without a checkpoint", () => {

@@ -11,6 +11,7 @@ import { asTurn, hasReplied } from "./turn-middleware.js";
 /** The one loop. It returns once an answer is accepted, and throws a `Stop` for any other ending. */
 export async function runReactLoop(scope: Scope): Promise<void> {
   const { run } = scope.thread;
+  scope.systemPrompt = await scope.control.until(scope.prompted);
   while (run.phase !== "accepted") {
     if (run.phase === "observed") await steer(scope, "afterToolBatch");
     await asTurn(scope, takeTurn);

@@ -16,10 +16,9 @@ export async function reviewAnswer(scope: Scope): Promise<void> {
 }
 
 /** The run's answer as `result.data`. */
-export async function answerData(scope: Scope): Promise<Validation> {
-  const text = scope.thread.run.reply?.text ?? "";
+export async function answerData(scope: Scope, text = scope.thread.run.reply?.text ?? ""): Promise<Validation> {
   if (scope.parsed?.text === text) return { value: scope.parsed.data };
-  const parsed = await parseAnswer(scope.agent, text);
+  const parsed = await scope.control.until(parseAnswer(scope.agent, text), scope.env.graceMs);
   if ("value" in parsed) scope.parsed = { text, data: parsed.value };
   return parsed;
 }

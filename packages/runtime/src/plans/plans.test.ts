@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { defineAgent, OutcomeUnknownError, plan, ref, TransientError } from "@nonoka/core";
+import { defineAgent, OutcomeUnknownError, plan, receipt, ref, SafetyError, TransientError } from "@nonoka/core";
 import { parsePlan } from "@nonoka/runtime";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
@@ -211,5 +211,49 @@ describe("a plan", () => {
     );
 
     expect([log, await runner.getSession("s")]).toEqual([[], undefined]);
+  });
+
+  it("fails a step whose command did not exit with 0", async () => {
+    const { run, echo, test, log } = world({ test: { run: () => receipt({ result: "2 failed", exitCode: 1 }) } });
+    const result = await run(
+      plan("p")
+        .step("test", test, {})
+        .step("deploy", echo, {}, { dependsOn: ["test"] }),
+    );
+    expect([result.termination.message, log]).toEqual([expect.stringMatching(/2 failed.*Exit code 1/s), ["test"]]);
+  });
+
+  it("does not skip a step that a safety stop caught in doubt", async () => {
+    let checks = 0;
+    const guard = {
+      run: () => sleep(30).then(() => checks++ === 0 && Promise.reject(new SafetyError("No."))),
+      ...READ_ONLY,
+    };
+    const { run, resume, pay, check } = world({
+      pay: { run: () => Promise.reject(new OutcomeUnknownError("Lost.")) },
+      check: guard,
+    });
+    expect(
+      (await run(plan("p").step("pay", pay, {}, { onError: "skip" }).step("check", check, {}))).termination.reason,
+    ).toBe("safety");
+
+    expect((await resume()).pending).toMatchObject([{ kind: "in_doubt", step: "pay" }]);
+  });
+
+  it("can be forked between steps, and the copy runs only the rest", async () => {
+    const { run, runner, agent, echo, gated, log } = world();
+    await run(
+      plan("p")
+        .step("a", echo, { n: 1 })
+        .step("b", gated, { a: ref("a") }),
+    );
+
+    const paused = await runner.resume(agent, await runner.fork("s"));
+    await runner.resume(agent, paused.sessionId, decideAll(paused));
+
+    expect(log).toEqual([
+      ["echo", { n: 1 }],
+      ["gated", { a: { n: 1 } }],
+    ]);
   });
 });

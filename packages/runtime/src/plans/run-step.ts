@@ -3,6 +3,7 @@ import { dispatch } from "../dispatch/dispatch.js";
 import { finishCalls, told } from "../dispatch/finish.js";
 import { notify } from "../run/emit.js";
 import type { Scope } from "../run/scope.js";
+import { Stop } from "../run/stop.js";
 
 /** Opens a step's call, or finds the one that is open, and hands it to the dispatcher. */
 export async function runStep(
@@ -28,15 +29,20 @@ export async function runStep(
     if ("fault" in resolved) await finishCalls(scope, [[call, told("error", resolved.fault)]]);
   }
   const tool = toolset.byName.get(name);
-  if (!call.result)
-    await dispatch(
-      scope,
-      call,
-      tool && { ...tool, retry: retry ?? tool.retry, timeoutMs: timeoutMs ?? tool.timeoutMs },
-    );
-
-  const status = call.result && (call.result.status === "ok" ? "ok" : "failed");
-  if (status) await notify(scope, "onPlanStepEnd", () => ({ step: id, tool: name, status }) as const);
+  const announceEnd = (status: "ok" | "failed"): Promise<void> | undefined =>
+    notify(scope, "onPlanStepEnd", () => ({ step: id, tool: name, status }));
+  try {
+    if (!call.result)
+      await dispatch(
+        scope,
+        call,
+        tool && { ...tool, retry: retry ?? tool.retry, timeoutMs: timeoutMs ?? tool.timeoutMs },
+      );
+  } catch (error) {
+    if (error instanceof Stop && error.reason === "step_failed") await announceEnd("failed");
+    throw error;
+  }
+  if (call.result) await announceEnd(scope.thread.run.plan?.steps[id]?.status === "ok" ? "ok" : "failed");
 }
 
 function resolve(plan: Plan, id: string, resultOf: (step: string) => unknown): { text: string } | { fault: string } {

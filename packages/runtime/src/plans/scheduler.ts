@@ -64,15 +64,21 @@ class Scheduler {
   }
 
   #startReady(): void {
-    const { open, together, alone } = this.#ready;
     while (this.#running < this.#scope.agent.maxConcurrency && !this.#isAlone && !this.#scope.control.stop) {
-      // Steps that an earlier process began are not new, so they are seen through even when the plan halts.
-      const queue = open.size > 0 ? open : this.#halt !== undefined ? undefined : together.size > 0 ? together : alone;
+      const queue = this.#nextQueue();
       const id = queue?.first;
       if (id === undefined || (this.#running > 0 && this.#runsAlone(id))) return;
       queue?.shift();
       this.#start(id);
     }
+  }
+
+  #nextQueue(): Queue | undefined {
+    const { open, together, alone } = this.#ready;
+    // Steps that an earlier process began are not new, so they are seen through even when the plan halts.
+    if (open.size > 0) return open;
+    if (this.#halt !== undefined) return undefined;
+    return together.size > 0 ? together : alone;
   }
 
   #start(id: string): void {

@@ -13,7 +13,11 @@ export class Control {
   readonly #controller = new AbortController();
   readonly #waiters = new Set<() => void>();
 
-  constructor() {
+  /** The run's own control, which all that are derived from it follow. */
+  readonly root: Control;
+
+  constructor(root?: Control) {
+    this.root = root ?? this;
     this.signal = this.#controller.signal;
     setMaxListeners(0, this.signal);
   }
@@ -28,7 +32,8 @@ export class Control {
   abort(stop: Stop): void {
     this.aborted = true;
     this.request(stop);
-    this.#controller.abort(this.stop);
+    // Not the stop itself: work that two runs share would carry it from one into the other.
+    this.#controller.abort(new DOMException(this.stop?.message, "AbortError"));
   }
 
   check(): void {
@@ -80,21 +85,30 @@ export class Control {
 
   /** Runs work under a control that follows this one, and also aborts after `timeoutMs`. */
   within<T>(timeoutMs: number | undefined, work: (control: Control) => Promise<T>): Promise<T> {
-    return timeoutMs === undefined ? work(this) : this.#timed(timeoutMs, work);
+    if (timeoutMs === undefined) return work(this);
+    return this.#derived(true, (inner) => {
+      const timer = setTimeout(() => inner.abort(new Stop({ kind: "timeout" })), timeoutMs);
+      return work(inner).finally(() => clearTimeout(timer));
+    });
   }
 
-  async #timed<T>(timeoutMs: number, work: (control: Control) => Promise<T>): Promise<T> {
-    const inner = new Control();
+  /** For what a running tool does on its way: it may finish, as the tool may, when the run is only being suspended. */
+  throughSuspension<T>(work: (control: Control) => Promise<T>): Promise<T> {
+    return this.#derived(false, work);
+  }
+
+  async #derived<T>(heedsSuspension: boolean, work: (control: Control) => Promise<T>): Promise<T> {
+    const inner = new Control(this.root);
     const follow = (): void => {
-      if (this.stop) inner[this.aborted ? "abort" : "request"](this.stop);
+      if (!this.stop) return;
+      if (this.aborted) inner.abort(this.stop);
+      else if (heedsSuspension || this.stop.why.kind !== "suspend") inner.request(this.stop);
     };
-    const timer = setTimeout(() => inner.abort(new Stop({ kind: "timeout" })), timeoutMs);
     this.#waiters.add(follow);
     follow();
     try {
       return await work(inner);
     } finally {
-      clearTimeout(timer);
       this.#waiters.delete(follow);
     }
   }

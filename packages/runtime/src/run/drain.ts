@@ -1,3 +1,4 @@
+import { MAX_TIMEOUT_MS } from "@nonoka/core";
 import type { Environment } from "./environment.js";
 import { Stop } from "./stop.js";
 
@@ -7,9 +8,12 @@ export async function drain(env: Environment, drainMs: number): Promise<void> {
   const runs = [...env.active];
   const stop = new Stop({ kind: "suspend" });
   for (const { control } of runs) control.request(stop);
-  const timer = setTimeout(() => {
-    for (const { control } of runs) control.abort(stop);
-  }, drainMs);
+  const timer = setTimeout(
+    () => {
+      for (const { control } of runs) control.abort(stop);
+    },
+    Math.min(drainMs, MAX_TIMEOUT_MS),
+  );
   await Promise.all(runs.map(({ done }) => done));
   clearTimeout(timer);
   await Promise.all([env.store.close(), env.memory?.close()]);

@@ -2,6 +2,7 @@ import {
   type CheckpointStore,
   catalogOf,
   type Hooks,
+  MAX_TIMEOUT_MS,
   type MemoryBackend,
   type Middleware,
   type ModelCatalog,
@@ -16,6 +17,7 @@ import type { JournalSettings } from "../journal/journal.js";
 import { HookRegistry } from "../steering/hook-registry.js";
 import { type MiddlewareChains, middlewareChains } from "../steering/middleware.js";
 import type { Control } from "./control.js";
+import { assertKnownOptions } from "./options.js";
 
 /** Fields come first, as with pino. `console` fits too. */
 export type Logger = Record<"debug" | "info" | "warn" | "error", (fields: object, message: string) => void>;
@@ -75,9 +77,25 @@ export function createEnvironment(options: RunnerOptions): Environment {
       `A Runner needs a "checkpoint": sqliteStore({ path }) to keep sessions, or memoryStore() to lose them on exit.`,
     );
   }
+  assertKnownOptions("the Runner", options, [
+    "checkpoint",
+    "providers",
+    "memory",
+    "hooks",
+    "middleware",
+    "circuitBreaker",
+    "observability",
+    "prices",
+    "leaseMs",
+    "graceMs",
+    "writeRetryMs",
+  ]);
   const { leaseMs = 30_000, graceMs = 5000, writeRetryMs = 10_000 } = options;
-  if (!(leaseMs > 0 && graceMs >= 0 && writeRetryMs >= 0)) {
-    throw new NonokaError("invalid_argument", "leaseMs must be above 0, and graceMs and writeRetryMs at least 0.");
+  if (!(leaseMs > 0 && [leaseMs, graceMs, writeRetryMs].every((ms) => ms >= 0 && ms <= MAX_TIMEOUT_MS))) {
+    throw new NonokaError(
+      "invalid_argument",
+      `leaseMs, graceMs and writeRetryMs must be milliseconds up to ${MAX_TIMEOUT_MS}, and leaseMs above 0.`,
+    );
   }
   const { instruments = [], logger } = observability;
   const hooks = new HookRegistry();

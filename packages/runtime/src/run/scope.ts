@@ -1,7 +1,8 @@
-import type { Agent, RunEvent, RunInfo, Thread } from "@nonoka/core";
+import type { Agent, Awaitable, RunEvent, RunInfo, Thread } from "@nonoka/core";
 import type { TokenMeter } from "../context/token-meter.js";
 import type { Toolset } from "../dispatch/toolset.js";
 import type { SendableHistory } from "../gateway/sendable-history.js";
+import type { EvidenceReader } from "../journal/evidence.js";
 import type { Journal } from "../journal/journal.js";
 import type { Control } from "./control.js";
 import type { Environment } from "./environment.js";
@@ -19,7 +20,9 @@ export interface Scope {
   /** As records have it: undefined for the root. */
   readonly path: readonly string[] | undefined;
   readonly info: RunInfo;
-  readonly systemPrompt: string;
+  /** What the agent gave as its system prompt, and that as text once the loop has waited for it. */
+  readonly prompted: Awaitable<string>;
+  systemPrompt: string;
   /** The caller's stream. */
   readonly listener: ((event: RunEvent) => void) | undefined;
   /** The tools as of the last request to the model. */
@@ -28,6 +31,7 @@ export interface Scope {
   briefed?: Toolset;
   history?: SendableHistory;
   meter?: TokenMeter;
+  evidence?: EvidenceReader;
   /** The last answer that fitted the agent's `output`, so that it is parsed only once. */
   parsed?: { text: string; data: unknown };
 }

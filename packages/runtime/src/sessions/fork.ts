@@ -51,11 +51,13 @@ async function recordsToCopy(env: Environment, sourceId: string, at: number | un
   };
   await replay(env.store, session, (record) => {
     mark();
-    return (at !== undefined && record.seq > at) || !records.push(structuredClone(record));
+    if (at !== undefined && record.seq > at) return true;
+    records.push(structuredClone(record));
+    return false;
   });
   mark();
-  if (at === undefined || forkable === at + 1) return records.slice(0, forkable);
-  const why = session.length === at + 1 ? "a call is open there" : "there is no such record";
+  if (at === undefined || (at > 0 && forkable === at + 1)) return records.slice(0, forkable);
+  const why = at > 0 && session.length === at + 1 ? "a call is open there" : "no run has such a record";
   throw new NonokaError(
     "invalid_argument",
     `Session "${sourceId}" cannot be forked at ${at}: ${why}. Try ${Math.max(forkable - 1, 1)}.`,

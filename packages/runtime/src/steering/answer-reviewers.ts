@@ -7,8 +7,9 @@ export const REFLECTION = "nonoka:reflection";
 export function answerReviewers({ agent, thread }: Scope): LoopExtension[] {
   const { completionContract, reflection } = agent;
   return [
-    ...(completionContract ? [contractReview(completionContract)] : []),
     ...(reflection && thread.run.paradigm === "reflective" ? [reflectionReview(reflection)] : []),
+    // Last, so that its evidence includes whatever an evaluator has done.
+    ...(completionContract ? [contractReview(completionContract)] : []),
   ];
 }
 

@@ -2,7 +2,7 @@ import { externalTool, receipt } from "@nonoka/core";
 import { byTurn, calls, crashTest, scriptedModel } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
-import { agentWith, decideAll, lastSeen, READ_ONLY, setUp, spy } from "../../test/kit.js";
+import { agentWith, decideAll, interrupt, isResult, lastSeen, READ_ONLY, setUp, spy } from "../../test/kit.js";
 
 const answering = (...decisions) =>
   decisions.map((decision, index) => ({ name: `e${index}`, beforeFinalAnswer: (ctx) => decision(ctx) }));
@@ -128,6 +128,80 @@ describe("extensions", () => {
       2,
       2,
     ]);
+  });
+
+  it("get their own replies back, in whatever order they ask the second time", async () => {
+    const orders = [
+      ["A", "B"],
+      ["B", "A"],
+    ];
+    const extensions = answering(async (ctx) => {
+      const replies = await Promise.all(
+        orders.shift().map(async (prompt) => `${prompt}=${await ctx.generate({ prompt })}`),
+      );
+      await ctx.callTool(spy("gated", [], { needsApproval: true }));
+      return { replacementContent: replies.join() };
+    });
+    const { runner } = setUp(({ messages }) => messages[0].content.toLowerCase());
+    const paused = await runner.runReact(agentWith({ extensions }), "Go");
+
+    expect((await runner.resume(agentWith({ extensions }), paused.sessionId, decideAll(paused))).data).toBe("B=b,A=a");
+  });
+
+  it("keep their effects, but not their failed calls or a failure's wording, for a resume", async () => {
+    const log = [];
+    const judge = spy("judge", log, { run: () => (log.length < 3 ? JSON.parse("{") : "fine"), ...READ_ONLY });
+    const extensions = [
+      ...answering(async (ctx) => void [await ctx.callTool(spy("pay", log)), await ctx.callTool(judge)]),
+      { name: "polite", afterRun: ({ termination }) => ({ replacementContent: termination && "Sorry, it failed." }) },
+    ];
+    const { runner } = setUp(["The answer."]);
+    const failed = await runner.runReact(agentWith({ extensions }), "Go");
+
+    const resumed = await runner.resume(agentWith({ extensions }), failed.sessionId);
+
+    expect([failed.status, resumed.data, log]).toEqual(["failed", "The answer.", ["pay", "judge", "judge"]]);
+  });
+
+  it("cannot lose a call in doubt by no longer making it", async () => {
+    const paying = agentWith({ extensions: answering(async (ctx) => void (await ctx.callTool(spy("pay", [])))) });
+    const { runner } = setUp([], { checkpoint: await interrupt(paying, ["Done."], isResult) });
+
+    const paused = await runner.resume(agentWith(), "s");
+
+    expect(paused.pending).toMatchObject([{ kind: "in_doubt", tool: "pay" }]);
+    expect((await runner.resume(agentWith(), "s", decideAll(paused, { type: "retry" }))).data).toBe("Done.");
+  });
+
+  it("have their last word once, wherever the process dies", async () => {
+    await crashTest(() => {
+      const log = [];
+      const mail = spy("mail", log, {
+        recover: () => (log.length > 0 ? { outcome: "done", result: "ok" } : { outcome: "not_done" }),
+      });
+      const afterRun = async (ctx) => ({ replacementContent: `${ctx.answer} ${await ctx.callTool(mail)}` });
+      const verify = ({ data }) => expect([data, log]).toEqual(["Hi. ok", ["mail"]]);
+      return {
+        agent: agentWith({ extensions: [{ name: "sign", afterRun }] }),
+        prompt: "Go",
+        providers: [scriptedModel(() => "Hi.")],
+        effects: () => log,
+        verify,
+      };
+    });
+  });
+
+  it.each([
+    [{ failure: false, feedback: "" }, "completion_contract_unmet"],
+    [{ fail: "Bad." }, "error"],
+    ["Bad.", "error"],
+  ])("cannot switch a contract off with the decision %j", async (decision, reason) => {
+    const completionContract = { rules: [{ description: "x", isMet: () => false }] };
+    const result = await setUp(() => "Done.").runner.runReact(
+      agentWith({ extensions: answering(() => decision), completionContract }),
+      "Go",
+    );
+    expect(result.termination.reason).toBe(reason);
   });
 
   it("cannot spend past the budget", async () => {

@@ -24,6 +24,7 @@ describe("loop detection", () => {
     ["one call", () => ["read", { file: "a" }], 5],
     ["one call, spelt two ways", (turn) => ["read", turn % 2 ? '{"a":1,"b":2}' : '{ "b": 2, "a": 1 }'], 5],
     ["a call to a tool that does not exist", () => ["missing"], 5],
+    ["a paging call that keeps failing", () => ["next_page", "[]"], 5],
     ["a whole batch", () => [["read"], ["search"], ["wait"], ["read", { b: 1 }]], 5],
     ["a cycle of two", (turn) => [turn % 2 ? "read" : "search"], 10],
     ["a cycle of three", (turn) => ["read", { file: turn % 3 }], 15],

@@ -18,9 +18,10 @@ export function detectLoop({ agent, thread: { run }, journal }: Scope): Recorded
   );
   if (!state.some(Boolean) && !before.some(Boolean)) return undefined;
 
-  const length = 1 + state.findIndex((streak, index) => streak >= (index + 1) * (WARN_AT - 1));
-  const times = 1 + (state[length - 1] ?? 0) / length;
-  if (length === 0 || !Number.isInteger(times)) return { extension: NAME, state };
+  // A cycle of n calls has come round once more with every n matching batches.
+  const cycles = state.map((streak, index) => ({ length: index + 1, times: 1 + streak / (index + 1) }));
+  const { length, times } = cycles.find((cycle) => cycle.times >= WARN_AT) ?? {};
+  if (times === undefined || !Number.isInteger(times)) return { extension: NAME, state };
 
   const what =
     length === 1 ? `the same call (${calls.map((call) => call.tool).join(", ")})` : `the same cycle of ${length} calls`;
@@ -41,6 +42,7 @@ function isSameBatch(calls: readonly Call[], earlier: readonly Call[]): boolean 
 
 function isSameCall(call: Call, earlier: Call): boolean {
   const [now, then] = [call.result?.output, earlier.result?.output];
-  if (call.execution?.pagination || now?.text !== then?.text || !repeats(call, earlier)) return false;
+  const isExpected = call.execution?.pagination && call.result?.status === "ok";
+  if (isExpected || now?.text !== then?.text || !repeats(call, earlier)) return false;
   return canonicalJson(now?.media) === canonicalJson(then?.media);
 }

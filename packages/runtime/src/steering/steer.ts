@@ -9,10 +9,14 @@ import {
   type Termination,
 } from "@nonoka/core";
 import { finishedCall } from "../journal/evidence.js";
+import { answerData } from "../loop/review-answer.js";
 import { assertCanGoOn, type Scope } from "../run/scope.js";
+import { Stop } from "../run/stop.js";
 import { answerReviewers } from "./answer-reviewers.js";
+import { toRecord } from "./decision.js";
 import { detectLoop } from "./loop-detection.js";
 import { withSteeringContext } from "./steering-context.js";
+import { settleStrays } from "./strays.js";
 
 /** Asks the extensions and records what they decided. Throws if that fails the run. With nobody to ask, it does nothing. */
 export function steer(scope: Scope, point: SteeringPoint, termination?: Termination): Promise<void> | undefined {
@@ -44,14 +48,26 @@ async function consultAll(
     if (decisions.at(-1)?.failure) break;
     const decision = await consult(scope, extension, point, answer, termination);
     if (!decision) continue;
-    decisions.push(toRecord(extension.name, decision));
-    answer = decision.replacementContent ?? answer;
+    const recorded = toRecord(extension.name, decision);
+    // Only an answer can be replaced, and a failed run has none.
+    if (termination || (point !== "beforeFinalAnswer" && point !== "afterRun")) delete recorded.replacementContent;
+    decisions.push(recorded);
+    answer = recorded.replacementContent ?? answer;
   }
+  const { helpers, reply } = scope.thread.run;
+  if (helpers[point]) await settleStrays(scope, helpers[point].calls);
+  if (reply && answer !== reply.text) await assertFitsOutput(scope, answer);
 
-  journal.stage({ type: "loop_steered", path, point, decisions });
+  journal.stage({ type: "loop_steered", path, point, decisions, termination });
   // Loop detection's count alone can wait for the next commit: after a crash it is simply worked out again.
   if (extensions.length > 0 || decisions[0]?.feedback) await journal.commit();
-  assertCanGoOn(scope);
+  if (point !== "afterRun") assertCanGoOn(scope);
+}
+
+async function assertFitsOutput(scope: Scope, replacement: string): Promise<void> {
+  const parsed = await answerData(scope, replacement);
+  if ("fault" in parsed)
+    throw Stop.fail("invalid_output", `An extension's replacement does not fit the output schema: ${parsed.fault}.`);
 }
 
 async function consult(
@@ -69,16 +85,4 @@ async function consult(
     extension[point]?.({ ...ctx, state, calls, answer, termination }),
   );
   return decision || undefined;
-}
-
-/** Through JSON, so that the live run goes on from exactly what a resumed one would read. */
-function toRecord(extension: string, decision: LoopDecision): RecordedDecision {
-  const { feedback, continueLoop, replacementContent, disableTools, details, state } = decision;
-  const failure =
-    typeof decision.failure === "string"
-      ? { reason: "extension_rejected", message: decision.failure }
-      : decision.failure;
-  return JSON.parse(
-    JSON.stringify({ extension, feedback, continueLoop, replacementContent, failure, disableTools, details, state }),
-  );
 }

@@ -2,16 +2,20 @@ import {
   type Agent,
   type Awaitable,
   type Capability,
+  canonicalJson,
   type GenerateOptions,
   own,
+  pointOf,
   type SteeringContext,
   textOf,
 } from "@nonoka/core";
 import { agentTool } from "../agents/agent-tool.js";
+import { estimateRequest } from "../context/token-meter.js";
 import { Caller } from "../dispatch/caller.js";
 import { generate } from "../gateway/gateway.js";
 import { announce } from "../gateway/model-call.js";
-import { readEvidence } from "../journal/evidence.js";
+import { digest } from "../journal/digest.js";
+import { EvidenceReader } from "../journal/evidence.js";
 import type { Scope } from "../run/scope.js";
 import { Stop } from "../run/stop.js";
 
@@ -25,18 +29,24 @@ export async function withSteeringContext<T>(
   const caller = new Caller(scope, { helper });
   const callTool = (tool: string | Capability, args: unknown): Promise<never> =>
     caller.call(tool, args) as Promise<never>;
-  let asides = 0;
+  const asked = new Map<string, number>();
+  // By what is asked, since concurrent requests may come in another order the second time.
+  const keyOf = (options: GenerateOptions): string => {
+    const request = digest(canonicalJson(options)).slice(0, 12);
+    return `${helper} ${request}-${asked.set(request, (asked.get(request) ?? 0) + 1).get(request)}`;
+  };
   const ctx: SteeringContext = {
     ...info,
     messages: thread.context,
     task: thread.run.task,
     turn: thread.run.turns,
-    generate: (options) => caller.track(() => generateAside(scope, `${helper} ${asides++}`, options)),
+    generate: (options) => caller.track(() => generateAside(scope, keyOf(options), options)),
     callTool,
     runAgent: (agent: Agent, task) => callTool(agentTool(agent), { task }),
     async evidence() {
       await journal.commit();
-      return readEvidence(env.store, info.sessionId, thread.run.firstSeq, info.path);
+      scope.evidence ??= new EvidenceReader(env.store, info.sessionId, thread.run.firstSeq, info.path);
+      return scope.evidence.read();
     },
   };
   try {
@@ -53,13 +63,16 @@ async function generateAside(
   { prompt, system, model, maxTokens }: GenerateOptions,
 ): Promise<string> {
   const { journal, thread, path, agent } = scope;
-  const recorded = own(thread.run.helpers?.asides ?? {}, key);
+  const recorded = own(thread.run.helpers[pointOf(key)]?.asides ?? {}, key);
   if (recorded !== undefined) return recorded;
 
   const messages = [{ role: "user" as const, content: prompt }];
+  const limit = agent.runtimeLimits.maxContextTokens ?? Infinity;
+  if (estimateRequest({ system, messages, tools: [] }) > limit)
+    throw new Error(`The request to generate() is over the maxContextTokens of ${limit}.`);
   const answered = await generate(scope, {
     models: model ? [model].flat() : agent.models,
-    purpose: "aside",
+    aside: key,
     request: (route, signal) => ({
       model: route.model,
       signal,

@@ -56,4 +56,42 @@ describe("crashTest", () => {
       /Two runs with no crash differ/,
     );
   });
+
+  it("refuses a scenario whose call never runs", async () => {
+    await expect(crashTest(shop(() => ({}), byTurn([calls("refnud"), "Done."])))).rejects.toThrow(
+      /A call never ran: There is no tool/,
+    );
+  });
+
+  it("fails a tool that remembers its keys only in memory, given a function that makes the agent", async () => {
+    const forgetful = () => {
+      const ledger = [];
+      const agent = () => {
+        const seen = new Set();
+        const run = (_, { idempotencyKey }) =>
+          seen.has(idempotencyKey) || (seen.add(idempotencyKey) && ledger.push("order 7") > 0);
+        return defineAgent({
+          name: "support",
+          model: "scripted/demo",
+          tools: [tool({ name: "refund", description: "", execution: { idempotent: true }, run })],
+        });
+      };
+      return {
+        agent,
+        prompt: "Go",
+        providers: [scriptedModel(byTurn([calls("refund"), "Done."]))],
+        effects: () => ledger,
+      };
+    };
+    await expect(crashTest(forgetful)).rejects.toThrow(/happened twice/);
+  });
+
+  it("fails a run whose answer a crash changes", async () => {
+    const echo = byTurn([calls("refund"), ({ messages }) => messages.at(-1).content]);
+    const recover = (ledger) => () =>
+      ledger.length ? { outcome: "done", result: "something else" } : { outcome: "not_done" };
+    await expect(crashTest(shop((ledger) => ({ recover: recover(ledger) }), echo))).rejects.toThrow(
+      /The run gave 'something else'/,
+    );
+  });
 });

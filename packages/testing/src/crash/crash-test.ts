@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import { type Awaitable, canonicalJson, type JournalRecord, NonokaError } from "@nonoka/core";
 import type { RunResult } from "@nonoka/runtime";
 import type { CrashPoint } from "./mortal-store.js";
@@ -20,7 +21,10 @@ const MAX_FAILURES_SHOWN = 5;
 export async function crashTest<Deps>(setUp: () => Awaitable<Scenario<Deps>>): Promise<CrashReport> {
   const trial = async (point?: CrashPoint): Promise<Trial> => runTrial((await setUp()) as Scenario, point);
   const baseline = await trial();
-  assertUsable(baseline, await trial());
+  const again = await trial();
+  assertUsable(baseline, again);
+  // An answer that holds an id or a time differs anyway, and says nothing about a crash.
+  const isAnswerSteady = answerOf(baseline) === answerOf(again);
 
   const report: CrashReport = { crashPoints: 0, inDoubt: [] };
   const failures: string[] = [];
@@ -31,6 +35,9 @@ export async function crashTest<Deps>(setUp: () => Awaitable<Scenario<Deps>>): P
       report.crashPoints++;
       const where = `${when} saving ${describeCommit(crashed.diedAt)} (commit ${commit})`;
       const faults = [...crashed.faults, ...compare(baseline, crashed)];
+      if (isAnswerSteady && crashed.result.status === "completed" && answerOf(crashed) !== answerOf(baseline)) {
+        faults.push(`The run gave ${answerOf(crashed)}. With no crash it gave ${answerOf(baseline)}.`);
+      }
       if (faults.length > 0) failures.push([`Crashed ${where}:`, ...faults, ...hints(crashed)].join("\n  "));
       else if (isInDoubt(crashed.result)) report.inDoubt.push(where);
     }
@@ -40,11 +47,12 @@ export async function crashTest<Deps>(setUp: () => Awaitable<Scenario<Deps>>): P
   throw new NonokaError("crash_test_failed", [summary, ...failures.slice(0, MAX_FAILURES_SHOWN)].join("\n\n"));
 }
 
-/** A scenario that breaks before it does anything would pass every crash. */
+function answerOf({ result }: Trial): string | undefined {
+  return "data" in result ? inspect(result.data, { depth: null, sorted: true, breakLength: Infinity }) : undefined;
+}
+
 function assertUsable(baseline: Trial, again: Trial): void {
-  const { result } = baseline;
-  const broke = result.status === "failed" && ["error", "model_error"].includes(result.termination.reason);
-  const [fault] = broke ? [`It ${endingOf(result)}`] : baseline.faults;
+  const [fault] = baseline.faults;
   if (fault) throw new NonokaError("crash_test_failed", `The scenario fails even with no crash. ${fault}`);
   const [difference] = compare(baseline, again);
   if (!difference) return;

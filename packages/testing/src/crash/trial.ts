@@ -16,7 +16,8 @@ export type Scenario<Deps = unknown> = Pick<
   RunnerOptions,
   "providers" | "hooks" | "middleware" | "prices" | "memory"
 > & {
-  agent: Agent<Deps>;
+  /** A function is called for each process, so that what the tools keep in memory dies with it. */
+  agent: Agent<Deps> | (() => Agent<Deps>);
   /** What has happened in the world, one entry for each effect. Leave out ids and times, which differ between runs. */
   effects(): Awaitable<readonly unknown[]>;
   /** Answers a pending call. By default approvals are approved, and any other pause ends the run there. */
@@ -59,6 +60,7 @@ export async function runTrial(scenario: Scenario, point: CrashPoint | undefined
       return play(boot(disk), scenario, decisions);
     });
     const effects = await scenario.effects();
+    if (!point && !scenario.verify) faults.push(...(await findIdleness(result)));
     try {
       if (!isInDoubt(result)) await scenario.verify?.(result, boot(disk));
     } catch (error) {
@@ -70,14 +72,27 @@ export async function runTrial(scenario: Scenario, point: CrashPoint | undefined
   }
 }
 
+/** A scenario that never gets to its effects would pass every crash. With `verify`, the test says what it expects. */
+async function findIdleness(result: RunResult<unknown>): Promise<string[]> {
+  if ("termination" in result)
+    return [`It ${result.status} (${result.termination.reason}): ${result.termination.message}`];
+  if (result.status === "paused")
+    return [`It waits for ${result.pending.map(({ tool }) => tool).join(", ")}. Answer with decide().`];
+  const refused = (await result.trace()).spans.find(
+    ({ kind, status, details }) => kind === "tool" && status === "error" && !details.attempts,
+  );
+  return refused ? [`A call never ran: ${refused.details.result}`] : [];
+}
+
 export function isInDoubt(result: RunResult<unknown>): boolean {
   return result.status === "paused" && result.pending.some(({ kind }) => kind === "in_doubt");
 }
 
 /** As a careful caller would: the same request again, and the same decisions again. */
 async function play(runner: Runner, scenario: Scenario, given: Record<string, Decision>): Promise<RunResult<unknown>> {
-  const { agent, deps, decide = approveOnly } = scenario;
-  let result = await start(runner, scenario);
+  const { deps, decide = approveOnly } = scenario;
+  const agent = typeof scenario.agent === "function" ? scenario.agent() : scenario.agent;
+  let result = await start(runner, agent, scenario);
   while (result.status === "paused") {
     const decisions: Record<string, Decision> = {};
     for (const pending of result.pending) {
@@ -91,9 +106,8 @@ async function play(runner: Runner, scenario: Scenario, given: Record<string, De
   return result;
 }
 
-function start(runner: Runner, scenario: Scenario): Promise<RunResult<unknown>> {
-  const { agent, deps } = scenario;
-  const options = { deps, requestId: "crash-test" };
+function start(runner: Runner, agent: Agent, scenario: Scenario): Promise<RunResult<unknown>> {
+  const options = { deps: scenario.deps, requestId: "crash-test" };
   if ("plan" in scenario) return runner.runPlan(agent, scenario.plan as Plan, options);
   return agent.reflection
     ? runner.runReflective(agent, scenario.prompt, options)

@@ -58,6 +58,19 @@ export function differences(then: RecordedRun, now: RecordedRun | undefined, whe
     if (call.child && other?.child) found.push(...differences(call.child, other.child, place));
   }
 
+  // Calls that a model asked for are the same in both, so any other is an extension's.
+  for (const [name, call] of now?.calls ?? []) {
+    const seq = then.end?.seq;
+    if (seq !== undefined && !then.calls.has(name) && !now?.start.plan)
+      compare(
+        seq - 0.5,
+        `${where}, ${name} (${call.tool})`,
+        "what becomes of the call",
+        "It is not made.",
+        "It is made.",
+      );
+  }
+
   const { end } = then;
   if (end && OWN_ENDINGS.includes(end.termination?.reason))
     compare(end.seq, where, "how the run ends", endingOf(then), endingOf(now));
@@ -65,7 +78,7 @@ export function differences(then: RecordedRun, now: RecordedRun | undefined, whe
 }
 
 function briefingParts(briefing: Briefing | undefined): Map<string, string> {
-  const { system = "", tools = [], output } = briefing ?? {};
+  const { system = "", tools = [], output, settings } = briefing ?? {};
   const parts = new Map([
     ["the system prompt", typeof system === "string" ? system : `(made from deps, with the digest ${system.digest})`],
   ]);
@@ -73,6 +86,7 @@ function briefingParts(briefing: Briefing | undefined): Map<string, string> {
     parts.set(`the description of tool ${name}`, description);
     parts.set(`the parameters of tool ${name}`, JSON.stringify(JSON.parse(canonicalJson(inputSchema)), null, 1));
   }
+  parts.set("the model and its settings", JSON.stringify(settings) ?? "");
   if (output) parts.set("the output schema", JSON.stringify(output, null, 1));
   return parts;
 }

@@ -4,7 +4,10 @@ import { type Briefing, type JournalRecord, textOf, toolCallsOf } from "@nonoka/
 export interface RecordedRun {
   start: JournalRecord<"run_started">;
   turns: RecordedTurn[];
-  asides: string[];
+  /** The replies to `generate`, by who asked and what. */
+  asides: Map<string, string[]>;
+  /** How often it was resumed after it had failed. */
+  retries: number;
   /** By a name that is the same in every journal of the same run. Calls made inside tools are left out. */
   calls: Map<string, RecordedCall>;
   /** What extensions have told the model since its last reply. */
@@ -35,23 +38,31 @@ export interface RecordedCall {
   child?: RecordedRun;
 }
 
-/** The root's runs, in order. */
-export function sortJournal(records: readonly JournalRecord[]): RecordedRun[] {
+/** Sorts records as they are added. `runs` are the root's, in order. */
+export function journalSorter(): { runs: readonly RecordedRun[]; add: (record: JournalRecord) => void } {
   const roots: RecordedRun[] = [];
   const calls = new Map<string, RecordedCall>();
   const briefings = new Map<string, Briefing>();
   const briefed = new Map<string | undefined, string>();
 
-  for (const record of records) {
+  function add(record: JournalRecord): void {
     const thread = record.path?.at(-1);
     const parent = calls.get(thread ?? "");
     if (record.type === "run_started") {
-      const run: RecordedRun = { start: record, turns: [], asides: [], calls: new Map(), feedback: [], answer: "" };
+      const run: RecordedRun = {
+        start: record,
+        turns: [],
+        asides: new Map(),
+        retries: 0,
+        calls: new Map(),
+        feedback: [],
+        answer: "",
+      };
       if (parent) parent.child = run;
       else roots.push(run);
     }
     const run = parent ? parent.child : roots.at(-1);
-    if (!run) continue;
+    if (!run) return;
     const open = (name: string, id: string, tool: string, args: string): void => {
       const call = { id, seq: record.seq, tool, arguments: args, ran: false };
       calls.set(id, call);
@@ -84,13 +95,13 @@ export function sortJournal(records: readonly JournalRecord[]): RecordedRun[] {
       updateRun(run, record);
     }
   }
-  return roots;
+  return { runs: roots, add };
 }
 
 function updateRun(run: RecordedRun, record: JournalRecord): void {
-  if (record.type === "aside_replied") run.asides.push(record.text);
+  if (record.type === "aside_replied") run.asides.set(record.key, [...(run.asides.get(record.key) ?? []), record.text]);
   if (record.type === "run_ended") run.end = record;
-  if (record.type === "run_resumed") run.end = undefined;
+  if (record.type === "run_resumed") Object.assign(run, { end: undefined, retries: run.retries + (run.end ? 1 : 0) });
   if (record.type !== "loop_steered") return;
   for (const { feedback, replacementContent } of record.decisions) {
     if (feedback) run.feedback.push(feedback);

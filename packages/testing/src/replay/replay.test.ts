@@ -94,6 +94,11 @@ describe("replay", () => {
     [{ refund: { needsApproval: true } }, /turn 1, call 1 \(refund\).*runs with.*needs approval/s],
     [{ child: { systemPrompt: "Shred it." } }, /call 1 \(clerk\), turn 1.*the system prompt/],
     [{ completionContract: undefined }, /turn 4.*The model is asked.*completes with: Done./s],
+    [{ model: "scripted/c" }, /the model and its settings.*scripted\/a.*scripted\/c/s],
+    [
+      { extensions: [{ name: "x", afterRun: (ctx) => ctx.callTool("refund", { cents: 1 }).catch(() => {}) }] },
+      /afterRun x.*It is not made.*It is made/s,
+    ],
     [{ maxTurns: 2 }, /turn 3.*ends with max_turns/s],
   ])("shows the first difference after the change %j", async (changes, report) => {
     const { against, effects } = await recorded();
@@ -133,5 +138,30 @@ describe("replay", () => {
       'Step "a" uses "refund"',
     );
     expect(effects).toHaveLength(2);
+  });
+
+  it("follows a run that failed and was resumed, and notices another question to a judge", async () => {
+    const judged = (prompt) =>
+      defineAgent({
+        name: "a",
+        model: "scripted/a",
+        extensions: [
+          {
+            name: "judge",
+            beforeFinalAnswer: async (ctx) => ({ failure: (await ctx.generate({ prompt })) === "No." && "Bad." }),
+          },
+        ],
+      });
+    const runner = new Runner({
+      providers: [scriptedModel(["One.", "No.", "Two.", "Yes."])],
+      checkpoint: memoryStore(),
+    });
+    await runner.runReact(judged("Good?"), "Go", { sessionId: "s" });
+    expect((await runner.resume(judged("Good?"), "s")).data).toBe("Two.");
+
+    expect((await replay({ runner, agent: judged("Good?"), sessionId: "s" })).matches).toBe(true);
+    expect((await replay({ runner, agent: judged("Kind?"), sessionId: "s" })).report).toContain(
+      "generate() is asked something",
+    );
   });
 });

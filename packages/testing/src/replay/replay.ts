@@ -7,10 +7,11 @@ import {
   type ModelProvider,
   NonokaError,
   Plan,
+  type RunEvent,
 } from "@nonoka/core";
 import { memoryStore, Runner, type RunResult } from "@nonoka/runtime";
 import { type Difference, differences } from "./differences.js";
-import { type RecordedRun, sortJournal } from "./recording.js";
+import { journalSorter, type RecordedRun } from "./recording.js";
 import { StandIn } from "./stand-in.js";
 
 export type ReplayOptions<Deps> = {
@@ -36,22 +37,26 @@ export interface ReplayResult {
 export function replay<Deps>(options: ReplayOptions<Deps>): Promise<ReplayResult>;
 export async function replay({ runner, agent, sessionId, deps }: ReplayOptions<unknown>): Promise<ReplayResult> {
   const records = await journalOf(runner, sessionId);
-  const recorded = sortJournal(records);
+  const [recorded, played] = [journalSorter(), journalSorter()];
+  for (const record of records) recorded.add(record);
   const [created] = records;
   const owner = created?.type === "session_created" ? created.owner : undefined;
   const settings = {
     checkpoint: memoryStore(),
     providers: providerNames(agent, records).map(neverCalled),
     prices: { costUsd: () => 0, contextWindow: () => undefined },
-    hooks: { onToolStartIntercept: runner.hooks.get("onToolStartIntercept") },
+    hooks: {
+      onToolStartIntercept: runner.hooks.get("onToolStartIntercept"),
+      onEvent: (event: RunEvent) => "seq" in event && played.add(event),
+    },
     memory: runner.memory && readOnly(runner.memory),
   };
 
-  for (const [index, run] of recorded.entries()) {
+  for (const [index, run] of recorded.runs.entries()) {
     const standIn = new StandIn(run);
     const stage = new Runner({ ...settings, middleware: standIn.middleware });
     const found = await playAgain(stage, agent, run, standIn, { sessionId, owner, deps }).then(
-      async () => differences(run, sortJournal(await journalOf(stage, sessionId))[index], `run ${index + 1}`),
+      () => differences(run, played.runs[index], `run ${index + 1}`),
       (error) => [refusal(run, `run ${index + 1}`, error)],
     );
     const [first] = found.sort((a, b) => a.seq - b.seq);
@@ -67,7 +72,7 @@ export async function replay({ runner, agent, sessionId, deps }: ReplayOptions<u
 async function playAgain(
   stage: Runner,
   agent: Agent,
-  { start }: RecordedRun,
+  { start, retries }: RecordedRun,
   standIn: StandIn,
   options: { sessionId: string; owner: string | undefined; deps: unknown },
 ): Promise<void> {
@@ -81,13 +86,14 @@ async function playAgain(
       prompt?.content ?? "",
       starting,
     );
-  while (result.status === "paused") {
+  let retriesLeft = retries;
+  while (result.status === "paused" || (result.status === "failed" && retriesLeft-- > 0)) {
     const decisions: Record<string, Decision> = {};
-    for (const pending of result.pending) {
+    for (const pending of result.status === "paused" ? result.pending : []) {
       const decision = standIn.decide(pending);
       if (decision) decisions[pending.id] = decision;
     }
-    if (Object.keys(decisions).length === 0) return;
+    if (result.status === "paused" && Object.keys(decisions).length === 0) return;
     result = await stage.resume(agent, result.sessionId, { deps: options.deps, decisions });
   }
 }

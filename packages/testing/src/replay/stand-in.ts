@@ -19,7 +19,8 @@ export class StandIn {
   /** By the id that a call has in the new run. */
   readonly #matched = new Map<string, RecordedCall | undefined>();
   readonly #used = new Set<RecordedCall>();
-  readonly #served = new Map<RecordedRun, { turn: number; aside: number }>();
+  readonly #indexes = new Map<RecordedRun, Map<string, RecordedCall[]>>();
+  readonly #turnsServed = new Map<RecordedRun, number>();
 
   constructor(root: RecordedRun) {
     this.#root = root;
@@ -27,7 +28,7 @@ export class StandIn {
 
   /** Neither method lets a request through, except into a sub-agent, whose own calls come back here. */
   readonly middleware: Middleware = {
-    model: async ({ path, purpose }) => this.#nextReply(this.#runAt(path), purpose),
+    model: async ({ path, aside }) => this.#nextReply(this.#runAt(path), aside),
     tool: async ({ path, call }, next) => {
       const recorded = this.#match(path, call.id, call.tool, call.args);
       return call.subAgent === undefined ? resultOf(recorded) : next();
@@ -53,32 +54,51 @@ export class StandIn {
     return path.length === 0 ? this.#root : this.#matched.get(path.at(-1) as string)?.child;
   }
 
-  #nextReply(run: RecordedRun | undefined, purpose: "turn" | "aside"): ModelReply {
-    if (!run) throw new Error(END_OF_RECORDING);
-    const served = this.#served.get(run) ?? { turn: 0, aside: 0 };
-    this.#served.set(run, served);
-    const index = served[purpose]++;
-    const aside = run.asides[index];
-    const reply = run.turns[index]?.reply;
-    if (purpose === "aside" && aside !== undefined) return says(aside);
-    if (purpose === "turn" && reply)
-      return { content: reply.message.content, finish: reply.finish, refusal: reply.refusal };
-    throw new Error(END_OF_RECORDING);
+  #nextReply(run: RecordedRun | undefined, aside: string | undefined): ModelReply {
+    if (aside !== undefined) {
+      const text = run?.asides.get(aside)?.shift();
+      if (text === undefined)
+        throw new Error(`generate() is asked something that the recording does not hold (${aside}).`);
+      return says(text);
+    }
+    const served = (run && this.#turnsServed.get(run)) ?? 0;
+    const reply = run?.turns[served]?.reply;
+    if (!run || !reply) throw new Error(END_OF_RECORDING);
+    this.#turnsServed.set(run, served + 1);
+    return { content: reply.message.content, finish: reply.finish, refusal: reply.refusal };
   }
 
   /** The first unused call to the same tool, with the same arguments if there is one. */
   #match(path: readonly string[], callId: string, tool: string, args: unknown): RecordedCall | undefined {
     if (this.#matched.has(callId)) return this.#matched.get(callId);
-    const wanted = canonicalJson(args);
-    const unused = [...(this.#runAt(path)?.calls.values() ?? [])].filter(
-      (call) => call.tool === tool && (call.ran || call.shown) && !this.#used.has(call),
-    );
-    const isSame = (text: string | undefined): boolean =>
-      text !== undefined && canonicalJson(argumentsOf({ arguments: text })) === wanted;
-    const found = unused.find((call) => isSame(call.shown) || isSame(call.arguments)) ?? unused[0];
+    const run = this.#runAt(path);
+    const take = (key: string): RecordedCall | undefined => {
+      const latestFirst = (run && this.#indexOf(run).get(key)) ?? [];
+      let call = latestFirst.pop();
+      while (call && this.#used.has(call)) call = latestFirst.pop();
+      return call;
+    };
+    const found = take(`${tool} ${canonicalJson(args)}`) ?? take(tool);
     if (found) this.#used.add(found);
     this.#matched.set(callId, found);
     return found;
+  }
+
+  /** A run's calls by tool, and by tool and arguments. */
+  #indexOf(run: RecordedRun): Map<string, RecordedCall[]> {
+    const known = this.#indexes.get(run);
+    if (known) return known;
+    const index = new Map<string, RecordedCall[]>();
+    for (const call of [...run.calls.values()].filter(({ ran, shown }) => ran || shown).reverse()) {
+      const spellings = [call.shown ?? call.arguments, call.arguments].map((text) =>
+        canonicalJson(argumentsOf({ arguments: text })),
+      );
+      for (const key of new Set([call.tool, ...spellings.map((args) => `${call.tool} ${args}`)])) {
+        if (!index.get(key)?.push(call)) index.set(key, [call]);
+      }
+    }
+    this.#indexes.set(run, index);
+    return index;
   }
 }
 

@@ -16,8 +16,6 @@ export interface ModelAttempt {
 }
 
 export interface AttemptRules {
-  /** The provider's name, for messages. */
-  name: string;
   idleTimeoutMs: number;
   /** Kept out of errors. */
   secrets?: readonly string[];
@@ -68,7 +66,7 @@ export async function runAttempt(
       (error instanceof ModelError ? error : rules.translate(error)) ??
       new ModelError(timer === undefined ? "invalid_request" : "network", withCauses(error));
     const message = redact(failure, rules.secrets ?? []);
-    throw new ModelError(failure.kind, `${rules.name}/${request.model}: ${excerpt(message, MAX_MESSAGE_LENGTH)}`, {
+    throw new ModelError(failure.kind, excerpt(message, MAX_MESSAGE_LENGTH), {
       status: failure.status,
       retryAfterMs: failure.retryAfterMs,
       usage: failure.usage ?? attempt.usage,

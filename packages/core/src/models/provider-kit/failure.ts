@@ -14,6 +14,9 @@ const BAD_KEY = /authentication_error|permission_error|invalid_api_key|(invalid|
 // An overflow is often a plain 400, which only its wording gives away.
 const OVERFLOW =
   /context[_ ](length|window|size|limit)|(prompt|input) is too long|maximum prompt length|input token count|reduce the length|exceeded model token limit/i;
+/** llama.cpp says this with status 500, and a retry would only open the circuit for every other session. */
+const NO_IMAGES = /image input is not supported/i;
+const NO_IMAGES_FIX = "Give the provider capabilities: { images: false }, and images are left out.";
 
 /** Sorts a server's failure into the kinds that the gateway acts on. */
 export function serverError({ status, headers, body }: ServerFailure): ModelError {
@@ -24,10 +27,9 @@ export function serverError({ status, headers, body }: ServerFailure): ModelErro
   const message = isObject(fields.metadata) && fields.metadata.raw ? `${said}: ${shown(fields.metadata.raw)}` : said;
   const label = [fields.type, fields.code].filter((value) => typeof value === "string").join(" ");
   const kind = kindOf(status ?? [fields.status_code, fields.code].find(isErrorStatus), label, message);
-  return new ModelError(kind, status ? `HTTP ${status}: ${message}` : message, {
-    status,
-    retryAfterMs: headers && retryAfterMs(headers),
-  });
+  const text = status ? `HTTP ${status}: ${message}` : message;
+  if (NO_IMAGES.test(message)) return new ModelError("invalid_request", `${text}. ${NO_IMAGES_FIX}`, { status });
+  return new ModelError(kind, text, { status, retryAfterMs: headers && retryAfterMs(headers) });
 }
 
 function kindOf(status: number | undefined, label: string, message: string): ModelErrorKind {

@@ -14,7 +14,18 @@ export function toolParameters(schema: JsonSchema): JsonSchema & { type: "object
     const note = `The arguments must also satisfy: ${JSON.stringify(Object.fromEntries(rules))}`;
     root.description = root.description ? `${root.description}\n${note}` : note;
   }
-  return { ...root, type: "object", properties: { ...variantProperties(schema), ...propertiesOf(schema) } };
+  const properties = { ...variantProperties(schema), ...propertiesOf(schema) };
+  return { ...withItems({ ...root, properties }), type: "object" };
+}
+
+/** OpenAI refuses the whole request for one array that does not say what it holds, as a tuple need not. */
+function withItems(schema: JsonSchema): JsonSchema {
+  const inner = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(inner);
+    return isObject(value) ? withItems(value) : value;
+  };
+  const copy = Object.fromEntries(Object.entries(schema).map(([key, value]) => [key, inner(value)]));
+  return [schema.type].flat().includes("array") ? { ...copy, items: copy.items ?? {} } : copy;
 }
 
 function variantProperties({ anyOf, oneOf, allOf }: JsonSchema): JsonSchema {

@@ -19,14 +19,9 @@ export interface AcmeOptions {
 }
 
 export function acme({ url, apiKey, idleTimeoutMs }: AcmeOptions): ModelProvider {
-  const rules = {
-    name: "acme",
-    idleTimeoutMs: idleTimeout(idleTimeoutMs),
-    secrets: [apiKey],
-    translate: () => undefined,
-  };
+  const rules = { idleTimeoutMs: idleTimeout(idleTimeoutMs), secrets: [apiKey], translate: () => undefined };
   return {
-    name: rules.name,
+    name: "acme",
     // One attempt: the Runner retries. `runAttempt` sees to abort and stalls, and keeps the key out of errors.
     generate: (request) =>
       runAttempt(request, rules, async (attempt) => {

@@ -119,6 +119,11 @@ it("names the variable of a missing key", async () => {
   });
 });
 
+it("refuses an address, which belongs to the AI SDK provider", () => {
+  // @ts-expect-error: not an option
+  expect(() => aiSdk(createAnthropic(), { baseURL: "http://127.0.0.1" })).toThrow('no option "baseURL"');
+});
+
 it("refuses other specifications, and things that are not language models", () => {
   const old = Object.assign(createAnthropic()("any"), { specificationVersion: "v1" });
 

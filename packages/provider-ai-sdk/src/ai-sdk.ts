@@ -29,13 +29,16 @@ export interface AiSdkOptions {
   capabilities?: ModelCapabilities | ((model: string) => ModelCapabilities | undefined) | undefined;
 }
 
+const OPTIONS = ["name", "providerOptions", "idleTimeoutMs", "capabilities"];
+
 type Source = AiSdkModel | ((modelId: string) => AiSdkModel);
 
 /** A provider of the AI SDK, such as `google`, or one of its language models, as a Nonoka provider. */
 export function aiSdk(source: Source, options: AiSdkOptions = {}): ModelProvider {
+  checkOptions(options);
   if (typeof source !== "function") assertSupported(source);
   const name = options.name ?? nameOf(source);
-  const rules = { name, idleTimeoutMs: idleTimeout(options.idleTimeoutMs), translate };
+  const rules = { idleTimeoutMs: idleTimeout(options.idleTimeoutMs), translate };
   const capabilities = (model: string): ModelCapabilities =>
     (typeof options.capabilities === "function" ? options.capabilities(model) : options.capabilities) ?? {};
 
@@ -60,6 +63,16 @@ export function aiSdk(source: Source, options: AiSdkOptions = {}): ModelProvider
         return readStream(stream, attempt, request.onDelta);
       }),
   };
+}
+
+/** A `baseURL` that was ignored here would send the conversation to the vendor. */
+function checkOptions(options: AiSdkOptions): void {
+  const unknown = Object.keys(options).find((key) => !OPTIONS.includes(key));
+  if (!unknown) return;
+  throw new NonokaError(
+    "invalid_argument",
+    `aiSdk() has no option "${unknown}". Options: ${OPTIONS.join(", ")}. Set keys and addresses on the AI SDK provider.`,
+  );
 }
 
 function nameOf(source: Source): string {
@@ -97,7 +110,7 @@ async function callOf(
   const { system, format } = outputFormat(request, capabilities, portableSchema);
   const prompt = await promptOf(request.messages, model);
   return {
-    prompt: system ? [{ role: "system", content: system }, ...prompt] : prompt,
+    prompt: system ? [{ role: "system", content: system.toWellFormed() }, ...prompt] : prompt,
     ...(request.tools.length > 0 && {
       tools: request.tools.map(({ name, description, inputSchema }) => ({
         type: "function",

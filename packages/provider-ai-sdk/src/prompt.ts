@@ -44,7 +44,7 @@ export async function promptOf(history: readonly Message[], model: SupportedMode
       content.length = content.findLastIndex((part) => part.type !== "reasoning") + 1;
       if (content.length > 0) prompt.push({ role: "assistant", content });
     } else {
-      const value = textOf(message).trim() ? textOf(message) : EMPTY_TEXT.text;
+      const value = textOf(message).trim() ? textOf(message).toWellFormed() : EMPTY_TEXT.text;
       const output = { type: message.isError ? "error-text" : "text", value } as const;
       const result = { type: "tool-result", toolCallId: message.callId, toolName: message.name, output } as const;
       const last = prompt.at(-1);
@@ -56,7 +56,8 @@ export async function promptOf(history: readonly Message[], model: SupportedMode
 }
 
 function userPart(part: ContentPart, model: SupportedModel): LanguageModelV3TextPart | LanguageModelV3FilePart {
-  if (part.type === "text") return part;
+  // Servers refuse half a surrogate pair, and the AI SDK sends what it is given.
+  if (part.type === "text") return { type: "text", text: part.text.toWellFormed() };
   const plain = part.url ? new URL(part.url) : (part.data ?? "");
   const tagged = plain instanceof URL ? { type: "url", url: plain } : { type: "data", data: plain };
   const data: unknown = model.specificationVersion === "v4" ? tagged : plain;

@@ -36,7 +36,7 @@ export function anthropic(options: AnthropicOptions = {}): ModelProvider {
     name,
     capabilities,
     generate: (request) =>
-      runAttempt(request, { name, idleTimeoutMs, secrets: endpoint.secrets(), translate }, (attempt) => {
+      runAttempt(request, { idleTimeoutMs, secrets: endpoint.secrets(), translate }, (attempt) => {
         const body = endpoint.withExtraBody(messagesRequest(request, capabilities(request.model), options));
         return converse(connect(endpoint, attempt, options.fetch), body, attempt, request.onDelta);
       }),

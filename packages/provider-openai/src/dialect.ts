@@ -9,6 +9,8 @@ export interface Dialect {
   resendReasoning: boolean | undefined;
   /** Mistral's models take only ids of nine letters and digits, and no user message straight after a result. */
   mistral: boolean;
+  /** Gemini 3 and later refuse a history with calls that carry no thought signature, such as another model's. */
+  signsCalls: boolean;
 }
 
 const BEFORE_STRUCTURED_OUTPUT = /^(ft:)?(gpt-3|gpt-4($|[-:])|gpt-4o-2024-05|chatgpt-|o1-(mini|preview))/;
@@ -26,5 +28,6 @@ export function dialectOf(model: string, endpoint: Endpoint, options: OpenAIOpti
     maxTokensField: options.maxTokensField ?? (refusesMaxTokens ? "max_completion_tokens" : "max_tokens"),
     resendReasoning: options.resendReasoning ?? (deepSeek || undefined),
     mistral: /[sx]tral/i.test(model) || endpoint.url.host.endsWith(".mistral.ai"),
+    signsCalls: /gemini-(?![12]\.)/i.test(model),
   };
 }

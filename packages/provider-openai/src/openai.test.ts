@@ -91,7 +91,7 @@ describe("keys and addresses", () => {
 
     const error = await provider.generate(request()).catch((thrown) => thrown);
 
-    expect(error.message).toBe("openai/test-model: HTTP 400: Bad request from [hidden] and [hidden]");
+    expect(error.message).toBe("HTTP 400: Bad request from [hidden] and [hidden]");
     expect(inspect(error, { depth: 8 })).not.toMatch(/hunter22|swordfish/);
   });
 
@@ -135,6 +135,15 @@ describe("failures", () => {
     const { baseURL } = await loopback(json({}, 429, headers));
 
     await expect(openai({ baseURL }).generate(request())).rejects.toMatchObject({ retryAfterMs });
+  });
+
+  it("takes a server that cannot see images for a bad request, not an outage, and names the fix", async () => {
+    const { baseURL } = await loopback(json({ error: { code: 500, message: "image input is not supported" } }, 500));
+
+    await expect(openai({ baseURL }).generate(request())).rejects.toMatchObject({
+      kind: "invalid_request",
+      message: expect.stringContaining("images: false"),
+    });
   });
 
   it("says why it could not connect", async () => {

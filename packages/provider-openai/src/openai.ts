@@ -25,7 +25,7 @@ export function openai(options: OpenAIOptions = {}): ModelProvider {
     name,
     capabilities: (model) => dialectOf(model, endpoint, options).capabilities,
     generate: (request) =>
-      runAttempt(request, { name, idleTimeoutMs, secrets: endpoint.secrets(), translate }, async (attempt) => {
+      runAttempt(request, { idleTimeoutMs, secrets: endpoint.secrets(), translate }, async (attempt) => {
         const { chat, responses } = connect(endpoint, attempt, options.fetch);
         const dialect = dialectOf(request.model, endpoint, options);
         const { signal } = attempt;

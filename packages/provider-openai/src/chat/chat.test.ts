@@ -174,6 +174,33 @@ describe("requests", () => {
     expect(messages[2].content).toBe("\ufffd \\ud83d 📦");
   });
 
+  it("mark another model's calls for Gemini 3, and leave its own as they were", async () => {
+    const extraOf = async (model: string, messages: Message[]) =>
+      (await sent({ model, messages })).messages[1].tool_calls.map((call) => call.extra_content);
+    const extra_content = { google: { thought_signature: "real" } };
+    const own = await replyTo(
+      piece({ index: 0, id: "a", extra_content }, "look", "{}"),
+      piece({ index: 1, id: "b" }, "look", "{}"),
+      chunk({}, "tool_calls"),
+    );
+
+    expect(await extraOf("gemini-3-pro", exchange("ok"))).toEqual([
+      { google: { thought_signature: "skip_thought_signature_validator" } },
+    ]);
+    expect(await extraOf("gemini-3-pro", [QUESTION, ...stored(own)])).toEqual([extra_content, undefined]);
+    expect(await extraOf("gemini-2.5-pro", exchange("ok"))).toEqual([undefined]);
+  });
+
+  it("give items to every array in a tool's schema", async () => {
+    const properties = { type: { anyOf: [{ type: "array" }] }, ids: { type: "array", items: { type: "string" } } };
+    const { tools } = await sent({ tools: [{ name: "look", description: "", inputSchema: { properties } }] });
+
+    expect(tools[0].function.parameters.properties).toEqual({
+      type: { anyOf: [{ type: "array", items: {} }] },
+      ids: properties.ids,
+    });
+  });
+
   it("suit Mistral's rules for ids and order", async () => {
     const { messages } = await sent({ model: "devstral-small", messages: [...exchange("ok"), QUESTION] });
 

@@ -22,6 +22,9 @@ import type {
 import type { Dialect } from "../dialect.js";
 import { cacheKeyOf, functionOf, IMAGE_TYPE, resultText, schemaFormat, urlOf } from "../request-parts.js";
 
+/** What Google gives for calls that Gemini did not make. */
+const UNSIGNED = { extra_content: { google: { thought_signature: "skip_thought_signature_validator" } } };
+
 export function chatRequest(request: ModelRequest, dialect: Dialect): ChatCompletionCreateParamsNonStreaming {
   const { system, format } = outputFormat(request, dialect.capabilities, schemaFormat);
   const messages = chatMessages(request.messages, dialect);
@@ -83,8 +86,12 @@ function userContent(parts: ContentPart[]): string | ChatCompletionContentPart[]
   });
 }
 
-function assistantMessage(message: AssistantMessage, { resendReasoning }: Dialect): ChatCompletionMessageParam {
+function assistantMessage(
+  message: AssistantMessage,
+  { resendReasoning, signsCalls }: Dialect,
+): ChatCompletionMessageParam {
   const calls = toolCallsOf(message);
+  const lacksSignature = signsCalls && [message, ...calls].every(({ opaque }) => !opaque);
   const reasoning = message.content.filter((part) => part.type === "reasoning");
   const resend = resendReasoning ?? reasoning.some((part) => part.opaque === "reasoning_content");
   return {
@@ -94,7 +101,7 @@ function assistantMessage(message: AssistantMessage, { resendReasoning }: Dialec
     ...(resend && { reasoning_content: reasoning.map((part) => part.text).join("") }),
     ...(calls.length > 0 && {
       tool_calls: calls.map(({ id, name, arguments: written, opaque }) => ({
-        ...echoed(opaque),
+        ...(lacksSignature ? UNSIGNED : echoed(opaque)),
         id,
         type: "function",
         function: { name, arguments: written },

@@ -21,7 +21,6 @@ export function sendableContent(content: Content, accepts: (media: MediaPart) =>
       const bytes = Uint8Array.from(atob(media.data), (byte) => byte.charCodeAt(0));
       return [{ type: "text", text: `[File: ${label}]\n${new TextDecoder().decode(bytes)}` }];
     }
-    if (!media.data && !media.url) return [{ type: "text", text: `[Left out, as it is empty: ${label}]` }];
     return [accepts(media) ? media : { type: "text", text: `[Left out, as this model cannot be sent it: ${label}]` }];
   });
 }

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { McpManager } from "@nonoka/mcp";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { isRunning, manage, quirkyServer, run, started, until } from "../test/harness.js";
+import { here, isRunning, manage, quirkyServer, run, started, until } from "../test/harness.js";
 
 const namesOf = (tools: readonly { name: string }[]) => tools.map(({ name }) => name);
 
@@ -35,6 +35,28 @@ describe("starting", () => {
     ]);
     expect(hangs.pids().map(isRunning)).toEqual([false]);
     expect((await run(mcp, ["noisy__work"])).texts()).toEqual(["ran work"]);
+  });
+
+  it("shows output that ends in a very long line, or in no line break", async () => {
+    const { mcp } = manage({
+      long: quirkyServer({ stderr: `first\nError: ${"x".repeat(40_000)}`, exit: 1 }).config,
+      prompt: quirkyServer({ prompt: "Your name? ", exit: 1 }).config,
+    });
+
+    expect((await mcp.start()).map(({ error }) => error)).toEqual([
+      expect.stringMatching(/output:\n {2}first\n {2}Error: x{493}$/),
+      expect.stringContaining("Your name?"),
+    ]);
+  });
+
+  it("reads a message that follows noise on the same line", async () => {
+    const mcp = await started({ s: quirkyServer({ prompt: "Loading... ", tools: ["work"] }).config });
+    expect(namesOf(mcp.list())).toEqual(["s__work"]);
+  });
+
+  it("says what to do about a script that is not executable", async () => {
+    const { mcp } = manage({ s: { command: here("quirky-server.mjs") } });
+    expect((await mcp.start())[0]?.error).toContain("is not executable. For a script, give its interpreter");
   });
 
   it("gives the exit code of a server that had stopped reading before the handshake", async () => {

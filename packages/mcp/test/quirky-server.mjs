@@ -19,6 +19,7 @@ if (quirks.stubborn) {
 log("start");
 if (quirks.stderr) console.error(quirks.stderr);
 if (quirks.noise) console.log(quirks.noise);
+if (quirks.prompt) process.stdout.write(quirks.prompt);
 if (quirks.exit) process.exit(quirks.exit);
 
 const behaviours = {

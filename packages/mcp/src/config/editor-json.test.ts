@@ -38,6 +38,7 @@ describe("an editor's JSON", () => {
     const s = {
       type: "Streamable-HTTP",
       serverUrl: "http://localhost",
+      excludeTools: ["wipe"],
       disabledTools: ["drop"],
       autoApprove: ["read"],
       timeout: 60,
@@ -46,7 +47,7 @@ describe("an editor's JSON", () => {
     expect(parseMcpServers({ mcpServers: { s } }).s).toEqual({
       type: "http",
       url: "http://localhost",
-      deny: ["drop"],
+      deny: ["wipe", "drop"],
       needsApproval: true,
       tools: { read: { needsApproval: false } },
     });

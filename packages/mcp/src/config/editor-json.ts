@@ -75,6 +75,8 @@ function withEnvFile(
 function translate(entry: Record<string, unknown>): Record<string, unknown> {
   const kept = Object.entries(entry).filter(([key]) => !IGNORED_KEYS.includes(key) && !UNGATED_KEYS.includes(key));
   const config = Object.fromEntries(kept.map(([key, value]) => [own(OUR_KEYS, key) ?? key, value]));
+  const denied = kept.filter(([key]) => (own(OUR_KEYS, key) ?? key) === "deny").flatMap(([, names]) => names);
+  if ("deny" in config) config.deny = denied;
   if (typeof config.type === "string") {
     const type = config.type.toLowerCase().replace(/[-_ ]/g, "");
     config.type = own(OUR_TYPES, type) ?? type;

@@ -2,7 +2,9 @@ import { stripVTControlCharacters } from "node:util";
 import { redact } from "@nonoka/core";
 import type { McpServerConfig } from "../config/server-config.js";
 
-const KEPT_CHARACTERS = 16_384;
+/** Far more is kept than is shown, since a secret that was cut in two would not be recognised. */
+const KEPT_LINES = 200;
+const KEPT_LINE_LENGTH = 16_384;
 const SHOWN_LINES = 20;
 const SHOWN_LINE_LENGTH = 500;
 /** Shorter values, such as "true" or a port, are hidden only under a telling name. */
@@ -12,7 +14,8 @@ const SHORTEST_SECRET = 8;
 export class Diagnostics {
   readonly #name: string;
   readonly #secrets: readonly string[];
-  #output = "";
+  /** The last of these is still being written. */
+  #lines: string[] = [];
   #isFromEarlierProcess = false;
 
   constructor(name: string, config: McpServerConfig) {
@@ -22,10 +25,10 @@ export class Diagnostics {
 
   /** Takes stderr, and whatever on stdout is not a message. */
   record(text: string): void {
-    this.#output = this.#isFromEarlierProcess ? text : this.#output + text;
+    const earlier = this.#isFromEarlierProcess ? [] : this.#lines;
     this.#isFromEarlierProcess = false;
-    // The first line goes whole, since the end of a secret would not be recognised.
-    if (this.#output.length > KEPT_CHARACTERS) this.#output = this.#output.slice(-KEPT_CHARACTERS).replace(/^.*/, "");
+    const added = ((earlier.pop() ?? "") + text).split("\n");
+    this.#lines = [...earlier, ...added].slice(-KEPT_LINES).map((line) => line.slice(0, KEPT_LINE_LENGTH));
   }
 
   /** The old output stays until there is new, since calls that the old process lost may yet need it. */
@@ -39,7 +42,7 @@ export class Diagnostics {
   }
 
   withOutput(predicate: string): string {
-    const lines = this.clean(this.#output)
+    const lines = this.clean(this.#lines.join("\n"))
       .split("\n")
       .filter((line) => line.trim());
     const shown = lines.slice(-SHOWN_LINES).map((line) => `\n  ${line.slice(0, SHOWN_LINE_LENGTH)}`);

@@ -71,11 +71,15 @@ export class StdioTransport implements Transport {
         await Promise.resolve();
       }
     }
+    // Such as the prompt that the server was stuck at.
+    if (line) this.#diagnostics.record(`${line}\n`);
   }
 
   #receive(line: string): void {
+    // Noise with no line break of its own ends up in front of the next message.
+    const start = Math.max(0, line.indexOf("{"));
     try {
-      this.onmessage?.(deserializeMessage(line.trim()));
+      this.onmessage?.(deserializeMessage(line.slice(start).trim()));
     } catch {
       this.#diagnostics.record(`${line}\n`);
     }
@@ -83,6 +87,8 @@ export class StdioTransport implements Transport {
 }
 
 function spawnFault({ command, cwd }: StdioServerConfig, error: unknown): string {
+  if (isObject(error) && error.code === "EACCES")
+    return `the command "${command}" is not executable. For a script, give its interpreter, and put the script in "args"`;
   if (!isObject(error) || error.code !== "ENOENT") return messageOf(error);
   if (cwd && !existsSync(cwd)) return `its working directory ${cwd} does not exist`;
   const fix = /\s/.test(command) ? `Put its arguments in "args"` : "Install it, or give its full path";

@@ -76,7 +76,9 @@ describe("restarting", () => {
     writeFileSync(join(server.folder, "release"), "");
 
     expect((await running).texts()).toEqual(["released"]);
-    expect(server.events("ping").length).toBeGreaterThan(1);
+    // The server reads the pings that waited only after it has answered.
+    await until(() => expect(server.events("ping").length).toBeGreaterThan(1));
+    expect(server.pids()).toHaveLength(1);
   });
 
   it("replaces a server that is still stuck after a call has timed out", async () => {

@@ -34,8 +34,11 @@ function partOf(given: unknown): string | MediaPart {
   }
 }
 
-function mediaOf(data: string, mimeType: string | undefined, filename?: string): MediaPart {
-  const mediaType = mimeType || "application/octet-stream";
+/** `image` and `file` refuse some things that MCP allows: no bytes, base64 without padding, and any text as a type. */
+function mediaOf(base64: string, mimeType: string | undefined, filename?: string): string | MediaPart {
+  const mediaType = mimeType?.includes("/") ? mimeType : "application/octet-stream";
+  const data = Buffer.from(base64, "base64").toString("base64");
+  if (!data) return `[Empty: ${filename ?? "attachment"} (${mediaType})]`;
   return (mediaType.startsWith("image/") ? image : file)({ data, mediaType, filename });
 }
 

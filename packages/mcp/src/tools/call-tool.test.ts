@@ -40,6 +40,18 @@ describe("a result", () => {
     ]);
   });
 
+  it("stands though its media is empty, unpadded or has no proper type", async () => {
+    const content = [
+      { type: "resource", resource: { uri: "file:///a.bin", blob: "" } },
+      { type: "image", mimeType: "png", data: "AAA" },
+    ];
+
+    expect((await seenFor({ result: { content } }))?.content).toEqual([
+      text("[Empty: file:///a.bin (application/octet-stream)]"),
+      { type: "file", mediaType: "application/octet-stream", data: "AAA=" },
+    ]);
+  });
+
   it("gives a plan structured content to refer into", async () => {
     const { mcp, events } = await serverWith();
     const { runner, agent } = agentThatCalls(mcp);

@@ -72,6 +72,8 @@ describe("schemas", () => {
       taking("type", { type: "str" }),
       taking("ref", { $ref: "#/$defs/Gone" }),
       taking("required", { required: true }),
+      taking("bound", { maxLength: "5" }),
+      taking("keys", { patternProperties: { "(?P<a>x)": {} } }),
       taking("deep", deep),
       "good",
     ]);
@@ -84,10 +86,38 @@ describe("schemas", () => {
         /#\/properties\/value has the unknown type "str"/,
         /Gone/,
         /"required"/,
+        /"maxLength" that is not a number/,
+        /"patternProperties"/,
         /limit of 64/,
       ].map((pattern) => expect.stringMatching(pattern)),
     );
     expect((await run(mcp, ["s__good"])).texts()).toEqual(["ran good"]);
+  });
+
+  it("of older drafts and OpenAPI reach the model as draft 2020-12, and take the same arguments", async () => {
+    const { mcp, each } = await catalog([
+      taking("bound", { minimum: 0, exclusiveMinimum: true, maximum: 9, exclusiveMaximum: false }),
+      taking("pair", { items: [{ type: "number" }], additionalItems: false }),
+      taking("maybe", { type: "string", nullable: true }),
+      taking("unset", { type: "object", properties: null, required: null, default: null }),
+    ]);
+
+    const { seen } = await run(
+      mcp,
+      ["s__bound", { value: 1 }],
+      ["s__bound", { value: 0 }],
+      ["s__pair", { value: [1] }],
+      ["s__pair", { value: [1, 2] }],
+      ["s__maybe", { value: null }],
+    );
+
+    expect(Object.values(each("inputSchema")).map(({ properties }) => properties.value)).toEqual([
+      { exclusiveMinimum: 0, maximum: 9 },
+      { type: ["string", "null"] },
+      { prefixItems: [{ type: "number" }], items: false },
+      { type: "object", default: null },
+    ]);
+    expect(seen().map(({ isError }) => isError)).toEqual([undefined, true, undefined, true, undefined]);
   });
 
   it("keep their $defs, may be bare, and may hold another language's pattern", async () => {

@@ -1,4 +1,5 @@
 import { isObject, type JsonSchema, own } from "@nonoka/core";
+import { modernise } from "./modernise.js";
 
 const MAX_DEPTH = 64;
 const TYPES: readonly unknown[] = ["object", "array", "string", "number", "integer", "boolean", "null"];
@@ -15,6 +16,7 @@ const HOLDS_SCHEMAS = [
   "else",
 ];
 const NAMES_SCHEMAS = ["properties", "patternProperties", "$defs", "definitions"];
+const HOLDS_NUMBER = /^((min|max)(imum|Length|Items|Properties)|exclusiveM(in|ax)imum|multipleOf)$/;
 
 /** A tool's schema, ready to use. Throws at a fault for which a provider would refuse the whole request. */
 export function usableSchema(schema: unknown = {}): JsonSchema {
@@ -30,11 +32,17 @@ function check(schema: unknown, root: JsonSchema, path: readonly string[]): void
   if (!isObject(schema)) throw fault("is not a schema");
   if (path.length > MAX_DEPTH) throw new Error(`it is nested deeper than the limit of ${MAX_DEPTH}`);
 
+  modernise(schema);
   const { type = [], required = [], enum: choices = [], $ref, pattern } = schema;
   if (![type].flat().every((name) => TYPES.includes(name))) throw fault(`has the unknown type ${JSON.stringify(type)}`);
   if (!Array.isArray(required) || required.some((name) => typeof name !== "string"))
     throw fault(`has a "required" that is not a list of names`);
   if (!Array.isArray(choices)) throw fault(`has an "enum" that is not a list`);
+  for (const [keyword, value] of Object.entries(schema)) {
+    if (HOLDS_NUMBER.test(keyword) && typeof value !== "number") throw fault(`has a "${keyword}" that is not a number`);
+  }
+  if (!Object.keys(schema.patternProperties ?? {}).every(compiles))
+    throw fault(`has a pattern in "patternProperties" that JavaScript cannot compile`);
   if ($ref !== undefined && !resolves($ref, root))
     throw fault(`refers to ${JSON.stringify($ref)}, which it does not hold`);
   // Another language's dialect. The server checks its own arguments, so the tool is still of use.

@@ -26,9 +26,10 @@ export function memoryTools<Deps = unknown>(options: MemoryToolsOptions<Deps> = 
       execution: { idempotent: true },
       async run({ text }, ctx) {
         const { memory, scope } = await openMemory(ctx, given);
-        // An attempt after a crash gets the same id, and so replaces the entry instead of adding another.
-        const id = createHash("sha256").update(ctx.idempotencyKey).digest("hex").slice(0, 16);
-        await memory.add(scope, { id, text: String(text), metadata: { sessionId: ctx.sessionId, agent: ctx.agent } });
+        const fact = String(text).trim();
+        // The same fact gets the same id, so that copies from a crash or from later sessions cannot crowd out the rest.
+        const id = createHash("sha256").update(fact).digest("hex").slice(0, 16);
+        await memory.add(scope, { id, text: fact, metadata: { sessionId: ctx.sessionId, agent: ctx.agent } });
         return { id };
       },
     }),

@@ -65,6 +65,15 @@ it("searches and forgets within the scope, whatever the model asks for", async (
   expect([await textsOf(memory, "ann"), await textsOf(memory, "bob")]).toEqual([[], ["Bob drinks tea"]]);
 });
 
+it("keeps one entry for a fact that is remembered in several sessions, for each owner", async () => {
+  const memory = inMemoryBackend();
+  const { runner } = setUp(byTurn([calls("remember", { text: " Drinks tea\n" }), "Noted."]), { memory });
+
+  for (const owner of ["ann", "ann", "bob"]) await runner.runReact(agent, "Go", { owner });
+
+  expect([await textsOf(memory, "ann"), await textsOf(memory, "bob")]).toEqual([["Drinks tea"], ["Drinks tea"]]);
+});
+
 it("works a scope out from deps, and never falls back to the owner when that gives none", async () => {
   const memory = inMemoryBackend();
   const tools = memoryTools({ scope: ({ deps }: RunInfo<{ team?: string }>) => deps.team });

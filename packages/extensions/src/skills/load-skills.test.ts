@@ -22,6 +22,7 @@ describe("a SKILL.md as people write it", () => {
     ["no space after a colon", REFUNDS.replaceAll(": ", ":")],
     ["no name", REFUNDS.replace("name: refunds\n", "")],
     ["another tool's fields", REFUNDS.replace("name", "argument-hint: [id] [why]\nmetadata:\n  by: us\nname")],
+    ["a field that YAML would take for an alias", REFUNDS.replace("name", "globs: *.ts\nname")],
     ["comments", REFUNDS.replace("name", "# Ours\nname").replace("orders.", "orders. # Keep short")],
     ["a folded description", skill("refunds", ">-\n  Refund\n  orders.")],
     ["a quoted description", skill("'refunds'", '"Refund orders."')],
@@ -42,8 +43,9 @@ describe("a SKILL.md as people write it", () => {
   });
 
   it("keeps a rule in the body, and takes tags as text", async () => {
-    const loaded = await load(`${skill("!!js/function 'process.exit(1)'")}---\nMore.`);
-    expect(loaded).toMatchObject({ name: "process.exit(1)", guidance: "Check first.\nThen pay.\n---\nMore." });
+    const name = "!!js/function 'process.exit(1)'";
+    const loaded = await load(`${skill(name)}---\nMore.`);
+    expect(loaded).toMatchObject({ name, guidance: "Check first.\nThen pay.\n---\nMore." });
   });
 
   it.each([
@@ -55,7 +57,7 @@ describe("a SKILL.md as people write it", () => {
     ["---\nname: a\nname: b\ndescription: c\n---", "must be unique at line 3"],
     ["---\nname: a\nName: b\ndescription: c\n---", '"name" twice'],
     ['---\nname: a\ndescription: "Never closed\n---', "not valid YAML"],
-    [skill("[a, b]"), "must be text"],
+    ["---\nname:\n- a\ndescription: c\n---", "must be text"],
     [skill("a".repeat(65)), "The limit is 64"],
     [REFUNDS + "x".repeat(2 ** 20), "over the limit of 1 MB"],
     [Buffer.from(`\ufeff${REFUNDS}`, "utf16le"), "save it as UTF-8"],
@@ -118,6 +120,12 @@ describe("bundled files", () => {
     symlinkSync("..", join(root, "docs/up"));
     expect((await loadSkills(root))[0]?.files).toEqual(["docs/a.md", "link.md"]);
     expect((await readThroughRunner(root, "link.md"))?.content).toBe("退款");
+  });
+
+  it("names a link that leads nowhere", async () => {
+    const root = folder({ "SKILL.md": REFUNDS });
+    symlinkSync("gone.md", join(root, "link.md"));
+    await expect(loadSkills(root)).rejects.toThrow("link.md is missing, or links to something that is.");
   });
 
   it("gives an image as an image", async () => {

@@ -39,9 +39,7 @@ export function parseSkillFile(text: string, folderName: string): SkillText {
 
 function parseFields(yaml: string): Record<string, unknown> {
   // In the failsafe schema every value is text, a list or a map: no tag can construct or run anything.
-  const options = { schema: "failsafe", logLevel: "error" } as const;
-  let document = parseDocument(quoteProse(yaml, /^description$/i), options);
-  if (document.errors.length > 0) document = parseDocument(quoteProse(yaml, /./), options);
+  const document = parseDocument(quoteProse(yaml), { schema: "failsafe", logLevel: "error" });
   const [error] = document.errors;
   if (error) throw new Error(`Its front matter is not valid YAML: ${error.message.split(":\n")[0]}.`);
   const fields: unknown = document.toJS() ?? {};
@@ -49,12 +47,12 @@ function parseFields(yaml: string): Record<string, unknown> {
   return fields;
 }
 
-/** People write prose after a key, where YAML would refuse a colon and silently cut the text at "#12". */
-function quoteProse(yaml: string, keys: RegExp): string {
+/** People write prose after a key, where YAML would refuse a colon or "*.ts", and silently cut the text at "#12". */
+function quoteProse(yaml: string): string {
   return yaml.replace(/^([\w-]+)[ \t]*:(.*(?:\n+[ \t].*)*)/gm, (entry, key: string, value: string) => {
     const lines = value.split("\n").map((line) => line.replace(/(?:^|\s)#(?:\s.*|$)/, "").trim());
     const prose = lines.join(" ").trim();
-    if (!keys.test(key) || (/^(?:$|["'|>])/.test(prose) && !STARTS_WITH_QUOTATION.test(prose))) return entry;
+    if (/^(?:$|["'|>])/.test(prose) && !STARTS_WITH_QUOTATION.test(prose)) return entry;
     return `${key}: ${JSON.stringify(prose)}${"\n".repeat(lines.length - 1)}`;
   });
 }

@@ -65,7 +65,9 @@ async function readBytes(root: string, path: string, maxMegabytes: number): Prom
 
 /** Checked at each read too, since a file may have become a link after the skill was loaded. */
 async function confine(root: string, path: string): Promise<string> {
-  const real = await realpath(join(root, path));
+  const real = await realpath(join(root, path)).catch((error) => {
+    throw error.code === "ENOENT" ? new Error(`${path} is missing, or links to something that is.`) : error;
+  });
   const within = relative(root, real);
   if (within.split(sep)[0] === ".." || isAbsolute(within))
     throw new Error(`${path} leads outside the skill's folder. Copy what it links to into the folder.`);

@@ -1,7 +1,6 @@
-import { type Agent, messageOf, toolsOf } from "@nonoka/core";
+import { messageOf, toolsOf } from "@nonoka/core";
 import type { Agents } from "./agents/agents.js";
 import type { Config } from "./config.js";
-import { suggest } from "./file/suggest.js";
 import type { McpServers } from "./mcp/mcp-servers.js";
 import { need } from "./modules/packages.js";
 import type { Project } from "./project.js";
@@ -39,7 +38,8 @@ export async function checkEverything(config: Config, parts: Parts): Promise<Age
   }
   await checkServers(parts);
   await checkProviders(parts);
-  await checkPlans(config, project, built);
+  for (const plan of Object.values(config.plans))
+    await plan.build(built.filter(({ name }) => (plan.agent ?? name) === name));
   await config.deps();
   await checkStores(config, project);
   return Promise.all(
@@ -66,21 +66,6 @@ async function checkServers({ project, agents, mcp }: Parts): Promise<void> {
 async function checkProviders({ project, providers }: Parts): Promise<void> {
   for (const name of Object.keys(project.spec.providers)) {
     await providers.verify(name, project.place).catch((error) => project.warn(messageOf(error)));
-  }
-}
-
-async function checkPlans(config: Config, project: Project, agents: readonly Agent[]): Promise<void> {
-  for (const [name, entry] of Object.entries(config.plans)) {
-    const { steps } = await entry.build();
-    const candidates = agents.filter((agent) => (entry.agent ?? agent.name) === agent.name);
-    const tools = new Set(candidates.flatMap((agent) => [...toolsOf(agent).keys()]));
-    for (const [index, { id, tool }] of steps.entries()) {
-      if (tools.has(tool)) continue;
-      const fix = suggest(tool, [...tools], "Tools");
-      throw project.place
-        .at("plans", name, "steps", index)
-        .error(`Step "${id}" uses "${tool}", which its agent lacks. ${fix}`);
-    }
   }
 }
 

@@ -60,6 +60,7 @@ agents:
 
   it.each([
     ["./out.ts:Answer", { n: 2 }],
+    ["{ import: ./out.ts:Answer }", { n: 2 }],
     ["{ type: object, properties: { n: { type: number } }, required: [n] }", { n: 1 }],
   ])("check their answer against output: %s", async (output, data) => {
     const out = `import { z } from "zod"; export const Answer = z.object({ n: z.number().transform((n) => n * 2) });`;
@@ -204,5 +205,35 @@ describe("approval rules", () => {
     ["  approval: [{ tool: refund, when: cents > 5 }]", /:4: .*\{ cents: \{ gt: 5000 \} \}/],
   ])("are refused if they cannot apply: %s", async (rule, message) => {
     expect(await mistakeIn(`${AGENT}  tools: ./tools.ts\n${rule}`)).toMatch(message);
+  });
+
+  describe("on typed arguments", () => {
+    const pay = `import { tool } from "@nonoka/core"; import { z } from "zod";
+      export const pay = tool({ name: "pay", description: "", run: () => "paid", parameters: z.object({
+        cents: z.number(), force: z.boolean(), note: z.string(), to: z.object({ currency: z.enum(["EUR", "USD"]).nullable() }) }) });`;
+    const args = { cents: 5, force: true, note: "*", to: { currency: "EUR" } };
+    const yaml = (when: string) =>
+      `${AGENT}  tools: ./pay.ts\n  approval: [{ tool: pay, when: ${when}, reason: Look. }]\n${scripted(`[{ call: pay, args: ${JSON.stringify(args)} }]`)}`;
+
+    it("pause, with their reason", async () => {
+      const when = `{ cents: "5", force: true, note: { eq: "*" }, to.currency: [EUR] }`;
+      const { run } = await project(yaml(when), { "pay.ts": pay });
+      expect(await run()).toMatchObject({ pending: [{ tool: "pay", reason: "Look." }] });
+    });
+
+    it.each([
+      ['{ cents: "> 5000" }', /\{ gt: 5000 \}/],
+      ['{ cents: "5,000" }', /never "5,000".*a number/],
+      ["{ cents: { gt: 50, lt: 10 } }", /two rules/],
+      ["{ force: yes }", /never "yes".*true, false/],
+      ["{ to.currency: [USD, eur] }", /never "eur".*Did you mean "EUR"/],
+      ["{ to.currency: { in: [] } }", /It is empty/],
+      ["{ note: /etc/* }", /matches/],
+      ['{ note: { matches: "/^rm/" } }', /no slashes/],
+    ])("are refused if they would let every call through: %s", async (when, message) => {
+      const mistake = await mistakeIn(yaml(when), { "pay.ts": pay });
+      expect(mistake).toMatch(/^nonoka.yaml:4: /);
+      expect(mistake).toMatch(message);
+    });
   });
 });

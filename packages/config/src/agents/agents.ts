@@ -1,16 +1,14 @@
 import { type Agent, type Capability, toolsOf } from "@nonoka/core";
-import { suggest } from "../file/suggest.js";
 import type { McpServers } from "../mcp/mcp-servers.js";
 import type { Modules } from "../modules/modules.js";
 import { Once } from "../once.js";
 import type { Project } from "../project.js";
-import { offerToDemo } from "../providers/demo-model.js";
 import { type Providers, providerOf } from "../providers/providers.js";
 import { assertPriced } from "../runner/prices.js";
-import { assertRuleApplies, toolsNamedBy } from "./approval.js";
 import { type Declaration, type Declarations, declareAgents, modelsOf, teamOf } from "./declarations.js";
 import { type Defined, define } from "./define.js";
 import { ReloadableTools } from "./reloadable-tools.js";
+import { assertApprovalApplies, assertCanBeMet, toolsNamedBy } from "./rule-checks.js";
 import { loadTools } from "./tools.js";
 
 /** Builds the file's agents on demand, and swaps their tools when the project's code is edited. */
@@ -82,35 +80,28 @@ export class Agents {
       );
       const equipped = Object.freeze({ ...agent, tools: [...listed.flat(), ...agent.tools] });
       const tools = await placeOf("tools").blame(() => toolsOf(equipped));
-      offerToDemo(tools.values());
+      this.#providers.demo.offer(tools.values());
       return equipped;
     });
   }
 
   async #checked(name: string, modules: Modules): Promise<Agent> {
     const agent = await this.#equip(name, modules);
-    for (const member of this.#teamOf(name)) await this.#checkToolNames(member, modules);
+    for (const member of this.#teamOf(name)) await this.#checkRules(member, modules);
     return agent;
   }
 
   /** An agent's rules also bind its sub-agents, and a rule under `defaults` need only fit some agent. */
-  async #checkToolNames({ name, approval, spec, placeOf }: Declaration, modules: Modules): Promise<void> {
+  async #checkRules({ name, approval, spec, placeOf }: Declaration, modules: Modules): Promise<void> {
     const tools = await this.#allTools(this.#teamOf(name), modules);
     if (!tools) return;
     for (const { rule, place, isDefault } of approval) {
       const isElsewhere = isDefault && toolsNamedBy(rule, tools).length === 0;
       const candidates = isElsewhere ? await this.#allTools([...this.declarations.values()], modules) : tools;
-      if (candidates) assertRuleApplies(rule, candidates, place);
+      if (candidates) assertApprovalApplies(rule, candidates, place);
     }
-    const names = tools.map((tool) => tool.name);
-    for (const [index, rule] of spec.completionContract?.rules.entries() ?? []) {
-      const tool =
-        "toolSucceeded" in rule ? rule.toolSucceeded : "commandPassed" in rule ? rule.commandPassed : undefined;
-      if (tool === undefined || names.includes(tool)) continue;
-      throw placeOf("completionContract")
-        .at("rules", index)
-        .error(`There is no tool "${tool}". ${suggest(tool, names, "Tools")}`);
-    }
+    for (const [index, rule] of spec.completionContract?.rules.entries() ?? [])
+      assertCanBeMet(rule, tools, placeOf("completionContract").at("rules", index));
   }
 
   /** Undefined while an MCP server is down, since nobody knows what it offers. */

@@ -1,5 +1,5 @@
 import { isObject, own } from "@nonoka/core";
-import type { Condition } from "../schema/agent.js";
+import type { Condition } from "../schema/conditions.js";
 
 type Plain = string | number | boolean;
 

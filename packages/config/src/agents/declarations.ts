@@ -2,6 +2,7 @@ import type { Place } from "../file/place.js";
 import { suggest } from "../file/suggest.js";
 import type { Project } from "../project.js";
 import type { AgentSpec, ApprovalSpec } from "../schema/agent.js";
+import { snakeCase } from "../schema/values.js";
 
 /** An agent as the file states it, with the defaults applied. */
 export interface Declaration {
@@ -41,10 +42,7 @@ export function declareAgents({ spec, place }: Project): Declarations {
       place: at,
       spec: { ...defaults, ...own, runtimeLimits: { ...defaults.runtimeLimits, ...own.runtimeLimits } },
       approval: [...rulesOf(defaults, defaultsAt), ...rulesOf(own, at)],
-      placeOf: (key) =>
-        (key in own || !(key in defaults) ? at : defaultsAt).at(
-          key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
-        ),
+      placeOf: (key) => (key in own || !(key in defaults) ? at : defaultsAt).at(snakeCase(key)),
     };
   }
 }

@@ -39,10 +39,9 @@ export async function define(
 ): Promise<Defined> {
   const { name, spec, place, placeOf } = declaration;
   for (const key of Object.keys(spec)) placeOf(key as keyof AgentSpec).requireVariables();
-  const { readResult, memory: _memory, verifier: _verifier, output, ...settings } = spec;
+  const { memory: _memory, readResult: _readResult, verifier: _verifier, output, ...settings } = spec;
   const steering = await steeringOf(modules, declaration, agentNamed);
   const memory = await memoryOf(modules, declaration);
-  const reader = readResult ? [(await need("@nonoka/extensions", placeOf("readResult"))).readResult(readResult)] : [];
   const options = {
     ...settings,
     ...steering,
@@ -51,7 +50,7 @@ export async function define(
     output:
       typeof output === "string" ? await importValue(modules, { import: output }, SCHEMA, placeOf("output")) : output,
     approval: await Promise.all(declaration.approval.map((each) => approvalRule(modules, each.rule, each.place))),
-    tools: [...memory.tools, ...reader],
+    tools: [...memory.tools, ...(await readerOf(declaration))],
     extensions: [...memory.extensions, ...steering.extensions],
     skills: await skillsOf(declaration),
   };
@@ -63,6 +62,13 @@ async function promptOf(modules: Modules, { spec: { systemPrompt = "" }, placeOf
   const place = placeOf("systemPrompt");
   if ("import" in systemPrompt) return importValue(modules, systemPrompt, PROMPT, place);
   return place.blame(() => readText(place.resolve(systemPrompt.file)));
+}
+
+async function readerOf({ spec, placeOf }: Declaration): Promise<Capability[]> {
+  if (!spec.readResult) return [];
+  const place = placeOf("readResult");
+  const { readResult } = await need("@nonoka/extensions", place);
+  return place.blame(() => [readResult(spec.readResult)]);
 }
 
 async function skillsOf({ spec: { skills = [] }, placeOf }: Declaration): Promise<Skill[]> {

@@ -82,7 +82,7 @@ describe("a mistake gives its file, line and fix", () => {
     [`${AGENT}  tools: [mcp:files]`, /:3: .*no MCP server "files"/],
     [`${AGENT}  extensions: [./tools.ts:refund]`, /:3: .*must be an extension/],
     [`${AGENT}runner:\n  checkpoint: sqllite`, /:4: .*must be sqlite, memory/],
-    [`${AGENT}runner:\n  checkpoint: postgres://db`, /:4: .*Other stores load by "import"/],
+    [`${AGENT}runner:\n  checkpoint: postgres://db`, /:4: .*Other stores are written \{ import \}/],
     ["- a", /^nonoka.yaml: It must be a map/],
   ])("%j", async (yaml, message) => {
     expect(await mistakeIn(yaml)).toMatch(message);

@@ -84,6 +84,17 @@ describe("reload", () => {
     expect(await run()).toMatchObject(saying("newer"));
   });
 
+  it("shows each edit to a JSON file that a tool imports", async () => {
+    const files = { "a.ts": greet(`import data from "./data.json";`, "data.word"), "data.json": `{ "word": "old" }` };
+    const { config, run, write } = await project(`${DEMO}  tools: [./a.ts]`, files);
+    expect(await run()).toMatchObject(saying("old"));
+    for (const word of ["newer", "newest"]) {
+      write("data.json", JSON.stringify({ word }));
+      await config.reload();
+      expect(await run()).toMatchObject(saying(word));
+    }
+  });
+
   it("reaches sub-agents and JavaScript files", async () => {
     const yaml =
       "defaults: { model: scripted/demo }\nagents:\n  lead: { tools: [agent:aide] }\n  aide: { tools: [./a.mjs] }";

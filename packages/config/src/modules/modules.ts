@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
@@ -9,6 +10,9 @@ import { Once } from "../once.js";
 import { hostModules } from "./packages.js";
 
 export type Exports = Readonly<Record<string, unknown>>;
+
+/** Where Node keeps the JSON files that jiti asks it for. */
+const { cache: required } = createRequire(import.meta.url);
 
 /** One generation of a project's own code. Each file runs once in it, so tools, hooks and deps share their state. */
 export class Modules {
@@ -35,7 +39,9 @@ export class Modules {
   /** The next generation, if a file of this one has been edited. */
   next(): Modules | undefined {
     const isEdited = [...this.#stamps].some(([file, stamp]) => stampOf(file) !== stamp);
-    return isEdited ? new Modules(this.#configPath, true) : undefined;
+    if (!isEdited) return undefined;
+    for (const file of this.#stamps.keys()) if (isOwnJson(file)) delete required[file];
+    return new Modules(this.#configPath, true);
   }
 
   async #load(specifier: string, place: Place): Promise<Exports> {
@@ -66,12 +72,14 @@ export class Modules {
     if (filename.endsWith(".json")) return { default: JSON.parse(readFileSync(filename, "utf8").trim()) };
     // Node never runs an ES module twice, so an edited JavaScript file has to go through jiti too.
     const forceTranspile = (isPath && this.#isReload) || undefined;
+    const requiredBefore = new Set(Object.keys(required));
     try {
       const source = readFileSync(filename, "utf8");
       return (await jiti.evalModule(source, { filename, cache, async: true, forceTranspile })) as Exports;
     } finally {
       for (const [file, module] of Object.entries(cache)) if (!module.loaded) delete cache[file];
-      for (const file of [filename, ...Object.keys(cache)])
+      const json = Object.keys(required).filter((file) => isOwnJson(file) && !requiredBefore.has(file));
+      for (const file of [filename, ...Object.keys(cache), ...json])
         if (!this.#stamps.has(file)) this.#stamps.set(file, stampOf(file));
     }
   }
@@ -86,6 +94,10 @@ async function createLoader(configPath: string): Promise<Jiti> {
     // The default is the shared temporary folder, where another user could plant code.
     fsCache: join(dirname(configPath), ".nonoka", "cache"),
   });
+}
+
+function isOwnJson(file: string): boolean {
+  return file.endsWith(".json") && !file.includes("node_modules");
 }
 
 function stampOf(file: string): string {

@@ -1,5 +1,7 @@
-import { isObject, Plan } from "@nonoka/core";
+import { basename, resolve } from "node:path";
+import { type Agent, messageOf, NonokaError, Plan, toolsOf } from "@nonoka/core";
 import { type Declarations, findAgent } from "../agents/declarations.js";
+import { suggestTool } from "../agents/rule-checks.js";
 import type { Place } from "../file/place.js";
 import { parseText, readText } from "../file/read.js";
 import { importValue, withMethod } from "../modules/import-value.js";
@@ -11,39 +13,61 @@ const PLAN = withMethod<Plan>("a built plan", "toMermaid");
 export interface PlanEntry {
   /** The agent whose tools run it: the one that the entry names, or else the file's only one. */
   readonly agent: string | undefined;
-  build(): Promise<Plan>;
+  /** Given agents, it also makes sure that they have each step's tool. */
+  build(agents?: readonly Agent[]): Promise<Plan>;
 }
+
+/** A plan, and where its steps are written. */
+type Placed = { plan: Plan; place: Place };
 
 export function declarePlans(project: Project, agents: Declarations): Record<string, PlanEntry> {
   const [only, second] = agents.keys();
   const entries = Object.entries(project.spec.plans).map(([name, spec]): [string, PlanEntry] => {
     const place = project.place.at("plans", name);
     const agent = spec.agent ? findAgent(agents, spec.agent, place.at("agent")).name : second ? undefined : only;
-    async function build(): Promise<Plan> {
+    async function load(): Promise<Placed> {
       place.requireVariables();
       if ("steps" in spec) return toPlan(name, spec, place);
-      if ("import" in spec) return importValue(project.modules, spec, PLAN, place);
-      const path = place.resolve(spec.file);
-      // No variables: a plan file may come from a model, and its arguments are journaled.
-      const file = await place.blame(async () => parseText(path, await readText(path), planSchema));
-      return toPlan(name, file.value, file.place);
+      if ("import" in spec) return { plan: await importValue(project.modules, spec, PLAN, place), place };
+      return place.blame(() => readPlan(name, place.resolve(spec.file)));
     }
-    return [name, { agent, build }];
+    return [name, { agent, build: async (users) => runnableBy(users, await load()) }];
   });
   return Object.fromEntries(entries);
 }
 
-/** Plans name the step at fault, which gives its line. */
-function blameStep(error: unknown, steps: readonly unknown[], place: Place): Error {
-  const { message } = error as Error;
-  const index = steps.findIndex((step) => isObject(step) && message.startsWith(`Step "${step.id}"`));
-  return (index < 0 ? place : place.at("steps", index)).error(message);
+/** Reads a plan file, YAML or JSON, as one under `plans` is read. Given agents, they must have each step's tool. */
+export async function loadPlan(path: string, agents?: readonly Agent[]): Promise<Plan> {
+  const placed = await readPlan(basename(path), resolve(path)).catch((error) => {
+    throw error instanceof NonokaError ? error : new NonokaError("invalid_config", messageOf(error));
+  });
+  return runnableBy(agents, placed);
 }
 
-function toPlan(name: string, { objective = name, steps }: PlanSpec, place: Place): Plan {
+/** No variables: a plan file may come from a model, and its arguments are journaled. */
+async function readPlan(name: string, path: string): Promise<Placed> {
+  const { value, place } = parseText(path, await readText(path), planSchema);
+  return toPlan(name, value, place);
+}
+
+function toPlan(name: string, { objective = name, steps }: PlanSpec, place: Place): Placed {
   try {
-    return Plan.fromJSON({ objective, steps });
+    return { plan: Plan.fromJSON({ objective, steps }), place };
   } catch (error) {
-    throw blameStep(error, steps, place);
+    // Plans name the step at fault, which gives its line. Of two with one id, that is the later.
+    const message = messageOf(error);
+    const index = steps.findLastIndex(({ id }) => message.startsWith(`Step "${id}"`));
+    throw (index < 0 ? place : place.at("steps", index)).error(message);
   }
+}
+
+function runnableBy(agents: readonly Agent[] | undefined, { plan, place }: Placed): Plan {
+  if (!agents) return plan;
+  const tools = new Map(agents.flatMap((agent) => [...toolsOf(agent)]));
+  for (const [index, { id, tool }] of plan.steps.entries()) {
+    if (tools.has(tool)) continue;
+    const fix = suggestTool(tool, [...tools.values()]);
+    throw place.at("steps", index).error(`Step "${id}" uses "${tool}", which its agent lacks. ${fix}`);
+  }
+  return plan;
 }

@@ -14,30 +14,31 @@ const NOTICE =
   `To switch, set "model: openai/gpt-5" in nonoka.yaml and set OPENAI_API_KEY.`;
 const MAX_RESULT_SHOWN = 200;
 
-const readOnlySchemas = new WeakSet<JsonSchema>();
-
-/** A request does not say which tools are read-only, so they are known by their schemas. */
-export function offerToDemo(tools: Iterable<Capability>): void {
-  for (const { execution, inputSchema, external } of tools)
-    if (execution.readOnly && !external) readOnlySchemas.add(inputSchema);
-}
-
 /** Lets a new project show a whole turn, tool call included, before it has a key. */
-export const demoModel: ModelProvider = {
-  name: "scripted",
-  async generate(request) {
-    const reply = firstCall(request) ?? answer(request);
+export class DemoModel implements ModelProvider {
+  readonly name = "scripted";
+  /** A request does not say which tools are read-only, so they are known by their schemas. */
+  readonly #readOnly = new WeakSet<JsonSchema>();
+
+  offer(tools: Iterable<Capability>): void {
+    for (const { execution, inputSchema, external } of tools)
+      if (execution.readOnly && !external) this.#readOnly.add(inputSchema);
+  }
+
+  async generate(request: ModelRequest): Promise<ModelReply> {
+    const tools = request.tools.filter(({ inputSchema }) => this.#readOnly.has(inputSchema));
+    const reply = firstCall({ ...request, tools }) ?? answer(request);
     for (const part of reply.content) if (part.type === "text") request.onDelta?.(part);
     return { ...reply, usage: { inputTokens: 0, outputTokens: 0 } };
-  },
-};
+  }
+}
 
 function firstCall({ messages, tools, toolChoice }: ModelRequest): ModelReply | undefined {
   const asked = messages.findLastIndex((message) => message.role === "user" && !message.source);
   if (toolChoice === "none" || messages.slice(asked).some(({ role }) => role === "assistant")) return undefined;
   const prompt = textOf(messages[asked] ?? { content: "" });
   for (const tool of tools) {
-    const args = readOnlySchemas.has(tool.inputSchema) && argumentsFor(tool, prompt);
+    const args = argumentsFor(tool, prompt);
     if (args)
       return {
         content: [{ type: "tool_call", name: tool.name, arguments: JSON.stringify(args) }],

@@ -7,6 +7,7 @@ import { Once } from "../once.js";
 import type { Project } from "../project.js";
 import { BUILT_IN_PROVIDERS, type EndpointSpec, type ProviderSpec } from "../schema/providers.js";
 import { findKeyFault } from "./api-key.js";
+import { DemoModel } from "./demo-model.js";
 import { createScripted } from "./scripted.js";
 
 const PROVIDER = withMethod<ModelProvider>("a provider", "generate");
@@ -18,6 +19,7 @@ export function providerOf(model: string): string {
 /** The file's providers and the built-in ones. Each is loaded when something first needs it. */
 export class Providers {
   readonly specs: Readonly<Record<string, ProviderSpec>>;
+  readonly demo = new DemoModel();
   readonly #project: Project;
   readonly #loading = new Once<ModelProvider>();
   readonly #loaded = new Map<string, ModelProvider>();
@@ -73,7 +75,7 @@ export class Providers {
     const spec = this.specs[name] as ProviderSpec;
     const { modules } = this.#project;
     if ("import" in spec) return importValue(modules, spec, PROVIDER, place);
-    if (spec.type === "scripted") return createScripted(modules, spec, place);
+    if (spec.type === "scripted") return spec.replies || spec.script ? createScripted(modules, spec, place) : this.demo;
     if (spec.type === "openai") return (await need("@nonoka/provider-openai", place)).openai(optionsOf(name, spec));
     return (await need("@nonoka/provider-anthropic", place)).anthropic(optionsOf(name, spec));
   }

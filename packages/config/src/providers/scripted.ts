@@ -5,7 +5,6 @@ import { importValue, kind } from "../modules/import-value.js";
 import type { Modules } from "../modules/modules.js";
 import { need } from "../modules/packages.js";
 import type { ScriptedSpec } from "../schema/providers.js";
-import { demoModel } from "./demo-model.js";
 
 const SCRIPT = kind<Script>(
   "a function or a list of replies",
@@ -18,7 +17,6 @@ export async function createScripted(
   place: Place,
 ): Promise<ModelProvider> {
   if (replies && script) throw place.error(`Give "replies" or "script", not both.`);
-  if (!replies && !script) return demoModel;
   const { scriptedModel, byTurn, calls } = await need("@nonoka/testing", place);
   if (script) return scriptedModel(await importValue(modules, { import: script }, SCRIPT, place.at("script")));
   const turns = (replies ?? []).map((reply) => (typeof reply === "string" ? reply : calls(reply.call, reply.args)));

@@ -1,5 +1,6 @@
 import { isObject } from "@nonoka/core";
 import { z } from "zod";
+import { condition, pattern } from "./conditions.js";
 import {
   byKey,
   choose,
@@ -28,6 +29,35 @@ function expandReference(text: string): object {
   return kind ? { [kind]: target } : { import: text };
 }
 
+const SCHEMA_KEYS = ["type", "properties", "$ref", "anyOf", "oneOf", "allOf", "enum", "const"];
+
+/** A map of fields is a valid JSON Schema too: one that accepts anything. */
+const jsonSchema = data.refine(
+  (schema) => Object.keys(schema).length === 0 || SCHEMA_KEYS.some((key) => key in schema),
+  "It must be a JSON Schema, such as { type: object, properties: { id: { type: string } } }.",
+);
+
+/** Text, where a path would silently be taken for the text itself. */
+function notAPath(text: z.ZodString, fix: string): z.ZodType<string> {
+  const path = /^(\.\.?\/\S+|\S+\.(md|txt|[cm]?[jt]s:\S+))$/;
+  return text.refine(
+    (value) => !path.test(value.trim()),
+    `This is a path, which would be taken as text. Write ${fix}.`,
+  );
+}
+
+const importOnly = section({ import: word });
+const prompt = choose((value) =>
+  isObject(value)
+    ? byKey({ import: importOnly, file: section({ file: word }) })
+    : notAPath(z.string(), "{ file: ./prompt.md } or { import: ./file.ts:name }"),
+);
+const output = choose((value) => {
+  if (isObject(value) && "import" in value) return importOnly.transform((spec) => spec.import);
+  return typeof value === "string" ? word : jsonSchema;
+});
+const scope = choose((value) => (isObject(value) ? importOnly : notAPath(word, "{ import: ./file.ts:name }")));
+
 const tool = short(
   expandReference,
   byKey({
@@ -42,7 +72,7 @@ const tool = short(
     external: section({
       external: word,
       description: word,
-      parameters: data.optional(),
+      parameters: jsonSchema.optional(),
       execution: execution.optional(),
       needs_approval: flag.optional(),
     }),
@@ -50,32 +80,6 @@ const tool = short(
 );
 
 const evaluator = short(expandReference, byKey({ import: importMap, agent: section({ agent: word }) }));
-
-const pattern = z.string().transform((source, ctx) => {
-  try {
-    return new RegExp(source);
-  } catch {
-    ctx.addIssue("It must be a regular expression.");
-    return z.NEVER;
-  }
-});
-const plain = z.union([z.string(), z.number(), z.boolean()], "It must be text, a number, true or false.");
-const bound = numeric(z.number()).optional();
-const comparisons = section({
-  eq: plain.optional(),
-  ne: plain.optional(),
-  gt: bound,
-  gte: bound,
-  lt: bound,
-  lte: bound,
-  in: list(plain).optional(),
-  not_in: list(plain).optional(),
-  matches: pattern.optional(),
-});
-const condition = z.preprocess(
-  (value) => (isObject(value) ? value : { [Array.isArray(value) ? "in" : "eq"]: value }),
-  comparisons,
-);
 
 const predicate = word.regex(
   /^[^<>=]+$/,
@@ -118,11 +122,9 @@ const budget = choose((value) => (value === null ? z.null() : whole));
 const shared = {
   description: word.optional(),
   model: list(model).optional(),
-  system_prompt: choose((value) =>
-    isObject(value) ? byKey({ import: section({ import: word }), file: section({ file: word }) }) : z.string(),
-  ).optional(),
+  system_prompt: prompt.optional(),
   tools: list(tool).optional(),
-  output: choose((value) => (typeof value === "string" ? word : data)).optional(),
+  output: output.optional(),
   max_output_repairs: whole.optional(),
   max_turns: budget.optional(),
   max_steps: budget.optional(),
@@ -144,7 +146,7 @@ const shared = {
   context_strategy: contextStrategy.optional(),
   read_result: toggle(section({ page_bytes: count.optional() })).optional(),
   completion_contract: section({
-    rules: list(completionRule),
+    rules: list(completionRule, 1),
     max_corrections: whole.optional(),
     enforcement: keyword(["strict", "advisory"]).optional(),
   }).optional(),
@@ -156,7 +158,7 @@ const shared = {
     section({
       recall: flag.default(true),
       tools: flag.default(true),
-      scope: choose((value) => (isObject(value) ? section({ import: word }) : word)).optional(),
+      scope: scope.optional(),
       limit: count.optional(),
     }),
   ).optional(),
@@ -171,5 +173,4 @@ export type AgentSpec = z.output<typeof agentSchema>;
 export type ToolSpec = z.output<typeof tool>;
 export type EvaluatorSpec = z.output<typeof evaluator>;
 export type ApprovalSpec = z.output<typeof approvalRule>;
-export type Condition = z.output<typeof condition>;
 export type CompletionRuleSpec = z.output<typeof completionRule>;

@@ -1,25 +1,30 @@
 import { isObject } from "@nonoka/core";
 import { z } from "zod";
-import { choose, data, duration, keyword, list, retry, section, word } from "./values.js";
+import { data, duration, keyword, list, retry, section, snakeCase, word } from "./values.js";
+
+const API_KEYS = ["dependsOn", "timeoutMs", "onError", "maxRetries", "initialDelayMs", "maxDelayMs"];
+
+/** Also takes the keys as `Plan.toJSON()` spells them. Beside its twin, one is left to be refused. */
+function orApiKeys<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
+  return z.preprocess((value) => {
+    if (!isObject(value)) return value;
+    const rename = (key: string): string =>
+      API_KEYS.includes(key) && !(snakeCase(key) in value) ? snakeCase(key) : key;
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [rename(key), item]));
+  }, schema);
+}
 
 const step = section({
   id: word,
   tool: word,
   args: data.optional(),
   depends_on: list(word).optional(),
-  retry: retry.optional(),
+  retry: orApiKeys(retry).optional(),
   timeout_ms: duration.optional(),
   on_error: keyword(["abort", "skip"]).optional(),
 });
 
-const API_KEYS = /"(dependsOn|timeoutMs|onError|maxRetries|initialDelayMs|maxDelayMs)":/;
-
-/** A step as `Plan.toJSON()` writes it is left for `Plan` to check. */
-const anyStep = choose((value) =>
-  isObject(value) && API_KEYS.test(JSON.stringify({ ...value, args: undefined })) ? data : step,
-);
-
-export const planKeys = { objective: word.optional(), steps: z.array(anyStep) };
+export const planKeys = { objective: word.optional(), steps: z.array(orApiKeys(step)) };
 export const planSchema = section(planKeys);
 
 export type PlanSpec = z.output<typeof planSchema>;

@@ -22,14 +22,17 @@ import {
 function expandStore(text: string): object {
   const type = text.toLowerCase();
   if (type === "sqlite" || type === "memory") return { type };
-  return text.includes("://") ? { url: text } : { path: text };
+  // Past a drive letter, a colon marks an address or an import, for which a new file must not silently be made.
+  return text.slice(2).includes(":") ? { url: text } : { path: text };
 }
 
 /** A bare word is far more likely a misspelt keyword than a file, and would silently start an empty store. */
-const path = word.regex(/[./\\]|\$\{/, `It must be sqlite, memory, a redis:// URL, or a path such as "./sessions.db".`);
+const path = word
+  .regex(/[./\\]|\$\{/, `It must be sqlite, memory, a redis:// URL, or a path such as "./sessions.db".`)
+  .regex(/^(?!~)/, `Only a shell knows "~". Write \${HOME} in its place.`);
 const redisUrl = word.regex(
   /^rediss?:\/\/|^\$\{/i,
-  `It must be a redis:// or rediss:// URL. Other stores load by "import".`,
+  `It must be a redis:// or rediss:// URL. Other stores are written { import } or { path }.`,
 );
 
 const store = short(

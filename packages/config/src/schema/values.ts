@@ -15,6 +15,10 @@ export function section(shape: z.ZodRawShape): z.ZodType {
     .transform((value) => Object.fromEntries(Object.entries(value).map(([key, item]) => [camel(key), item])));
 }
 
+export function snakeCase(key: string): string {
+  return key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
 /** A union that picks its member by looking at the value, so that a mistake is explained against that member alone. */
 export function choose<Schema extends z.ZodType>(pick: (value: unknown) => Schema): z.ZodType<z.output<Schema>> {
   return z.unknown().transform((value, ctx) => {
@@ -47,10 +51,10 @@ export function short<Schema extends z.ZodType>(
 }
 
 /** A list, or one plain value by itself. */
-export function list<Schema extends z.ZodType>(item: Schema): z.ZodType<z.output<Schema>[]> {
+export function list<Schema extends z.ZodType>(item: Schema, least = 0): z.ZodType<z.output<Schema>[]> {
   return z.preprocess(
     (value) => (value === null ? [] : typeof value === "object" || value === undefined ? value : [value]),
-    z.array(item),
+    z.array(item).min(least),
   );
 }
 

@@ -58,6 +58,7 @@ function declareSetup(program: Command, lazy: Lazy): void {
 function declareRuns(program: Command, lazy: Lazy): void {
   const agent = new Option("-a, --agent <name>", "the agent, if the config has several");
   const session = new Option("-s, --session <id>", "the session to add to, which is created if need be");
+  const owner = new Option("--owner <name>", "whose session it is, and so whose memories it uses");
   const by = new Option("--by <name>", "who decides, for the record (default: your user name)");
   program
     .command("run")
@@ -65,6 +66,7 @@ function declareRuns(program: Command, lazy: Lazy): void {
     .argument("[prompt...]", 'the prompt; with none, or for a "-", stdin is read')
     .addOption(agent)
     .addOption(session)
+    .addOption(owner)
     .option("--request-id <id>", "make the command safe to repeat: the same id goes on with the same run")
     .option("--supersede", "close the open calls of a paused or interrupted session")
     .option("--attach <file>", "add an image, a PDF or a text file (repeatable)", collect)
@@ -77,6 +79,7 @@ function declareRuns(program: Command, lazy: Lazy): void {
     .description("talk to an agent, and approve its calls as they come")
     .addOption(agent)
     .addOption(session)
+    .addOption(owner)
     .addOption(by)
     .action(lazy(async () => (await import("./commands/chat.js")).chat));
   program

@@ -30,6 +30,7 @@ const chat = z.strictObject({
   id,
   agent: z.string().optional(),
   sessionId: z.string().optional(),
+  owner: z.string().optional(),
   prompt: z.string().optional(),
   requestId: z.string().optional(),
   supersede: flag,

@@ -10,14 +10,14 @@ export async function prepareChat(
   chat: Chat,
   signal: AbortSignal,
 ): Promise<() => RunStream<RunResult<unknown>>> {
-  const { prompt, sessionId, requestId, supersede, decidedBy = "bridge" } = chat;
+  const { prompt, sessionId, owner, requestId, supersede, decidedBy = "bridge" } = chat;
   const decisions = decisionsOf(chat);
   const runner = await project.runner();
   const run = { deps: await project.deps(), signal };
   if (prompt !== undefined) {
     if (decisions.size > 0) throw invalidMessage("a chat has a prompt or answers to pending calls, never both");
     const agent = withHostTools(await project.agent(await project.agentName(chat.agent, sessionId)), chat);
-    return () => startPrompt(runner, agent, prompt, { ...run, sessionId, requestId, supersede });
+    return () => startPrompt(runner, agent, prompt, { ...run, sessionId, owner, requestId, supersede });
   }
 
   if (sessionId === undefined) throw invalidMessage("a chat needs a prompt, or the sessionId to go on with");
@@ -31,11 +31,13 @@ export async function prepareChat(
   return () => runner.resumeStream(agent, sessionId, { ...run, decisions: Object.fromEntries(decisions), decidedBy });
 }
 
-/** Where the config declares the same external tool, its declaration stands, and so does any approval that it demands. */
+/** Where the config declares the same external tool, its declaration stands. Either side may demand approval. */
 function withHostTools(agent: Agent, { tools = [] }: Chat): Agent {
   const own = toolsOf(agent);
   const added = tools.filter(({ name }) => !own.get(name)?.external).map((declared) => externalTool(declared));
-  return { ...agent, tools: [...agent.tools, ...added] };
+  const guarded = tools.filter(({ name, needsApproval }) => needsApproval && own.has(name));
+  const approval = [...agent.approval, ...guarded.map(({ name }) => ({ tool: name }))];
+  return { ...agent, tools: [...agent.tools, ...added], approval };
 }
 
 /** Receipts have a field of their own, so that no result is taken for one because of its keys. */

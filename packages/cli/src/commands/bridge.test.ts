@@ -24,6 +24,16 @@ function host() {
 }
 
 describe("nonoka bridge", () => {
+  it("keeps a host's demand for approval of a tool that the config also declares", async () => {
+    const { chat, write, read } = host();
+    write("nonoka.yaml", `${read("nonoka.yaml")}      - { external: push, description: Push. }\n`);
+    const push = { name: "push", description: "Push.", needsApproval: true };
+
+    expect(await chat({ prompt: script([["push"]]), tools: [push] })).toMatchObject({
+      pending: [{ tool: "push", kind: "approval" }],
+    });
+  });
+
   it("greets, streams events and finishes once, whatever tools print", async () => {
     const [hello, ...rest] = await host().send(HELLO, { type: "chat", id: 7, prompt: script([["noisy"]], "All done") });
 

@@ -16,21 +16,22 @@ interface Chat {
   runner: Runner;
   agent: Agent;
   sessionId: string;
+  owner: string | undefined;
   decidedBy: string;
 }
 
 export async function chat(
   cli: Invocation,
-  options: { agent?: string; session?: string; by?: string },
+  options: { agent?: string; session?: string; owner?: string; by?: string },
 ): Promise<number> {
   const { terminal, project, signals } = cli;
   const agent = await project.agent(await project.agentName(options.agent, options.session));
   const runner = await project.runner();
-  const { session: sessionId = randomUUID(), by } = options;
+  const { session: sessionId = randomUUID(), owner, by } = options;
   terminal.note(`${agent.name} · ${agent.models.join(", ")} · Ctrl-C stops a reply, and Ctrl-D leaves`, "dim");
 
   const input = new LineInput(cli);
-  const exitCode = await converse({ cli, input, runner, agent, sessionId, decidedBy: decider(by) }).finally(() =>
+  const exitCode = await converse({ cli, input, runner, agent, sessionId, owner, decidedBy: decider(by) }).finally(() =>
     input.close(),
   );
   if (signals.draining) return EXIT.terminated;
@@ -40,7 +41,7 @@ export async function chat(
 }
 
 async function converse(chat: Chat): Promise<number> {
-  const { cli, input, runner, agent, sessionId } = chat;
+  const { cli, input, runner, agent, sessionId, owner } = chat;
   const earlier = await cli.project.findSession(sessionId);
   const isUnfinished = earlier?.status === "running" || Boolean(earlier?.pending.length);
   if (isUnfinished && !(await takeTurn(chat, resumeWith(chat, {})))) return EXIT.paused;
@@ -51,7 +52,7 @@ async function converse(chat: Chat): Promise<number> {
     if (prompt === "") continue;
     try {
       await (await cli.project.config()).reload();
-      if (!(await takeTurn(chat, (live) => startPrompt(runner, agent, prompt, { ...live, sessionId }))))
+      if (!(await takeTurn(chat, (live) => startPrompt(runner, agent, prompt, { ...live, sessionId, owner }))))
         return EXIT.paused;
     } catch (error) {
       reportError(cli, error);

@@ -198,6 +198,19 @@ describe("a run that is under way", () => {
   });
 });
 
+it("--owner gives each user memories of their own", async () => {
+  const { run, write, read } = fixtureProject();
+  write("nonoka.yaml", `${read("nonoka.yaml")}    memory: true\n`);
+  await run("run", "--owner", "ada", script([["remember", { text: "Likes tea" }]], "Noted"));
+  const search = script([["search_memory", { query: "tea" }]], "$results");
+
+  expect((await run("run", "--owner", "ada", search)).stdout).toContain("Likes tea");
+  expect(await run("run", "--owner", "bob", search)).toMatchObject({
+    code: 0,
+    stdout: expect.not.stringContaining("Likes tea"),
+  });
+});
+
 describe("nonoka run --plan", () => {
   const steps = [
     { id: "find", tool: "lookup", args: { order: "7" } },
@@ -235,7 +248,7 @@ describe("nonoka run --plan", () => {
 
     expect(await run("run", "--plan", "plan.json")).toMatchObject({
       code: 2,
-      stderr: expect.stringContaining('Step "b"'),
+      stderr: expect.stringMatching(/plan.json:1: .*Step "b"/),
     });
     expect(effects()).toEqual([]);
   });

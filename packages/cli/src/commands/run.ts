@@ -1,15 +1,18 @@
+import { existsSync } from "node:fs";
+import { loadPlan } from "@nonoka/config";
 import { NonokaError, own } from "@nonoka/core";
 import type { StartOptions } from "@nonoka/runtime";
 import type { Invocation } from "../invocation/execute.js";
 import type { Project } from "../invocation/project.js";
 import { followRun, type StartRun } from "../runs/follow-run.js";
-import { isStdinUnread, readPlanFile, readPrompt } from "../runs/read-input.js";
+import { isStdinUnread, readPrompt } from "../runs/read-input.js";
 import { reportResult } from "../runs/report-result.js";
 import { startPrompt } from "../runs/start-prompt.js";
 
 interface RunOptions {
   agent?: string;
   session?: string;
+  owner?: string;
   requestId?: string;
   supersede?: boolean;
   attach?: readonly string[];
@@ -36,13 +39,17 @@ async function promptRun(project: Project, options: RunOptions, words: readonly 
 async function planRun(project: Project, options: RunOptions, source: string): Promise<StartRun> {
   const { plans } = await project.config();
   const entry = own(plans, source);
-  const plan = await (entry?.build() ?? readPlanFile(source, Object.keys(plans)));
+  if (!entry && !existsSync(source)) {
+    const names = Object.keys(plans).join(", ") || "none";
+    throw new NonokaError("invalid_argument", `There is no file "${source}". Plans in the config: ${names}.`);
+  }
   // A plan needs no model, and so no API key.
   const name = await project.agentName(options.agent ?? entry?.agent, options.session);
   const [agent, runner] = [await project.agent(name, { offline: true }), await project.runner()];
+  const plan = await (entry?.build([agent]) ?? loadPlan(source, [agent]));
   return (live) => runner.runPlanStream(agent, plan, { ...live, ...startOptions(options) });
 }
 
-function startOptions({ session, requestId, supersede }: RunOptions): StartOptions {
-  return { sessionId: session, requestId, supersede };
+function startOptions({ session, owner, requestId, supersede }: RunOptions): StartOptions {
+  return { sessionId: session, owner, requestId, supersede };
 }

@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { chmodSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { describe, expect, it, vi } from "vitest";
-import { emptyProject, fixtureProject, isAlive } from "../../test/cli.js";
+import { BIN, emptyProject, fixtureProject, isAlive } from "../../test/cli.js";
 
 const STACK_FRAME = /^\W+at .*:\d+:\d+/m;
 
@@ -98,6 +99,50 @@ describe("a database that cannot be used", () => {
     new Database(project.path(".nonoka/sessions.db")).exec("UPDATE nonoka_schema SET version = 999").close();
 
     await expectRefusal(project, "format_too_new");
+  });
+
+  const NONOKA = `"${process.execPath}" "${BIN}"`;
+  const canUnshare = (): boolean => spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "tmpfs", "/tmp"]).status === 0;
+
+  it("is left as it was if it is read-only, and works once it is not", async ({ skip }) => {
+    const isRoot = process.getuid?.() === 0;
+    skip(isRoot && !canUnshare(), "Root can write anything, and this system does not let it give that up.");
+    const { run, shell, path } = fixtureProject();
+    await run("run", "Hi");
+    const file = path(".nonoka/sessions.db");
+    const before = readFileSync(file);
+    const ask = () => shell(`${isRoot ? "unshare -U " : ""}${NONOKA} run Again`);
+
+    chmodSync(file, 0o400);
+    const { code, stderr } = await ask();
+
+    expect(code).toBe(1);
+    expect(stderr).toMatch(/sessions.db.* cannot be written.*write access/);
+    expect(stderr).not.toMatch(STACK_FRAME);
+    expect(readFileSync(file).equals(before)).toBe(true);
+    chmodSync(file, 0o600);
+    expect(await ask()).toMatchObject({ code: 0, stdout: "Again\n" });
+  });
+
+  it("keeps its sessions if the disk is full, and works once there is room", async ({ skip }) => {
+    skip(!canUnshare(), "This system does not let a process mount a private tmpfs.");
+    const { shell, write, read, path } = fixtureProject();
+    mkdirSync(path(".nonoka"));
+    write(
+      "fill.sh",
+      `mount -t tmpfs -o size=2m tmpfs .nonoka
+      ${NONOKA} run --session first Hi
+      cat /dev/zero > .nonoka/ballast
+      ${NONOKA} run --session second Hi 2> refusal.txt; echo "exit $?"
+      rm .nonoka/ballast
+      ${NONOKA} run --session first Again
+      ${NONOKA} sessions list --json > sessions.json`,
+    );
+
+    expect((await shell("unshare -rm sh fill.sh")).stdout).toBe("Hi\nexit 1\nAgain\n");
+    expect(read("refusal.txt")).toMatch(/sessions.db.* has no room to grow.*Free some space/);
+    expect(read("refusal.txt")).not.toMatch(STACK_FRAME);
+    expect(JSON.parse(read("sessions.json")).sessions).toMatchObject([{ id: "first", usage: { modelCalls: 2 } }]);
   });
 });
 

@@ -66,7 +66,7 @@ export class Progress {
         this.#showReply(record);
         return;
       case "model_failed":
-        if (record.kind !== "aborted") this.#line(record, `✗ ${record.model}: ${brief(record.message, 300)}`, "yellow");
+        if (record.kind !== "aborted") this.#line(record, `✗ ${brief(modelFailure(record), 300)}`, "yellow");
         return;
       case "context_compacted":
         this.#line(
@@ -137,6 +137,11 @@ export class Progress {
     const speaker = child === undefined ? "" : `[${this.#agents.get(child) ?? "sub-agent"}] `;
     this.#terminal.note("  ".repeat(path.length) + speaker + text, tone);
   }
+}
+
+/** Some providers name the model themselves. */
+function modelFailure({ model, message }: JournalRecord<"model_failed">): string {
+  return message.startsWith(`${model}: `) ? message : `${model}: ${message}`;
 }
 
 /** Progress ends up in logs, so it holds no credentials. Only the start of a long text is looked at. */

@@ -1,7 +1,7 @@
-import { createReadStream, existsSync } from "node:fs";
+import { createReadStream } from "node:fs";
 import { basename, extname } from "node:path";
 import type { Readable } from "node:stream";
-import { type Content, type ContentPart, file, image, isObject, messageOf, NonokaError, own, Plan } from "@nonoka/core";
+import { type Content, type ContentPart, file, image, messageOf, NonokaError, own } from "@nonoka/core";
 import { statStream } from "../terminal/stat-stream.js";
 
 /** As base64, this much still fits the 32 MB that a prompt may have. */
@@ -41,34 +41,6 @@ export async function readPrompt(words: readonly string[], attachments: readonly
 export function isStdinUnread(words: readonly string[]): boolean {
   const stdin = statStream(0);
   return words.length > 0 && !words.includes("-") && (stdin.isFIFO() || stdin.isFile());
-}
-
-/** `names` are the config's own plans, for when the path is a misspelling of one. */
-export async function readPlanFile(path: string, names: readonly string[]): Promise<Plan> {
-  if (!existsSync(path))
-    throw new NonokaError(
-      "invalid_plan",
-      `There is no file "${path}". Plans in the config: ${names.join(", ") || "none"}.`,
-    );
-  const text = await readText(createReadStream(path), path);
-  try {
-    const given: unknown =
-      extname(path).toLowerCase() === ".json" ? JSON.parse(text) : (await import("yaml")).parse(text);
-    const steps = isObject(given) && Array.isArray(given.steps) && given.steps.map(withApiKeys);
-    return Plan.fromJSON(steps ? { objective: basename(path), ...given, steps } : {});
-  } catch (cause) {
-    throw new NonokaError("invalid_plan", `${path}: ${messageOf(cause).trimEnd()}`, { cause });
-  }
-}
-
-/** A step may say `depends_on`, as it does in nonoka.yaml. Its arguments are left as they are. */
-function withApiKeys(step: unknown): unknown {
-  if (!isObject(step)) return step;
-  const entries = Object.entries(step).map(([key, value]) => [
-    key.replace(/_([a-z])/g, (_, letter) => letter.toUpperCase()),
-    key === "retry" ? withApiKeys(value) : value,
-  ]);
-  return Object.fromEntries(entries);
 }
 
 async function readAttachment(path: string): Promise<ContentPart> {

@@ -27,9 +27,15 @@ export function memoryPageSize(limit: number): number {
   return Math.min(limit, MAX_PAGE);
 }
 
-/** A query is often a whole prompt, so a long one is cut rather than refused. */
+/** A query is often a whole prompt, so a long one is not refused. Its question is most likely at one of its ends. */
 export function queryTerms(query: string): string[] {
-  return [...new Set(searchTerms(query.slice(0, MAX_TEXT_LENGTH)))].slice(0, MAX_QUERY_TERMS);
+  const ends =
+    query.length > MAX_TEXT_LENGTH
+      ? `${query.slice(0, MAX_TEXT_LENGTH / 2)} ${query.slice(-MAX_TEXT_LENGTH / 2)}`
+      : query;
+  const terms = searchTerms(ends);
+  const head = [...new Set(terms)].slice(0, MAX_QUERY_TERMS / 2);
+  return [...new Set([...head, ...terms.reverse()])].slice(0, MAX_QUERY_TERMS);
 }
 
 function checkText(what: string, text: string, max: number): void {

@@ -110,7 +110,8 @@ export interface RecordFields {
   aside_replied: { key: string; text: string; spend: Spend };
   /** The new history: ranges `[from, to)` of the old one, and new messages. */
   context_compacted: {
-    reason: "limit" | "overflow";
+    /** `media`: the provider refused an image or a file, which would have failed every later request. */
+    reason: "limit" | "overflow" | "media";
     pieces: readonly (readonly [from: number, to: number] | Message)[];
     tokensBefore: number;
     tokensAfter: number;

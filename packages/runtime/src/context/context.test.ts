@@ -1,4 +1,4 @@
-import { findHistoryFault, textOf, toolResponse } from "@nonoka/core";
+import { findHistoryFault, image, textOf, toolResponse } from "@nonoka/core";
 import { memoryStore } from "@nonoka/runtime";
 import { calls, fails } from "@nonoka/testing";
 import fc from "fast-check";
@@ -225,6 +225,29 @@ describe("a provider's overflow error", () => {
   it("fails the run the second time", async () => {
     const { runner } = setUp([...history, overflow, overflow, "Never."]);
     expect((await runner.runReact(agentWith({ tools: [read()] }), "Go")).termination.reason).toBe("context_overflow");
+  });
+});
+
+describe("an image that the provider refuses", () => {
+  const photo = image({ data: "AQID", mediaType: "image/bmp" });
+  const picky = ({ messages }) =>
+    JSON.stringify(messages).includes("AQID")
+      ? fails("Unsupported image type.")
+      : messages.length === 1
+        ? calls("snap")
+        : "Done.";
+  const agent = agentWith({ tools: [spy("snap", [], { run: () => photo })] });
+
+  it("is taken out of a tool's result, and the run goes on", async () => {
+    const { runner, model } = setUp(picky);
+    expect((await runner.runReact(agent, "Go")).data).toBe("Done.");
+    expect(lastSeen(model)).toContain("provider refused");
+  });
+
+  it("fails the run whose prompt it is, but not the next", async () => {
+    const { runner } = setUp(picky);
+    expect((await runner.runReact(agent, [photo], { sessionId: "s" })).status).toBe("failed");
+    expect((await runner.runReact(agent, "Never mind.", { sessionId: "s" })).data).toBe("Done.");
   });
 });
 

@@ -1,4 +1,4 @@
-import { findHistoryFault, type Message, type RecordFields } from "@nonoka/core";
+import { type CompactionContext, findHistoryFault, type Message, type RecordFields } from "@nonoka/core";
 import type { Scope } from "../run/scope.js";
 import { Stop } from "../run/stop.js";
 import { withSteeringContext } from "../steering/steering-context.js";
@@ -44,6 +44,27 @@ export async function recoverFromOverflow(scope: Scope): Promise<boolean> {
   return true;
 }
 
+/**
+ * Takes out the images and files that no request has yet got through with, after the provider has refused one. Those
+ * of the latest prompt stay, since an answer without them would be no answer. False if there are none.
+ */
+export async function recoverFromBadMedia(scope: Scope): Promise<boolean> {
+  const { context } = scope.thread;
+  const lastReply = context.findLastIndex(({ role }) => role === "assistant");
+  const prompt = context.findLast((message) => message.role === "user" && !message.source);
+  const note = { type: "text", text: "[An image or a file, which the model's provider refused.]" } as const;
+  const messages = context.map((message, index): Message => {
+    if (index <= lastReply || message === prompt || message.role === "assistant" || typeof message.content === "string")
+      return message;
+    return message.content.every(({ type }) => type === "text")
+      ? message
+      : { ...message, content: message.content.map((part) => (part.type === "text" ? part : note)) };
+  });
+  if (messages.every((message, index) => message === context[index])) return false;
+  await record(scope, "media", messages, estimateMessages(context));
+  return true;
+}
+
 function windowOf({ agent, env }: Scope): number | undefined {
   const [model = ""] = agent.models;
   const window = env.router.route(model).capabilities.contextWindow ?? env.catalog.contextWindow(model);
@@ -58,7 +79,11 @@ function measure(scope: Scope, limit: number): { tokens: number; room: number } 
   return scope.meter.read(thread, overhead, limit);
 }
 
-async function compact(scope: Scope, reason: Compaction["reason"], budgetTokens: number): Promise<readonly Message[]> {
+async function compact(
+  scope: Scope,
+  reason: CompactionContext["reason"],
+  budgetTokens: number,
+): Promise<readonly Message[]> {
   const { context } = scope.thread;
   const strategy = scope.agent.contextStrategy;
   if (!strategy) return defaultCompaction(context, budgetTokens);

@@ -7,7 +7,7 @@ import {
   type ModelReply,
   type ModelRequest,
 } from "@nonoka/core";
-import { recoverFromOverflow } from "../context/fit-context.js";
+import { recoverFromBadMedia, recoverFromOverflow } from "../context/fit-context.js";
 import { finishCalls, told } from "../dispatch/finish.js";
 import { generate, type Question } from "../gateway/gateway.js";
 import { type Answered, announce } from "../gateway/model-call.js";
@@ -42,10 +42,15 @@ export async function askModel(scope: Scope): Promise<void> {
   await Promise.all([finishCalls(scope, calls), announce(scope, answered)]);
 }
 
-/** After an overflow, compacts and asks once more. */
+/** If the provider refused the history itself, every later request would fail too. So it is mended, and sent once more. */
 async function askAgain(scope: Scope, question: Question, error: unknown): Promise<Answered> {
-  const overflowed = error instanceof Stop && error.reason === "context_overflow";
-  if (!overflowed || !(await recoverFromOverflow(scope))) throw error;
+  if (!(error instanceof Stop) || error.why.kind !== "fail" || error.why.shared) throw error;
+  const isAboutMedia = error.reason === "model_error" && /image|media|document|\bfile|pdf/i.test(error.message);
+  const isMended =
+    error.reason === "context_overflow"
+      ? await recoverFromOverflow(scope)
+      : isAboutMedia && (await recoverFromBadMedia(scope));
+  if (!isMended) throw error;
   return generate(scope, question);
 }
 

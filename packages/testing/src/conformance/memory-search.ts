@@ -38,6 +38,12 @@ export const searchChecks: Record<string, (memory: MemoryBackend) => Promise<voi
     assert.equal((await search("用户平时喜欢喝什么？"))[0], "coffee");
   },
 
+  async "finds what the end of a long query asks for"(memory) {
+    const search = await withNotes(memory);
+    const preamble = Array.from({ length: 500 }, (_, n) => `filler${n}`).join(" ");
+    same(await search(`${preamble} peanuts?`), ["allergy"]);
+  },
+
   async "puts the best match first, whether it is old or new"(memory) {
     await memory.add("ann", { id: "old", text: "green tea" });
     for (let i = 0; i < 20; i++) await memory.add("ann", { text: i % 2 ? "green door" : "black tea" });

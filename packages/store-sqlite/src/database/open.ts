@@ -1,5 +1,7 @@
 import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname } from "node:path";
+import { NonokaError } from "@nonoka/core";
 import Sqlite, { type Database } from "better-sqlite3";
 import { inspect, migrate, type Schema } from "./schema.js";
 
@@ -7,6 +9,7 @@ export const IN_MEMORY = ":memory:";
 
 /** Opens the file with the schema in place. Never waits for a lock: it throws, and can be called again. */
 export function openDatabase(path: string, schema: Schema): Database {
+  assertDriverFits();
   const version = path === IN_MEMORY ? 0 : admitFile(path, schema);
   const db = new Sqlite(path, { timeout: 0 });
   try {
@@ -22,6 +25,17 @@ export function openDatabase(path: string, schema: Schema): Database {
     db.close();
     throw error;
   }
+}
+
+/** pnpm installs the driver's newest major whatever the Node, and on one that is too old it crashes the process. */
+function assertDriverFits(): void {
+  if (Number.parseInt(process.versions.node, 10) >= 22) return;
+  const { version } = createRequire(import.meta.url)("better-sqlite3/package.json") as { version: string };
+  if (Number.parseInt(version, 10) < 13) return;
+  throw new NonokaError(
+    "store_unavailable",
+    `better-sqlite3 ${version} needs Node 22 or later. Upgrade Node, or override better-sqlite3 with ^12.11.1.`,
+  );
 }
 
 /** Creates the file, or checks that it is one we may use without changing a byte of it. Returns its version. */

@@ -80,7 +80,7 @@ async function decide(chat: Chat, call: PendingCall): Promise<Followed | undefin
     const decision = await askDecision(cli.terminal, input, call);
     if (!decision) break;
     try {
-      return await followRun(cli, resumeWith(chat, { [call.id]: decision }));
+      return await followRun(cli, resumeWith(chat, { [call.id]: decision }), [call]);
     } catch (error) {
       if (!(error instanceof NonokaError && ["invalid_decision", "invalid_receipt"].includes(error.code))) throw error;
       reportError(cli, error);

@@ -1,6 +1,6 @@
 import type { Invocation } from "../invocation/execute.js";
 import { type DecisionFlags, decider, decisionsFrom } from "../runs/decisions.js";
-import { followRun } from "../runs/follow-run.js";
+import { followRun, type StartRun } from "../runs/follow-run.js";
 import { reportResult } from "../runs/report-result.js";
 
 export async function resume(
@@ -12,5 +12,6 @@ export async function resume(
   const decided = { decisions: decisionsFrom(options, session.pending), decidedBy: decider(options.by) };
   const agent = await cli.project.agent(session.agent, { offline: session.paradigm === "plan" });
   const runner = await cli.project.runner();
-  return reportResult(cli, await followRun(cli, (run) => runner.resumeStream(agent, id, { ...run, ...decided })));
+  const start: StartRun = (run) => runner.resumeStream(agent, id, { ...run, ...decided });
+  return reportResult(cli, await followRun(cli, start, session.pending));
 }

@@ -233,6 +233,14 @@ describe("nonoka run --plan", () => {
     expect(stderr).toMatch(/✓ \[1\/2\] find · lookup.*\n→ again · lookup.*\n✓ \[2\/2\] again/);
   });
 
+  it("shows a step's id and arguments when it is approved in another process", async () => {
+    const { run, write } = fixtureProject();
+    write("plan.yaml", "steps: [{ id: pay, tool: refund, args: { cents: 5 } }]");
+    await run("run", "--session", "s", "--plan", "plan.yaml");
+
+    expect((await run("resume", "s", "--approve", "all")).stderr).toContain('→ pay · refund {"cents":5}');
+  });
+
   it("refuses a bad plan before any step runs", async () => {
     const { run, write, effects } = fixtureProject();
     write(

@@ -1,4 +1,4 @@
-import { NonokaError, own, type RunEvent } from "@nonoka/core";
+import { NonokaError, own, type PendingCall, type RunEvent } from "@nonoka/core";
 import type { RunResult, RunStream } from "@nonoka/runtime";
 import type { Invocation } from "../invocation/execute.js";
 import type { Stop } from "../invocation/signals.js";
@@ -20,10 +20,14 @@ export interface Followed {
 export type StartRun = (options: { deps: unknown; signal: AbortSignal }) => RunStream<RunResult<unknown>>;
 
 /** Starts a run and shows it. Ctrl-C cancels it. SIGTERM lets the call under way finish, and leaves it resumable. */
-export async function followRun(cli: Invocation, start: StartRun): Promise<Followed> {
+export async function followRun(
+  cli: Invocation,
+  start: StartRun,
+  pending: readonly PendingCall[] = [],
+): Promise<Followed> {
   const { terminal, project, signals } = cli;
   const controller = new AbortController();
-  const progress = new Progress(terminal);
+  const progress = new Progress(terminal, pending);
   const [runner, deps] = [await project.runner(), await project.deps()];
   const stream = start({ deps, signal: controller.signal });
 

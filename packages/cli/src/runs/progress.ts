@@ -1,4 +1,12 @@
-import { type CallStatus, type JournalRecord, type RunEvent, redact, textOf, toolCallsOf } from "@nonoka/core";
+import {
+  type CallStatus,
+  type JournalRecord,
+  type PendingCall,
+  type RunEvent,
+  redact,
+  textOf,
+  toolCallsOf,
+} from "@nonoka/core";
 import { count, duration } from "../terminal/figures.js";
 import { oneLine } from "../terminal/plain-text.js";
 import type { Terminal, Tone } from "../terminal/terminal.js";
@@ -24,8 +32,10 @@ export class Progress {
   readonly #agents = new Map<string, string>();
   #steps: { done: number; total: number } | undefined;
 
-  constructor(terminal: Terminal) {
+  /** A resumed run's events do not say again what its `pending` calls are. */
+  constructor(terminal: Terminal, pending: readonly PendingCall[]) {
     this.#terminal = terminal;
+    for (const { callId, args, step } of pending) this.#calls.set(callId, { args: JSON.stringify(args), step });
   }
 
   show(event: RunEvent): void {

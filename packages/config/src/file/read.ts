@@ -54,7 +54,15 @@ export function parseText<Schema extends z.ZodType>(
   // The parser takes a lone CR for text, so a first comment would swallow the whole file.
   const text = raw.replace(/\r(?!\n)/g, "\n");
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
+  // By YAML's rules, the NaN or None that a script left in a JSON file would be text.
+  const rules = /\.json$/i.test(path) ? "json" : "core";
+  const document = parseDocument(text, {
+    lineCounter,
+    schema: rules,
+    prettyErrors: false,
+    merge: true,
+    logLevel: "error",
+  });
   const lineAt = (offset: number | undefined): number | undefined =>
     offset === undefined ? undefined : lineCounter.linePos(offset).line;
   const fault = findSyntaxFault(document, text);
@@ -93,6 +101,8 @@ function findSyntaxFault(document: Document, text: string): { offset?: number; p
     if (/^\s*(\/\/|\/\*)/.test(text.slice(text.lastIndexOf("\n", offset) + 1))) {
       return { offset, problem: "This kind of comment is not allowed. Remove it, or use YAML and #." };
     }
+    if (document.schema.name === "json" && error.code === "TAG_RESOLVE_FAILED")
+      return { offset, problem: "This is not JSON. Use a number, true, false, null, or text in double quotes." };
     const problem =
       text[offset - 1] === "$"
         ? `Inside { } or [ ], put quotes around a value with a variable: "\${NAME}".`

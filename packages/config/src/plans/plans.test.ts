@@ -72,3 +72,10 @@ it.each([
   const { folder } = folderWith({ "p.yaml": `steps:\n  - { id: a, tool: t }\n  - ${step}` });
   await expect(loadPlan(join(folder, "p.yaml"))).rejects.toThrow(message);
 });
+
+it.each([
+  [`{ "steps": [\n{ "id": "a", "tool": "t", "args": { "n": NaN } }] }`, /p.json:2: This is not JSON/],
+  [`// Mine\n{"steps":[]}`, /p.json:1: This kind of comment/],
+])("a JSON file is held to JSON's values: %j", async (text, message) => {
+  await expect(loadPlan(join(folderWith({ "p.json": text }).folder, "p.json"))).rejects.toThrow(message);
+});

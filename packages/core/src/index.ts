@@ -45,6 +45,7 @@ export * from "./steering/answer-review.js";
 export type * from "./steering/context-strategy.js";
 export type * from "./steering/hooks.js";
 export type * from "./steering/loop-extension.js";
+export * from "./steering/methods-of.js";
 export type * from "./steering/middleware.js";
 export type * from "./steering/steering-context.js";
 export type * from "./store/checkpoint-store.js";

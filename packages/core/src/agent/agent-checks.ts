@@ -1,5 +1,7 @@
 import { NonokaError } from "../errors/nonoka-error.js";
 import { isObject, own } from "../json/json.js";
+import { isZodSchema } from "../json/schema.js";
+import { methodsOf } from "../steering/methods-of.js";
 import { isCapability, isRetryPolicy, MAX_TIMEOUT_MS, RETRY_POLICY } from "../tools/tool-checks.js";
 import type { RuntimeLimits } from "./agent.js";
 import type { AgentOptions } from "./define-agent.js";
@@ -21,13 +23,16 @@ const DURATION: Rule = [
   (value) => typeof value === "number" && value > 0 && value <= MAX_TIMEOUT_MS,
 ];
 
+const POINTS: readonly string[] = ["beforeTurn", "afterToolBatch", "beforeFinalAnswer", "afterRun"];
+const JSON_TYPES: readonly unknown[] = ["object", "array", "string", "number", "integer", "boolean", "null"];
+
 const OPTIONS: Record<keyof Options, Rule> = {
   name: ["text", isText],
   description: ["text", isText],
   model: [`"provider/model", such as "openai/gpt-5", or a list of those`, (value) => [value].flat().every(isModel)],
   systemPrompt: ["text or a function", (value) => isText(value) || typeof value === "function"],
   tools: ["a list of tools and registries", listOf((value) => isCapability(value) || has("list", "function")(value))],
-  output: ["a zod schema or a JSON Schema", isObject],
+  output: ["a zod schema, or a JSON Schema whose type is one of JSON's", isSchema],
   maxOutputRepairs: ["a whole number", whole(0)],
   maxTurns: BUDGET,
   maxSteps: BUDGET,
@@ -49,7 +54,7 @@ const OPTIONS: Record<keyof Options, Rule> = {
     "an object with an evaluate function, tool or agent",
     (value) => isObject(value) && Boolean(value.evaluate),
   ],
-  extensions: ["a list of extensions, each with a name of its own", areExtensions],
+  extensions: [`a list of extensions, each with a name of its own and any of ${POINTS.join(", ")}`, areExtensions],
   skills: ["a list of skills, as loadSkills() gives", listOf(has("guidance", "string"))],
   metadata: OBJECT,
   tags: ["a list of text", listOf(isText)],
@@ -79,9 +84,21 @@ function findFault(values: object, rules: Readonly<Record<string, Rule>>, prefix
   return undefined;
 }
 
+function isSchema(value: unknown): boolean {
+  return (
+    isObject(value) && (isZodSchema(value) || [value.type ?? []].flat().every((type) => JSON_TYPES.includes(type)))
+  );
+}
+
 /** An extension's state is stored under its name. */
 function areExtensions(value: unknown): boolean {
   if (!Array.isArray(value)) return false;
+  if (
+    value.some((extension) =>
+      methodsOf(extension).some((name) => /^(before|after)/i.test(name) && !POINTS.includes(name)),
+    )
+  )
+    return false;
   const names = value.map((extension) => extension?.name);
   return new Set(names).size === names.length && names.every((name) => isText(name) && /^[a-z@]/i.test(name));
 }

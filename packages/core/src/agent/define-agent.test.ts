@@ -29,6 +29,8 @@ describe("defineAgent", () => {
     [{ runtimeLimits: { maxCostUsd: Number.NaN } }, /maxCostUsd must be/],
     [{ tools: [() => {}] }, /tools must be/],
     [{ tools: [work(), new ToolRegistry([work()])] }, /two tools named "work"/],
+    [{ output: { type: "objet" } }, /output must be/],
+    [{ extensions: [{ name: "x", afterRun() {}, beforeFinalAnser() {} }] }, /any of beforeTurn/],
     [{ extensions: [{ name: "x" }, { name: "x" }] }, /each with a name of its own/],
   ])("refuses %o", (options, message) => {
     expect(() => defineAgent({ name: "a", ...options })).toThrow(message);

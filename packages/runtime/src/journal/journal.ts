@@ -84,7 +84,8 @@ export class Journal {
     applyRecord(this.session, record);
     this.#staged.push(line);
     this.#sinceSnapshot += line.length;
-    if (status !== this.session.root.run.status) this.#summarisedAt = 0;
+    // Beside a model call that took any time at all, keeping the listed cost exact costs nothing.
+    if (status !== this.session.root.run.status || ("spend" in record && record.spend?.ms)) this.#summarisedAt = 0;
     if (record.type === "context_compacted") this.#compacted = true;
   }
 

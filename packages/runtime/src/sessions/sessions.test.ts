@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { memoryStore } from "@nonoka/runtime";
 import { byTurn, calls } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
@@ -23,6 +24,14 @@ describe("listing", () => {
       { id: "c", pending: 1 },
       { id: "a", usage: { modelCalls: 1 } },
     ]);
+  });
+
+  it("shows what a running session has spent so far", async () => {
+    const { runner } = setUp([() => sleep(5, calls("work")), "Done."]);
+    const seen = [];
+    const work = spy("work", [], { run: async () => seen.push(...(await runner.listSessions()).sessions) });
+    await runner.runReact(agentWith({ tools: [work] }), "Go");
+    expect(seen).toMatchObject([{ status: "running", usage: { modelCalls: 1 } }]);
   });
 
   it("spares a session from deletion if it has moved on since", async () => {

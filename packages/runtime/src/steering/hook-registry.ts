@@ -1,4 +1,4 @@
-import { type HookEvents, type Hooks, NonokaError, type RunInfo } from "@nonoka/core";
+import { type HookEvents, type Hooks, methodsOf, NonokaError, type RunInfo } from "@nonoka/core";
 
 type Callback<Name extends keyof Hooks> = Exclude<Hooks[Name], readonly unknown[] | undefined>;
 
@@ -71,7 +71,8 @@ function assertKnownNames(hooks: Hooks): void {
       "Hooks are an object such as { onToolStart() {} }, or an instance of a class.",
     );
   }
-  const keys = [...Object.keys(hooks), ...Object.getOwnPropertyNames(Object.getPrototypeOf(hooks) ?? {})];
-  const unknown = keys.find((key) => /^on(Session|Llm|Tool|Plan)/i.test(key) && !NAMES.includes(key as keyof Hooks));
+  const unknown = methodsOf(hooks).find(
+    (key) => /^on(Session|Llm|Tool|Plan)/i.test(key) && !NAMES.includes(key as keyof Hooks),
+  );
   if (unknown) throw new NonokaError("invalid_argument", `"${unknown}" is not a hook. Hooks: ${NAMES.join(", ")}.`);
 }

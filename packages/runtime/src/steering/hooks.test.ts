@@ -187,6 +187,10 @@ describe("middleware", () => {
     expect(result.pending).toMatchObject([{ kind: "in_doubt" }]);
   });
 
+  it("is refused with a misspelt method", () => {
+    expect(() => setUp([], { middleware: { turn() {}, tools() {} } })).toThrow(/methods are named/);
+  });
+
   it("fails the run if it skips a turn", async () => {
     expect((await run({ middleware: { turn: async () => {} } })).result.termination.message).toContain(
       "must call next()",

@@ -1,12 +1,17 @@
-import { type Middleware, NonokaError } from "@nonoka/core";
+import { type Middleware, methodsOf, NonokaError } from "@nonoka/core";
 
 /** Each point's middleware as one function, or undefined if it has none. */
 export type MiddlewareChains = { readonly [Point in keyof Required<Middleware>]: Middleware[Point] };
 
 export function middlewareChains(given: readonly (Middleware | undefined)[]): MiddlewareChains {
   const layers = given.filter((layer) => layer !== undefined);
-  if (layers.some((layer) => !(layer.turn ?? layer.model ?? layer.tool))) {
-    throw new NonokaError("invalid_argument", "Middleware is an object with a turn, model or tool method.");
+  const isMisspelt = (name: string): boolean =>
+    /^(turn|model|tool)(s|call)?$/i.test(name) && !/^(turn|model|tool)$/.test(name);
+  if (layers.some((layer) => !(layer.turn ?? layer.model ?? layer.tool) || methodsOf(layer).some(isMisspelt))) {
+    throw new NonokaError(
+      "invalid_argument",
+      `Middleware is an object whose methods are named "turn", "model" or "tool".`,
+    );
   }
   return {
     turn: chain(

@@ -1,3 +1,4 @@
+export type { ConformanceCase } from "./conformance/case.js";
 export { memoryConformance } from "./conformance/memory.js";
 export * from "./conformance/provider.js";
 export { storeConformance } from "./conformance/store.js";

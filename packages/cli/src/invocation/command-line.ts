@@ -13,7 +13,7 @@ export function commandLine(
   return `${launcher()} ${command} ${rest.map(shellQuote).join(" ")}`.trimEnd();
 }
 
-export function shellQuote(word: string): string {
+function shellQuote(word: string): string {
   return /^[\w@%+:,./-][\w@%+:,./=-]*$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
 

@@ -34,7 +34,7 @@ export function applyRecord(session: Session, record: JournalRecord): void {
   session.updatedAt = record.at;
 }
 
-export function threadAt(session: Session, path: readonly string[] | undefined): Thread {
+function threadAt(session: Session, path: readonly string[] | undefined): Thread {
   const callId = path?.at(-1);
   const thread = callId === undefined ? session.root : session.children[callId];
   if (!thread) throw new Error(`no sub-agent is at work under call ${callId}`);

@@ -12,7 +12,7 @@ export function estimateText(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
 }
 
-export function estimateMessage({ content }: Message): number {
+function estimateMessage({ content }: Message): number {
   if (typeof content === "string") return MESSAGE_TOKENS + estimateText(content);
   let tokens = MESSAGE_TOKENS;
   for (const part of content) {

@@ -12,7 +12,7 @@ import {
 import { encodeOutput } from "./encoding.js";
 
 /** The most of one result that the journal keeps, text and media together. */
-export const MAX_RESULT_CHARACTERS = 32 * 1024 * 1024;
+const MAX_RESULT_CHARACTERS = 32 * 1024 * 1024;
 
 /** Turns what a tool, its `recover` or a host gave into a result. Never throws: the effect has happened. */
 export function resultOf(callId: string, given: unknown): CallResult {

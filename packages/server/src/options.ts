@@ -24,6 +24,8 @@ export interface ServerOptions<Deps = unknown> {
   token?: string | undefined;
   /** Says who is calling, in place of `token`. Return nothing to answer 401. It must not read the body. */
   auth?: ((request: Request) => Awaitable<Caller<Deps> | null | undefined>) | undefined;
+  /** The client's address, from a header that your proxy sets. One that keeps failing auth is then refused before it. */
+  addressOf?: ((request: Request) => string | null | undefined) | undefined;
   /** The deps of a run that has none from `auth`. That includes every recovered run, since deps are never stored. */
   deps?: ((session: SessionRef) => Awaitable<Deps>) | undefined;
   /** Runs happen on its workers, which also take over interrupted ones. By default they happen in this process. */
@@ -49,6 +51,8 @@ export interface Api extends Pick<ServerOptions, "runner" | "deps" | "queue"> {
 }
 
 const MIN_TOKEN_LENGTH = 16;
+/** Node takes a longer delay to mean 1 ms. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export function checkOptions(options: ServerOptions): void {
   const { agents, token, auth, deps, queue, recover, limits, keepAliveMs } = options;
@@ -65,6 +69,9 @@ export function checkOptions(options: ServerOptions): void {
   if (twin) refuse(`Two agents are named "${twin.name}". Rename one.`);
   for (const [name, value] of Object.entries({ ...limits, ...(recover || {}), keepAliveMs })) {
     if (value !== undefined && !(value > 0)) refuse(`${name} must be above 0, not ${value}.`);
+  }
+  for (const [name, ms] of Object.entries({ ...(recover || {}), keepAliveMs })) {
+    if (ms !== undefined && ms > MAX_TIMER_MS) refuse(`${name} must be at most ${MAX_TIMER_MS}, not ${ms}.`);
   }
 }
 

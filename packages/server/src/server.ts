@@ -45,7 +45,8 @@ export function createServer(options: ServerOptions): NonokaServer {
 
   const app = new Hono().basePath(options.basePath ?? "/");
   const routes = [...runRoutes(api), ...sessionRoutes(api), ...journalRoutes(api), ...chatRoutes(api)];
-  const guards = { authenticate: authenticator(auth ?? tokenAuth(token)), limiter: new Limiter(options.limits) };
+  const authenticate = authenticator(auth ?? tokenAuth(token));
+  const guards = { authenticate, addressOf: options.addressOf, limiter: new Limiter(options.limits) };
   for (const route of [...routes, ...serviceRoutes(api, routes)]) mount(app, route, api, guards);
   app.notFound(({ req }) =>
     errorResponse(new HttpError("route_not_found", `There is no route ${req.method} ${req.path}. See openapi.json.`)),

@@ -39,6 +39,7 @@ describe("credentials", () => {
     [{ auth: byOwner.auth }, "cannot supply its deps"],
     [{ ...byOwner, token: TOKEN }, "not both"],
     [{ limits: { streams: 0 } }, "streams must be above 0"],
+    [{ recover: { everyMs: Infinity } }, "everyMs must be at most"],
   ])("refuses the options %j", (options, message) => {
     const runner = new Runner({ checkpoint: memoryStore() });
     expect(() => createServer({ runner, agents: [], ...options })).toThrow(message);
@@ -154,6 +155,24 @@ describe("limits", () => {
     vi.setSystemTime(Date.now() + 61_000);
     onTestFinished(() => void vi.useRealTimers());
     expect((await as("ann").get("/agents")).status).toBe(200);
+  });
+
+  it("limits requests that fail auth, and still lets in whoever has the token", async () => {
+    const { as } = await setUp({ limits: { failedAuthPerMinute: 2 } });
+    const statuses = [];
+    for (const token of ["a", "b", "c", TOKEN]) statuses.push((await as(token).get("/agents")).status);
+    expect(statuses).toEqual([401, 401, 429, 200]);
+  });
+
+  it("stops asking auth about an address that keeps failing it, and about no other", async () => {
+    const auth = vi.fn(byOwner.auth);
+    const addressOf = ({ headers }) => headers.get("x-client");
+    const { url } = await setUp({ ...byOwner, auth, addressOf, limits: { failedAuthPerMinute: 1 } });
+    const from = async (client, headers = {}) =>
+      (await fetch(`${url}/agents`, { headers: { "x-client": client, ...headers } })).status;
+    const ann = { authorization: "Bearer ann" };
+    expect([await from("one"), await from("one", ann), auth.mock.calls.length]).toEqual([401, 429, 1]);
+    expect([await from("two", ann), await from("two", ann), await from("two")]).toEqual([200, 200, 401]);
   });
 
   it("limits each owner's open streams, and frees those that close", async () => {

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Context, Hono } from "hono";
 import type { Caller } from "../access/auth.js";
 import type { Limiter } from "../access/limits.js";
-import type { Api } from "../options.js";
+import type { Api, ServerOptions } from "../options.js";
 import { errorResponse, HttpError, statusOf } from "./errors.js";
 import { readJson, validate } from "./input.js";
 import type { Reply, Route } from "./route.js";
@@ -10,6 +10,7 @@ import { eventStream } from "./sse.js";
 
 interface Guards {
   authenticate(request: Request): Promise<Caller>;
+  addressOf: ServerOptions["addressOf"];
   limiter: Limiter;
 }
 
@@ -39,20 +40,31 @@ export function mount(app: Hono, route: Route, api: Api, guards: Guards): void {
 }
 
 async function handle(c: Context, route: Route, api: Api, guards: Guards, ended: AbortSignal): Promise<Reply> {
-  const { authenticate, limiter } = guards;
+  const { limiter } = guards;
   if (api.closing.aborted) throw serverClosed();
-  const caller = route.public ? NOBODY : await authenticate(c.req.raw);
-  if (!route.public) limiter.countRequest(caller.owner);
+  const caller = route.public ? NOBODY : await admit(c.req.raw, guards);
   return route.handle({
     url: new URL(c.req.url),
     caller,
     param: (name) => c.req.param(name) ?? "",
     query: route.query && validate(route.query, c.req.query(), "query"),
     headers: route.headers && validate(route.headers, c.req.header(), "headers"),
-    body: route.body && validate(route.body, await readJson(c.req.raw, limiter.limits.bodyBytes), "body"),
+    body: route.body && validate(route.body, await readJson(c.req.raw, limiter.bodyBytes), "body"),
     ended,
     holdStream: () => limiter.holdStream(caller.owner, ended),
   });
+}
+
+async function admit(request: Request, { authenticate, addressOf, limiter }: Guards): Promise<Caller> {
+  const address = addressOf?.(request) ?? undefined;
+  // Those with no address share one count, so turning them away unheard would let anyone lock everyone out.
+  if (address !== undefined) limiter.failedAuth.check(address);
+  const caller = await authenticate(request).catch((error: unknown) => {
+    if (statusOf(error) === 401) limiter.failedAuth.spend(address);
+    throw error;
+  });
+  limiter.requests.spend(caller.owner);
+  return caller;
 }
 
 export function serverClosed(): HttpError {

@@ -1,8 +1,9 @@
+import { once } from "node:events";
 import { NonokaError, type RunEvent } from "@nonoka/core";
-import type { RunResult, RunStream } from "@nonoka/runtime";
+import type { RunResult, RunStream, SessionInfo } from "@nonoka/runtime";
 import type { Caller } from "../access/auth.js";
+import { notFound } from "../access/session-ids.js";
 import { HttpError } from "../http/errors.js";
-import { serverClosed } from "../http/mount.js";
 import type { Api, SessionRef } from "../options.js";
 
 type Result = RunResult<unknown>;
@@ -18,8 +19,8 @@ export interface Started {
   after: number;
   /** What follows, if the run is in this process. Read it or cancel it: cancelling only detaches. */
   events: ReadableStream<RunEvent> | undefined;
-  /** Rejects once `ended` aborts, and the run goes on. */
-  result(ended: AbortSignal): Promise<Result>;
+  /** Undefined if `ended` aborts or a fault cuts the wait short. The run is saved, so neither fails the request. */
+  result(ended: AbortSignal): Promise<Result | undefined>;
 }
 
 /**
@@ -42,35 +43,61 @@ export async function launch(api: Api, caller: Caller, ref: SessionRef, enter: E
 
   if (!api.queue) {
     const events = detach(api, sessionId, first, iterator);
-    return { after, events, result: (ended) => Promise.race([stream.result, rejectOnAbort(ended)]) };
+    return { after, events, result: (ended) => unlessEnded(stream.result, ended) };
   }
-  await handOver(api, stream);
-  async function result(ended: AbortSignal): Promise<Result> {
-    while (true) {
-      for await (const _ of api.runner.watch(sessionId, { after, signal: ended }));
-      if (ended.aborted) throw serverClosed();
-      const found = await handOver(api, enter(options, true));
-      if (found) return found;
-    }
-  }
+  await resultAtRest(stream).catch((error) => api.report("A run could not be suspended.", error, sessionId));
+  const queued = await wake(api, sessionId);
+  const result: Started["result"] = async (ended) =>
+    queued && awaitWorker(api, queued, () => enter(options, true), ended);
   return { after, events: undefined, result };
 }
 
-/** Returns the result if the run is at rest. Otherwise sees that a worker has it. */
-async function handOver(api: Api, { sessionId, result }: RunStream<Result>): Promise<Result | undefined> {
+/** Undefined if the run is still under way. */
+async function resultAtRest({ result }: RunStream<Result>): Promise<Result | undefined> {
   try {
     return await result;
   } catch (error) {
-    if (!(error instanceof NonokaError && ["run_suspended", "session_busy"].includes(error.code))) throw error;
+    if (error instanceof NonokaError && ["run_suspended", "session_busy"].includes(error.code)) return undefined;
+    throw error;
   }
+}
+
+/** Sees that a worker has the run. A failure is not the caller's: the run is saved, and a retry might start a second. */
+async function wake(api: Api, sessionId: string): Promise<SessionInfo | undefined> {
+  let session: SessionInfo | undefined;
   try {
-    const session = await api.runner.describeSession(sessionId);
+    session = await api.runner.describeSession(sessionId);
     if (session?.interrupted) await api.queue?.wake(session);
   } catch (error) {
-    // Not the caller's failure: the run is saved, and a retry might start a second one.
     api.report("A run could not be queued. Workers will find it when they next look.", error, sessionId);
   }
-  return undefined;
+  return session;
+}
+
+/** Waits for the session to come to rest, and then repeats the request, which gives the result of its own run. */
+async function awaitWorker(
+  api: Api,
+  { id, createdAt, length }: SessionInfo,
+  repeat: () => RunStream<Result>,
+  ended: AbortSignal,
+): Promise<Result | undefined> {
+  try {
+    while (true) {
+      for await (const _ of api.runner.watch(id, { after: length - 1, signal: ended }));
+      if (ended.aborted) return undefined;
+      // To a session that has been deleted, the repeat would be a new prompt.
+      if ((await api.runner.describeSession(id))?.createdAt !== createdAt) break;
+      const result = await resultAtRest(repeat());
+      if (result) return result;
+      await wake(api, id);
+    }
+  } catch (error) {
+    if (!(error instanceof NonokaError && error.code === "session_not_found")) {
+      api.report("A run could not be waited for.", error, id);
+      return undefined;
+    }
+  }
+  throw notFound(id);
 }
 
 /** Leaving a run's own stream would cancel the run, so it is read to its end whether or not anyone listens. */
@@ -102,9 +129,8 @@ function detach(
   });
 }
 
-function rejectOnAbort(signal: AbortSignal): Promise<never> {
-  return new Promise((_, reject) => {
-    if (signal.aborted) reject(serverClosed());
-    signal.addEventListener("abort", () => reject(serverClosed()));
-  });
+/** A run's failure has been reported by whatever reads its events. */
+async function unlessEnded(result: Promise<Result>, ended: AbortSignal): Promise<Result | undefined> {
+  if (ended.aborted) return undefined;
+  return Promise.race([result.catch(() => undefined), once(ended, "abort").then(() => undefined)]);
 }

@@ -106,6 +106,17 @@ describe.each(["in process", "through a queue"])("runs %s", (mode) => {
     expect((await decide(sessionId, pending[0].id, { type: "result", receipt })).body.data).toBe("Edited.");
   });
 
+  it("tells whoever waits that the run was accepted, not to try again, when the server closes", async () => {
+    const { start, model, server, runner, release } = await setUpIn(mode, { replies: HOLD });
+    const waiting = start({ wait: true });
+    await expect.poll(() => model.requests.length).toBe(1);
+    server.close();
+    const { status, body } = await waiting;
+    expect([status, body.status]).toEqual([202, "running"]);
+    release();
+    await expect.poll(async () => (await runner.getSession(body.sessionId)).status).toBe("completed");
+  });
+
   it("does not cancel a run when the client that waits for it leaves", async () => {
     const { raw, model, release, statusOf, start } = await setUpIn(mode, { replies: HOLD, limits: { streams: 1 } });
     const leave = new AbortController();
@@ -129,6 +140,25 @@ it("keeps a run that the queue could not take, and calls no model for it", async
   expect((await get(`/sessions/${body.sessionId}`)).body.interrupted).toBe(true);
   expect([model.requests.length, errors[0].error]).toEqual([0, "down"]);
   expect((await get("/health")).body.error.code).toBe("queue_unavailable");
+});
+
+it("does not start a queued run again when its session is deleted while a request waits for it", async () => {
+  const woken = [];
+  const { start, remove, get } = await setUp({ queue: { wake: async ({ id }) => woken.push(id), check() {} } });
+  const waiting = start({ sessionId: "s", wait: true });
+  await expect.poll(() => woken).toEqual(["s"]);
+  expect((await remove("/sessions/s")).status).toBe(204);
+  expect([(await waiting).status, (await get("/sessions/s")).status, woken]).toEqual([404, 404, ["s"]]);
+});
+
+it("gives the session's id to whoever waits for a queued run, when the store fails", async () => {
+  const store = memoryStore();
+  async function wake() {
+    store.read = () => Promise.reject(new Error("down"));
+  }
+  const { start, errors } = await setUp({ store, queue: { wake, check() {} } });
+  expect(await start({ sessionId: "s", wait: true })).toMatchObject({ status: 202, body: { sessionId: "s" } });
+  expect(errors).toMatchObject([{ sessionId: "s", error: "down" }]);
 });
 
 it("resumes interrupted sessions at start and later on, with deps rebuilt for their owners", async () => {

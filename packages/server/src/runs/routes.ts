@@ -10,7 +10,7 @@ import { accepted, idempotencyKey, resumeBody, runResult, startBody } from "./sc
 
 const responses: Route["responses"] = {
   200: ["The result: with wait, or for a request that has been dealt with before.", runResult],
-  202: ["The request is in the journal, and the run goes on.", accepted],
+  202: ["The request is in the journal, and the run goes on. With wait: the wait was cut short.", accepted],
 };
 
 export function runRoutes(api: Api): Route[] {
@@ -58,6 +58,7 @@ function taskOf(agent: Agent, { prompt, plan, reflective }: z.infer<typeof start
 async function reply({ sessionId, run }: Launched, wait: boolean, ended: AbortSignal): Promise<Reply> {
   if ("status" in run) return { status: 200, json: run };
   run.events?.cancel().catch(() => {});
-  if (wait) return { status: 200, json: await run.result(ended) };
+  const result = wait && (await run.result(ended));
+  if (result) return { status: 200, json: result };
   return { status: 202, json: { sessionId, status: "running", after: run.after } };
 }

@@ -14,7 +14,13 @@ const began = performance.now();
 const { evidence, faults, refusals } = await runChaos({ seed, sessions, timeLimitMs: 60_000 + sessions * 500 });
 const records = evidence.flatMap(({ journal }) => journal);
 const violations = evidence.flatMap(violationsOf);
-console.log({
+const failures: Record<string, number> = {};
+for (const { session } of evidence) {
+  if (!session?.termination) continue;
+  const why = `${session.termination.reason}: ${session.termination.message}`;
+  failures[why] = (failures[why] ?? 0) + 1;
+}
+const report = {
   seed,
   seconds: Math.round((performance.now() - began) / 1000),
   faults,
@@ -24,7 +30,9 @@ console.log({
   decisions: records.filter(({ type }) => type === "tool_decided").length,
   effects: evidence.flatMap(({ effects }) => effects).length,
   acknowledgedRecords: evidence.flatMap(({ acknowledged }) => acknowledged).length,
+  failures,
   refusals,
   violations,
-});
+};
+console.log(JSON.stringify(report, undefined, 2));
 process.exitCode = violations.length + refusals.length > 0 ? 1 : 0;

@@ -12,6 +12,11 @@ export interface QueueOptions {
 
 export type Client = Redis | Cluster;
 
+/** How long an idle BullMQ worker may ask Redis to hold its reply back. */
+const LONGEST_BLOCK_MS = 10_000;
+/** Keeps every delay within what Node's timers can hold. */
+const MAX_COUNT = 1_000_000_000;
+
 /** Where a queue lives. It connects, and gives every failure a deadline and a code. */
 export class QueueAddress {
   readonly name: string;
@@ -21,22 +26,26 @@ export class QueueAddress {
   readonly #timeoutMs: number;
 
   constructor({ url, name = "runs", timeoutMs = 5000 }: QueueOptions) {
-    const parsed = URL.canParse(url) ? new URL(url) : undefined;
-    const isWhole = parsed?.hostname && /^\/?\d*$/.test(parsed.pathname) && !/@/.test(parsed.search + parsed.hash);
     // The URL is not shown, since it may hold a password.
-    if (!isWhole || !/^rediss?:$/.test(parsed.protocol))
+    if (!isRedisUrl(url))
       refuse("The queue's url must look like redis://user:password@host:6379/0, with the password percent-encoded.");
     if (!/^[\w.-]+$/.test(name)) refuse(`A queue's name has letters, digits, ".", "_" and "-", unlike "${name}".`);
-    if (!(timeoutMs > 0)) refuse(`timeoutMs must be above 0, not ${timeoutMs}.`);
+    checkCount("timeoutMs", timeoutMs);
     this.name = name;
-    this.#url = parsed;
+    this.#url = new URL(url);
     this.#timeoutMs = timeoutMs;
   }
 
   /** A `patient` client holds its commands through an outage, as a worker must. Any other fails them at once. */
   async connect(patient: boolean): Promise<Client> {
     const shared = { lazyConnect: true, enableOfflineQueue: patient };
-    const settings = { maxRetriesPerRequest: patient ? null : 0, disconnectTimeout: 0 };
+    const settings = {
+      maxRetriesPerRequest: patient ? null : 0,
+      disconnectTimeout: 0,
+      // After a failover or a partition the address may work, while this socket is silent or leads to a replica.
+      socketTimeout: this.#timeoutMs + (patient ? LONGEST_BLOCK_MS : 0),
+      reconnectOnError: ({ message }: Error) => message.includes("READONLY"),
+    };
     const retryStrategy = (attempt: number): number => Math.min(attempt * 50, 500);
     const node = await this.#open(new Redis(this.#url.href, { ...shared, ...settings, retryStrategy }));
     const info = await this.#orDisconnect(node, node.info("cluster"));
@@ -87,6 +96,22 @@ export class QueueAddress {
       throw error;
     }
   }
+}
+
+function isRedisUrl(text: string): boolean {
+  try {
+    const url = new URL(text);
+    decodeURIComponent(url.username + url.password);
+    const isWhole = url.hostname !== "" && /^\/?\d*$/.test(url.pathname) && !/@/.test(url.search + url.hash);
+    return isWhole && /^rediss?:$/.test(url.protocol);
+  } catch {
+    return false;
+  }
+}
+
+export function checkCount(name: string, value: number): void {
+  if (Number.isInteger(value) && value > 0 && value <= MAX_COUNT) return;
+  refuse(`${name} must be a whole number from 1 to ${MAX_COUNT}, not ${value}.`);
 }
 
 export function refuse(message: string): never {

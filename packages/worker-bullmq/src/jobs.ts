@@ -18,15 +18,13 @@ interface Addressed {
   owner?: string | undefined;
 }
 
-type StartJob = Addressed &
+export type StartJob = Addressed &
   StartFields & { type: "start" } & ({ prompt: Content; reflective?: boolean | undefined } | { plan: PlanJson });
 
 export interface ResumeJob extends Addressed {
   type: "resume";
   decisions: Record<string, QueuedDecision>;
   decidedBy?: string | undefined;
-  /** The journal's length when the job was first taken. */
-  seenAt?: number | undefined;
 }
 
 /** `wake` goes on with a session only if it is interrupted. Each is built field by field, so `deps` never get in. */

@@ -1,6 +1,7 @@
-import { type Agent, NonokaError, Plan } from "@nonoka/core";
+import { type Agent, NonokaError, Plan, type RunEvent } from "@nonoka/core";
+import type { Runner } from "@nonoka/runtime";
 import type { Job } from "bullmq";
-import { decisionsOf, type JobData, type SessionJob } from "./jobs.js";
+import { decisionsOf, type JobData, type ResumeJob, type SessionJob, type StartJob } from "./jobs.js";
 import type { RunQueue } from "./queue.js";
 import type { WorkerOptions } from "./worker.js";
 
@@ -13,28 +14,39 @@ export async function perform(worker: WorkerOptions, job: Job<JobData>, data: Se
   const agent = agentNamed(worker, data.agent);
   const deps = await worker.deps?.({ sessionId, agent: agent.name, owner: session?.owner ?? owner });
 
-  if (data.type === "wake") await runner.resume(agent, sessionId, { deps, owner, onlyIfInterrupted: true });
-  else if (data.type === "resume") {
-    // A resume with no decisions has nothing to tell its repeats by, and each would retry a run that had failed again.
-    const isBare = Object.keys(data.decisions).length === 0;
-    if (isBare && data.seenAt === undefined) await job.updateData({ ...data, seenAt: session?.length });
-    const onlyIfInterrupted = data.seenAt !== undefined && data.seenAt !== session?.length;
-    const { decidedBy } = data;
-    await runner.resume(agent, sessionId, { deps, owner, decisions: decisionsOf(data), decidedBy, onlyIfInterrupted });
-  } else {
-    const { requestId, supersede, metadata } = data;
-    const options = { deps, owner, sessionId, requestId, supersede, metadata };
-    try {
-      if ("plan" in data) await runner.runPlan(agent, Plan.fromJSON(data.plan), options);
-      else if (data.reflective) await runner.runReflective(agent, data.prompt, options);
-      else await runner.runReact(agent, data.prompt, options);
-    } catch (error) {
-      // A prompt may wait for an earlier run to be taken over, but not for a person.
-      const isBehind = error instanceof NonokaError && error.code === "session_unfinished";
-      if (isBehind && session?.status === "running") throw new NonokaError("session_interrupted", error.message);
-      throw error;
-    }
+  if (data.type === "wake") {
+    await runner.resume(agent, sessionId, { deps, owner, onlyIfInterrupted: true });
+    return;
   }
+  try {
+    for await (const _ of request(runner, agent, data, deps)) {
+      if (job.data.type === "wake") continue;
+      // The journal has the request now. Made again, it could restart a deleted session or retry a failed run.
+      // It must not throw, since leaving this loop would cancel the run.
+      await job.updateData({ type: "wake", agent: agent.name, sessionId, owner }).catch(() => {});
+    }
+  } catch (error) {
+    // A prompt may wait for an earlier run to be taken over, but not for a person.
+    const isBehind = error instanceof NonokaError && error.code === "session_unfinished";
+    if (isBehind && session?.status === "running") throw new NonokaError("session_interrupted", error.message);
+    throw error;
+  }
+}
+
+function request(runner: Runner, agent: Agent, data: StartJob | ResumeJob, deps: unknown): AsyncIterable<RunEvent> {
+  const { sessionId, owner } = data;
+  if (data.type === "resume")
+    return runner.resumeStream(agent, sessionId, {
+      deps,
+      owner,
+      decisions: decisionsOf(data),
+      decidedBy: data.decidedBy,
+    });
+  const { requestId, supersede, metadata } = data;
+  const options = { deps, owner, sessionId, requestId, supersede, metadata };
+  if ("plan" in data) return runner.runPlanStream(agent, Plan.fromJSON(data.plan), options);
+  if (data.reflective) return runner.runReflectiveStream(agent, data.prompt, options);
+  return runner.runReactStream(agent, data.prompt, options);
 }
 
 /** Finds the runs whose worker is gone, including those that no job stands for any more. */

@@ -35,7 +35,7 @@ async function inFirstTool() {
   const { sessionId } = await queue.start("release", { prompt: "Release" });
   await eventually(log).toEqual(["build by A"]);
   const go = () => writeFileSync(join(folder, "go"), "");
-  return { redis, queue, a, log, go, startProcess, sessionId, session: () => runner.getSession(sessionId) };
+  return { redis, queue, runner, a, log, go, startProcess, sessionId, session: () => runner.getSession(sessionId) };
 }
 
 describe.runIf(hasRedis)("worker processes", () => {
@@ -68,6 +68,20 @@ describe.runIf(hasRedis)("worker processes", () => {
     startProcess("B");
     await eventually(session).toMatchObject({ status: "completed" });
     expect(log()).toEqual(["build by A", "A drains", "deploy by B"]);
+  });
+
+  it("does not start a run again from its job, once its session has been deleted", async () => {
+    const { queue, runner, a, log, go, startProcess, session, sessionId } = await inFirstTool();
+    const exit = once(a, "exit");
+    a.kill("SIGTERM");
+    await eventually(log).toContain("A drains");
+    go();
+    await exit;
+    await runner.deleteSession(sessionId);
+
+    startProcess("B");
+    await eventually(() => queue.counts()).toMatchObject({ waiting: 0, active: 0, delayed: 0 });
+    expect([log(), await session()]).toEqual([["build by A", "A drains"], undefined]);
   });
 
   it("exits on SIGTERM though Redis is gone", async () => {

@@ -81,6 +81,9 @@ describe.runIf(hasRedis)("the queue and its workers", () => {
     }
     const extra = { deps: { key: "secret" } };
     const start = await deliverTwice(() => queue.start("support", { prompt: "Hi", sessionId: "s", ...extra }));
+    // As it was queued, which is how it stays if its worker dies just after the first commit.
+    await bull.add("start", JSON.parse(start));
+    await settled("s");
     expect(model.requests).toHaveLength(1);
     const resume = await deliverTwice(() => queue.resume("support", "s", extra));
     expect(model.requests).toHaveLength(2);

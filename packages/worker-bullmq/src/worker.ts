@@ -1,7 +1,7 @@
 import { type Agent, type Awaitable, messageOf, NonokaError } from "@nonoka/core";
 import type { Logger, Runner } from "@nonoka/runtime";
 import { type Job, Worker } from "bullmq";
-import { QueueAddress, type QueueOptions, refuse } from "./connection.js";
+import { checkCount, QueueAddress, type QueueOptions } from "./connection.js";
 import type { JobData } from "./jobs.js";
 import { perform, sweep } from "./perform.js";
 import { BullQueue } from "./queue.js";
@@ -34,9 +34,8 @@ const REPEAT_AFTER_MS = 60_000;
 export function startWorker<Deps>(options: WorkerOptions<Deps>): Promise<RunWorker>;
 export async function startWorker(options: WorkerOptions): Promise<RunWorker> {
   const { runner, concurrency = 50, recoverEveryMs = 15_000, logger = console } = options;
-  for (const [name, value] of Object.entries({ concurrency, recoverEveryMs })) {
-    if (!Number.isInteger(value) || value < 1) refuse(`${name} must be a whole number above 0, not ${value}.`);
-  }
+  checkCount("concurrency", concurrency);
+  checkCount("recoverEveryMs", recoverEveryMs);
   const address = new QueueAddress(options);
   const client = await address.connect(true);
   const queue = new BullQueue(address);

@@ -1,3 +1,4 @@
+import { NonokaError } from "@nonoka/core";
 import { memoryStore, Runner } from "@nonoka/runtime";
 import { calls } from "@nonoka/testing";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
@@ -119,6 +120,21 @@ describe("owners", () => {
     expect((await as("bob").start({ prompt: undefined, plan })).status).toBe(403);
     const { sessionId, pending } = (await as("ann").start({ prompt: undefined, plan, wait: true })).body;
     expect([(await as("ann").decide(sessionId, pending[0].id)).status, refunds]).toEqual([403, []]);
+  });
+
+  it("tells an owner that the store is down, and only an operator and the log where it is", async () => {
+    const store = memoryStore();
+    const auth = (request) => (byOwner.auth(request).owner === "root" ? { allOwners: true } : byOwner.auth(request));
+    const { as, errors } = await setUp({ ...byOwner, auth, store, replies: ["Hi."] });
+    await as("ann").start({ sessionId: "s", wait: true });
+    store.read = () => Promise.reject(new NonokaError("store_unavailable", "db-7 is down"));
+    for (const path of ["/sessions/s", "/sessions/s/events"]) {
+      const text = await (await as("ann").raw(path)).text();
+      expect([text.includes("store_unavailable"), text.includes("db-7")]).toEqual([true, false]);
+    }
+    expect(errors.map(({ error }) => error)).toEqual(["db-7 is down", "db-7 is down"]);
+    const [{ id }] = (await as("root").get("/sessions")).body.sessions;
+    expect((await as("root").get(`/sessions/${id}`)).body.error.message).toBe("db-7 is down");
   });
 
   it("resumes for an operator with the deps of the session's owner", async () => {

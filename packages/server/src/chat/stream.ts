@@ -1,6 +1,5 @@
 import type { JournalRecord, RunEvent } from "@nonoka/core";
-import { describeError } from "../http/errors.js";
-import { serverClosed } from "../http/mount.js";
+import { describeError, serverClosed } from "../http/errors.js";
 import type { Frame, Reply } from "../http/route.js";
 import type { Api } from "../options.js";
 import { readRecords } from "../sessions/records.js";

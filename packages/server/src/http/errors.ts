@@ -40,6 +40,17 @@ export class HttpError extends NonokaError {
   }
 }
 
+export function serverClosed(): HttpError {
+  return new HttpError("server_closed", "The server is shutting down. Try again: no run is lost.");
+}
+
+/** A store's or a queue's own message names hosts and paths, which are for operators and the log. */
+export function withoutAddresses(error: unknown): unknown {
+  if (!(error instanceof NonokaError && /^(store|queue)_/.test(error.code))) return error;
+  const message = `The server's ${error.code.split("_")[0]} cannot be used. Its log says why.`;
+  return new HttpError(error.code, message, error instanceof HttpError ? error.details : {});
+}
+
 export function statusOf(error: unknown): number {
   const code = error instanceof NonokaError ? error.code : "";
   return STATUS_CODES.find(([, codes]) => codes.includes(code))?.[0] ?? 500;

@@ -3,7 +3,7 @@ import type { Context, Hono } from "hono";
 import type { Caller } from "../access/auth.js";
 import type { Limiter } from "../access/limits.js";
 import type { Api, ServerOptions } from "../options.js";
-import { errorResponse, HttpError, statusOf } from "./errors.js";
+import { errorResponse, serverClosed, statusOf, withoutAddresses } from "./errors.js";
 import { readJson, validate } from "./input.js";
 import type { Reply, Route } from "./route.js";
 import { eventStream } from "./sse.js";
@@ -20,17 +20,25 @@ const NOBODY: Caller = { owner: randomUUID() };
 export function mount(app: Hono, route: Route, api: Api, guards: Guards): void {
   app.on(route.method, route.path, async (c) => {
     const exchange = lifetimeOf(c.req.raw.signal, api.closing);
+    let caller = NOBODY;
+    /** Logs a fault of the server's, and returns what this caller may be told of it. */
+    function fail(error: unknown): unknown {
+      if (statusOf(error) >= 500 && !exchange.signal.aborted) api.report(`${route.name} failed.`, error);
+      return caller.owner === undefined ? error : withoutAddresses(error);
+    }
     let response: Response;
     let isStreaming = false;
     try {
-      const reply = await handle(c, route, api, guards, exchange.signal);
+      if (api.closing.aborted) throw serverClosed();
+      if (!route.public) caller = await admit(c.req.raw, guards);
+      const reply = await handle(c, route, caller, guards.limiter, exchange.signal);
       // Hono answers HEAD by dropping a GET's body, and nothing would ever end that stream.
       isStreaming = "frames" in reply && c.req.method !== "HEAD";
-      if ("frames" in reply) response = eventStream(reply, api, exchange);
+      if ("frames" in reply)
+        response = eventStream({ ...reply, onError: (error) => reply.onError(fail(error)) }, api.keepAliveMs, exchange);
       else response = "json" in reply ? Response.json(reply.json, reply) : new Response(null, reply);
     } catch (error) {
-      if (statusOf(error) >= 500 && !exchange.signal.aborted) api.report(`${route.name} failed.`, error);
-      response = errorResponse(error);
+      response = errorResponse(fail(error));
     }
     if (!isStreaming) exchange.abort();
     response.headers.set("cache-control", "no-store, no-transform");
@@ -39,10 +47,7 @@ export function mount(app: Hono, route: Route, api: Api, guards: Guards): void {
   });
 }
 
-async function handle(c: Context, route: Route, api: Api, guards: Guards, ended: AbortSignal): Promise<Reply> {
-  const { limiter } = guards;
-  if (api.closing.aborted) throw serverClosed();
-  const caller = route.public ? NOBODY : await admit(c.req.raw, guards);
+async function handle(c: Context, route: Route, caller: Caller, limiter: Limiter, ended: AbortSignal): Promise<Reply> {
   return route.handle({
     url: new URL(c.req.url),
     caller,
@@ -65,10 +70,6 @@ async function admit(request: Request, { authenticate, addressOf, limiter }: Gua
   });
   limiter.requests.spend(caller.owner);
   return caller;
-}
-
-export function serverClosed(): HttpError {
-  return new HttpError("server_closed", "The server is shutting down. Try again: no run is lost.");
 }
 
 /** Not `AbortSignal.any`, which on Node 20 keeps a little memory per request for as long as the server lives. */

@@ -1,5 +1,3 @@
-import type { Api } from "../options.js";
-import { statusOf } from "./errors.js";
 import type { Frame, Reply } from "./route.js";
 
 type Stream = Extract<Reply, { frames: unknown }>;
@@ -7,8 +5,8 @@ type Stream = Extract<Reply, { frames: unknown }>;
 const KEEP_ALIVE = ": keep-alive\n\n";
 
 /** Takes the next frame only once the client has room for it, so a slow client's backlog stays in the store. */
-export function eventStream(stream: Stream, api: Api, exchange: AbortController): Response {
-  const texts = textsOf(stream, api);
+export function eventStream(stream: Stream, keepAliveMs: number, exchange: AbortController): Response {
+  const texts = textsOf(stream);
   let timer: NodeJS.Timeout | undefined;
   let isCancelled = false;
   exchange.signal.addEventListener("abort", () => void texts.return());
@@ -18,10 +16,7 @@ export function eventStream(stream: Stream, api: Api, exchange: AbortController)
     // Some hosts hold the headers back until the first byte.
     start: (controller) => controller.enqueue(encode(KEEP_ALIVE)),
     async pull(controller) {
-      timer = setInterval(
-        () => controller.desiredSize === 1 && controller.enqueue(encode(KEEP_ALIVE)),
-        api.keepAliveMs,
-      );
+      timer = setInterval(() => controller.desiredSize === 1 && controller.enqueue(encode(KEEP_ALIVE)), keepAliveMs);
       const next = await texts.next();
       clearInterval(timer);
       if (isCancelled) return;
@@ -41,11 +36,10 @@ export function eventStream(stream: Stream, api: Api, exchange: AbortController)
   });
 }
 
-async function* textsOf({ frames, onError }: Stream, api: Api): AsyncGenerator<string, void> {
+async function* textsOf({ frames, onError }: Stream): AsyncGenerator<string, void> {
   try {
     for await (const frame of frames) yield format(frame);
   } catch (error) {
-    if (statusOf(error) === 500) api.report("A stream failed.", error);
     yield format(onError(error));
   }
 }

@@ -1,6 +1,6 @@
-import { type Agent, toolsOf } from "@nonoka/core";
+import { type Agent, messageOf, toolsOf } from "@nonoka/core";
 import { z } from "zod";
-import { describeError, errorBody, HttpError } from "../http/errors.js";
+import { errorBody, HttpError } from "../http/errors.js";
 import { type Route, route } from "../http/route.js";
 import type { Api } from "../options.js";
 import { openApiDocument } from "./openapi.js";
@@ -73,14 +73,9 @@ function describeAgent(agent: Agent): z.infer<typeof agentInfo> {
   return { name, description, models: [...models], reflective: reflection !== undefined, tools };
 }
 
-async function checkHealth({ runner, queue, report }: Api): Promise<void> {
+async function checkHealth({ runner, queue }: Api): Promise<void> {
   const unavailable = (part: "store" | "queue") => (error: unknown) => {
-    report(`The ${part} failed its health check.`, error);
-    // The cause names hosts and paths, and this caller is anybody.
-    throw new HttpError(
-      `${part}_unavailable`,
-      `The ${part} cannot be used (${describeError(error).code}). See the log.`,
-    );
+    throw new HttpError(`${part}_unavailable`, messageOf(error));
   };
   await Promise.all([
     runner.listSessions({ limit: 1 }).catch(unavailable("store")),

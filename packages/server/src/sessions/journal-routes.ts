@@ -14,7 +14,7 @@ export function journalRoutes(api: Api): Route[] {
       name: "listRecords",
       method: "get",
       path: "/sessions/:id/records",
-      summary: "Read a page of a session's journal, oldest first. Only that page is loaded.",
+      summary: "Read a page of a session's journal, oldest first. The rest of it is not loaded.",
       query: z
         .strictObject({
           after: wholeNumber(-1).optional().describe("The page starts after this seq."),

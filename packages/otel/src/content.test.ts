@@ -1,4 +1,4 @@
-import { defineAgent, image, tool } from "@nonoka/core";
+import { defineAgent, image, plan, receipt, tool } from "@nonoka/core";
 import { calls, fails } from "@nonoka/testing";
 import { expect, it } from "vitest";
 import { named, setUp } from "../test/support.js";
@@ -51,6 +51,30 @@ it.each([false, true])("exports no planted credential, with captureContent %s", 
   expect(named(all, "execute_tool leak")[0]?.status.message).toContain("401 for Authorization");
   expect(all.at(-1)?.status.message).toContain("Bad key [redacted]");
   expect(bodies.join().includes("db.example")).toBe(captureContent);
+});
+
+const query = tool({ name: "query", description: "Query.", run: () => receipt({ result: "PRIVATE", failed: true }) });
+const relay = tool({ name: "relay", description: "Relay.", run: (_, ctx) => ctx.callTool("query") });
+const quoting = defineAgent({
+  ...base,
+  tools: [query, relay],
+  reflection: { evaluate: () => ({ passed: false, feedback: "PRIVATE" }), maxIterations: 1 },
+});
+
+it.each([
+  ["step_failed", [], (runner) => runner.runPlan(quoting, plan("Go").step("a", query, {}).build())],
+  ["tool_failed", [calls("relay"), "Done."], (runner) => runner.runReact(quoting, "Go")],
+  ["refused", [{ content: [], finish: "refusal", refusal: "PRIVATE" }], (runner) => runner.runReact(quoting, "Go")],
+  ["reflection_exhausted", ["Done."], (runner) => runner.runReflective(quoting, "Go")],
+])("treats the message of %s as content, since it quotes a tool or a model", async (type, script, run) => {
+  for (const captureContent of [false, true]) {
+    const { runner, spans, bodies } = await setUp(script, { captureContent });
+    await run(runner);
+    const failed = (await spans()).findLast(({ attributes }) => attributes["error.type"] === type);
+    expect(failed?.status.code).toBe(2);
+    if (captureContent) expect(failed?.status.message).toContain("PRIVATE");
+    else expect(bodies.join()).not.toContain("PRIVATE");
+  }
 });
 
 it("leaves out media and opaque data, and keeps a long history's span small and valid", async () => {

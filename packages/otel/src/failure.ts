@@ -1,4 +1,4 @@
-import { ModelError, messageOf, NonokaError } from "@nonoka/core";
+import { ModelError, messageOf, NonokaError, type TerminationReason } from "@nonoka/core";
 
 export interface Failure {
   /** One of few values, so that it can label a metric. */
@@ -8,6 +8,20 @@ export interface Failure {
 
 /** `stopped`: the run paused or stopped around the work, which is no fault of the work's. */
 export type Ending = "ok" | "stopped" | Failure;
+
+const QUOTING: ReadonlySet<string> = new Set<TerminationReason | "tool_failed">([
+  "step_failed",
+  "tool_failed",
+  "refused",
+  "invalid_output",
+  "extension_rejected",
+  "reflection_exhausted",
+]);
+
+/** Its message quotes a call's arguments or result, or what a model or a judge wrote. */
+export function quotesContent({ type }: Failure): boolean {
+  return QUOTING.has(type);
+}
 
 export function endingOf(error: unknown, run: AbortSignal): Ending {
   // The platform's own AbortError has a code. While the run goes on, that is a request that the work gave up on.

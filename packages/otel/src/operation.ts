@@ -11,7 +11,14 @@ import {
   trace,
 } from "@opentelemetry/api";
 import { safeText } from "./content.js";
-import type { Ending } from "./failure.js";
+import { type Ending, quotesContent } from "./failure.js";
+import type { Metrics } from "./metrics.js";
+
+export interface Telemetry {
+  tracer: Tracer;
+  metrics: Metrics;
+  captureContent: boolean;
+}
 
 export interface OperationOptions {
   name: string;
@@ -27,6 +34,7 @@ const MAX_MESSAGE_CHARACTERS = 1000;
 /** A span that ends once, and that ends whatever is still open under it, so that a run leaves none behind. */
 export class Operation {
   readonly span: Span;
+  readonly #captureContent: boolean;
   readonly #context: Context;
   readonly #parent: Operation | undefined;
   readonly #timed: OperationOptions["timed"];
@@ -34,12 +42,14 @@ export class Operation {
   readonly #startedAt = performance.now();
   #ended = false;
 
-  constructor(tracer: Tracer, parent: Operation | undefined, { name, kind, attributes, timed }: OperationOptions) {
+  constructor(telemetry: Telemetry, parent: Operation | undefined, options: OperationOptions) {
+    const { name, kind, attributes, timed } = options;
     // Inside the parent, the active span may be one that the program put between the two. Elsewhere it is a stranger's.
     const active = context.active();
     const outer = !parent || active.getValue(CURRENT) === parent ? active : parent.#context;
-    this.span = tracer.startSpan(name, { kind, attributes: { ...timed?.labels, ...attributes } }, outer);
+    this.span = telemetry.tracer.startSpan(name, { kind, attributes: { ...timed?.labels, ...attributes } }, outer);
     this.#context = trace.setSpan(outer, this.span).setValue(CURRENT, this);
+    this.#captureContent = telemetry.captureContent;
     this.#parent = parent;
     this.#timed = timed;
     if (parent) parent.#open.add(this);
@@ -61,8 +71,8 @@ export class Operation {
     this.span.setAttributes({ ...attributes, ...outcome });
     // Not `recordException`, which would export the message and the stack unredacted.
     if (failure) {
-      const message = failure.message && safeText(failure.message, MAX_MESSAGE_CHARACTERS);
-      this.span.setStatus({ code: SpanStatusCode.ERROR, message });
+      const text = this.#captureContent || !quotesContent(failure) ? failure.message : undefined;
+      this.span.setStatus({ code: SpanStatusCode.ERROR, message: text && safeText(text, MAX_MESSAGE_CHARACTERS) });
     }
     this.span.end();
     this.#timed?.histogram.record((performance.now() - this.#startedAt) / 1000, { ...this.#timed.labels, ...outcome });

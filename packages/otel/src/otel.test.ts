@@ -121,6 +121,23 @@ describe("parents", () => {
     ]);
   });
 
+  it("puts a call that an extension makes after a batch between the turns", async () => {
+    const audit = { name: "audit", afterToolBatch: async (ctx) => void (await ctx.callTool("check")) };
+    const { runner, spans } = await setUp([calls("get"), "Done."]);
+
+    await runner.runReact(defineAgent({ ...base, tools: [reads("get"), reads("check")], extensions: [audit] }), "Go");
+
+    expect(tree(await spans())).toEqual([
+      "invoke_agent main",
+      "  turn",
+      "    chat big",
+      "    execute_tool get",
+      "  execute_tool check",
+      "  turn",
+      "    chat big",
+    ]);
+  });
+
   it.each([true, false])("keeps parallel children and sessions apart (context manager: %s)", async (managed) => {
     if (!managed) context.disable();
     const together = deferred();

@@ -1,16 +1,8 @@
 import { addSpend, emptyUsage, type HookEvents, NonokaError, type RunInfo, type Spend } from "@nonoka/core";
-import type { Tracer } from "@opentelemetry/api";
 import { modelLabels, usageAttributes } from "./attributes.js";
 import { type Ending, endingOf, failureOf } from "./failure.js";
-import type { Metrics } from "./metrics.js";
-import { Operation, type OperationOptions } from "./operation.js";
+import { Operation, type OperationOptions, type Telemetry } from "./operation.js";
 import { ToolSpans } from "./tool-spans.js";
-
-export interface Telemetry {
-  tracer: Tracer;
-  metrics: Metrics;
-  captureContent: boolean;
-}
 
 /** The spans of one agent's run, for as long as this process drives it. */
 export class RunSpans {
@@ -98,7 +90,7 @@ export class RunSpans {
   #open(parent: Operation | undefined, options: OperationOptions): Operation {
     const { sessionId, agent } = this.#info;
     const attributes = { "gen_ai.conversation.id": sessionId, "gen_ai.agent.name": agent, ...options.attributes };
-    return new Operation(this.telemetry.tracer, parent, { ...options, attributes });
+    return new Operation(this.telemetry, parent, { ...options, attributes });
   }
 }
 

@@ -28,17 +28,26 @@ export type { PlanNode } from "./plan/graph.js";
 export { Plan } from "./plan/plan.js";
 export type { PlanJson, PlanStep, StepOptions } from "./plan/plan-json.js";
 export { type Ref, ref } from "./plan/ref.js";
-export { argumentsOf, callOf, repeats } from "./session/call-rules.js";
-export { hasBegunToAct, isInDoubt, nestedDoubt } from "./session/effects.js";
+export { argumentsOf, canonicalArguments, sameArguments } from "./session/arguments.js";
+export { callOf } from "./session/call-rules.js";
+export { effectsToGuard, hasBegunToAct, idempotencyKeyOf, isInDoubt, nestedDoubts } from "./session/effects.js";
 // What a run gives and records.
 export type * from "./session/events.js";
 export { helperCallsOf, pointOf } from "./session/helpers.js";
 export type * from "./session/outcome.js";
 export type { Decision, PendingCall } from "./session/pending.js";
-export { idempotencyKeyOf, pendingCallsOf } from "./session/pending.js";
+export { pendingCallsOf } from "./session/pending.js";
 export * from "./session/records.js";
 export { applyRecord } from "./session/reducer.js";
-export { type Call, emptySession, type Run, type Session, type StepState, type Thread } from "./session/session.js";
+export {
+  type Call,
+  type Effect,
+  emptySession,
+  type Run,
+  type Session,
+  type StepState,
+  type Thread,
+} from "./session/session.js";
 // Steering.
 export * from "./steering/answer-review.js";
 export type * from "./steering/context-strategy.js";

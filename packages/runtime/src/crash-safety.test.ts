@@ -83,7 +83,7 @@ function world(options = {}) {
     },
     async verify(result, runner) {
       expect([result.termination, result.status, faults]).toEqual([undefined, "completed", []]);
-      expect(doubted.filter((tool) => !["plain", "gated", "flaky", "careless"].includes(tool))).toEqual([]);
+      expect(doubted.filter((tool) => !["plain", "gated", "flaky"].includes(tool))).toEqual([]);
       expect(findHistoryFault((await runner.getSession(result.sessionId)).messages)).toBeUndefined();
     },
     doubted,
@@ -161,5 +161,5 @@ it("holds the same for rounds of reflection whose evaluator has effects", async 
 it("puts an effect that was interrupted three deep in doubt, and never the sub-agents above it", async () => {
   const worlds = [];
   await crashTest(() => ({ ...worlds[worlds.push(world()) - 1], prompt: JSON.stringify(numbered(threeDeep)) }));
-  expect(new Set(worlds.flatMap(({ doubted }) => doubted))).toEqual(new Set(["plain", "gated", "flaky", "careless"]));
+  expect(new Set(worlds.flatMap(({ doubted }) => doubted))).toEqual(new Set(["plain", "gated", "flaky"]));
 });

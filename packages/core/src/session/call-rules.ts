@@ -1,7 +1,6 @@
-import { canonicalJson } from "../json/json.js";
 import type { ToolMessage } from "../messages/message.js";
 import { shortenResult } from "../messages/shorten.js";
-import { noteEffect } from "./effects.js";
+import { noteEffect, resolveRepeated } from "./effects.js";
 import { helperCallsOf, workOf } from "./helpers.js";
 import type { CallResult } from "./records.js";
 import type { Rules } from "./reducer.js";
@@ -20,8 +19,8 @@ export const callRules: Rules<
   | "tool_finished"
   | "step_skipped"
 > = {
-  tool_requested(session, { run }, { path, callId, tool, arguments: args, step, parent, helper, key = callId }) {
-    Object.assign(openCall(session, callId, tool, args, path), { step, parent, helper, key });
+  tool_requested(session, { run }, { path, callId, tool, arguments: args, step, parent, helper }) {
+    Object.assign(openCall(session, callId, tool, args, path), { step, parent, helper });
     if (parent !== undefined) {
       const caller = callOf(session, parent);
       caller.nested ??= [];
@@ -34,7 +33,18 @@ export const callRules: Rules<
   },
 
   tool_waiting(session, _, record) {
-    const { callId, pendingId, kind, arguments: args, fingerprint, execution, reason, attemptOver, key } = record;
+    const {
+      callId,
+      pendingId,
+      kind,
+      arguments: args,
+      fingerprint,
+      execution,
+      reason,
+      attemptOver,
+      repeats,
+      key,
+    } = record;
     const call = callOf(session, callId);
     Object.assign(call, { arguments: args, execution, pending: { id: pendingId, kind, fingerprint, reason } });
     call.waits++;
@@ -42,7 +52,7 @@ export const callRules: Rules<
     // From here on, the host may run it at any time.
     if (kind === "external") call.marker = { holder: undefined };
     if (attemptOver && call.marker) call.marker.isOver = true;
-    if (key !== undefined) call.key = key;
+    if (repeats !== undefined) Object.assign(call, { repeats, key });
   },
 
   tool_decided(session, _, { callId, pendingId, decision, digest, arguments: edited }) {
@@ -52,10 +62,8 @@ export const callRules: Rules<
       call.approval = { fingerprint: call.pending?.fingerprint ?? "", edited: edited !== undefined };
       if (edited !== undefined) Object.assign(call, { arguments: edited, edited: true });
     }
-    if (decision === "retry" || decision === "result") {
-      session.unresolved = session.unresolved.filter(({ key }) => key !== call.key && !key.startsWith(`${call.key}.`));
-    }
-    if (decision === "retry") clearMarkers(session, call);
+    if (decision === "retry" || decision === "result") resolveRepeated(session, call);
+    if (decision === "retry") Object.assign(call, { marker: undefined, mayHaveLanded: undefined });
     call.pending = undefined;
   },
 
@@ -87,11 +95,6 @@ export const callRules: Rules<
     // A nested result is no progress: a parent that crashes after new calls each time would never be stopped.
     if (call.parent === undefined) session.takeovers = 0;
     if (result.failure) (result.failure.reason === "safety" ? session.root : thread).run.failure ??= result.failure;
-    if (result.pausesRepeat) {
-      const { tool, key } = call;
-      for (const args of new Set([call.proposed, call.arguments]))
-        session.unresolved.push({ tool, arguments: args, key });
-    }
 
     if (call.step !== undefined && run.plan) {
       run.plan.steps[call.step] = stepState(result);
@@ -108,7 +111,7 @@ export const callRules: Rules<
 };
 
 export function openCall(session: Session, id: string, tool: string, args: string, path = ROOT_PATH): Call {
-  const call: Call = { id, key: id, tool, path, proposed: args, arguments: args, attempts: 0, waits: 0 };
+  const call: Call = { id, tool, path, proposed: args, arguments: args, attempts: 0, waits: 0 };
   session.calls[id] = call;
   return call;
 }
@@ -123,21 +126,6 @@ export function forgetCall(session: Session, callId: string): void {
   const call = session.calls[callId];
   if (call) forgetDescendants(session, call);
   delete session.calls[callId];
-}
-
-/** True if the call asks for the same as another, however the arguments are spelt. */
-export function repeats(call: Pick<Call, "tool" | "arguments">, other: Pick<Call, "tool" | "arguments">): boolean {
-  if (call.tool !== other.tool) return false;
-  return call.arguments === other.arguments || canonicalJson(argumentsOf(call)) === canonicalJson(argumentsOf(other));
-}
-
-/** A call's arguments as a value, or their raw text if they are not JSON. */
-export function argumentsOf(call: Pick<Call, "arguments">): unknown {
-  try {
-    return JSON.parse(call.arguments);
-  } catch {
-    return call.arguments;
-  }
 }
 
 /** No model reads a step's exit code, so one that is not 0 must keep the next step from running. */
@@ -156,13 +144,6 @@ function forgetDescendants(session: Session, call: Call): void {
   if (!child) return;
   for (const callId of [...child.run.batch, ...helperCallsOf(child.run)]) forgetCall(session, callId);
   delete session.children[call.id];
-}
-
-/** A decision to try again covers the calls that the call made, too. */
-function clearMarkers(session: Session, call: Call): void {
-  call.marker = undefined;
-  call.mayHaveLanded = undefined;
-  for (const callId of call.nested ?? []) clearMarkers(session, callOf(session, callId));
 }
 
 /** Results are committed as they arrive, but enter the history together and in the order of their calls. */
@@ -194,5 +175,7 @@ function toolMessage({ id, wireId, tool }: Call, result: CallResult, shown: stri
   if (wireId) message.wireId = wireId;
   if (result.status !== "ok") message.isError = true;
   if (result.protected) message.protected = true;
+  if (result.status === "unknown" || result.mayHaveActed || result.pausesRepeat)
+    message.metadata = { mayHaveActed: true };
   return message;
 }

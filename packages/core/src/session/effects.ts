@@ -1,22 +1,26 @@
-import { excerpt } from "../messages/shorten.js";
+import { canonicalArguments } from "./arguments.js";
 import type { CallResult } from "./records.js";
-import type { Call, Session } from "./session.js";
+import type { Call, Effect, Session } from "./session.js";
 
-const MAX_EFFECTS_KEPT = 30;
+const MAX_UNRESOLVED = 1000;
+
+export function idempotencyKeyOf(session: Session, call: Call): string {
+  return call.key ?? `${session.nonce}-${call.id}`;
+}
 
 /** It has no result, and one of its own attempts may have taken effect. */
 export function isInDoubt(call: Call): boolean {
   return !call.result && (call.marker !== undefined || call.mayHaveLanded === true) && !call.execution?.readOnly;
 }
 
-/** The innermost call in doubt among those that it made through `callTool`. */
-export function nestedDoubt(session: Session, call: Call): Call | undefined {
-  for (const id of call.nested ?? []) {
+/** The innermost of the calls that it made through `callTool` that are in doubt, or wait. */
+export function nestedDoubts(session: Session, call: Call): Call[] {
+  return (call.nested ?? []).flatMap((id) => {
     const nested = session.calls[id];
-    const found = nested && (nestedDoubt(session, nested) ?? (isInDoubt(nested) ? nested : undefined));
-    if (found) return found;
-  }
-  return undefined;
+    if (!nested || nested.result) return [];
+    const below = nestedDoubts(session, nested);
+    return below.length === 0 && (isInDoubt(nested) || nested.pending) ? nested : below;
+  });
 }
 
 /** An open call has done something, or may have: itself, or through the calls below it. */
@@ -25,22 +29,56 @@ export function hasBegunToAct(session: Session, call: Call): boolean {
     isInDoubt(call) ||
     call.effects !== undefined ||
     call.id in session.children ||
-    nestedDoubt(session, call) !== undefined
+    nestedDoubts(session, call).length > 0
   );
 }
 
-/** Tells the calls above a finished one of its effect, so that none of them can end as if nothing had happened. */
-export function noteEffect(session: Session, call: Call, { status, mayHaveActed }: CallResult): void {
-  if (call.parent === undefined && call.path.length === 0) return;
-  const hadEffect = status === "ok" || status === "unknown" || mayHaveActed;
+/** The effects that a call must not repeat unasked: the session's, and those of what the calls above it repeat. */
+export function effectsToGuard(session: Session, call: Call): Effect[] {
+  return [...callsAbove(session, call).flatMap(({ earlierEffects }) => earlierEffects ?? []), ...session.unresolved];
+}
+
+/** Keeps what a finished call has done: for the calls above it, and for a repeat of it. */
+export function noteEffect(session: Session, call: Call, { status, mayHaveActed, pausesRepeat }: CallResult): void {
+  const above = callsAbove(session, call);
+  if (above.length === 0 && !pausesRepeat) return;
+  const [args, proposed] = [call.arguments, call.proposed].map(canonicalArguments) as [string, string];
+  const effect = {
+    callId: call.id,
+    tool: call.tool,
+    arguments: args,
+    key: idempotencyKeyOf(session, call),
+    isCertain: status === "ok",
+  };
+  if (pausesRepeat) {
+    const below = [...(call.earlierEffects ?? []), ...(call.effects ?? [])];
+    session.unresolved = [
+      ...session.unresolved.slice(1 - MAX_UNRESOLVED),
+      { ...effect, proposed: proposed === args ? undefined : proposed, below },
+    ];
+  }
   // A sub-agent's own calls have spoken for it.
-  if (!hadEffect || call.execution?.readOnly || call.id in session.children) return;
-  const effect = `${call.tool} ${excerpt(call.arguments, 200)}${status === "ok" ? "" : " (may have happened)"}`;
-  for (let above = callAbove(session, call); above; above = callAbove(session, above)) {
-    above.effects = [...(above.effects ?? []), effect].slice(-MAX_EFFECTS_KEPT);
+  const hadEffect =
+    (status === "ok" || status === "unknown" || mayHaveActed) &&
+    !call.execution?.readOnly &&
+    !(call.id in session.children);
+  for (const caller of hadEffect ? above : []) {
+    caller.effects ??= [];
+    caller.effects.push(effect);
   }
 }
 
-function callAbove({ calls }: Session, { parent, path }: Call): Call | undefined {
-  return calls[parent ?? path.at(-1) ?? ""];
+/** A person has said what became of the call that this one repeats. That says nothing of the effects below it. */
+export function resolveRepeated(session: Session, call: Call): void {
+  const isOther = ({ callId }: Effect): boolean => callId !== call.repeats;
+  const repeated = effectsToGuard(session, call).findLast((effect) => !isOther(effect));
+  if (repeated?.below) call.earlierEffects = [...repeated.below];
+  session.unresolved = session.unresolved.filter(isOther);
+  for (const caller of callsAbove(session, call)) caller.earlierEffects &&= caller.earlierEffects.filter(isOther);
+}
+
+function callsAbove(session: Session, { parent, path }: Call): Call[] {
+  const callId = parent ?? path.at(-1);
+  const caller = callId === undefined ? undefined : session.calls[callId];
+  return caller ? [caller, ...callsAbove(session, caller)] : [];
 }

@@ -1,8 +1,8 @@
 import type { Json } from "../json/json.js";
-import { argumentsOf } from "./call-rules.js";
-import { nestedDoubt } from "./effects.js";
+import { argumentsOf } from "./arguments.js";
+import { idempotencyKeyOf } from "./effects.js";
 import type { PendingKind } from "./records.js";
-import type { Call, Session } from "./session.js";
+import type { Session } from "./session.js";
 
 /** A call that waits for a person or a host. */
 export interface PendingCall {
@@ -31,10 +31,6 @@ export type Decision =
   /** For a call in doubt that did not happen. */
   | { type: "retry" };
 
-export function idempotencyKeyOf(session: Session, call: Call): string {
-  return `${session.nonce}-${call.key}`;
-}
-
 export function pendingCallsOf(session: Session): PendingCall[] {
   return Object.values(session.calls).flatMap((call) => {
     if (!call.pending) return [];
@@ -42,7 +38,7 @@ export function pendingCallsOf(session: Session): PendingCall[] {
     const { tool, path, step } = call;
     const { agent } = session.children[path.at(-1) ?? ""] ?? session.root;
     const args = argumentsOf(call) as Json;
-    const idempotencyKey = idempotencyKeyOf(session, nestedDoubt(session, call) ?? call);
+    const idempotencyKey = idempotencyKeyOf(session, call);
     return {
       id,
       kind,

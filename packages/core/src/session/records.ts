@@ -75,6 +75,8 @@ export interface RecordFields {
     owner?: string | undefined;
     forkedFrom?: { sessionId: string; length: number } | undefined;
   };
+  /** Follows the records that a fork has copied. The calls before it keep the keys that they really had. */
+  session_forked: { nonce: string };
   /** With a `path`, a sub-agent's run. */
   run_started: {
     format: number;
@@ -125,8 +127,6 @@ export interface RecordFields {
     step?: string | undefined;
     parent?: string | undefined;
     helper?: string | undefined;
-    /** Stands for the call in its idempotency key, in place of its id. */
-    key?: string | undefined;
   };
   tool_waiting: OfCall & {
     pendingId: string;
@@ -139,7 +139,8 @@ export interface RecordFields {
     reason?: string | undefined;
     /** The attempt in doubt has ended, and can no longer land. */
     attemptOver?: true | undefined;
-    /** The key of the earlier call that this one repeats, and takes over. */
+    /** The earlier call that this one repeats, and its idempotency key if this one takes that over. */
+    repeats?: string | undefined;
     key?: string | undefined;
   };
   tool_decided: OfCall & {

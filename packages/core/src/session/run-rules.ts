@@ -8,11 +8,15 @@ const TITLE_LENGTH = 120;
 
 /** How runs begin and end. */
 export const runRules: Rules<
-  "session_created" | "run_started" | "run_resumed" | "run_paused" | "run_suspended" | "run_ended"
+  "session_created" | "session_forked" | "run_started" | "run_resumed" | "run_paused" | "run_suspended" | "run_ended"
 > = {
   session_created(session, root, { nonce, agent, owner, at }) {
     Object.assign(session, { nonce, owner, createdAt: at });
     root.agent = agent;
+  },
+
+  session_forked(session, _, { nonce }) {
+    session.nonce = nonce;
   },
 
   run_started(session, root, { seq, path, holder, agent, paradigm, prompt, plan, request }) {

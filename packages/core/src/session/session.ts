@@ -27,8 +27,8 @@ export interface Session {
   children: Record<string, Thread>;
   /** Calls that are open, or whose results something open still needs. */
   calls: Record<string, Call>;
-  /** Calls that ended badly and may have had effects. The same call again must pause, and takes their key. */
-  unresolved: { tool: string; arguments: string; key: string }[];
+  /** The latest calls that ended badly and may have had effects. The same call again must pause. */
+  unresolved: Effect[];
   /** By pending id, and by request key: what was asked, and in which run. */
   decisions: Record<string, { digest: string; run: number }>;
   requests: Record<string, { digest: string; run: number }>;
@@ -114,8 +114,8 @@ export type StepState =
 
 export interface Call {
   id: string;
-  /** Stands for it in its idempotency key. */
-  key: string;
+  /** The idempotency key of an earlier call, which it has taken over. */
+  key?: string | undefined;
   tool: string;
   path: readonly string[];
   /** What the caller asked for, raw. */
@@ -129,8 +129,11 @@ export interface Call {
   helper?: string | undefined;
   /** The calls that it has made through `callTool`. */
   nested?: string[] | undefined;
-  /** The latest calls below it, nested or a sub-agent's, that have had effects or may have, in words. */
-  effects?: string[] | undefined;
+  /** The calls below it, nested or a sub-agent's, that have had effects or may have. */
+  effects?: Effect[] | undefined;
+  /** The id of the call that it repeats, and the effects below that one, none of which may silently happen again. */
+  repeats?: string | undefined;
+  earlierEffects?: Effect[] | undefined;
   attempts: number;
   /** What the tool declared when it was last started or shown. */
   execution?: Execution | undefined;
@@ -146,6 +149,18 @@ export interface Call {
   /** A person has changed the arguments, which the model must be told. */
   edited?: true | undefined;
   result?: CallResult | undefined;
+}
+
+/** A finished call that has had an effect, or may have. */
+export interface Effect {
+  callId: string;
+  tool: string;
+  /** As canonical JSON. `proposed` is present if it ran with other arguments than it was asked for. */
+  arguments: string;
+  proposed?: string | undefined;
+  key: string;
+  isCertain: boolean;
+  below?: Effect[] | undefined;
 }
 
 export function emptySession(id: string): Session {

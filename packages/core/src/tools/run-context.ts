@@ -31,7 +31,7 @@ export interface CallTool<Deps = unknown> {
 export interface RunContext<Deps = unknown> extends RunInfo<Deps> {
   /** Unique within the session. A call made through `callTool` has its parent's id, a dot and a number. */
   readonly callId: string;
-  /** The same for every attempt at this call, in any process, and for no other call. Pass it to the other system. */
+  /** The same for every attempt at this call, in any process, and for a repeat of it that a person allows. Pass it on. */
   readonly idempotencyKey: string;
   /** Shown to whoever streams the run. Not stored. */
   progress(message: string, data?: Json): void;

@@ -1,7 +1,7 @@
 import type { Json } from "../json/json.js";
 import { textOf, toolCallsOf } from "../messages/message.js";
 import { addSpend, emptyUsage, type Spend, type Usage } from "../models/usage.js";
-import { argumentsOf } from "../session/call-rules.js";
+import { argumentsOf } from "../session/arguments.js";
 import type { JournalRecord } from "../session/records.js";
 import type { Trace, TraceSpan } from "./trace.js";
 

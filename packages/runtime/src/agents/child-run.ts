@@ -7,7 +7,7 @@ import {
   type Termination,
   type Thread,
 } from "@nonoka/core";
-import { closeOpenCalls } from "../dispatch/close-calls.js";
+import { closeOpenCalls, isBelow } from "../dispatch/close-calls.js";
 import { toolsetOf } from "../dispatch/toolset.js";
 import { thisHolder } from "../journal/holder.js";
 import { systemPromptOf } from "../loop/briefing.js";
@@ -76,7 +76,7 @@ async function work(scope: Scope, call: Call, resumed: boolean): Promise<void> {
   const termination = stop?.why.kind === "fail" ? stop.why.termination : undefined;
   const isOver = !stop || endsChild(stop);
   if (isOver) {
-    if (stop) closeOpenCalls(journal, "its agent had failed", path);
+    if (stop) closeOpenCalls(journal, "its agent had failed", isBelow(call));
     journal.stage({ type: "run_ended", path, status: stop ? "failed" : "completed", termination });
   }
   const status = (stop && STATUS_AT_STOP[stop.why.kind]) ?? run.status;

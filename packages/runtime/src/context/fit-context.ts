@@ -2,6 +2,7 @@ import { type CompactionContext, findHistoryFault, type Message, type RecordFiel
 import type { Scope } from "../run/scope.js";
 import { Stop } from "../run/stop.js";
 import { withSteeringContext } from "../steering/steering-context.js";
+import { settleStrays } from "../steering/strays.js";
 import { defaultCompaction } from "./default-compaction.js";
 import { estimateMessages, estimateText, TokenMeter } from "./token-meter.js";
 
@@ -110,6 +111,7 @@ function record(
   messages: readonly Message[],
   tokensBefore: number,
 ): Promise<void> {
+  settleStrays(scope, scope.thread.run.helpers.compaction?.calls);
   const positions = new Map(scope.thread.context.map((message, index) => [message, index]));
   const pieces: ([number, number] | Message)[] = [];
   for (const message of messages) {

@@ -21,7 +21,8 @@ export function writeLedger(dropped: readonly Message[], maxTokens: number): Use
       forgotten += Number(message.metadata?.ledgerEntries) - earlier.length;
     } else if (message.role === "tool") {
       const args = excerpt(calls.get(message.callId)?.arguments ?? "", EXCERPT_LENGTH);
-      const outcome = `${message.isError ? "failed" : "gave"} ${JSON.stringify(excerpt(text, EXCERPT_LENGTH))}`;
+      const failed = message.metadata?.mayHaveActed ? "MAY HAVE TAKEN EFFECT, but failed:" : "failed";
+      const outcome = `${message.isError ? failed : "gave"} ${JSON.stringify(excerpt(text, EXCERPT_LENGTH))}`;
       lines.push(`- ${message.callId}: ${excerpt(message.name, EXCERPT_LENGTH)}(${args}) ${outcome}`);
     } else if (message.role === "user" ? !message.source : toolCallsOf(message).length === 0) {
       lines.push(`- The ${message.role} said ${JSON.stringify(excerpt(text, EXCERPT_LENGTH * 2))}`);

@@ -21,8 +21,8 @@ export type Outcome =
   | { kind: "transient"; reason: string; retryAfterMs: number | undefined }
   /** `acted`: the tool itself threw, so it may have done part of its work. */
   | { kind: "threw"; error: unknown; acted: boolean }
-  /** `isOver`: the attempt has ended by itself, and can no longer land. */
-  | { kind: "unknown"; reason: string; isOver: boolean }
+  /** `isOver`: the attempt has ended by itself, and can no longer land. `isInherited`: it is from before this resume. */
+  | { kind: "unknown"; reason: string; isOver: boolean; isInherited?: true }
   | { kind: "stopped"; stop: Stop };
 
 /** A capability that keeps its own progress in the journal. After a crash it is entered again, and is never in doubt. */
@@ -77,7 +77,7 @@ async function throughMiddleware(
 /** Middleware may change a result or soften an error, but cannot undo what is known of the effect. */
 function reconcile(inner: Outcome, outer: Outcome): Outcome {
   if (inner.kind === "unknown" || inner.kind === "stopped") return inner;
-  if (inner.kind === "threw" && inner.error instanceof SafetyError) return inner;
+  if (isSafetyStop(inner)) return inner;
   if (outer.kind === "returned") return outer;
   const error = errorOf(outer);
   if (error instanceof SafetyError) return { kind: "threw", error, acted: inner.kind !== "transient" };
@@ -145,9 +145,13 @@ async function invoke(scope: Scope, { call, tool, args }: Ticket, outer: Control
 
   // What a tool throws once we have aborted it proves nothing: its request may be on its way still.
   const { stop, aborted } = control;
-  if (!aborted || !stop || outcome.kind === "returned") return outcome;
+  if (!aborted || !stop || outcome.kind === "returned" || isSafetyStop(outcome)) return outcome;
   if (stop.why.kind !== "timeout" || outer.aborted) return { kind: "stopped", stop };
   return { kind: "unknown", reason: `It timed out after ${timeoutMs} ms.`, isOver: false };
+}
+
+export function isSafetyStop(outcome: Outcome): boolean {
+  return outcome.kind === "threw" && outcome.error instanceof SafetyError;
 }
 
 function outcomeOf(error: unknown, acted: boolean): Outcome {

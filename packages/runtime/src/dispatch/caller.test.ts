@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { externalTool, SafetyError, TransientError } from "@nonoka/core";
+import { externalTool, OutcomeUnknownError, SafetyError, TransientError } from "@nonoka/core";
 import { agentTool } from "@nonoka/runtime";
 import { byTurn, calls } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
@@ -87,7 +87,7 @@ describe("callTool", () => {
     expect((await recordsOf(runner, "s")).filter(isResult).map(({ tool }) => tool)).toEqual(["slow", "outer"]);
   });
 
-  it("puts a parent in doubt if what it called is, though it catches that, and one retry settles both", async () => {
+  it("holds a parent while what it called is in doubt, though it catches that", async () => {
     const log = [];
     const run = (_, ctx) => ctx.callTool("lookup").then(() => ctx.callTool("pay").catch(() => "The payment failed."));
     const outer = spy("outer", [], { run, execution: { idempotent: true } });
@@ -100,15 +100,13 @@ describe("callTool", () => {
 
     const paused = await runner.resume(agent, "s");
 
-    expect(paused.pending).toMatchObject([
-      { kind: "in_doubt", tool: "outer", reason: expect.stringContaining("pay"), idempotencyKey: log[0] },
-    ]);
+    expect(paused.pending).toMatchObject([{ kind: "in_doubt", tool: "pay", idempotencyKey: log[0] }]);
     expect(log).toHaveLength(1);
     expect((await runner.resume(agent, "s", decideAll(paused, { type: "retry" }))).status).toBe("completed");
     expect(log).toHaveLength(2);
   });
 
-  it("tells the model what a failed parent had done, and pauses its repeat, which then has the same keys", async () => {
+  it("tells the model what a failed parent had done, and pauses its repeat, and the repeat of each effect in it", async () => {
     const keys = [];
     const checkout = (_, ctx) =>
       ctx.callTool("pay", { n: 7 }).then(() => Promise.reject(new TransientError("Mail is down.")));
@@ -121,8 +119,8 @@ describe("callTool", () => {
 
     expect(resultsSeen(model)[0]).toMatch(/^outer failed: Mail is down.*already made.*- pay \{"n":7\}/s);
     expect([paused.pending[0].kind, keys.length]).toEqual(["in_doubt", 1]);
-    await runner.resume(agent, paused.sessionId, decideAll(paused, { type: "retry" }));
-    expect(keys).toEqual([keys[0], keys[0]]);
+    const again = await runner.resume(agent, paused.sessionId, decideAll(paused, { type: "retry" }));
+    expect([again.pending, keys.length]).toMatchObject([[{ tool: "pay", idempotencyKey: keys[0] }], 1]);
   });
 
   it("lets a running tool make its calls while the run is being suspended", async () => {
@@ -145,5 +143,49 @@ describe("callTool", () => {
 
   it("does not crash the process when a call that nobody awaits fails", async () => {
     expect((await run({ run: (_, ctx) => void ctx.callTool("missing") })).result.status).toBe("completed");
+  });
+
+  it("asks about each call in doubt under its own key, then about a parent that is not idempotent, and goes on", async () => {
+    const [log, keys] = [[], {}];
+    const effect = (name) =>
+      spy(name, log, { run: (_, ctx) => Object.assign(keys, { [name]: ctx.idempotencyKey }) && name });
+    const order = (_, ctx) => Promise.all([ctx.callTool("mail"), ctx.callTool("pay")]).then(() => ctx.callTool("ship"));
+    const agent = agentWith({ tools: [spy("outer", [], { run: order }), ...["mail", "pay", "ship"].map(effect)] });
+    const { runner, model } = setUp(script, { checkpoint: await interrupt(agent, script, isResult) });
+
+    const inner = await runner.resume(agent, "s");
+    expect(inner.pending.map(({ tool, idempotencyKey }) => [tool, idempotencyKey])).toEqual(Object.entries(keys));
+    const outer = await runner.resume(agent, "s", decideAll(inner, { type: "result", result: "found" }));
+    expect(outer.pending).toMatchObject([{ tool: "outer", reason: expect.stringMatching(/- mail.*- pay/s) }]);
+    await runner.resume(agent, "s", decideAll(outer, { type: "retry" }));
+
+    expect([log, resultsSeen(model)]).toEqual([["mail", "pay", "ship"], ["ship"]]);
+  });
+
+  it.each([{}, { onInDoubt: "report" }])(
+    "makes no further call for a parent that catches the doubt of a %o tool",
+    async (options) => {
+      const log = [];
+      const pay = spy("pay", log, { run: () => Promise.reject(new OutcomeUnknownError("Lost.")), ...options });
+
+      const { result } = await run({ run: (_, ctx) => ctx.callTool("pay").catch(() => ctx.callTool("pay")) }, pay);
+
+      expect([result.pending.map(({ tool }) => tool), log]).toEqual([["pay"], ["pay"]]);
+    },
+  );
+
+  it("obeys a SafetyError that is thrown beside a call in doubt, and guards that call", async () => {
+    const pay = spy("pay", [], { run: () => Promise.reject(new OutcomeUnknownError("Lost.")) });
+    const { result, runner } = await run(
+      { run: (_, ctx) => ctx.callTool("pay").catch(() => Promise.reject(new SafetyError("Stop."))) },
+      pay,
+    );
+
+    expect(result.termination.reason).toBe("safety");
+    expect((await recordsOf(runner, "s")).find(isResult)).toMatchObject({
+      tool: "pay",
+      status: "unknown",
+      pausesRepeat: true,
+    });
   });
 });

@@ -23,6 +23,8 @@ export class Caller {
   readonly #underWay: Promise<unknown>[] = [];
   #made: MadeCalls | undefined;
   #stop: Stop | undefined;
+  /** Once a call waits, no later one overtakes it, not even one that would make up for its "failure". */
+  #waiting: Error | undefined;
   #closed = false;
 
   constructor(scope: Scope, maker: Maker) {
@@ -60,29 +62,28 @@ export class Caller {
 
   async #call(scope: Scope, named: string | Capability, args: unknown): Promise<unknown> {
     scope.control.check();
+    if (this.#waiting) throw this.#waiting;
     const tool = typeof named === "string" ? scope.toolset.byName.get(named) : named;
     this.#made ??= new MadeCalls(scope, this.#maker);
     const call = this.#made.claim(typeof named === "string" ? named : named.name, JSON.stringify(args));
     if (!call.result) await carryOut(scope, call, this.#confine(call, tool, await gate(scope, call, tool)));
     if (call.result) return unwrap(call.result);
-    if (this.#maker.parent) throw new OutcomeUnknownError(`The outcome of ${call.tool} is unknown.`);
-    throw new Stop({ kind: "pause" });
+    this.#waiting = this.#maker.parent
+      ? new OutcomeUnknownError(`The outcome of ${call.tool} is unknown.`)
+      : new Stop({ kind: "pause" });
+    throw this.#waiting;
   }
 
-  /** A tool is in the middle of running, so nothing that it calls can wait for days. */
+  /** A tool is in the middle of running, so it may not call what is meant to wait. Doubt cannot be helped. */
   #confine(call: Call, tool: Capability | undefined, verdict: Verdict): Verdict {
     const { parent } = this.#maker;
     if (!parent || !tool || "result" in verdict || hasBegunToAct(this.#scope.journal.session, call)) return verdict;
     if (parent.execution?.readOnly && !tool.execution.readOnly) {
       return { result: told("rejected", `${parent.tool} is readOnly, so it cannot call ${tool.name}, which is not.`) };
     }
-    if ("ticket" in verdict && !isReentrant(tool)) return verdict;
-    const why = "wait" in verdict && verdict.wait.reason ? ` ${verdict.wait.reason}` : "";
+    if ("ticket" in verdict ? !isReentrant(tool) : verdict.wait.kind === "in_doubt") return verdict;
     return {
-      result: told(
-        "rejected",
-        `${tool.name} could pause the run, so it cannot be called from inside another tool.${why}`,
-      ),
+      result: told("rejected", `${tool.name} could pause the run, so it cannot be called from inside another tool.`),
     };
   }
 }

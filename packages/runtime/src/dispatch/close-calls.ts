@@ -2,15 +2,22 @@ import { type Call, type CallResult, isInDoubt, type Session } from "@nonoka/cor
 import type { Journal } from "../journal/journal.js";
 import { finishRecord, told } from "./finish.js";
 
-/** Gives every open call at or below `path` a result that says what is known of it, so that the history can be sent again. */
-export function closeOpenCalls(journal: Journal, because: string, path: readonly string[] = []): Call[] {
-  const open = Object.values(journal.session.calls).filter(
-    (call) => !call.result && call.path[path.length - 1] === path.at(-1),
-  );
+/** Gives open calls a result that says what is known of each, so that the history can be sent again. All, by default. */
+export function closeOpenCalls(
+  journal: Journal,
+  because: string,
+  isClosed: (call: Call) => boolean = () => true,
+): Call[] {
+  const open = Object.values(journal.session.calls).filter((call) => !call.result && isClosed(call));
   // Innermost first: closing a call forgets the calls below it.
   for (const call of open.reverse())
     journal.stage(finishRecord(call, { ...closingResult(journal.session, call, because), interrupted: true }));
   return open;
+}
+
+/** Nested calls and a sub-agent's, at any depth. */
+export function isBelow({ id }: Call): (call: Call) => boolean {
+  return (call) => call.id.startsWith(`${id}.`) || call.path.includes(id);
 }
 
 function closingResult(session: Session, call: Call, because: string): CallResult {

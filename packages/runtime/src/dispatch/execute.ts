@@ -1,13 +1,18 @@
-import type { CallResult } from "@nonoka/core";
+import { type Call, type CallResult, hasBegunToAct, nestedDoubts } from "@nonoka/core";
 import { isKnownDead } from "../journal/lease.js";
 import { retryDelay } from "../run/backoff.js";
 import type { Scope } from "../run/scope.js";
 import { Stop } from "../run/stop.js";
 import { attempt, isReentrant, type Outcome } from "./attempt.js";
+import { closeOpenCalls, isBelow } from "./close-calls.js";
+import { dispatch } from "./dispatch.js";
 import { finishCalls } from "./finish.js";
 import { judge } from "./judge.js";
+import { describeEffects } from "./repeats.js";
 import { reparsed, type Ticket } from "./ticket.js";
 import { stageWait } from "./wait.js";
+
+const INTERRUPTED = "It was interrupted while it was running.";
 
 /** Attempts a call until it has a result or has to wait. A call found with a start marker begins in doubt. */
 export async function execute(scope: Scope, gated: Ticket): Promise<void> {
@@ -22,14 +27,25 @@ export async function execute(scope: Scope, gated: Ticket): Promise<void> {
 
     if ("result" in next) {
       assertNoChildLeft(scope, ticket, next.result);
+      if (call.nested) closeOpenCalls(journal, "the tool that made it had ended", isBelow(call));
       return finishCalls(scope, [[call, next.result]]);
     }
-    if ("doubt" in next) return stageWait(scope, { call, tool, kind: "in_doubt", text, ...next.doubt });
-    if ("paused" in next) return;
+    if ("doubt" in next)
+      return stageWait(scope, {
+        call,
+        tool,
+        kind: "in_doubt",
+        text,
+        reason: explain(call, next.doubt.reason),
+        isOver: next.doubt.isOver,
+      });
+    if ("waitsBelow" in next) return showNestedDoubts(scope, call);
 
     const mayHaveLanded = next.mayHaveLanded || undefined;
     journal.stage({ type: "tool_retrying", path, callId: call.id, tool: call.tool, reason: next.retry, mayHaveLanded });
     await journal.commit();
+    // It is known to have done nothing, and the policy may have changed since it was let through.
+    if (inherited && !hasBegunToAct(journal.session, call)) return dispatch(scope, call, tool);
     if (delayMs) await control.sleep(delayMs);
   }
 }
@@ -37,7 +53,29 @@ export async function execute(scope: Scope, gated: Ticket): Promise<void> {
 function inheritedDoubt({ env }: Scope, { call, tool }: Ticket): Outcome | undefined {
   if (!call.marker || isReentrant(tool)) return undefined;
   const isOver = call.marker.isOver === true || isKnownDead(env.store, call.marker.holder);
-  return { kind: "unknown", reason: call.pending?.reason ?? "The process stopped while it was running.", isOver };
+  return { kind: "unknown", reason: call.pending?.reason ?? INTERRUPTED, isOver, isInherited: true };
+}
+
+/** Each is a question of its own, with its own key. */
+function showNestedDoubts(scope: Scope, parent: Call): void {
+  for (const call of nestedDoubts(scope.journal.session, parent).filter(({ pending }) => !pending)) {
+    stageWait(scope, {
+      call,
+      tool: undefined,
+      kind: "in_doubt",
+      text: call.arguments,
+      reason: explain(call, INTERRUPTED),
+    });
+  }
+}
+
+function explain({ effects, pending }: Call, reason: string): string {
+  if (!effects || pending) return reason;
+  return [
+    reason,
+    ...describeEffects(effects),
+    "A retry gets their recorded results, and does not make them again.",
+  ].join("\n");
 }
 
 /** If middleware has kept a sub-agent from going on, a result would drop all that is open inside it. */

@@ -1,8 +1,17 @@
-import type { Agent, Call, CallResult, CallStatus, RecordDraft, Termination } from "@nonoka/core";
+import {
+  type Agent,
+  type Call,
+  type CallResult,
+  type CallStatus,
+  isInDoubt,
+  type RecordDraft,
+  type Termination,
+} from "@nonoka/core";
 import { finishedCall } from "../journal/evidence.js";
 import { notify } from "../run/emit.js";
 import type { Scope } from "../run/scope.js";
 import { Stop } from "../run/stop.js";
+import { describeEffects } from "./repeats.js";
 
 const MAX_MESSAGE_LENGTH = 20_000;
 
@@ -43,17 +52,17 @@ export function finishRecord(call: Call, result: CallResult, agent?: Agent): Rec
 
 /** A call that did not succeed may still have done something, which must neither go unsaid nor silently happen twice. */
 function noteWhatWasDone(call: Call, result: CallResult): void {
-  // A receipt shows that the tool ran, and says nothing of how far it got.
-  if (result.receipt && !call.execution?.readOnly && (call.marker || call.mayHaveLanded)) result.mayHaveActed = true;
-  // A plan or an extension has no model to warn.
+  // A plan or an extension has no model to warn of a tool that threw.
   if (result.mayHaveActed && (call.step !== undefined || call.helper !== undefined)) result.pausesRepeat = true;
-  if (!call.effects || result.status === "ok") return;
+  // A receipt shows that the tool ran, and says nothing of how far it got. A plan would simply run it again.
+  if (result.receipt && isInDoubt(call) && (call.step !== undefined || result.status !== "ok")) {
+    result.mayHaveActed = true;
+    if (call.step !== undefined) result.pausesRepeat = true;
+  }
+  const effects = [...(call.earlierEffects ?? []), ...(call.effects ?? [])];
+  if (effects.length === 0 || result.status === "ok") return;
   result.pausesRepeat = true;
-  result.notes = [
-    ...(result.notes ?? []),
-    "It had already made these calls, which have side effects:",
-    ...call.effects.map((effect) => `- ${effect}`),
-  ];
+  result.notes = [...(result.notes ?? []), ...describeEffects(effects)];
 }
 
 /** A call's path as records have it. */

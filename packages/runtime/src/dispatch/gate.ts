@@ -1,8 +1,8 @@
-import { isDeepStrictEqual } from "node:util";
-import { type Call, type CallResult, type Capability, excerpt, hasBegunToAct, repeats } from "@nonoka/core";
+import { type Call, type CallResult, type Capability, excerpt, hasBegunToAct } from "@nonoka/core";
 import type { Scope } from "../run/scope.js";
 import { told } from "./finish.js";
 import { approvalReason, intercept } from "./policy.js";
+import { findRepeat, mayRepeat } from "./repeats.js";
 import type { Ticket } from "./ticket.js";
 import { fingerprintOf } from "./toolset.js";
 import { validateArguments } from "./validation.js";
@@ -28,8 +28,10 @@ export async function gate(scope: Scope, call: Call, tool: Capability | undefine
 
   const verdict = isUnguarded(scope, ticket) ? { ticket } : await applyPolicy(scope, ticket);
   if (!("ticket" in verdict)) return verdict;
-  const repeated = scope.journal.session.unresolved.length > 0 ? await repeatedKey(scope, verdict.ticket) : undefined;
-  return holdIfNeeded(verdict.ticket, repeated);
+  const repeat = mayRepeat(scope, call) ? await findRepeat(scope, verdict.ticket) : undefined;
+  if (repeat) return { wait: repeat };
+  if (call.pending?.kind === "in_doubt") return { wait: { call, tool, kind: "in_doubt", text: call.arguments } };
+  return tool.external ? { wait: { call, tool, kind: "external", text: verdict.ticket.text } } : verdict;
 }
 
 function isUnguarded({ env, agent, parent }: Scope, { call, tool }: Ticket): boolean {
@@ -57,29 +59,6 @@ async function applyPolicy(scope: Scope, proposed: Ticket): Promise<Verdict> {
   if (reason === undefined && !wasAsked) return { ticket };
   const changed = call.approval && "The tool or its arguments changed after it was approved.";
   return { wait: { call, tool, kind: "approval", text: ticket.text, reason: changed ?? reason } };
-}
-
-/** The key of an unresolved call that asked for the same, as written or once its defaults are filled in. */
-async function repeatedKey(
-  { journal, control }: Scope,
-  { call, tool, text, args }: Ticket,
-): Promise<string | undefined> {
-  if (tool.execution.readOnly || call.attempts > 0) return undefined;
-  for (const earlier of journal.session.unresolved.filter((each) => each.tool === call.tool)) {
-    if (repeats({ tool: call.tool, arguments: text }, earlier)) return earlier.key;
-    const parsed = await control.until(validateArguments(tool, earlier.arguments));
-    if ("value" in parsed && isDeepStrictEqual(parsed.value, args)) return earlier.key;
-  }
-  return undefined;
-}
-
-function holdIfNeeded(ticket: Ticket, repeated: string | undefined): Verdict {
-  const { call, tool, text } = ticket;
-  if (repeated !== undefined || call.pending?.kind === "in_doubt") {
-    const reason = "The same call was made before. It did not succeed, but may have had effects.";
-    return { wait: { call, tool, kind: "in_doubt", text, reason, key: repeated ?? call.key } };
-  }
-  return tool.external ? { wait: { call, tool, kind: "external", text } } : { ticket };
 }
 
 /** A call that may have taken effect must not be passed off as a mere mistake because its tool has since changed. */

@@ -1,7 +1,7 @@
-import { type CallResult, messageOf, nestedDoubt, type Recovery, SafetyError } from "@nonoka/core";
+import { type CallResult, messageOf, nestedDoubts, type Recovery, SafetyError } from "@nonoka/core";
 import { warn } from "../run/emit.js";
 import type { Scope } from "../run/scope.js";
-import type { Outcome } from "./attempt.js";
+import { isSafetyStop, type Outcome } from "./attempt.js";
 import { told } from "./finish.js";
 import { resultOf } from "./results.js";
 import { reparsed, runContext, type Ticket } from "./ticket.js";
@@ -10,8 +10,8 @@ export type Next =
   | { result: CallResult }
   | { retry: string; mayHaveLanded: boolean }
   | { doubt: Doubt }
-  /** Something inside a sub-agent waits. */
-  | { paused: true };
+  /** Something below it waits, or has to: a nested call, or one of a sub-agent's. */
+  | { waitsBelow: true };
 
 /** `isOver`: no attempt can still land, which is what lets `recover`'s "not done" count. */
 type Doubt = { reason: string; isOver: boolean };
@@ -21,12 +21,22 @@ const MAY_HAVE_HAPPENED = "Its effect may have happened all the same. Check befo
 /** Decides what follows an attempt. A tool runs again only where that cannot repeat an effect. */
 export function judge(scope: Scope, ticket: Ticket, attempted: Outcome, mayRetry: boolean): Next | Promise<Next> {
   const { call, tool } = ticket;
-  const outcome = call.nested ? withNestedDoubt(scope, ticket, attempted) : attempted;
+  const doubts =
+    call.nested && attempted.kind !== "stopped" && !isSafetyStop(attempted)
+      ? nestedDoubts(scope.journal.session, call)
+      : [];
+  const isInherited = attempted.kind === "unknown" && attempted.isInherited;
+  // A tool cannot make a call in doubt go away by catching its error.
+  if (!isInherited && doubts.some(({ pending }) => pending)) return { waitsBelow: true };
+  const outcome: Outcome =
+    doubts.length > 0 && attempted.kind !== "unknown"
+      ? { kind: "unknown", reason: "A call that it made is in doubt.", isOver: true }
+      : attempted;
   switch (outcome.kind) {
     case "returned":
       return { result: resultOf(call.id, outcome.value) };
     case "stopped":
-      if (outcome.stop.why.kind === "pause") return { paused: true };
+      if (outcome.stop.why.kind === "pause") return { waitsBelow: true };
       throw outcome.stop;
     case "transient":
       if (mayRetry) return { retry: outcome.reason, mayHaveLanded: false };
@@ -41,21 +51,19 @@ export function judge(scope: Scope, ticket: Ticket, attempted: Outcome, mayRetry
   }
 }
 
-/** A tool cannot make a call in doubt go away by catching its error. */
-function withNestedDoubt({ journal }: Scope, { call }: Ticket, outcome: Outcome): Outcome {
-  const doubted = nestedDoubt(journal.session, call);
-  if (!doubted || outcome.kind === "stopped") return outcome;
-  const isOver = outcome.kind !== "unknown" || outcome.isOver;
-  return { kind: "unknown", reason: `The outcome of ${doubted.tool}, which it called, is unknown.`, isOver };
-}
-
 function judgeError(scope: Scope, ticket: Ticket, error: unknown, acted: boolean): Next | Promise<Next> {
   const { call, tool } = ticket;
   const message = messageOf(error);
   const failed = `${tool.name} failed: ${message}`;
   const mayHaveActed = acted || call.mayHaveLanded || undefined;
   if (error instanceof SafetyError)
-    return { result: { ...told("error", failed, { reason: "safety", message }), mayHaveActed } };
+    return {
+      result: {
+        ...told("error", failed, { reason: "safety", message }),
+        mayHaveActed,
+        pausesRepeat: call.mayHaveLanded,
+      },
+    };
   if (call.mayHaveLanded)
     return settle(
       scope,
@@ -91,15 +99,14 @@ async function settle(scope: Scope, ticket: Ticket, doubt: Doubt, mayRetry: bool
   const { call, tool } = ticket;
   const { reason, isOver } = doubt;
   const recovery = await askRecover(scope, ticket);
-  if (recovery?.outcome === "done") return { result: resultOf(call.id, recovery.result) };
-
+  const isNotDone = recovery?.outcome === "not_done" && isOver;
   // `recover` speaks for the tool's own effect. A call that it made guards itself when the tool runs again.
-  const isClear = !nestedDoubt(scope.journal.session, call);
-  if (recovery?.outcome === "not_done" && isOver) {
-    if (mayRetry && (isClear || !call.pending)) return { retry: reason, mayHaveLanded: false };
-    if (isClear) return { result: told("error", `${tool.name} failed, and did not take effect: ${reason}`) };
-  }
-  const hasModel = call.step === undefined && call.helper === undefined;
+  if (isNotDone && mayRetry) return { retry: reason, mayHaveLanded: false };
+  if (nestedDoubts(scope.journal.session, call).length > 0) return { waitsBelow: true };
+  if (recovery?.outcome === "done") return { result: resultOf(call.id, recovery.result) };
+  if (isNotDone) return { result: told("error", `${tool.name} failed, and did not take effect: ${reason}`) };
+
+  const hasModel = call.step === undefined && call.helper === undefined && call.parent === undefined;
   if (tool.onInDoubt !== "report" || !hasModel) return { doubt };
   return { result: told("unknown", `The outcome of ${tool.name} is unknown: ${reason}\n${MAY_HAVE_HAPPENED}`) };
 }

@@ -1,5 +1,4 @@
-import { argumentsOf, type Call, callOf, canonicalJson, NonokaError, pointOf } from "@nonoka/core";
-import { digest } from "../journal/digest.js";
+import { type Call, callOf, canonicalArguments, NonokaError, pointOf } from "@nonoka/core";
 import type { Scope } from "../run/scope.js";
 
 export type Maker = { parent: Call; helper?: undefined } | { helper: string; parent?: undefined };
@@ -34,13 +33,13 @@ export class MadeCalls {
   claim(tool: string, text: string): Call {
     const request = requestOf(tool, text);
     const occurrence = this.#claims.get(request) ?? 0;
-    const call = this.#recorded.get(request)?.[occurrence] ?? this.#open(tool, text, `${request}-${occurrence}`);
+    const call = this.#recorded.get(request)?.[occurrence] ?? this.#open(tool, text);
     this.#claims.set(request, occurrence + 1);
     this.#unclaimedEffects.get(tool)?.delete(call);
     return call;
   }
 
-  #open(tool: string, text: string, name: string): Call {
+  #open(tool: string, text: string): Call {
     if (this.#unclaimedEffects.get(tool)?.size) {
       throw new NonokaError(
         "tool_failed",
@@ -50,13 +49,11 @@ export class MadeCalls {
     const { journal, path } = this.#scope;
     const { parent, helper } = this.#maker;
     const callId = parent ? `${parent.id}.${(parent.nested?.length ?? 0) + 1}` : `c${journal.session.length}`;
-    // By what it asks, so that a repeat which takes its parent's key over also gives each of these calls the same again.
-    const key = parent && `${parent.key}.${name}`;
-    journal.stage({ type: "tool_requested", path, callId, tool, arguments: text, parent: parent?.id, helper, key });
+    journal.stage({ type: "tool_requested", path, callId, tool, arguments: text, parent: parent?.id, helper });
     return callOf(journal.session, callId);
   }
 }
 
 function requestOf(tool: string, text: string): string {
-  return digest(`${tool} ${canonicalJson(argumentsOf({ arguments: text }))}`).slice(0, 16);
+  return `${tool} ${canonicalArguments(text)}`;
 }

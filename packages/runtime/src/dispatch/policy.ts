@@ -1,4 +1,11 @@
-import { type ApprovalRule, type Awaitable, type CallResult, messageOf, repeats, SafetyError } from "@nonoka/core";
+import {
+  type ApprovalRule,
+  type Awaitable,
+  type CallResult,
+  messageOf,
+  SafetyError,
+  sameArguments,
+} from "@nonoka/core";
 import { warn } from "../run/emit.js";
 import { lineage, type Scope } from "../run/scope.js";
 import { told } from "./finish.js";
@@ -31,7 +38,7 @@ export async function intercept(scope: Scope, proposed: Ticket): Promise<Interce
 }
 
 async function rewrite(ticket: Ticket, text: string): Promise<Ticket> {
-  if (repeats({ tool: "", arguments: text }, { tool: "", arguments: ticket.text })) return ticket;
+  if (sameArguments(text, ticket.text)) return ticket;
   const parsed = await validateArguments(ticket.tool, text);
   if ("fault" in parsed) throw new Error(`it gave invalid arguments (${parsed.fault})`);
   return { ...ticket, text, args: parsed.value };

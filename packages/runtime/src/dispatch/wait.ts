@@ -12,14 +12,16 @@ export interface Wait {
   text: string;
   reason?: string | undefined;
   isOver?: boolean;
-  /** The key of the earlier call that this one repeats. */
-  key?: string;
+  /** The earlier call that this one repeats, and its key if this one takes that over. */
+  repeats?: string | undefined;
+  key?: string | undefined;
 }
 
 /** Makes the call pending. One that already waits for the same thing keeps its id. */
-export function stageWait({ journal, path }: Scope, { call, tool, kind, text, reason, isOver, key }: Wait): void {
-  // A call made inside a tool is not shown: its doubt becomes that tool's.
-  if (call.parent !== undefined) return;
+export function stageWait(
+  { journal, path }: Scope,
+  { call, tool, kind, text, reason, isOver, repeats, key }: Wait,
+): void {
   const fingerprint = tool ? fingerprintOf(tool) : "";
   if (call.pending?.kind === kind && (kind !== "approval" || call.pending.fingerprint === fingerprint)) return;
   // The digest keeps an answer that was meant for another session, or for other arguments, from fitting this one.
@@ -36,6 +38,7 @@ export function stageWait({ journal, path }: Scope, { call, tool, kind, text, re
     execution: (call.attempts > 0 ? call.execution : tool?.execution) ?? {},
     reason: reason || undefined,
     attemptOver: isOver || undefined,
+    repeats,
     key,
   });
 }

@@ -11,8 +11,8 @@ import {
   NonokaError,
   own,
   type PendingKind,
-  repeats,
   type Session,
+  sameArguments,
 } from "@nonoka/core";
 import { decodeOutput } from "../dispatch/encoding.js";
 import { finishRecord, pathOf, told } from "../dispatch/finish.js";
@@ -116,7 +116,7 @@ async function rule(root: Agent, session: Session, call: Call, pendingId: string
     const parsed = tool && (await validateArguments(tool, text));
     if (parsed && "fault" in parsed)
       throw invalid(pendingId, `has arguments that ${call.tool} does not accept: ${parsed.fault}`);
-    if (!repeats(call, { tool: call.tool, arguments: text })) ruling.arguments = text;
+    if (!sameArguments(call.arguments, text)) ruling.arguments = text;
   }
   return ruling;
 }

@@ -16,6 +16,7 @@ import { SendableHistory } from "../gateway/sendable-history.js";
 import { emit, isStreaming } from "../run/emit.js";
 import type { Scope } from "../run/scope.js";
 import { Stop } from "../run/stop.js";
+import { settleStrays } from "../steering/strays.js";
 import { stageBriefing } from "./briefing.js";
 
 const MAX_CUT_OFFS = 3;
@@ -24,6 +25,7 @@ const MAX_CUT_OFFS = 3;
 export async function askModel(scope: Scope): Promise<void> {
   const { agent, journal, thread, path } = scope;
   const { toolsDisabled } = thread.run;
+  if (thread.run.helpers.compaction) settleStrays(scope, thread.run.helpers.compaction.calls);
   stageBriefing(scope);
   const question: Question = {
     models: agent.models,

@@ -22,9 +22,9 @@ export async function runToEnd(
       await work(scope);
       isDone = true;
       await steer(scope, "afterRun");
-      await settleStrays(scope, helperCallsOf(run));
     }
     const termination = run.concluded?.termination;
+    if (!termination) settleStrays(scope, helperCallsOf(run));
     return termination && Stop.fail(termination.reason, termination.message);
   } catch (error) {
     // What was thrown may be only a symptom of the stop, such as an aborted request.

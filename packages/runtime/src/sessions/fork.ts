@@ -28,13 +28,14 @@ export async function forkSession(env: Environment, sourceId: string, options: F
     if (!journal || lease.length > 0)
       throw new NonokaError("invalid_argument", `The id "${sessionId}" is taken. Give the fork another.`);
     const forkedFrom = { sessionId: sourceId, length: records.length + 1 };
-    journal.stage({ ...created, format: JOURNAL_FORMAT, nonce: randomUUID(), forkedFrom });
+    journal.stage({ ...created, format: JOURNAL_FORMAT, forkedFrom });
     for (const record of records) journal.stage(record, record.at);
     if (journal.session.root.run.status === "running") {
       // As a resume, so that the time since the original's last record is not counted against the copy.
       journal.stage({ type: "run_resumed", format: JOURNAL_FORMAT, holder: "", takeover: false });
       journal.stage({ type: "run_paused", pending: [] });
     }
+    journal.stage({ type: "session_forked", nonce: randomUUID() });
     await journal.commitAndRelease();
     return sessionId;
   } finally {

@@ -170,6 +170,10 @@ describe("extensions", () => {
     const paused = await runner.resume(agentWith(), "s");
 
     expect(paused.pending).toMatchObject([{ kind: "in_doubt", tool: "pay" }]);
+    expect((await runner.resume(agentWith({ extensions: [{ name: "last", afterRun() {} }] }), "s")).pending).toEqual(
+      paused.pending,
+    );
+    expect((await runner.resume(agentWith(), "s")).pending).toEqual(paused.pending);
     expect((await runner.resume(agentWith(), "s", decideAll(paused, { type: "retry" }))).data).toBe("Done.");
   });
 

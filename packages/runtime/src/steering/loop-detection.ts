@@ -1,4 +1,4 @@
-import { type Call, callOf, canonicalJson, type RecordedDecision, repeats } from "@nonoka/core";
+import { type Call, callOf, canonicalJson, type RecordedDecision, sameArguments } from "@nonoka/core";
 import type { Scope } from "../run/scope.js";
 
 const NAME = "nonoka:loops";
@@ -43,6 +43,12 @@ function isSameBatch(calls: readonly Call[], earlier: readonly Call[]): boolean 
 function isSameCall(call: Call, earlier: Call): boolean {
   const [now, then] = [call.result?.output, earlier.result?.output];
   const isExpected = call.execution?.pagination && call.result?.status === "ok";
-  if (isExpected || now?.text !== then?.text || !repeats(call, earlier)) return false;
+  if (
+    isExpected ||
+    now?.text !== then?.text ||
+    call.tool !== earlier.tool ||
+    !sameArguments(call.arguments, earlier.arguments)
+  )
+    return false;
   return canonicalJson(now?.media) === canonicalJson(then?.media);
 }

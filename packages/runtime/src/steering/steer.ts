@@ -55,7 +55,7 @@ async function consultAll(
     answer = recorded.replacementContent ?? answer;
   }
   const { helpers, reply } = scope.thread.run;
-  if (helpers[point]) await settleStrays(scope, helpers[point].calls);
+  settleStrays(scope, helpers[point]?.calls);
   if (reply && answer !== reply.text) await assertFitsOutput(scope, answer);
 
   journal.stage({ type: "loop_steered", path, point, decisions, termination });

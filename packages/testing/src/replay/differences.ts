@@ -1,4 +1,4 @@
-import { argumentsOf, type Briefing, canonicalJson, type TerminationReason } from "@nonoka/core";
+import { type Briefing, canonicalArguments, canonicalJson, type TerminationReason } from "@nonoka/core";
 import type { RecordedCall, RecordedRun } from "./recording.js";
 import { END_OF_RECORDING } from "./stand-in.js";
 
@@ -93,9 +93,8 @@ function briefingParts(briefing: Briefing | undefined): Map<string, string> {
 
 /** Undefined for a call that the run never got to. */
 function fateOf({ shown, ran, result, arguments: text }: RecordedCall): string | undefined {
-  const args = (json: string): string => canonicalJson(argumentsOf({ arguments: json }));
-  if (shown) return `It needs approval for ${args(shown)}.`;
-  if (ran) return `It runs with ${args(text)}.`;
+  if (shown) return `It needs approval for ${canonicalArguments(shown)}.`;
+  if (ran) return `It runs with ${canonicalArguments(text)}.`;
   if (result?.status === "rejected") return "It is denied.";
   return result?.status === "error" ? "It is refused, for its tool or its arguments." : undefined;
 }

@@ -1,5 +1,5 @@
 import {
-  argumentsOf,
+  canonicalArguments,
   canonicalJson,
   type Decision,
   type Middleware,
@@ -90,9 +90,7 @@ export class StandIn {
     if (known) return known;
     const index = new Map<string, RecordedCall[]>();
     for (const call of [...run.calls.values()].filter(({ ran, shown }) => ran || shown).reverse()) {
-      const spellings = [call.shown ?? call.arguments, call.arguments].map((text) =>
-        canonicalJson(argumentsOf({ arguments: text })),
-      );
+      const spellings = [call.shown ?? call.arguments, call.arguments].map(canonicalArguments);
       for (const key of new Set([call.tool, ...spellings.map((args) => `${call.tool} ${args}`)])) {
         if (!index.get(key)?.push(call)) index.set(key, [call]);
       }

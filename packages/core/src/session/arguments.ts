@@ -1,0 +1,19 @@
+import { canonicalJson } from "../json/json.js";
+
+/** A call's arguments as a value, or their raw text if they are not JSON. */
+export function argumentsOf(call: { arguments: string }): unknown {
+  try {
+    return JSON.parse(call.arguments);
+  } catch {
+    return call.arguments;
+  }
+}
+
+/** The same text for the same arguments, however they are spelt. */
+export function canonicalArguments(text: string): string {
+  return canonicalJson(argumentsOf({ arguments: text }));
+}
+
+export function sameArguments(a: string, b: string): boolean {
+  return a === b || canonicalArguments(a) === canonicalArguments(b);
+}

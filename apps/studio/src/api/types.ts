@@ -1,4 +1,4 @@
-import type { JournalRecord, Json, PendingCall, SessionRow, StepState, Termination } from "@nonoka/core";
+import type { JournalRecord, Json, PendingCall, SessionRow, Termination, ToolOutput } from "@nonoka/core";
 
 export type SessionInfo = Omit<SessionRow, "lease"> & { interrupted: boolean };
 
@@ -37,7 +37,12 @@ export interface PlanGraph {
 
 export interface StepDetail {
   args: Json;
-  state?: StepState;
+  output?: ToolOutput;
+  reason?: string;
+}
+
+export function isOpen({ status }: SessionInfo): boolean {
+  return status === "running" || status === "paused";
 }
 
 export function statusOf({ status, interrupted }: SessionInfo): string {

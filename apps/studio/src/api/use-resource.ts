@@ -8,18 +8,21 @@ export interface Resource<T> {
   error?: string | undefined;
 }
 
-interface Freshness {
+interface Freshness<T> {
   /** It is read this often, and after each thing that this page does. */
   everyMs?: number;
   /** It is read again whenever this changes. */
   version?: unknown;
+  /** True of an answer that is not to be read again. */
+  isFinal?(data: T): boolean;
 }
 
 export const POLL_MS = 2000;
 const MIN_GAP_MS = 200;
 
 /** Keeps one path read, with one request at a time. The last answer stays while the next loads or fails. */
-export function useResource<T>(path: string | undefined, { everyMs, version }: Freshness = {}): Resource<T> {
+export function useResource<T>(path: string | undefined, freshness: Freshness<T> = {}): Resource<T> {
+  const { everyMs, version, isFinal } = freshness;
   const [state, setState] = useState<Resource<T> & { path?: string }>({});
   const isStale = useRef(false);
   const changed = useCell(changes);
@@ -42,7 +45,9 @@ export function useResource<T>(path: string | undefined, { everyMs, version }: F
     async function read(path: string): Promise<void> {
       isStale.current = false;
       try {
-        setState({ path, data: await get<T>(path, left.signal) });
+        const data = await get<T>(path, left.signal);
+        setState({ path, data });
+        if (isFinal?.(data)) left.abort();
         dueAt = Date.now() + (everyMs ?? Infinity);
       } catch (error) {
         if (left.signal.aborted) return;
@@ -51,7 +56,11 @@ export function useResource<T>(path: string | undefined, { everyMs, version }: F
       }
     }
     void keepReading(path);
-    return () => left.abort();
+    return () => {
+      left.abort();
+      // On a return to this path, the old answer would offer calls that have since been decided.
+      setState({});
+    };
   }, [path, everyMs]);
 
   return state.path === path ? state : {};

@@ -84,9 +84,26 @@ describe.skipIf(!hasChromium)("deciding", () => {
     expect(project.effects()).toEqual(["refund 1"]);
   });
 
+  it("does not offer an answered call again while the next one loads", async () => {
+    const project = fixtureProject();
+    await project.run("run", "-s", "s", script([["refund", { cents: 1 }]], [["deploy"]], [["refund", { cents: 2 }]]));
+    const { page, visit, button, status, region } = await openStudio(project);
+    await visit("s");
+    await button("Approve").click();
+    await textOf(status).toBe("running");
+    const held = [];
+    await page.route("**/standing", (route) => void held.push(route));
+    project.write("go", "");
+    await textOf(status).toBe("paused");
+    await expect.poll(() => held, { timeout: 40_000 }).toHaveLength(1);
+    expect(await region("Needs approval").count()).toBe(0);
+    await held[0].continue();
+    await textOf(region("Needs approval")).toContain('"cents": 2');
+  });
+
   it.each([
     ["It happened", '"deployed by hand"', "Record the result", "deployed by hand", 1],
-    ["It did not happen", undefined, "Run it again", "deployed", 2],
+    ["Try it again", undefined, "Run it again", "deployed", 2],
     ["Leave it unknown", "No way to tell.", "Reject the call", "outcome is unknown", 1],
   ])("resumes nothing by itself, and settles a call in doubt: %s", async (choice, text, verb, told, effects) => {
     const project = await killedInDeploy();

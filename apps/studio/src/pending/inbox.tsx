@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { sessionPath } from "../api/client.js";
-import { type RecordPage, type SessionInfo, type SessionPage, type Standing, statusOf } from "../api/types.js";
+import { isOpen, type RecordPage, type SessionInfo, type SessionPage, type Standing, statusOf } from "../api/types.js";
 import { POLL_MS, useResource } from "../api/use-resource.js";
 import { isResumable, Resume } from "../runs/session-actions.js";
 import { Notices } from "../session/notices.js";
@@ -13,6 +13,8 @@ import { Time } from "../shell/time.js";
 import { plain } from "../text/plain.js";
 import { PendingCard } from "./pending-card.js";
 
+type GroupStatus = "paused" | "interrupted";
+
 export function Inbox(): JSX.Element {
   return (
     <div class="inbox">
@@ -23,7 +25,7 @@ export function Inbox(): JSX.Element {
   );
 }
 
-function Group({ status }: { status: "paused" | "interrupted" }): JSX.Element {
+function Group({ status }: { status: GroupStatus }): JSX.Element {
   const paging = usePaging();
   const path = `/sessions?status=${status}&limit=20${paging.parameter}`;
   const { data, error } = useResource<SessionPage>(path, { everyMs: POLL_MS });
@@ -40,19 +42,27 @@ function Group({ status }: { status: "paused" | "interrupted" }): JSX.Element {
         </div>
       )}
       {entries.map(({ item, isCurrent }) => (
-        <Entry key={item.id} listed={item} isListed={isCurrent} />
+        <Entry key={item.id} group={status} listed={item} isListed={isCurrent} />
       ))}
       <Pager paging={paging} next={data?.cursor} />
     </>
   );
 }
 
-function Entry({ listed, isListed }: { listed: SessionInfo; isListed: boolean }): JSX.Element {
+interface EntryProps {
+  group: GroupStatus;
+  listed: SessionInfo;
+  /** False once it has left the group's page: it has moved on, or newer sessions have pushed it off. */
+  isListed: boolean;
+}
+
+function Entry({ group, listed, isListed }: EntryProps): JSX.Element {
   const path = isListed ? undefined : sessionPath(listed.id, "records?before=0");
-  const session = useResource<RecordPage>(path, { everyMs: POLL_MS }).data?.session ?? listed;
-  const isPaused = isListed && listed.status === "paused";
+  const session = useResource<RecordPage>(path, { everyMs: POLL_MS, isFinal: hasEnded }).data?.session ?? listed;
+  const belongs = statusOf(session) === group;
+  const isPaused = belongs && group === "paused";
   const standing = useResource<Standing>(isPaused ? sessionPath(listed.id, "standing") : undefined, {
-    version: listed.length,
+    version: session.length,
   });
   const calls = useEverSeen(standing.data?.pending, listed.id);
   return (
@@ -69,13 +79,17 @@ function Entry({ listed, isListed }: { listed: SessionInfo; isListed: boolean })
       {calls.map(({ item, isCurrent }) => (
         <PendingCard key={item.id} session={session} call={item} isWaiting={isCurrent} />
       ))}
-      {isListed && isResumable(session) && (
+      {belongs && isResumable(session) && (
         <div class="actions">
           <Resume session={session} />
         </div>
       )}
     </article>
   );
+}
+
+function hasEnded({ session }: RecordPage): boolean {
+  return !isOpen(session);
 }
 
 /** Keeps what has gone in its place and puts what is new last, so that no other call slides under the pointer. */

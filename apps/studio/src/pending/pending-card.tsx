@@ -30,7 +30,7 @@ const KINDS: Record<PendingKind, { title: string; forms: [FormKind, label: strin
     title: "In doubt",
     forms: [
       ["result", "It happened"],
-      ["retry", "It did not happen"],
+      ["retry", "Try it again"],
       ["reject", "Leave it unknown"],
     ],
   },

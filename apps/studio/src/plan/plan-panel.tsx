@@ -109,8 +109,7 @@ function pixels(sizes: Partial<Box>): Record<string, string> {
 function Step({ sessionId, step }: { sessionId: string; step: GraphStep }): JSX.Element {
   const path = sessionPath(sessionId, `step?${new URLSearchParams({ id: step.id })}`);
   const { data, error } = useResource<StepDetail>(path, { version: step.status });
-  const state = data?.state;
-  const output = state?.status === "ok" ? state.output : undefined;
+  const output = data?.output;
   const result = useMemo(() => (output?.json ? JSON.parse(output.text) : output?.text), [output]);
   return (
     <div class="disclosed">
@@ -121,7 +120,7 @@ function Step({ sessionId, step }: { sessionId: string; step: GraphStep }): JSX.
       <Value label="Needs" value={step.needs.join(", ") || undefined} />
       <Value label="Arguments, as planned" value={data?.args} />
       <Value label="Result" value={result} />
-      <Value label="Reason" value={state && "reason" in state ? state.reason : undefined} />
+      <Value label="Reason" value={data?.reason} />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { defineAgent, Plan, tool } from "@nonoka/core";
 import { describe, expect, it } from "vitest";
 import { hasChromium, textOf } from "../../test/browser.js";
-import { fixtureProject, openStudio, storeOf } from "../../test/studio.js";
+import { fixtureProject, openStudio, script, storeOf } from "../../test/studio.js";
 
 describe.skipIf(!hasChromium)("a plan", () => {
   it("is drawn as its graph, with each step's status in words as it changes", async () => {
@@ -25,6 +25,21 @@ describe.skipIf(!hasChromium)("a plan", () => {
 
     await button("Approve").click();
     await statuses.toBe("ok · lookup\nfailed · lookup\nok · refund\nskipped · lookup\nok · lookup");
+  });
+
+  it("marks a step whose sub-agent failed, though the step stays open for a resume", async () => {
+    const project = fixtureProject();
+    project.write("nonoka.yaml", `${project.read("nonoka.yaml")}  lead: { tools: ["agent:desk"] }\n`);
+    const { page, button, region } = await openStudio(project);
+    const steps = [{ id: "ask", tool: "desk", args: { task: script() } }];
+    await button("New run").click();
+    await page.getByRole("dialog").getByLabel("Agent").selectOption("lead");
+    await page.getByLabel("Kind").selectOption("plan");
+    await page.getByLabel("The plan").fill(JSON.stringify({ objective: "Ask", steps }));
+    await button("Start").click();
+    await textOf(page.locator(".step small")).toBe("failed · desk");
+    await region("Plan").getByRole("button", { name: "1 failed" }).click();
+    await textOf(region("Plan").locator(".disclosed")).toContain("The script has run out.");
   });
 
   it.each([

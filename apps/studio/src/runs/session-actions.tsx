@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useIsMissing } from "../api/agents.js";
 import { post, sessionPath } from "../api/client.js";
-import type { SessionInfo } from "../api/types.js";
+import { isOpen, type SessionInfo } from "../api/types.js";
 import { useAction } from "../api/use-action.js";
 import { Dialog } from "../shell/dialog.js";
 import { Icon } from "../shell/icon.js";
@@ -13,12 +13,11 @@ import { StartDialog } from "./start-dialog.js";
 export function SessionActions({ session }: { session: SessionInfo }): JSX.Element {
   const [dialog, open] = useState<"cancel" | "fork" | "follow-up">();
   const close = (): void => open(undefined);
-  const isOpen = session.status === "running" || session.status === "paused";
   const isMissing = useIsMissing(session.agent);
   return (
     <div class="actions">
       {isResumable(session) && <Resume session={session} />}
-      {!isOpen && !isMissing && (
+      {!isOpen(session) && !isMissing && (
         <button type="button" onClick={() => open("follow-up")}>
           <Icon name="plus" /> Follow up
         </button>
@@ -26,7 +25,7 @@ export function SessionActions({ session }: { session: SessionInfo }): JSX.Eleme
       <button type="button" onClick={() => open("fork")}>
         <Icon name="fork" /> Fork
       </button>
-      {isOpen && (
+      {isOpen(session) && (
         <button type="button" onClick={() => open("cancel")}>
           <Icon name="stop" /> Cancel
         </button>

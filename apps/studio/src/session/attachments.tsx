@@ -9,7 +9,12 @@ export function Attachments({ parts }: { parts: string | readonly ContentPart[] 
     <>
       {media.map(({ mediaType, data, url, filename }, index) =>
         data && /^image\/(png|jpeg|gif|webp)$/.test(mediaType) ? (
-          <img key={index} class="attachment" alt={filename ?? "Attached"} src={`data:${mediaType};base64,${data}`} />
+          <img
+            key={index}
+            class="attachment"
+            alt={plain(filename ?? "Attached")}
+            src={`data:${mediaType};base64,${data}`}
+          />
         ) : (
           <span key={index} class="tag">
             {plain(filename ?? url ?? mediaType)}

@@ -97,12 +97,10 @@ function Reply({ span, scene }: Props): JSX.Element {
 }
 
 function Call({ span, children, scene }: Props): JSX.Element {
-  const { args, result, attachments } = span.details;
+  const { args, result } = span.details;
   const [asked, answered] = useMemo(() => [gistOf(args), gistOf(result)], [args, result]);
-  const outcome = answered || gistOf(scene.window.progress.get(span.id));
-  const finished = attachments
-    ? scene.window.records.find((record) => record.type === "tool_finished" && record.callId === span.id)
-    : undefined;
+  const finished = scene.window.results.get(span.id);
+  const outcome = answered || (!finished && gistOf(scene.window.progress.get(span.id)));
   const summary = (
     <>
       <code>{plain(span.name)}</code>
@@ -114,8 +112,7 @@ function Call({ span, children, scene }: Props): JSX.Element {
   return (
     <>
       <Disclosure class="call" summary={summary}>
-        <SpanDetails span={span} />
-        <Attachments parts={finished?.type === "tool_finished" ? finished.output.media : undefined} />
+        <SpanDetails span={span} finished={finished} />
       </Disclosure>
       {children.length > 0 && (
         <div class="thread nested">

@@ -5,8 +5,10 @@ export class JournalWindow {
   readonly records: JournalRecord[] = [];
   /** The reply that is being written, by the call that started its thread. The root's is under "". */
   readonly drafts = new Map<string, string>();
-  /** Each running call's last word of progress. */
+  /** Each call's last word of progress. */
   readonly progress = new Map<string, string>();
+  /** Each finished call's record, for what its span leaves out. */
+  readonly results = new Map<string, JournalRecord<"tool_finished">>();
   readonly #builder = new TraceBuilder("");
 
   constructor(records: readonly JournalRecord[]) {
@@ -35,7 +37,7 @@ export class JournalWindow {
     if (event.type === "text_delta") this.drafts.set(thread, (this.drafts.get(thread) ?? "") + event.text);
     if (["reset", "model_replied", "model_failed"].includes(event.type)) this.drafts.delete(thread);
     if (event.type === "tool_progress") this.progress.set(event.callId, event.message);
-    if (event.type === "tool_finished") this.progress.delete(event.callId);
+    if (event.type === "tool_finished") this.results.set(event.callId, event);
     if (!("seq" in event)) return;
     this.records.push(event);
     this.#builder.add(event);

@@ -5,7 +5,7 @@ import { Contained } from "../shell/states.js";
 interface PanelProps {
   title: string;
   aside?: ComponentChildren;
-  /** Opens at its end and stays there as it grows, until the reader scrolls away. */
+  /** Opens at its end and stays there as it grows, until the reader scrolls away or opens something. */
   follows: boolean;
   children: ComponentChildren;
 }
@@ -20,13 +20,18 @@ export function Panel({ title, aside, follows, children }: PanelProps): JSX.Elem
     const { scrollHeight = 0, scrollTop = 0, clientHeight = 0 } = body.current ?? {};
     isAtEnd.current = follows && scrollHeight - scrollTop - clientHeight < 8;
   }
+  function noteToggle({ target }: Event): void {
+    // What has been opened is not drawn yet, so it cannot be measured.
+    if (target instanceof HTMLDetailsElement && target.open) isAtEnd.current = false;
+    else notePlace();
+  }
   return (
     <section class="card panel" aria-label={title}>
       <header>
         <h2>{title}</h2>
         {aside}
       </header>
-      <div class="body" ref={body} onScroll={notePlace} onToggleCapture={notePlace}>
+      <div class="body" ref={body} onScroll={notePlace} onToggleCapture={noteToggle}>
         <Contained>{children}</Contained>
       </div>
     </section>

@@ -5,11 +5,7 @@ import { Icon, type IconName } from "../shell/icon.js";
 import { count, duration } from "../text/figures.js";
 import { Prose, plain } from "../text/plain.js";
 
-const WAITS: Record<string, string> = {
-  approval: "Waiting for approval",
-  external: "Waiting for its host",
-  in_doubt: "In doubt",
-};
+const AWAITED: Record<string, string> = { approval: "approval", external: "its host", in_doubt: "a decision" };
 
 /** What happened between the messages: a takeover, a compaction, a wait or an extension's decision. */
 export function Remark({ span }: { span: TraceSpan }): JSX.Element {
@@ -17,24 +13,30 @@ export function Remark({ span }: { span: TraceSpan }): JSX.Element {
   const took = duration((end ?? Date.now()) - start);
   if (kind === "takeover")
     return <Note tone="crash" icon="bolt" title={`The process died or froze. Another took over ${took} later.`} />;
+  if (kind === "compaction" && status === "media")
+    return (
+      <Note tone="quiet" icon="fold" title="The provider refused an image or a file, so the model goes on without" />
+    );
   if (kind === "compaction") {
     const [before, after] = [details.tokensBefore, details.tokensAfter].map((tokens) => count(Number(tokens)));
     return <Note tone="quiet" icon="fold" title={`Context compacted from ${before} to ${after} tokens`} />;
   }
-  if (kind === "wait") {
-    const what = own(WAITS, name);
-    const decided = own(DECIDED, status);
-    const by = details.by ? ` by ${plain(String(details.by))}` : "";
-    const title = decided
-      ? `${name === "in_doubt" ? "In doubt. " : ""}${decided}${by} after ${took}`
-      : `${what} for ${took}`;
-    return <Note tone="warn" icon="pause" title={title} />;
-  }
+  if (kind === "wait")
+    return (
+      <Note tone="warn" icon="pause" title={`${name === "in_doubt" ? "In doubt. " : ""}${waitInWords(span, took)}`} />
+    );
   return (
     <Note tone="live" icon="steer" title={`${plain(name)}, at ${status}`}>
       {inWords(details as Partial<RecordedDecision>)}
     </Note>
   );
+}
+
+function waitInWords({ name, status = "", end, details }: TraceSpan, took: string): string {
+  const decided = own(DECIDED, status);
+  if (decided) return `${decided}${details.by ? ` by ${plain(String(details.by))}` : ""} after ${took}`;
+  const wait = `for ${own(AWAITED, name)} for ${took}`;
+  return end === undefined ? `Waiting ${wait}` : `Waited ${wait}, with no answer`;
 }
 
 function inWords(decision: Partial<RecordedDecision>): string {

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { sessionPath } from "../api/client.js";
-import { type RecordPage, type SessionInfo, type Standing, statusOf } from "../api/types.js";
+import { isOpen, type RecordPage, type SessionInfo, type Standing, statusOf } from "../api/types.js";
 import { POLL_MS, useResource } from "../api/use-resource.js";
 import { PendingCard } from "../pending/pending-card.js";
 import { PlanPanel } from "../plan/plan-panel.js";
@@ -34,7 +34,6 @@ export function SessionScreen({ id }: { id: string }): JSX.Element {
 
   const isAtEnd = before === "end";
   const isLive = statusOf(session) === "running";
-  const isOpen = isAtEnd && (session.status === "running" || session.status === "paused");
   return (
     <div class="session">
       <Summary session={session} window={window} />
@@ -50,7 +49,7 @@ export function SessionScreen({ id }: { id: string }): JSX.Element {
           <Panel title="Conversation" follows={isAtEnd}>
             <Conversation window={window} isLive={isLive} onFork={setForkAt} />
           </Panel>
-          <Waterfall window={window} isLive={isLive} isOpen={isOpen} follows={isAtEnd} />
+          <Waterfall window={window} isLive={isLive} isOpen={isAtEnd && isOpen(session)} follows={isAtEnd} />
         </div>
       ) : (
         <Unloaded error={error} />

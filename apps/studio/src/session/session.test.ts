@@ -74,6 +74,19 @@ describe.skipIf(!hasChromium)("a session", () => {
     expect(await page.getByRole("link", { name: "see the original" }).count()).toBe(0);
   });
 
+  it("is started as a reflective run, and shows what the judge said", async () => {
+    const project = fixtureProject();
+    project.write("nonoka.yaml", `${project.read("nonoka.yaml")}    reflection: { evaluate: ./tools.ts:judge }\n`);
+    const { page, button, status } = await openStudio(project);
+    await button("New run").click();
+    await page.getByLabel("Kind").selectOption("reflective");
+    await page.getByLabel("Task").fill(script("One.", "Two.", "Three."));
+    await button("Start").click();
+    await textOf(status).toBe("completed");
+    await textOf(page.locator(".reply .prose")).toBe("One.\nTwo.\nThree.");
+    await textOf(page.locator(".note")).toMatch(/Say more\..*Say more\./s);
+  });
+
   it("folds a pause of days, and can be read though the config lacks its agent", async () => {
     const project = fixtureProject();
     vi.useFakeTimers({ toFake: ["Date"], now: Date.now() - 4 * 86_400_000 });

@@ -1,3 +1,4 @@
+import type { CallResult } from "@nonoka/core";
 import type { JSX } from "preact";
 import { Icon } from "../shell/icon.js";
 import { lookOf } from "../shell/status.js";
@@ -45,7 +46,7 @@ export function Waterfall({ window, isLive, isOpen, follows }: WaterfallProps): 
           ))}
         </div>
         {rowsOf(spanTree(spans), 0).map((row) => (
-          <Row key={row.span.id} {...row} scale={scale} isLive={isLive} />
+          <Row key={row.span.id} {...row} finished={window.results.get(row.span.id)} scale={scale} isLive={isLive} />
         ))}
       </div>
     </Panel>
@@ -54,11 +55,12 @@ export function Waterfall({ window, isLive, isOpen, follows }: WaterfallProps): 
 
 interface RowProps extends SpanNode {
   depth: number;
+  finished: CallResult | undefined;
   scale: TimeScale;
   isLive: boolean;
 }
 
-function Row({ span, children, depth, scale, isLive }: RowProps): JSX.Element {
+function Row({ span, children, depth, finished, scale, isLive }: RowProps): JSX.Element {
   const { kind, name, end = scale.end, details } = span;
   // A call's bar begins once it has been approved. The wait has a row of its own.
   const start =
@@ -84,7 +86,7 @@ function Row({ span, children, depth, scale, isLive }: RowProps): JSX.Element {
   );
   return (
     <Disclosure class="row" summary={summary}>
-      <SpanDetails span={span} />
+      <SpanDetails span={span} finished={finished} />
     </Disclosure>
   );
 }

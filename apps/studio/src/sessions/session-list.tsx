@@ -54,7 +54,9 @@ export function SessionList({ query }: { query: URLSearchParams }): JSX.Element 
           aria-label="Open a session by id"
           placeholder="Open by id  /"
           aria-keyshortcuts="/"
-          onKeyDown={({ key, currentTarget: { value } }) => key === "Enter" && go(sessionLink(value.trim()))}
+          onKeyDown={({ key, currentTarget: { value } }) =>
+            key === "Enter" && value.trim() && go(sessionLink(value.trim()))
+          }
         />
       </div>
       <Results key={String(query)} filters={String(query)} />

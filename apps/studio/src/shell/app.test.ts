@@ -14,6 +14,16 @@ describe.skipIf(!hasChromium)("the page", () => {
     expect(page.url()).toBe(`${studio.origin}/#/`);
   });
 
+  it("opens a session by id, and hides credentials in the server's errors too", async () => {
+    const { page } = await openStudio(fixtureProject());
+    await page.getByText("No sessions yet").waitFor();
+    for (const key of ["/", "Enter"]) await page.keyboard.press(key);
+    expect(page.url()).toMatch(/#\/$/);
+    await page.keyboard.insertText(" token=planted ");
+    await page.keyboard.press("Enter");
+    await textOf(page.locator(".empty p")).toContain('no session "token=[redacted]"');
+  });
+
   it("says when the server is gone, and when a new launch wants its own token", async () => {
     const project = fixtureProject();
     await project.run("run", "-s", "s", "hello");

@@ -1,6 +1,7 @@
 import { messageOf } from "@nonoka/core";
 import type { ComponentChildren, JSX } from "preact";
 import { useErrorBoundary } from "preact/hooks";
+import { plain } from "../text/plain.js";
 import { Icon, type IconName } from "./icon.js";
 
 interface EmptyProps {
@@ -24,7 +25,7 @@ export function Unloaded({ error }: { error: string | undefined }): JSX.Element 
   if (error === undefined) return <output class="empty loading">Loading…</output>;
   return (
     <Empty icon="cross" title="This could not be loaded">
-      {error}
+      {plain(error)}
     </Empty>
   );
 }
@@ -33,7 +34,7 @@ export function Failure({ error }: { error: string | undefined }): JSX.Element |
   if (error === undefined) return null;
   return (
     <p class="failure" role="alert">
-      {error}
+      {plain(error)}
     </p>
   );
 }

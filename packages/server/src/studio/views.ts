@@ -6,8 +6,7 @@ export const VIEWS: Record<string, (session: SessionView, query: Record<string, 
   standing: ({ pending, termination }) => ({ pending, termination }),
 
   plan(session) {
-    const { json, steps } = planOf(session);
-    const plan = Plan.fromJSON(json);
+    const plan = Plan.fromJSON(planOf(session).json);
     const waiting = new Set(session.pending.map(({ callId, path }) => path[0] ?? callId));
     function statusOf(state: StepState | undefined): string {
       if (state?.status !== "open") return state?.status ?? "not_started";
@@ -16,16 +15,23 @@ export const VIEWS: Record<string, (session: SessionView, query: Record<string, 
     }
     function describe(id: string): object {
       const { step, dependencies } = plan.node(id);
-      return { id, tool: step.tool, needs: dependencies, status: statusOf(own(steps, id)) };
+      return { id, tool: step.tool, needs: dependencies, status: statusOf(stateOf(session, id)) };
     }
     return { layers: plan.layers.map((layer) => layer.map(describe)) };
   },
 
   step(session, { id = "" }) {
-    const { json, steps } = planOf(session);
-    return { args: json.steps.find((step) => step.id === id)?.args, state: own(steps, id) };
+    return { args: planOf(session).json.steps.find((step) => step.id === id)?.args, ...stateOf(session, id) };
   },
 };
+
+/** A step whose sub-agent has failed stays open, so that a resume goes on with it. Only the run's ending names it. */
+function stateOf(session: SessionView, id: string): StepState | undefined {
+  const state = own(planOf(session).steps, id);
+  const { reason, message = "" } = session.termination ?? {};
+  const hasFailed = state?.status === "open" && reason === "step_failed" && message.startsWith(`Step "${id}" failed`);
+  return hasFailed ? { status: "failed", reason: message } : state;
+}
 
 function planOf({ id, plan }: SessionView): NonNullable<SessionView["plan"]> {
   if (plan) return plan;

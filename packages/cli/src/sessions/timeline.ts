@@ -102,7 +102,8 @@ function conclude(span: TraceSpan, brief: Brief): Entry | undefined {
   const [mark, tone] = own(CALL_MARKS, status) ?? CALL_MARKS.not_run;
   const facts = [status, took(span), Number(details.attempts) > 1 && `${details.attempts} attempts`];
   if (isObject(details.receipt) && "exitCode" in details.receipt) facts.push(`exit code ${details.receipt.exitCode}`);
-  return { text: `  ${mark} ${facts.filter(Boolean).join(" · ")}: ${brief(details.result)}`, tone };
+  const notes = status !== "ok" && Array.isArray(details.notes) ? ` ${brief(details.notes.join(" "))}` : "";
+  return { text: `  ${mark} ${facts.filter(Boolean).join(" · ")}: ${brief(details.result)}${notes}`, tone };
 }
 
 function took({ start, end = Date.now() }: TraceSpan): string {

@@ -133,7 +133,7 @@ function stepState({ status, output, receipt, notes = [], interrupted }: CallRes
   if (status === "ok" && !receipt?.exitCode) return { status, output };
   return {
     status: "failed",
-    reason: [output.text.slice(-MAX_REASON_LENGTH).toWellFormed(), ...notes].join("\n"),
+    reason: [output.text.slice(0, MAX_REASON_LENGTH).toWellFormed(), ...notes].join("\n"),
     interrupted,
   };
 }

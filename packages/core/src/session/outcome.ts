@@ -29,4 +29,6 @@ export type TerminationReason =
 export interface Termination {
   reason: TerminationReason;
   message: string;
+  /** For `step_failed`, which. */
+  step?: string;
 }

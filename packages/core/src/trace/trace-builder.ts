@@ -58,6 +58,12 @@ export class TraceBuilder {
     const ended = record.type === "run_ended" ? record : undefined;
     const status = ended?.status ?? (record.type === "run_paused" ? "paused" : "running");
     if (ended) this.#closeTurn(record);
+    // A sub-agent that has failed its step stays open for a resume, so it has no record of its own to say so.
+    const { step, message } = ended?.termination ?? {};
+    const failed =
+      step === undefined ? undefined : [...this.#calls.values()].find(({ details }) => details.step === step);
+    if (failed)
+      Object.assign(failed, { status: "error", end: record.at, details: { ...failed.details, result: message } });
     if (run)
       Object.assign(run, { status, end: ended?.at }, { details: { ...run.details, termination: ended?.termination } });
     if (thread === "") Object.assign(this.trace, { status, termination: ended?.termination });
@@ -134,7 +140,7 @@ export class TraceBuilder {
     if (record.type === "tool_started") {
       // Until now it was only queued behind the calls before it.
       if (span.status === undefined) span.start = record.at;
-      span.status = "running";
+      Object.assign(span, { status: "running", end: undefined });
       details.attempts = record.attempt;
     }
     if (record.type === "tool_waiting") {
@@ -148,11 +154,14 @@ export class TraceBuilder {
       this.#waits.set(record.callId, this.#open(record, { kind: "wait", ...opening }));
     }
     if (record.type === "tool_finished") {
-      const { status, output, receipt } = record;
+      const { output, receipt, notes } = record;
+      const status =
+        details.step !== undefined && receipt?.exitCode && record.status === "ok" ? "error" : record.status;
       Object.assign(span, { status, end: record.at });
       Object.assign(details, {
         result: output.json ? JSON.parse(output.text) : output.text,
         receipt,
+        notes,
         attachments: output.media?.length,
       });
       this.#calls.delete(record.callId);

@@ -82,9 +82,7 @@ async function work(scope: Scope, call: Call, resumed: boolean): Promise<void> {
   const status = (stop && STATUS_AT_STOP[stop.why.kind]) ?? run.status;
   await notify(scope, "onSessionEnd", () => ({ status, usage: { ...run.usage }, termination }));
   if (isOver) return;
-  throw termination && isOwn(stop)
-    ? Stop.fail("step_failed", `Step "${call.step}" failed: ${describeFailure(agent, termination)}`)
-    : stop;
+  throw termination && isOwn(stop) ? Stop.stepFailed(call.step ?? "", describeFailure(agent, termination)) : stop;
 }
 
 /** Resuming the plan would try the step again, and a fresh child would repeat what this one has done. So it is kept. */

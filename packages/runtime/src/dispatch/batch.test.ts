@@ -73,6 +73,7 @@ describe("a call that goes wrong", () => {
     ["an unknown tool", ["nope"], /no tool named "nope". Tools: zod, json/],
     ["a name from the prototype", ["constructor"], /no tool named/],
     ["broken JSON", ["zod", '{"n": 1'], /not valid JSON/],
+    ["a number that JSON cannot show", ["json", '{"n":1e999}'], /too large/],
     ["arguments that are no object", ["json", "[1]"], /must be a JSON object/],
     ["a wrong type for zod", ["zod", { n: "1" }], /n: .*expected number/],
     ["a wrong value for JSON Schema", ["json", { n: 0 }], /#\/n: 0 is less than 1/],

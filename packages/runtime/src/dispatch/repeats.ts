@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Call, canonicalArguments, type Effect, effectsToGuard, excerpt } from "@nonoka/core";
+import { argumentsOf, type Call, canonicalArguments, type Effect, effectsToGuard, excerpt, redact } from "@nonoka/core";
 import type { Scope } from "../run/scope.js";
 import type { Ticket } from "./ticket.js";
 import { validateArguments } from "./validation.js";
@@ -36,7 +36,7 @@ export async function findRepeat(scope: Scope, ticket: Ticket): Promise<Wait | u
   if (!earlier) return undefined;
 
   const key = same && !taken.has(same.callId) ? same.key : undefined;
-  const how = key ? "" : ` It ran with ${excerpt(earlier.arguments, 200)}, under the key ${earlier.key}.`;
+  const how = key ? "" : ` It ran with ${inBrief(earlier)}, under the key ${earlier.key}.`;
   const outcome =
     earlier.isCertain && !earlier.below
       ? "It succeeded, but what it was part of did not."
@@ -55,10 +55,7 @@ export function describeEffects(effects: readonly Effect[]): string[] {
     ...(earlier > 0 ? [`- ${earlier} earlier ones, and then:`] : []),
     ...effects
       .slice(-MAX_EFFECTS_LISTED)
-      .map(
-        (effect) =>
-          `- ${effect.tool} ${excerpt(effect.arguments, 200)}${effect.isCertain ? "" : " (may have happened)"}`,
-      ),
+      .map((effect) => `- ${effect.tool} ${inBrief(effect)}${effect.isCertain ? "" : " (may have happened)"}`),
   ];
 }
 
@@ -72,4 +69,9 @@ async function findSameOnceParsed(
     if ("value" in parsed && isDeepStrictEqual(parsed.value, args)) return effect;
   }
   return undefined;
+}
+
+/** Redacted while it is still data: this text goes on into traces and logs. */
+function inBrief(effect: Effect): string {
+  return excerpt(JSON.stringify(redact(argumentsOf(effect))), 200);
 }

@@ -13,7 +13,7 @@ export async function validate(
 ): Promise<Validation> {
   let value: unknown;
   try {
-    value = JSON.parse(text);
+    value = JSON.parse(text, /\d[eE]\+?\d|\d{309}/.test(text) ? refuseInfinity : undefined);
   } catch (error) {
     return { fault: `not valid JSON (${messageOf(error)})` };
   }
@@ -28,6 +28,12 @@ export function validateArguments(tool: Capability, text: string): Promise<Valid
   return /^\s*\{/.test(text)
     ? validate(text, tool.inputSchema, tool.parameters)
     : { fault: "they must be a JSON object" };
+}
+
+/** `1e999` would be shown for approval as `null`, and run as `Infinity`. */
+function refuseInfinity(_: string, value: unknown): unknown {
+  if (typeof value === "number" && !Number.isFinite(value)) throw new Error("a number is too large");
+  return value;
 }
 
 /** Loaded at first use, since a program whose tools all use zod never needs it. */

@@ -25,7 +25,7 @@ export async function runToEnd(
     }
     const termination = run.concluded?.termination;
     if (!termination) settleStrays(scope, helperCallsOf(run));
-    return termination && Stop.fail(termination.reason, termination.message);
+    return termination && new Stop({ kind: "fail", termination, shared: termination.reason === "safety" });
   } catch (error) {
     // What was thrown may be only a symptom of the stop, such as an aborted request.
     const stop = scope.control.stop ?? Stop.from(error);

@@ -98,8 +98,7 @@ class Scheduler {
     const state = this.#states[id];
     const { step, dependants } = this.#plan.node(id);
     if (!state || state.status === "open") return this.#haltWith(new Stop({ kind: "pause" }));
-    if (state.status === "failed" && step.onError !== "skip")
-      return this.#haltWith(Stop.fail("step_failed", `Step "${id}" failed: ${state.reason}`));
+    if (state.status === "failed" && step.onError !== "skip") return this.#haltWith(Stop.stepFailed(id, state.reason));
     if (state.status !== "ok") return this.#skipAfter(id);
     for (const next of dependants) {
       const unmet = Number(this.#unmet.get(next)) - 1;

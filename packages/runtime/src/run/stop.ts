@@ -27,6 +27,14 @@ export class Stop extends Error {
     return new Stop({ kind: "fail", termination: { reason, message }, shared });
   }
 
+  static stepFailed(step: string, why: string): Stop {
+    return new Stop({
+      kind: "fail",
+      termination: { reason: "step_failed", message: `Step "${step}" failed: ${why}`, step },
+      shared: false,
+    });
+  }
+
   /** What anything thrown inside a run means for it. */
   static from(error: unknown): Stop {
     if (error instanceof Stop) return error;

@@ -1,4 +1,4 @@
-import { type JournalRecord, redact } from "@nonoka/core";
+import { type JournalRecord, redact, type TerminationReason } from "@nonoka/core";
 import type { Logger } from "../run/environment.js";
 import type { Scope } from "../run/scope.js";
 
@@ -9,16 +9,25 @@ const LOGGED_FIELDS = new Set(
   ),
 );
 
+/** Endings whose message may quote a result or an answer. */
+const QUOTES_CONTENT: readonly TerminationReason[] = [
+  "step_failed",
+  "refused",
+  "invalid_output",
+  "extension_rejected",
+  "reflection_exhausted",
+  "error",
+];
+
 export function logRecord(scope: Scope, record: JournalRecord): void {
   if (!scope.env.logger) return;
   const fields = Object.fromEntries(Object.entries(record).filter(([key]) => LOGGED_FIELDS.has(key)));
-  log(
-    scope,
-    scope.env.logger,
-    levelOf(record),
-    record.type === "model_failed" ? { ...fields, error: record.message } : fields,
-    record.type,
-  );
+  if (record.type === "model_failed") fields.error = record.message;
+  if (record.type === "tool_waiting" || record.type === "step_skipped") delete fields.reason;
+  if ("termination" in record && record.termination && QUOTES_CONTENT.includes(record.termination.reason)) {
+    fields.termination = { reason: record.termination.reason, step: record.termination.step };
+  }
+  log(scope, scope.env.logger, levelOf(record), fields, record.type);
 }
 
 export function logWarning(scope: Scope, message: string): void {

@@ -1,3 +1,4 @@
+import { plan, receipt } from "@nonoka/core";
 import { agentTool } from "@nonoka/runtime";
 import { byTurn, calls, fails } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
@@ -65,6 +66,34 @@ describe("a trace", () => {
       { details: { attempts: 2 } },
       { kind: "takeover" },
     ]);
+  });
+
+  it("shows a step that exited 1 as failed, with no credential from a long result or from the calls that it made", async () => {
+    const lines = [];
+    const log = (fields) => lines.push(fields);
+    const login = spy("login", []);
+    const run = (_, ctx) =>
+      ctx
+        .callTool(login, { credentials: { pin: "SECRET" } })
+        .then(() =>
+          receipt({ result: `${"x".repeat(50)} Bearer SECRET123 ${"y".repeat(3990)}`, exitCode: 1, failed: true }),
+        );
+    const [deploy, check] = [spy("deploy", [], { run }), spy("check", [], { run: () => receipt({ exitCode: 1 }) })];
+    const { runner } = setUp([], { observability: { logger: { debug: log, info: log, warn: log, error: log } } });
+
+    const trace = await (
+      await runner.runPlan(
+        agentWith({ tools: [deploy, check] }),
+        plan("p").step("a", deploy, {}).step("b", check, {}, { onError: "skip" }).build(),
+      )
+    ).trace();
+
+    expect(trace.spans.filter(({ details }) => details.step)).toMatchObject([
+      { status: "error", details: { notes: expect.arrayContaining([expect.stringContaining("- login")]) } },
+      { status: "error" },
+    ]);
+    expect(JSON.stringify([trace, lines])).not.toContain("SECRET");
+    expect(lines.at(-1).termination).toEqual({ reason: "step_failed", step: "a" });
   });
 
   it("holds no credential that was in arguments, results or errors, and neither does the log", async () => {

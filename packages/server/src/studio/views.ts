@@ -28,8 +28,8 @@ export const VIEWS: Record<string, (session: SessionView, query: Record<string, 
 /** A step whose sub-agent has failed stays open, so that a resume goes on with it. Only the run's ending names it. */
 function stateOf(session: SessionView, id: string): StepState | undefined {
   const state = own(planOf(session).steps, id);
-  const { reason, message = "" } = session.termination ?? {};
-  const hasFailed = state?.status === "open" && reason === "step_failed" && message.startsWith(`Step "${id}" failed`);
+  const { step, message = "" } = session.termination ?? {};
+  const hasFailed = state?.status === "open" && step === id;
   return hasFailed ? { status: "failed", reason: message } : state;
 }
 

@@ -11,6 +11,7 @@ export default defineConfig({
     include: ["{packages,apps,e2e}/**/*.test.ts"],
     exclude: ["**/node_modules/**", "**/dist/**"],
     ...(process.env.CI === "true" && { reporters: ["default", noSkips] }),
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

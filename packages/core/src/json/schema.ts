@@ -1,4 +1,4 @@
-import { type $ZodType, safeParseAsync, toJSONSchema } from "zod/v4/core";
+import { type $ZodType, safeParseAsync, toJSONSchema, type util } from "zod/v4/core";
 import type { JsonSchema } from "./json.js";
 
 export type Validation = { value: unknown } | { fault: string };
@@ -15,8 +15,11 @@ export function jsonSchemaOf(schema: $ZodType): JsonSchema {
   return rest;
 }
 
-export async function parseWithZod(schema: $ZodType, value: unknown): Promise<Validation> {
-  const parsed = await safeParseAsync(schema, value);
+export function parseWithZod(schema: $ZodType, value: unknown): Promise<Validation> {
+  return safeParseAsync(schema, value).then(toValidation);
+}
+
+function toValidation(parsed: util.SafeParseResult<unknown>): Validation {
   if (parsed.success) return { value: parsed.data };
   const issues = parsed.error.issues.slice(0, MAX_ISSUES_SHOWN);
   return {

@@ -6,22 +6,25 @@ type ZodSchema = NonNullable<Capability["parameters"]>;
 const validators = new WeakMap<JsonSchema, Validator>();
 
 /** Parses JSON text and checks it, with the zod schema if there is one. Never throws. */
-export async function validate(
+export function validate(
   text: string,
   jsonSchema: JsonSchema,
   zodSchema: ZodSchema | undefined,
-): Promise<Validation> {
+): Promise<Validation> | Validation {
   let value: unknown;
   try {
     value = JSON.parse(text, /\d[eE]\+?\d|\d{309}/.test(text) ? refuseInfinity : undefined);
   } catch (error) {
     return { fault: `not valid JSON (${messageOf(error)})` };
   }
-  try {
-    return zodSchema ? await parseWithZod(zodSchema, value) : checkJsonSchema(await validatorOf(jsonSchema), value);
-  } catch (error) {
-    return { fault: `the schema could not be applied (${messageOf(error)})` };
-  }
+  const checked = zodSchema
+    ? parseWithZod(zodSchema, value)
+    : validatorOf(jsonSchema).then((validator) => checkJsonSchema(validator, value));
+  return checked.catch(asFault);
+}
+
+function asFault(error: unknown): Validation {
+  return { fault: `the schema could not be applied (${messageOf(error)})` };
 }
 
 export function validateArguments(tool: Capability, text: string): Promise<Validation> | Validation {

@@ -31,6 +31,7 @@ export interface JournalListener {
 
 const MAX_RENEWAL_MS = 1000;
 const SUMMARY_INTERVAL_MS = 1000;
+const SLOW_CALL_MS = 100;
 /** A snapshot is written only once the journal has grown by this many times its size, so total bytes stay linear. */
 const SNAPSHOT_SPACING = 4;
 const PERMANENT_FAULTS = ["store_corrupt", "store_read_only", "format_too_new", "invalid_argument"];
@@ -84,8 +85,9 @@ export class Journal {
     applyRecord(this.session, record);
     this.#staged.push(line);
     this.#sinceSnapshot += line.length;
-    // Beside a model call that took any time at all, keeping the listed cost exact costs nothing.
-    if (status !== this.session.root.run.status || ("spend" in record && record.spend?.ms)) this.#summarisedAt = 0;
+    // Beside a model call that took its time, keeping the listed cost exact costs nothing.
+    if (status !== this.session.root.run.status || ("spend" in record && Number(record.spend?.ms) >= SLOW_CALL_MS))
+      this.#summarisedAt = 0;
     if (record.type === "context_compacted") this.#compacted = true;
   }
 

@@ -5,13 +5,17 @@ import { Stop, type StopCause } from "./stop.js";
 /** When several causes arise, the weightiest decides how the run ends. */
 const WEIGHT: Record<StopCause["kind"], number> = { pause: 0, timeout: 1, suspend: 2, fail: 3, cancel: 4, lost: 5 };
 
+type Wait = { reject: (stop: unknown) => void; graceMs: number; timer: NodeJS.Timeout | undefined };
+
 /** Carries a stop to everything that a run is waiting for: models, tools, sub-agents and retry waits. */
 export class Control {
   readonly signal: AbortSignal;
   stop: Stop | undefined;
   aborted = false;
   readonly #controller = new AbortController();
+  /** Told of any stop: sleeps and derived controls. */
   readonly #waiters = new Set<() => void>();
+  readonly #waits: Wait[] = [];
 
   /** The run's own control, which all that are derived from it follow. */
   readonly root: Control;
@@ -32,6 +36,7 @@ export class Control {
   abort(stop: Stop): void {
     this.aborted = true;
     this.request(stop);
+    for (const wait of this.#waits) this.#startGrace(wait);
     // Not the stop itself: work that two runs share would carry it from one into the other.
     this.#controller.abort(new DOMException(this.stop?.message, "AbortError"));
   }
@@ -43,29 +48,25 @@ export class Control {
   /** Waits for work that may ignore the signal, and throws the stop if it is still going `graceMs` after an abort. */
   until<T>(work: Awaitable<T>, graceMs = 0): Promise<T> {
     return new Promise((resolve, reject) => {
-      let timer: NodeJS.Timeout | undefined;
-      const leave = (): void => {
-        this.#waiters.delete(wake);
-        clearTimeout(timer);
-      };
-      const wake = (): void => {
-        if (!this.aborted) return;
-        this.#waiters.delete(wake);
-        timer = setTimeout(() => reject(this.stop), graceMs);
-      };
-      this.#waiters.add(wake);
-      wake();
+      const wait: Wait = { reject, graceMs, timer: undefined };
+      this.#waits.push(wait);
+      if (this.aborted) this.#startGrace(wait);
       Promise.resolve(work).then(
-        (value) => {
-          leave();
-          resolve(value);
-        },
-        (error) => {
-          leave();
-          reject(error);
-        },
+        (value) => resolve(this.#leave(wait, value)),
+        (error) => reject(this.#leave(wait, error)),
       );
     });
+  }
+
+  #startGrace(wait: Wait): void {
+    wait.timer ??= setTimeout(() => wait.reject(this.stop), wait.graceMs);
+  }
+
+  #leave<T>(wait: Wait, outcome: T): T {
+    clearTimeout(wait.timer);
+    const last = this.#waits.pop() as Wait;
+    if (last !== wait) this.#waits[this.#waits.indexOf(wait)] = last;
+    return outcome;
   }
 
   /** Throws as soon as a stop is requested. */

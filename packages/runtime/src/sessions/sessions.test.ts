@@ -27,7 +27,7 @@ describe("listing", () => {
   });
 
   it("shows what a running session has spent so far", async () => {
-    const { runner } = setUp([() => sleep(5, calls("work")), "Done."]);
+    const { runner } = setUp([() => sleep(120, calls("work")), "Done."]);
     const seen = [];
     const work = spy("work", [], { run: async () => seen.push(...(await runner.listSessions()).sessions) });
     await runner.runReact(agentWith({ tools: [work] }), "Go");

@@ -114,7 +114,7 @@ table(
 
 const outcomesOf = (peer, scenario) =>
   Object.entries(rows.find((row) => row.peer === peer && row.scenario === scenario)?.outcomes ?? {})
-    .map(([outcome, trials]) => `${outcome.replaceAll("|", "/")} (${trials}×)`)
+    .map(([outcome, trials]) => `${outcome.replaceAll("|", "/").replaceAll("\n", " ")} (${trials}×)`)
     .join("<br>");
 table(
   ["Crashes", "Killed in a tool", "Killed in the third of three", "Two approvals at once"],

@@ -16,6 +16,7 @@ import { type RunStream, streamRun } from "./lifecycle/stream.js";
 import { planTask } from "./plans/parse-plan.js";
 import { drain } from "./run/drain.js";
 import { assertOpen, createEnvironment, type Environment, type RunnerOptions } from "./run/environment.js";
+import { assertKnownOptions } from "./run/options.js";
 import { findRow, type OwnerOption, requireRow } from "./sessions/access.js";
 import { type DeleteOptions, deleteSession } from "./sessions/delete.js";
 import { type ForkOptions, forkSession } from "./sessions/fork.js";
@@ -141,43 +142,51 @@ export class Runner {
 
   /** Works from any process. A session whose run is already over is left as it is. */
   async cancel(sessionId: string, options: OwnerOption = {}): Promise<CancelStatus> {
+    assertKnownOptions("cancel", options, ["owner"]);
     assertOpen(this.#env);
     return cancelSession(this.#env, sessionId, options.owner);
   }
 
   /** Copies a session up to a point where no call is open, and returns the copy's id. */
-  fork(sessionId: string, options: ForkOptions = {}): Promise<string> {
+  async fork(sessionId: string, options: ForkOptions = {}): Promise<string> {
+    assertKnownOptions("fork", options, ["owner", "at", "sessionId"]);
     return forkSession(this.#env, sessionId, options);
   }
 
   /** Follows a session's journal, whichever process writes it. Leaving early only stops watching. */
   watch(sessionId: string, options: WatchOptions = {}): AsyncGenerator<RunEvent> {
+    assertKnownOptions("watch", options, ["owner", "after", "until", "signal"]);
     return watchSession(this.#env, sessionId, options);
   }
 
-  getSession(sessionId: string, options: ViewOptions = {}): Promise<SessionView | undefined> {
+  async getSession(sessionId: string, options: ViewOptions = {}): Promise<SessionView | undefined> {
+    assertKnownOptions("getSession", options, ["owner", "messages"]);
     return viewSession(this.#env, sessionId, options);
   }
 
   /** What `listSessions` shows of one session, without reading its journal. */
   async describeSession(sessionId: string, options: OwnerOption = {}): Promise<SessionInfo | undefined> {
+    assertKnownOptions("describeSession", options, ["owner"]);
     const row = await findRow(this.#env, sessionId, options.owner);
     return row && infoOf(this.#env, row);
   }
 
   /** The whole session's trace, with credentials redacted. */
   async getTrace(sessionId: string, options: OwnerOption = {}): Promise<Trace> {
+    assertKnownOptions("getTrace", options, ["owner"]);
     await requireRow(this.#env, sessionId, options.owner);
     return readTrace(this.#env.store, sessionId);
   }
 
   /** Reads the index alone, so it is as quick for long sessions as for short ones. */
-  listSessions(options: ListOptions = {}): Promise<SessionPage> {
+  async listSessions(options: ListOptions = {}): Promise<SessionPage> {
+    assertKnownOptions("listSessions", options, ["owner", "status", "agent", "limit", "cursor"]);
     return listSessions(this.#env, options);
   }
 
   /** False if there was nothing to delete. Throws `session_busy` while a process holds the session. */
-  deleteSession(sessionId: string, options: DeleteOptions = {}): Promise<boolean> {
+  async deleteSession(sessionId: string, options: DeleteOptions = {}): Promise<boolean> {
+    assertKnownOptions("deleteSession", options, ["owner", "ifLength"]);
     return deleteSession(this.#env, sessionId, options);
   }
 

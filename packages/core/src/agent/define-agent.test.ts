@@ -50,6 +50,8 @@ describe("tool", () => {
     [{ run: undefined }, /needs a "run"/],
     [{ needApproval: true }, /unknown option "needApproval"/],
     [{ execution: { readonly: true } }, /unknown execution flag "readonly"/],
+    [{ execution: { readOnly: "false" } }, /true or false for each/],
+    [{ onInDoubt: "reprot" }, /"pause" or "report"/],
     [{ parameters: z.string() }, /must take an object/],
     [{ parameters: { id: z.string() } }, /Wrap it in z.object/],
     [{ timeoutMs: Infinity }, /timeoutMs between/],

@@ -1,6 +1,6 @@
 import { NonokaError } from "./nonoka-error.js";
 
-/** Thrown by a tool to say that nothing happened and that trying again may work. The only error that is retried. */
+/** Thrown by a tool to say that nothing happened and that trying again may work. The call is retried. */
 export class TransientError extends NonokaError {
   protected static override readonly code = "transient";
   override readonly name: string = "TransientError";

@@ -40,7 +40,7 @@ export interface Capability<Deps = unknown> extends ToolDefinition {
   readonly invoke: (args: unknown, ctx: RunContext<Deps>) => unknown;
   /** If it throws, approval is needed. */
   readonly needsApproval?: boolean | ((args: unknown, ctx: RunContext<Deps>) => Awaitable<boolean>) | undefined;
-  /** Finds out whether an interrupted call took effect. If it throws, the outcome is unknown. */
+  /** Finds out whether a call that was interrupted, or threw, took effect. If it throws, the outcome is unknown. */
   readonly recover?: ((args: unknown, ctx: RunContext<Deps>) => Awaitable<Recovery>) | undefined;
   /** What to do when the outcome stays unknown: pause for a decision (the default), or tell the model. */
   readonly onInDoubt?: "pause" | "report" | undefined;

@@ -64,10 +64,20 @@ function findFault(tool: Capability<never>): string | undefined {
   if (tool.retry !== undefined && !isRetryPolicy(tool.retry)) return `needs ${RETRY_POLICY} as its retry`;
   const flag = Object.keys(execution).find((key) => !EXECUTION_FLAGS.includes(key));
   if (flag) return `has an unknown execution flag "${flag}". Flags: ${EXECUTION_FLAGS.join(", ")}`;
+  if (!Object.values(execution).every((value) => isOneOf(value, "boolean")))
+    return "needs true or false for each execution flag";
+  if (!isOneOf(tool.needsApproval, "boolean", "function"))
+    return "needs true, false or a function as its needsApproval";
+  if (!isOneOf(tool.recover, "function")) return "needs a function as its recover";
+  if (![undefined, "pause", "report"].includes(tool.onInDoubt)) return `needs "pause" or "report" as its onInDoubt`;
   if (execution.readOnly && execution.mutatesWorkspace) return "cannot be both readOnly and mutatesWorkspace";
   if (inputSchema.type !== undefined && inputSchema.type !== "object") return "must take an object as its parameters";
   if (timeoutMs !== undefined && !(timeoutMs > 0 && timeoutMs <= MAX_TIMEOUT_MS)) {
     return `needs a timeoutMs between 1 and ${MAX_TIMEOUT_MS}`;
   }
   return undefined;
+}
+
+function isOneOf(value: unknown, ...types: string[]): boolean {
+  return value === undefined || types.includes(typeof value);
 }

@@ -110,6 +110,10 @@ describe("a sub-agent", () => {
     expect(resultsSeen(model)).toEqual([expect.stringContaining("- pay {} (may have happened)")]);
   });
 
+  it("is refused with a misspelt option", () => {
+    expect(() => agentTool(agent("child"), { needApproval: true })).toThrow(/"needApproval" is not an option/);
+  });
+
   it("nests three deep and no deeper", async () => {
     const { runner, model } = setUp(byTurn([delegate("down"), ({ messages }) => messages.at(-1).content]));
     const tower = [4, 3, 2, 1, 0].reduce(

@@ -1,5 +1,6 @@
 import { type Agent, type Execution, isLive, type Tool, tool, toolsOf } from "@nonoka/core";
 import type { Reentrant } from "../dispatch/attempt.js";
+import { assertKnownOptions } from "../run/options.js";
 import { enterChild } from "./child-run.js";
 
 export interface AgentToolOptions {
@@ -23,6 +24,7 @@ export function agentTool<Deps, Data>(
   options?: AgentToolOptions,
 ): Tool<{ task: string }, Data, Deps>;
 export function agentTool(agent: Agent, options: AgentToolOptions = {}): Tool {
+  assertKnownOptions("agentTool", options, ["name", "description", "needsApproval"]);
   const declared = tool({
     name: options.name ?? agent.name.replace(/[^\w-]/g, "_").slice(0, 64),
     description: options.description ?? agent.description ?? `Hand a task to the ${agent.name} agent.`,

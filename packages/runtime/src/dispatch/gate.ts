@@ -11,7 +11,7 @@ import type { Wait } from "./wait.js";
 /** What is to become of a call. Reaching it records nothing, so a call that is not yet due can be asked about. */
 export type Verdict = { ticket: Ticket } | { wait: Wait } | { result: CallResult };
 
-/** The one place where a call is let through: validation, then hooks, then approval, all on the final arguments. */
+/** The one place where a call is let through: validation, hooks, approval and the check for repeats, in that order. */
 export async function gate(scope: Scope, call: Call, tool: Capability | undefined): Promise<Verdict> {
   if (call.pending?.kind === "external") return { wait: { call, tool, kind: "external", text: call.arguments } };
   if (!tool) {

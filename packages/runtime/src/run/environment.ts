@@ -97,6 +97,11 @@ export function createEnvironment(options: RunnerOptions): Environment {
       `leaseMs, graceMs and writeRetryMs must be milliseconds up to ${MAX_TIMEOUT_MS}, and leaseMs above 0.`,
     );
   }
+  assertKnownOptions("observability", observability, ["logger", "instruments"]);
+  assertKnownOptions<CircuitBreakerOptions>("circuitBreaker", options.circuitBreaker || {}, [
+    "failureThreshold",
+    "cooldownMs",
+  ]);
   const { instruments = [], logger } = observability;
   const hooks = new HookRegistry();
   for (const each of [...instruments.map((instrument) => instrument.hooks), options.hooks].flat())

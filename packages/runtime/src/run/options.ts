@@ -1,6 +1,6 @@
 import { NonokaError } from "@nonoka/core";
 
-/** A misspelt `requestId` or `hooks` would silently take a protection away. */
+/** A misspelt `requestId`, `owner` or `hooks` would silently take a protection away. */
 export function assertKnownOptions<Options extends object>(
   what: string,
   options: Options,

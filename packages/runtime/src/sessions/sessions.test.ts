@@ -49,6 +49,13 @@ describe("listing", () => {
 });
 
 describe("an owner", () => {
+  it.each(["getSession", "describeSession", "getTrace", "cancel", "fork", "deleteSession"])(
+    "cannot be dropped by a misspelling in %s",
+    async (method) => {
+      await expect(setUp([]).runner[method]("s", { ownerId: "bob" })).rejects.toThrow(/"ownerId" is not an option/);
+    },
+  );
+
   it("can neither see nor touch another's session", async () => {
     const { runner } = setUp(script);
     const agent = agentWith({ tools: [spy("work", [], { needsApproval: true })] });

@@ -30,7 +30,14 @@ export type { PlanJson, PlanStep, StepOptions } from "./plan/plan-json.js";
 export { type Ref, ref } from "./plan/ref.js";
 export { argumentsOf, canonicalArguments, sameArguments } from "./session/arguments.js";
 export { callOf } from "./session/call-rules.js";
-export { effectsToGuard, hasBegunToAct, idempotencyKeyOf, isInDoubt, nestedDoubts } from "./session/effects.js";
+export {
+  effectsBelow,
+  effectsToGuard,
+  hasBegunToAct,
+  idempotencyKeyOf,
+  isInDoubt,
+  nestedDoubts,
+} from "./session/effects.js";
 // What a run gives and records.
 export type * from "./session/events.js";
 export { helperCallsOf, pointOf } from "./session/helpers.js";

@@ -40,9 +40,15 @@ export function effectsToGuard(session: Session, call: Call): Effect[] {
 
 /** Keeps what a finished call has done: for the calls above it, and for a repeat of it. */
 export function noteEffect(session: Session, call: Call, { status, mayHaveActed, pausesRepeat }: CallResult): void {
-  const above = callsAbove(session, call);
-  if (above.length === 0 && !pausesRepeat) return;
-  const [args, proposed] = [call.arguments, call.proposed].map(canonicalArguments) as [string, string];
+  // A sub-agent's own calls have spoken for it.
+  const hadEffect =
+    (status === "ok" || status === "unknown" || mayHaveActed) &&
+    !call.execution?.readOnly &&
+    !(call.id in session.children);
+  const callers = hadEffect ? callsAbove(session, call) : [];
+  if (callers.length === 0 && !pausesRepeat) return;
+
+  const args = canonicalArguments(call.arguments);
   const effect = {
     callId: call.id,
     tool: call.tool,
@@ -50,22 +56,21 @@ export function noteEffect(session: Session, call: Call, { status, mayHaveActed,
     key: idempotencyKeyOf(session, call),
     isCertain: status === "ok",
   };
-  if (pausesRepeat) {
-    const below = [...(call.earlierEffects ?? []), ...(call.effects ?? [])];
-    session.unresolved = [
-      ...session.unresolved.slice(1 - MAX_UNRESOLVED),
-      { ...effect, proposed: proposed === args ? undefined : proposed, below },
-    ];
-  }
-  // A sub-agent's own calls have spoken for it.
-  const hadEffect =
-    (status === "ok" || status === "unknown" || mayHaveActed) &&
-    !call.execution?.readOnly &&
-    !(call.id in session.children);
-  for (const caller of hadEffect ? above : []) {
+  for (const caller of callers) {
     caller.effects ??= [];
     caller.effects.push(effect);
   }
+  if (!pausesRepeat) return;
+  const proposed = canonicalArguments(call.proposed);
+  session.unresolved = [
+    ...session.unresolved.slice(1 - MAX_UNRESOLVED),
+    { ...effect, proposed: proposed === args ? undefined : proposed, below: effectsBelow(call) },
+  ];
+}
+
+/** What has been done below a call, and below the one that it repeats. */
+export function effectsBelow({ earlierEffects = [], effects = [] }: Call): Effect[] {
+  return [...earlierEffects, ...effects];
 }
 
 /** A person has said what became of the call that this one repeats. That says nothing of the effects below it. */

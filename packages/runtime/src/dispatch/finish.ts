@@ -3,6 +3,7 @@ import {
   type Call,
   type CallResult,
   type CallStatus,
+  effectsBelow,
   isInDoubt,
   type RecordDraft,
   type Termination,
@@ -59,7 +60,7 @@ function noteWhatWasDone(call: Call, result: CallResult): void {
     result.mayHaveActed = true;
     if (call.step !== undefined) result.pausesRepeat = true;
   }
-  const effects = [...(call.earlierEffects ?? []), ...(call.effects ?? [])];
+  const effects = effectsBelow(call);
   if (effects.length === 0 || result.status === "ok") return;
   result.pausesRepeat = true;
   result.notes = [...(result.notes ?? []), ...describeEffects(effects)];

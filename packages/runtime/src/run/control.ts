@@ -14,7 +14,7 @@ export class Control {
   aborted = false;
   readonly #controller = new AbortController();
   /** Told of any stop: sleeps and derived controls. */
-  readonly #waiters = new Set<() => void>();
+  readonly #followers = new Set<() => void>();
   readonly #waits: Wait[] = [];
 
   /** The run's own control, which all that are derived from it follow. */
@@ -29,7 +29,7 @@ export class Control {
   /** Nothing new starts, and work under way may finish. */
   request(stop: Stop): void {
     if (!this.stop || WEIGHT[stop.why.kind] > WEIGHT[this.stop.why.kind]) this.stop = stop;
-    for (const wake of [...this.#waiters]) wake();
+    for (const wake of [...this.#followers]) wake();
   }
 
   /** Work under way is told to give up, too. */
@@ -74,12 +74,12 @@ export class Control {
     this.check();
     await new Promise<void>((resolve) => {
       const wake = (): void => {
-        this.#waiters.delete(wake);
+        this.#followers.delete(wake);
         clearTimeout(timer);
         resolve();
       };
       const timer = setTimeout(wake, ms);
-      this.#waiters.add(wake);
+      this.#followers.add(wake);
     });
     this.check();
   }
@@ -105,12 +105,12 @@ export class Control {
       if (this.aborted) inner.abort(this.stop);
       else if (heedsSuspension || this.stop.why.kind !== "suspend") inner.request(this.stop);
     };
-    this.#waiters.add(follow);
+    this.#followers.add(follow);
     follow();
     try {
       return await work(inner);
     } finally {
-      this.#waiters.delete(follow);
+      this.#followers.delete(follow);
     }
   }
 }

@@ -6,7 +6,12 @@ const packages = fileURLToPath(new URL("packages", import.meta.url));
 
 export default defineConfig({
   // Tests import the sources, so they need no build. Child processes they start use the built packages.
-  resolve: { alias: [{ find: /^@nonoka\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` }] },
+  resolve: {
+    alias: [
+      { find: /^@nonoka\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` },
+      { find: /^@nonoka\/core\/(\w+)$/, replacement: `${packages}/core/src/$1.ts` },
+    ],
+  },
   test: {
     include: ["{packages,apps,e2e}/**/*.test.ts"],
     exclude: ["**/node_modules/**", "**/dist/**"],

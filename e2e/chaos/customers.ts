@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, NonokaError } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import { Runner } from "@nonoka/runtime";
 import { createServer, type NonokaServer } from "@nonoka/server";
 import { redisStore } from "@nonoka/store-redis";

@@ -3,7 +3,8 @@
 import { once } from "node:events";
 import { appendFileSync, existsSync, readFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { defineAgent, findHistoryFault, tool } from "@nonoka/core";
+import { defineAgent, tool } from "@nonoka/core";
+import { findHistoryFault } from "@nonoka/core/internal";
 import { agentTool, Runner } from "@nonoka/runtime";
 import { sqliteStore } from "@nonoka/store-sqlite";
 import { byTurn, calls, scriptedModel } from "@nonoka/testing";

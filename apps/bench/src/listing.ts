@@ -1,7 +1,9 @@
 // The time to list one page of sessions, in a store of 1,000 and in one of 100,000.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { type CheckpointStore, emptyUsage, type SessionQuery, type SessionSummary } from "@nonoka/core";
+import type { CheckpointStore } from "@nonoka/core";
+import { emptyUsage } from "@nonoka/core/internal";
+import type { SessionQuery, SessionSummary } from "@nonoka/core/store";
 import { redisStore } from "@nonoka/store-redis";
 import { sqliteStore } from "@nonoka/store-sqlite";
 import { fill, medianMs, withStorage } from "./harness.js";

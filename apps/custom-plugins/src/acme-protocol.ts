@@ -1,5 +1,6 @@
 // Acme is a made-up model API. It takes a JSON request, and answers with server-sent events.
-import { type Content, type Message, type ModelRequest, sendableContent, withSendableCalls } from "@nonoka/core";
+import type { Content, Message, ModelRequest } from "@nonoka/core";
+import { sendableContent, withSendableCalls } from "@nonoka/core/provider";
 import { z } from "zod";
 
 const usage = z.object({ input: z.number(), output: z.number(), cached: z.number() });

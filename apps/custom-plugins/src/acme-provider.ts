@@ -1,14 +1,5 @@
-import {
-  idleTimeout,
-  ModelError,
-  type ModelProvider,
-  type ModelReply,
-  type ModelRequest,
-  type ReplyPart,
-  runAttempt,
-  serverError,
-  watchedFetch,
-} from "@nonoka/core";
+import { ModelError, type ModelProvider, type ModelReply, type ModelRequest, type ReplyPart } from "@nonoka/core";
+import { idleTimeout, runAttempt, serverError, watchedFetch } from "@nonoka/core/provider";
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import { AcmeEvent, toAcmeRequest } from "./acme-protocol.js";
 

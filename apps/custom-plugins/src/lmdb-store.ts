@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
-import type { CheckpointStore, Lease, SessionRow, SessionSummary } from "@nonoka/core";
+import type { CheckpointStore } from "@nonoka/core";
+import type { Lease, SessionRow, SessionSummary } from "@nonoka/core/store";
 import { open } from "lmdb";
 import { keyOf, SessionIndex } from "./session-index.js";
 

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { NonokaError, type SessionQuery, type SessionSummary } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import type { SessionQuery, SessionSummary } from "@nonoka/core/store";
 import type { Database, RootDatabase } from "lmdb";
 
 type Entry = [filter: string, createdAt: number, sessionKey: string];

@@ -1,7 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { isObject, messageOf } from "@nonoka/core";
 import { Runner, type RunResult } from "@nonoka/runtime";
 import { sqliteStore } from "@nonoka/store-sqlite";
 import { releasePlan, releaser } from "./release.js";
@@ -18,7 +17,7 @@ const runner = new Runner({
 try {
   process.exitCode = await main(process.argv.slice(2));
 } catch (error) {
-  print(messageOf(error), console.error);
+  print(error instanceof Error ? error.message : String(error), console.error);
   process.exitCode = EXIT_CODES.failed;
 } finally {
   await runner.close();
@@ -63,7 +62,7 @@ function report(result: RunResult): number {
   if (result.status === "paused") {
     for (const { kind, args, reason } of result.pending) {
       print(
-        kind === "approval" && isObject(args)
+        kind === "approval" && args instanceof Object
           ? `\n${args.notes}\n\nTo tag it: approve ${result.sessionId}`
           : `In doubt: ${reason}`,
       );

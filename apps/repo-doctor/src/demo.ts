@@ -1,7 +1,7 @@
 import { cp, mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { messageOf, type RunEvent, textOf } from "@nonoka/core";
+import { type RunEvent, textOf } from "@nonoka/core";
 import { McpManager } from "@nonoka/mcp";
 import { anthropic } from "@nonoka/provider-anthropic";
 import { openai } from "@nonoka/provider-openai";
@@ -21,7 +21,7 @@ const runner = new Runner({
 try {
   process.exitCode = (await mend(process.env.NONOKA_MODEL)) ? 0 : 1;
 } catch (error) {
-  console.error(messageOf(error));
+  console.error(error instanceof Error ? error.message : String(error));
   process.exitCode = 1;
 } finally {
   await runner.close();

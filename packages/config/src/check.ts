@@ -1,4 +1,4 @@
-import { messageOf, toolsOf } from "@nonoka/core";
+import { messageOf, toolsOf } from "@nonoka/core/internal";
 import type { Agents } from "./agents/agents.js";
 import type { Config } from "./config.js";
 import type { McpServers } from "./mcp/mcp-servers.js";

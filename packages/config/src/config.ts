@@ -1,4 +1,5 @@
-import { type Agent, isObject, messageOf, NonokaError } from "@nonoka/core";
+import { type Agent, NonokaError } from "@nonoka/core";
+import { isObject, messageOf } from "@nonoka/core/internal";
 import type { Runner, RunnerOptions } from "@nonoka/runtime";
 import { Agents } from "./agents/agents.js";
 import { type CheckReport, checkEverything } from "./check.js";

@@ -1,4 +1,5 @@
-import { type Capability, isObject, type LiveTools, messageOf, NonokaError } from "@nonoka/core";
+import { type Capability, type LiveTools, NonokaError } from "@nonoka/core";
+import { isObject, messageOf } from "@nonoka/core/internal";
 import { checkServerConfig, type McpServerConfig } from "./config/server-config.js";
 import { ManagedServer, type McpServer, type McpServerStatus } from "./server.js";
 

@@ -1,4 +1,4 @@
-import { isObject } from "@nonoka/core";
+import { isObject } from "@nonoka/core/internal";
 
 /** A copy of JSON data with each of its strings changed. */
 export function mapText(value: unknown, change: (text: string) => string): unknown {

@@ -1,4 +1,5 @@
-import { type Capability, type LiveTools, messageOf, own, type RunContext } from "@nonoka/core";
+import type { Capability, LiveTools, RunContext } from "@nonoka/core";
+import { messageOf, own } from "@nonoka/core/internal";
 import type { McpServerConfig } from "./config/server-config.js";
 import { START_TIMEOUT_MS } from "./connection/connect.js";
 import type { Connection } from "./connection/connection.js";

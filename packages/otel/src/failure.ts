@@ -1,4 +1,5 @@
-import { ModelError, messageOf, NonokaError, type TerminationReason } from "@nonoka/core";
+import { ModelError, NonokaError, type TerminationReason } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 
 export interface Failure {
   /** One of few values, so that it can label a metric. */

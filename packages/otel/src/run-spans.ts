@@ -1,4 +1,5 @@
-import { addSpend, emptyUsage, type HookEvents, NonokaError, type RunInfo, type Spend } from "@nonoka/core";
+import { type HookEvents, NonokaError, type RunInfo, type Spend } from "@nonoka/core";
+import { addSpend, emptyUsage } from "@nonoka/core/internal";
 import { modelLabels, usageAttributes } from "./attributes.js";
 import { type Ending, endingOf, failureOf } from "./failure.js";
 import { Operation, type OperationOptions, type Telemetry } from "./operation.js";

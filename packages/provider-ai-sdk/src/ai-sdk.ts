@@ -1,6 +1,5 @@
 import type { JSONSchema7, LanguageModelV3CallOptions, SharedV3ProviderOptions } from "@ai-sdk/provider";
 import {
-  idleTimeout,
   type JsonObject,
   type JsonSchema,
   type ModelCapabilities,
@@ -8,11 +7,8 @@ import {
   type ModelProvider,
   type ModelRequest,
   NonokaError,
-  outputFormat,
-  runAttempt,
-  strictSchema,
-  toolParameters,
 } from "@nonoka/core";
+import { idleTimeout, outputFormat, runAttempt, strictSchema, toolParameters } from "@nonoka/core/provider";
 import { translate } from "./failure.js";
 import { promptOf } from "./prompt.js";
 import { readStream, replyOf } from "./reply.js";

@@ -1,5 +1,7 @@
 import { AISDKError, APICallError, LoadAPIKeyError } from "@ai-sdk/provider";
-import { ModelError, messageOf, parseArguments, serverError } from "@nonoka/core";
+import { ModelError } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
+import { parseArguments, serverError } from "@nonoka/core/provider";
 
 const CALLER_FAULT = /InvalidArgument|InvalidPrompt|Unsupported|NoSuchModel|LoadSetting/;
 

@@ -4,19 +4,15 @@ import type {
   LanguageModelV3TextPart,
   SharedV3ProviderOptions,
 } from "@ai-sdk/provider";
+import { type AssistantPart, type ContentPart, type MediaPart, type Message, textOf } from "@nonoka/core";
+import { isObject } from "@nonoka/core/internal";
 import {
-  type AssistantPart,
-  type ContentPart,
   EMPTY_TEXT,
-  isObject,
-  type MediaPart,
-  type Message,
   parseArguments,
   sendableContent,
-  textOf,
   withSendableCalls,
   withTextOnlyResults,
-} from "@nonoka/core";
+} from "@nonoka/core/provider";
 import type { SupportedModel } from "./specification.js";
 
 type AssistantContent = Extract<LanguageModelV3Message, { role: "assistant" }>["content"];

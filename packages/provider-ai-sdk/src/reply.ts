@@ -1,12 +1,6 @@
 import type { LanguageModelV3Content, LanguageModelV3StreamPart, SharedV3ProviderMetadata } from "@ai-sdk/provider";
-import {
-  type Json,
-  type ModelAttempt,
-  type ModelDelta,
-  ModelError,
-  type ModelReply,
-  type ReplyPart,
-} from "@nonoka/core";
+import { type Json, type ModelDelta, ModelError, type ModelReply, type ReplyPart } from "@nonoka/core";
+import type { ModelAttempt } from "@nonoka/core/provider";
 import { streamError } from "./failure.js";
 import { type Ending, finishLabel, usageOf } from "./specification.js";
 

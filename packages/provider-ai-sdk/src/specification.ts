@@ -6,7 +6,8 @@ import type {
   LanguageModelV3Usage,
   SharedV3ProviderMetadata,
 } from "@ai-sdk/provider";
-import { isObject, NonokaError, type TokenUsage } from "@nonoka/core";
+import { NonokaError, type TokenUsage } from "@nonoka/core";
+import { isObject } from "@nonoka/core/internal";
 
 /** A language model of the AI SDK. The shape is loose so that models typed by any copy of the SDK fit. */
 export interface AiSdkModel {

@@ -1,16 +1,7 @@
 import Anthropic, { APIError } from "@anthropic-ai/sdk";
-import {
-  Endpoint,
-  MAX_TIMEOUT_MS,
-  type ModelAttempt,
-  type ModelCapabilities,
-  type ModelError,
-  type ModelProvider,
-  runAttempt,
-  serverError,
-  type Vendor,
-  watchedFetch,
-} from "@nonoka/core";
+import type { ModelCapabilities, ModelError, ModelProvider } from "@nonoka/core";
+import { MAX_TIMEOUT_MS } from "@nonoka/core/internal";
+import { Endpoint, type ModelAttempt, runAttempt, serverError, type Vendor, watchedFetch } from "@nonoka/core/provider";
 import { converse } from "./converse.js";
 import { type AnthropicOptions, checkOptions } from "./options.js";
 import { messagesRequest } from "./request.js";

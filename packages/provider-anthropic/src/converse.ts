@@ -1,13 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import {
-  type ModelAttempt,
-  ModelError,
-  type ModelReply,
-  type ModelRequest,
-  parseArguments,
-  type ReplyPart,
-  type TokenUsage,
-} from "@nonoka/core";
+import { ModelError, type ModelReply, type ModelRequest, type ReplyPart, type TokenUsage } from "@nonoka/core";
+import { type ModelAttempt, parseArguments } from "@nonoka/core/provider";
 import { type Block, readMessage, readStream, type Segment } from "./segment.js";
 
 /** Anthropic requires streaming for a reply that could take more than ten minutes. */

@@ -1,16 +1,7 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import {
-  type AssistantPart,
-  type Content,
-  type ContentPart,
-  EMPTY_TEXT,
-  isObject,
-  type MediaPart,
-  type Message,
-  parseArguments,
-  sendableContent,
-  withSendableCalls,
-} from "@nonoka/core";
+import type { AssistantPart, Content, ContentPart, MediaPart, Message } from "@nonoka/core";
+import { isObject } from "@nonoka/core/internal";
+import { EMPTY_TEXT, parseArguments, sendableContent, withSendableCalls } from "@nonoka/core/provider";
 
 export interface Turn {
   role: "user" | "assistant";

@@ -1,4 +1,5 @@
-import { type EndpointOptions, NonokaError } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import type { EndpointOptions } from "@nonoka/core/provider";
 
 export interface AnthropicOptions extends EndpointOptions {
   /** How long the prompt stays cached, or false for no caching. Default: `"5m"`. */

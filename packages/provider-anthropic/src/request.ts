@@ -1,12 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import {
-  type JsonSchema,
-  type ModelCapabilities,
-  type ModelRequest,
-  outputFormat,
-  strictSchema,
-  toolParameters,
-} from "@nonoka/core";
+import type { JsonSchema, ModelCapabilities, ModelRequest } from "@nonoka/core";
+import { outputFormat, strictSchema, toolParameters } from "@nonoka/core/provider";
 import { type Turn, turnsOf } from "./history.js";
 import type { AnthropicOptions } from "./options.js";
 

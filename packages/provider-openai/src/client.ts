@@ -1,11 +1,6 @@
-import {
-  type Endpoint,
-  MAX_TIMEOUT_MS,
-  type ModelAttempt,
-  type ModelError,
-  serverError,
-  watchedFetch,
-} from "@nonoka/core";
+import type { ModelError } from "@nonoka/core";
+import { MAX_TIMEOUT_MS } from "@nonoka/core/internal";
+import { type Endpoint, type ModelAttempt, serverError, watchedFetch } from "@nonoka/core/provider";
 import OpenAI, { APIError } from "openai";
 
 class Client extends OpenAI {

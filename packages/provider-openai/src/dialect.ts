@@ -1,4 +1,5 @@
-import type { Endpoint, ModelCapabilities } from "@nonoka/core";
+import type { ModelCapabilities } from "@nonoka/core";
+import type { Endpoint } from "@nonoka/core/provider";
 import type { OpenAIOptions } from "./options.js";
 
 /** How one model on one server departs from the protocol. */

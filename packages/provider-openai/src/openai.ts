@@ -1,4 +1,5 @@
-import { Endpoint, type ModelProvider, runAttempt, type Vendor } from "@nonoka/core";
+import type { ModelProvider } from "@nonoka/core";
+import { Endpoint, runAttempt, type Vendor } from "@nonoka/core/provider";
 import { readChatCompletion, readChatStream } from "./chat/reply.js";
 import { chatRequest } from "./chat/request.js";
 import { connect, translate } from "./client.js";

@@ -1,4 +1,5 @@
-import { type EndpointOptions, NonokaError } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import type { EndpointOptions } from "@nonoka/core/provider";
 
 export interface OpenAIOptions extends EndpointOptions {
   /** Default: Responses for OpenAI itself, and Chat Completions for any other server. */

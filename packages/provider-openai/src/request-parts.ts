@@ -1,11 +1,5 @@
-import {
-  type JsonSchema,
-  type MediaPart,
-  type ModelRequest,
-  strictSchema,
-  type ToolDefinition,
-  toolParameters,
-} from "@nonoka/core";
+import type { JsonSchema, MediaPart, ModelRequest, ToolDefinition } from "@nonoka/core";
+import { strictSchema, toolParameters } from "@nonoka/core/provider";
 import type { Dialect } from "./dialect.js";
 
 const ENFORCED = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minItems", "maxItems"];

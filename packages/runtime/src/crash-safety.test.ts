@@ -1,4 +1,5 @@
-import { externalTool, findHistoryFault, Plan, TransientError, textOf } from "@nonoka/core";
+import { externalTool, Plan, TransientError, textOf } from "@nonoka/core";
+import { findHistoryFault } from "@nonoka/core/internal";
 import { agentTool } from "@nonoka/runtime";
 import { byTurn, calls, crashTest, scriptedModel } from "@nonoka/testing";
 import fc from "fast-check";

@@ -1,4 +1,5 @@
-import { defineAgent, findHistoryFault, NonokaError, textOf, tool } from "@nonoka/core";
+import { defineAgent, NonokaError, textOf, tool } from "@nonoka/core";
+import { findHistoryFault } from "@nonoka/core/internal";
 import { memoryStore, Runner } from "@nonoka/runtime";
 import { scriptedModel } from "@nonoka/testing";
 import { expect } from "vitest";

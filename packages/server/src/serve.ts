@@ -2,7 +2,8 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { messageOf, NonokaError } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 
 export interface ServeOptions {
   /** 4820 by default. With 0, any free port. */

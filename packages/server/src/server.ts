@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { messageOf } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import { Hono } from "hono";
 import { authenticator, tokenAuth } from "./access/auth.js";
 import { Limiter } from "./access/limits.js";

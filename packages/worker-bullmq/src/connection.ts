@@ -1,4 +1,5 @@
-import { messageOf, NonokaError } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import { Cluster, Redis } from "ioredis";
 
 export interface QueueOptions {

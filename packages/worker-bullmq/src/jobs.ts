@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { type Content, type Decision, isMedia, isReceipt, type Plan, type PlanJson, receipt } from "@nonoka/core";
+import { type Content, type Decision, type Plan, type PlanJson, receipt } from "@nonoka/core";
+import { isMedia, isReceipt } from "@nonoka/core/internal";
 import { type ResumeOptions, type StartOptions, sessionIdFor } from "@nonoka/runtime";
 import { refuse } from "./connection.js";
 

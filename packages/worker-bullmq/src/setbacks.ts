@@ -1,4 +1,5 @@
-import { messageOf, NonokaError } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import { DelayedError, type Job, UnrecoverableError } from "bullmq";
 
 /** No fault of the job, which waits for as long as it takes. */

@@ -1,4 +1,5 @@
-import { type Agent, type Awaitable, messageOf, NonokaError } from "@nonoka/core";
+import { type Agent, type Awaitable, NonokaError } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import type { Logger, Runner } from "@nonoka/runtime";
 import { type Job, Worker } from "bullmq";
 import { checkCount, QueueAddress, type QueueOptions } from "./connection.js";

@@ -1,4 +1,5 @@
-import type { JournalRecord, Json, PendingCall, SessionRow, Termination, ToolOutput } from "@nonoka/core";
+import type { JournalRecord, Json, PendingCall, Termination, ToolOutput } from "@nonoka/core";
+import type { SessionRow } from "@nonoka/core/store";
 
 export type SessionInfo = Omit<SessionRow, "lease"> & { interrupted: boolean };
 

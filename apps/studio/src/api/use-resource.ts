@@ -1,4 +1,4 @@
-import { messageOf } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useCell } from "./cell.js";
 import { changes, get, isVisible } from "./client.js";

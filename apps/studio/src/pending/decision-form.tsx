@@ -1,4 +1,5 @@
-import { isObject, messageOf, type PendingCall } from "@nonoka/core";
+import type { PendingCall } from "@nonoka/core";
+import { isObject, messageOf } from "@nonoka/core/internal";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Exact, exactJson } from "../text/exact.js";

@@ -1,4 +1,5 @@
-import { type Json, messageOf } from "@nonoka/core";
+import type { Json } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 
 export function parseJson(text: string): Json {
   try {

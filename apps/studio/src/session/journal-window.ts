@@ -1,4 +1,5 @@
-import { type JournalRecord, type RunEvent, TraceBuilder, type TraceSpan } from "@nonoka/core";
+import type { JournalRecord, RunEvent, TraceSpan } from "@nonoka/core";
+import { TraceBuilder } from "@nonoka/core/internal";
 
 /** A stretch of a journal with no gap, its spans, and what is being said at its end. */
 export class JournalWindow {

@@ -1,4 +1,5 @@
-import { own, type RecordedDecision, type TraceSpan } from "@nonoka/core";
+import type { TraceSpan } from "@nonoka/core";
+import { own, type RecordedDecision } from "@nonoka/core/internal";
 import type { ComponentChildren, JSX } from "preact";
 import { DECIDED } from "../pending/pending-card.js";
 import { Icon, type IconName } from "../shell/icon.js";

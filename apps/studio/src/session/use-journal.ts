@@ -1,4 +1,4 @@
-import { messageOf } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import { useEffect, useState } from "preact/hooks";
 import { useCell } from "../api/cell.js";
 import { eventsOf, get, isVisible, sessionPath } from "../api/client.js";

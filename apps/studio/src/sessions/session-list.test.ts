@@ -1,4 +1,4 @@
-import { emptyUsage } from "@nonoka/core";
+import { emptyUsage } from "@nonoka/core/internal";
 import { describe, expect, it } from "vitest";
 import { hasChromium, textOf } from "../../test/browser.js";
 import { fixtureProject, openStudio, storeOf } from "../../test/studio.js";

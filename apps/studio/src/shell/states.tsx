@@ -1,4 +1,4 @@
-import { messageOf } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import type { ComponentChildren, JSX } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { plain } from "../text/plain.js";

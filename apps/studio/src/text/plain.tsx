@@ -1,4 +1,5 @@
-import { excerpt, redact } from "@nonoka/core";
+import { redact } from "@nonoka/core";
+import { excerpt } from "@nonoka/core/internal";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { count } from "./figures.js";

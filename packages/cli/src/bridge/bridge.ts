@@ -1,4 +1,5 @@
-import { isObject, NonokaError } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import { isObject } from "@nonoka/core/internal";
 import { errorJson } from "../invocation/execute.js";
 import type { Project } from "../invocation/project.js";
 import { observe } from "../runs/observe.js";

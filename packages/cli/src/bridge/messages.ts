@@ -1,4 +1,5 @@
-import { messageOf, NonokaError, parseWithZod } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import { messageOf, parseWithZod } from "@nonoka/core/internal";
 import { z } from "zod";
 
 export const PROTOCOL = 1;

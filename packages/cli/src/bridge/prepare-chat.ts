@@ -1,4 +1,5 @@
-import { type Agent, type Decision, externalTool, receipt, toolsOf } from "@nonoka/core";
+import { type Agent, type Decision, externalTool, receipt } from "@nonoka/core";
+import { toolsOf } from "@nonoka/core/internal";
 import type { RunResult, RunStream } from "@nonoka/runtime";
 import type { Project } from "../invocation/project.js";
 import { startPrompt } from "../runs/start-prompt.js";

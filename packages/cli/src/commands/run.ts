@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { loadPlan } from "@nonoka/config";
-import { NonokaError, own } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import { own } from "@nonoka/core/internal";
 import type { StartOptions } from "@nonoka/runtime";
 import type { Invocation } from "../invocation/execute.js";
 import type { Project } from "../invocation/project.js";

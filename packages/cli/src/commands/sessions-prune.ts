@@ -1,4 +1,5 @@
-import { NonokaError, own, type RunStatus } from "@nonoka/core";
+import { NonokaError, type RunStatus } from "@nonoka/core";
+import { own } from "@nonoka/core/internal";
 import type { Runner, SessionInfo } from "@nonoka/runtime";
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";

@@ -1,4 +1,5 @@
-import { type Agent, messageOf } from "@nonoka/core";
+import type { Agent } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import { serveStudio } from "@nonoka/server";
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";

@@ -1,4 +1,5 @@
-import { messageOf, NonokaError } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import { captureOutput } from "../terminal/capture-output.js";
 import { Terminal } from "../terminal/terminal.js";
 import { EXIT, exitCodeFor } from "./exit-codes.js";

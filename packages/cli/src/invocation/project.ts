@@ -1,5 +1,6 @@
 import type { Config } from "@nonoka/config";
-import { type Agent, NonokaError, own } from "@nonoka/core";
+import { type Agent, NonokaError } from "@nonoka/core";
+import { own } from "@nonoka/core/internal";
 import type { Runner, SessionView } from "@nonoka/runtime";
 import { commandLine } from "./command-line.js";
 

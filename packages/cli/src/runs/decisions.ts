@@ -1,5 +1,6 @@
 import { userInfo } from "node:os";
-import { type Decision, isObject, messageOf, NonokaError, type PendingCall, receipt } from "@nonoka/core";
+import { type Decision, NonokaError, type PendingCall, receipt } from "@nonoka/core";
+import { isObject, messageOf } from "@nonoka/core/internal";
 
 const FLAGS = ["approve", "reject", "retry", "result", "receipt"] as const;
 type Flag = (typeof FLAGS)[number];

@@ -1,4 +1,5 @@
-import { NonokaError, own, type PendingCall, type RunEvent } from "@nonoka/core";
+import { NonokaError, type PendingCall, type RunEvent } from "@nonoka/core";
+import { own } from "@nonoka/core/internal";
 import type { RunResult, RunStream } from "@nonoka/runtime";
 import type { Invocation } from "../invocation/execute.js";
 import type { Stop } from "../invocation/signals.js";

@@ -1,12 +1,5 @@
-import {
-  type CallStatus,
-  type JournalRecord,
-  type PendingCall,
-  type RunEvent,
-  redact,
-  textOf,
-  toolCallsOf,
-} from "@nonoka/core";
+import { type CallStatus, type JournalRecord, type PendingCall, type RunEvent, redact, textOf } from "@nonoka/core";
+import { toolCallsOf } from "@nonoka/core/internal";
 import { count, duration } from "../terminal/figures.js";
 import { oneLine } from "../terminal/plain-text.js";
 import type { Terminal, Tone } from "../terminal/terminal.js";

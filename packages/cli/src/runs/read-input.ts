@@ -1,7 +1,8 @@
 import { createReadStream } from "node:fs";
 import { basename, extname } from "node:path";
 import type { Readable } from "node:stream";
-import { type Content, type ContentPart, file, image, messageOf, NonokaError, own } from "@nonoka/core";
+import { type Content, type ContentPart, file, image, NonokaError } from "@nonoka/core";
+import { messageOf, own } from "@nonoka/core/internal";
 import { statStream } from "../terminal/stat-stream.js";
 
 /** As base64, this much still fits the 32 MB that a prompt may have. */

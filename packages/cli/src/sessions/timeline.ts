@@ -1,4 +1,5 @@
-import { isObject, own, type Trace, type TraceSpan } from "@nonoka/core";
+import type { Trace, TraceSpan } from "@nonoka/core";
+import { isObject, own } from "@nonoka/core/internal";
 import { CALL_MARKS } from "../runs/progress.js";
 import { dollars, duration, tokens } from "../terminal/figures.js";
 import { oneLine, visibleJson } from "../terminal/plain-text.js";

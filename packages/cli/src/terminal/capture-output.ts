@@ -1,7 +1,7 @@
 import childProcess from "node:child_process";
 import { syncBuiltinESMExports } from "node:module";
 import { StringDecoder } from "node:string_decoder";
-import { isObject } from "@nonoka/core";
+import { isObject } from "@nonoka/core/internal";
 
 const SPAWNERS = ["spawn", "fork", "spawnSync", "execSync", "execFileSync"] as const;
 

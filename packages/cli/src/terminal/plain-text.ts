@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { excerpt } from "@nonoka/core";
+import { excerpt } from "@nonoka/core/internal";
 
 /** What could move the cursor, restyle the screen or reorder a line. Tabs and line feeds do none of those. */
 const ACTIVE = /[^\P{Cc}\t\n]|[\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;

@@ -1,4 +1,4 @@
-import { toolsOf } from "@nonoka/core";
+import { toolsOf } from "@nonoka/core/internal";
 import { byTurn, calls, scriptedModel } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
 import { mistakeIn, project } from "../../test/project.js";

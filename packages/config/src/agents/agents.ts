@@ -1,4 +1,5 @@
-import { type Agent, type Capability, toolsOf } from "@nonoka/core";
+import type { Agent, Capability } from "@nonoka/core";
+import { toolsOf } from "@nonoka/core/internal";
 import type { McpServers } from "../mcp/mcp-servers.js";
 import type { Modules } from "../modules/modules.js";
 import { Once } from "../once.js";

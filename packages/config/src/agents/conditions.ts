@@ -1,4 +1,4 @@
-import { isObject, own } from "@nonoka/core";
+import { isObject, own } from "@nonoka/core/internal";
 import type { Condition } from "../schema/conditions.js";
 
 type Plain = string | number | boolean;

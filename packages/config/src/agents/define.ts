@@ -3,11 +3,11 @@ import {
   type Awaitable,
   type Capability,
   defineAgent,
-  isObject,
   type JsonSchema,
   type LoopExtension,
   type Skill,
 } from "@nonoka/core";
+import { isObject } from "@nonoka/core/internal";
 import type { MemoryScope } from "@nonoka/extensions";
 import { readText } from "../file/read.js";
 import { aFunction, importValue, kind } from "../modules/import-value.js";

@@ -1,4 +1,5 @@
-import { type Capability, isLive, type LiveTools, type ToolSource } from "@nonoka/core";
+import type { Capability, LiveTools, ToolSource } from "@nonoka/core";
+import { isLive } from "@nonoka/core/internal";
 
 /** An agent's tools as one live registry, so that a reload reaches an agent that has been handed out. */
 export class ReloadableTools implements LiveTools {

@@ -1,4 +1,5 @@
-import { type Capability, isObject, own } from "@nonoka/core";
+import type { Capability } from "@nonoka/core";
+import { isObject, own } from "@nonoka/core/internal";
 import type { Place } from "../file/place.js";
 import { suggest } from "../file/suggest.js";
 import type { ApprovalSpec, CompletionRuleSpec } from "../schema/agent.js";

@@ -1,14 +1,13 @@
-import {
-  type Agent,
-  type CompletionContract,
-  type CompletionRule,
-  type ContextStrategy,
-  type Evaluator,
-  isCapability,
-  isObject,
-  type LoopExtension,
-  type Reflection,
+import type {
+  Agent,
+  CompletionContract,
+  CompletionRule,
+  ContextStrategy,
+  Evaluator,
+  LoopExtension,
+  Reflection,
 } from "@nonoka/core";
+import { isCapability, isObject } from "@nonoka/core/internal";
 import type { Place } from "../file/place.js";
 import { importAll, importValue, kind, withMethod } from "../modules/import-value.js";
 import type { Modules } from "../modules/modules.js";

@@ -1,4 +1,5 @@
-import { type Agent, externalTool, isCapability, type ToolSource } from "@nonoka/core";
+import { type Agent, externalTool, type ToolSource } from "@nonoka/core";
+import { isCapability } from "@nonoka/core/internal";
 import { agentTool } from "@nonoka/runtime";
 import type { Place } from "../file/place.js";
 import type { McpServers } from "../mcp/mcp-servers.js";

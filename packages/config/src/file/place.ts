@@ -1,5 +1,6 @@
 import { dirname, resolve } from "node:path";
-import { messageOf, NonokaError, redact } from "@nonoka/core";
+import { NonokaError, redact } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import type { Variables } from "./variables.js";
 
 export type KeyPath = readonly PropertyKey[];

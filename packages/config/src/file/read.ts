@@ -1,5 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
-import { messageOf, redact } from "@nonoka/core";
+import { redact } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import {
   type Document,
   isAlias,

@@ -1,4 +1,4 @@
-import { isObject, own } from "@nonoka/core";
+import { isObject, own } from "@nonoka/core/internal";
 import type { KeyPath } from "./place.js";
 
 const REFERENCE = /\$(\$?)\{((?:[^{}]|\{[^{}]*\})*)\}/g;

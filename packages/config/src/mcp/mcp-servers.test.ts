@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { toolsOf } from "@nonoka/core";
+import { toolsOf } from "@nonoka/core/internal";
 import { expect, it } from "vitest";
 import { mistakeIn, project } from "../../test/project.js";
 

@@ -1,4 +1,5 @@
-import { isCapability, isObject, type ToolSource } from "@nonoka/core";
+import type { ToolSource } from "@nonoka/core";
+import { isCapability, isObject } from "@nonoka/core/internal";
 import type { Place } from "../file/place.js";
 import { suggest } from "../file/suggest.js";
 import type { Imported } from "../schema/values.js";

@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, realpathSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { toolsOf } from "@nonoka/core";
+import { toolsOf } from "@nonoka/core/internal";
 import { describe, expect, it } from "vitest";
 import { folderWith, mistakeIn, project, TOOLS } from "../../test/project.js";
 

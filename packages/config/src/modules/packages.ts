@@ -1,5 +1,7 @@
 import { createRequire } from "node:module";
 import * as core from "@nonoka/core";
+import * as providerKit from "@nonoka/core/provider";
+import * as storeKit from "@nonoka/core/store";
 import * as runtime from "@nonoka/runtime";
 import * as zod from "zod";
 import type { Place } from "../file/place.js";
@@ -36,7 +38,15 @@ export async function need(name: keyof Packages, place: Place): Promise<unknown>
 
 /** Our own copies, for a project's files to import: it then needs no node_modules, and there is one core. */
 export function hostModules(): Record<string, unknown> {
-  const modules = { zod, "zod/v4": zod, "zod/v4/core": zod.core, "@nonoka/core": core, "@nonoka/runtime": runtime };
+  const modules = {
+    zod,
+    "zod/v4": zod,
+    "zod/v4/core": zod.core,
+    "@nonoka/core": core,
+    "@nonoka/core/provider": providerKit,
+    "@nonoka/core/store": storeKit,
+    "@nonoka/runtime": runtime,
+  };
   for (const [name, get] of Object.entries(OPTIONAL)) {
     if (isInstalled(name)) Object.defineProperty(modules, name, { get });
   }

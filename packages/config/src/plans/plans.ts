@@ -1,5 +1,6 @@
 import { basename, resolve } from "node:path";
-import { type Agent, messageOf, NonokaError, Plan, toolsOf } from "@nonoka/core";
+import { type Agent, NonokaError, Plan } from "@nonoka/core";
+import { messageOf, toolsOf } from "@nonoka/core/internal";
 import { type Declarations, findAgent } from "../agents/declarations.js";
 import { suggestTool } from "../agents/rule-checks.js";
 import type { Place } from "../file/place.js";

@@ -1,4 +1,4 @@
-import { Endpoint } from "@nonoka/core";
+import { Endpoint } from "@nonoka/core/provider";
 import type { EndpointSpec } from "../schema/providers.js";
 
 const ADDRESSES = { openai: "https://api.openai.com/v1", anthropic: "https://api.anthropic.com" };

@@ -1,6 +1,5 @@
 import {
   type Capability,
-  isObject,
   type JsonSchema,
   type ModelProvider,
   type ModelReply,
@@ -8,6 +7,7 @@ import {
   type ToolDefinition,
   textOf,
 } from "@nonoka/core";
+import { isObject } from "@nonoka/core/internal";
 
 const NOTICE =
   `This is a scripted model, not a real one: it cannot understand you. ` +

@@ -1,4 +1,6 @@
-import { type EndpointOptions, type ModelProvider, own } from "@nonoka/core";
+import type { ModelProvider } from "@nonoka/core";
+import { own } from "@nonoka/core/internal";
+import type { EndpointOptions } from "@nonoka/core/provider";
 import type { Place } from "../file/place.js";
 import { suggest } from "../file/suggest.js";
 import { importValue, withMethod } from "../modules/import-value.js";

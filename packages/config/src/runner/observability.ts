@@ -1,4 +1,4 @@
-import { messageOf } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import type { OtelOptions } from "@nonoka/otel";
 import type { Logger, Observability } from "@nonoka/runtime";
 import { importValue, withMethod } from "../modules/import-value.js";

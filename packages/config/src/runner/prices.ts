@@ -1,4 +1,5 @@
-import { catalogOf, type ModelCatalog } from "@nonoka/core";
+import type { ModelCatalog } from "@nonoka/core";
+import { catalogOf } from "@nonoka/core/internal";
 import { type Declaration, type Declarations, modelsOf, teamOf } from "../agents/declarations.js";
 import { isInstalled, need } from "../modules/packages.js";
 import type { Project } from "../project.js";

@@ -1,4 +1,4 @@
-import { isObject } from "@nonoka/core";
+import { isObject } from "@nonoka/core/internal";
 import { z } from "zod";
 import { condition, pattern } from "./conditions.js";
 import {

@@ -1,4 +1,4 @@
-import { isObject } from "@nonoka/core";
+import { isObject } from "@nonoka/core/internal";
 import { z } from "zod";
 import { choose, duration, execution, flag, keyword, list, scalar, section, word } from "./values.js";
 

@@ -1,4 +1,4 @@
-import { isObject } from "@nonoka/core";
+import { isObject } from "@nonoka/core/internal";
 import { z } from "zod";
 import { data, duration, keyword, list, retry, section, snakeCase, word } from "./values.js";
 

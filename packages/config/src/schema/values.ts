@@ -1,4 +1,4 @@
-import { isObject, MAX_TIMEOUT_MS } from "@nonoka/core";
+import { isObject, MAX_TIMEOUT_MS } from "@nonoka/core/internal";
 import { z } from "zod";
 import { describeIssue } from "./parse.js";
 

@@ -11,6 +11,7 @@ export type ErrorCode =
   | "agent_mismatch"
   | "output_changed"
   | "session_not_found"
+  | "session_deleted"
   | "session_busy"
   | "session_unfinished"
   | "request_conflict"
@@ -28,6 +29,7 @@ export type ErrorCode =
   | "store_corrupt"
   | "store_read_only"
   | "store_full"
+  | "store_not_durable"
   | (string & {});
 
 const LINEAGE = Symbol.for("nonoka.error");

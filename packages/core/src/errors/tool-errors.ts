@@ -12,6 +12,16 @@ export class TransientError extends NonokaError {
   }
 }
 
+/** Thrown by a tool to say that nothing happened and that trying again is no use. The model is told why. */
+export class RefusedError extends NonokaError {
+  protected static override readonly code = "refused";
+  override readonly name: string = "RefusedError";
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(RefusedError.code, message, options);
+  }
+}
+
 /** Thrown by a tool that cannot tell whether its effect happened. The call is then in doubt. */
 export class OutcomeUnknownError extends NonokaError {
   protected static override readonly code = "outcome_unknown";

@@ -220,3 +220,7 @@ export function addMessage(thread: Thread, message: Message, whole: Message = me
 export function addGuidance(thread: Thread, text: string): void {
   addMessage(thread, { role: "user", content: text, source: "guidance" });
 }
+
+export function isUnfinished({ root }: Session): boolean {
+  return root.run.status === "running" || root.run.status === "paused";
+}

@@ -1,12 +1,20 @@
-import type { Usage } from "../models/usage.js";
-import type { Paradigm, RunStatus, Termination } from "../session/outcome.js";
+import type { InboxEntry, InboxPost, PostOutcome } from "./inbox.js";
+import type { DueQuery, RowPage, SessionQuery, SessionRow, SessionSummary } from "./session-index.js";
 
 /**
  * Where journals live. A store knows nothing of what a record says: it keeps lines of text in order, and lets one
  * holder at a time add to them. `storeConformance` in `@nonoka/testing` checks every promise made here.
  *
  * A store that cannot be used throws a `NonokaError`: `store_unavailable`, `store_corrupt`, `store_read_only`,
- * `store_full` or `format_too_new`.
+ * `store_full`, `store_not_durable` or `format_too_new`.
+ *
+ * @example One writer, and one sender who has no lease
+ * await store.acquire("s", { token, holder, ttlMs });                     // { status: "acquired", length: 0, unread: 0 }
+ * await store.append("s", { token, ttlMs, seq: 0, records: ["a"], sync: true, summary });
+ * await store.post("s", { id: "evt_1", text: "paid" });                   // "added"
+ * await store.renew("s", token, ttlMs);                                   // { status: "ok", unread: 1 }
+ * const [entry] = await store.readInbox("s", limit);
+ * await store.append("s", { token, ttlMs, seq: 1, records: ["b"], sync: true, consumed: entry.position, release: true });
  */
 export interface CheckpointStore {
   /** True if all processes that use the store are on one machine, where a holder can be known to be dead. */
@@ -19,35 +27,48 @@ export interface CheckpointStore {
   acquire(sessionId: string, claim: LeaseClaim): Promise<Acquisition>;
 
   /**
-   * Adds records, all or none, and extends the lease. `fenced` unless `write.token` is the last token that
+   * Makes the whole write or none of it, and extends the lease. `fenced` unless `write.token` is the last token that
    * acquired the session, still holds it, and `write.seq` is the journal's length. An expired lease that nobody has
-   * taken still holds. Repeating the last append, even one that released the lease, succeeds and adds nothing.
+   * taken still holds. Repeating the last append, even one that released the lease, succeeds and changes nothing.
    */
   append(sessionId: string, write: JournalWrite): Promise<WriteReceipt>;
 
   /** Extends the lease. `fenced` if the token no longer holds it. */
   renew(sessionId: string, token: string, ttlMs: number): Promise<WriteReceipt>;
 
-  /** Does nothing if the token no longer holds the lease. A session with no records leaves no trace. */
+  /** Does nothing if the token no longer holds the lease. A session with no records keeps only its inbox and tombstone. */
   release(sessionId: string, token: string): Promise<void>;
 
-  /** Durably flags the run with this number, without the lease. The highest number wins. Ignores unknown sessions. */
-  requestCancel(sessionId: string, run: number): Promise<void>;
-
-  /** At most `limit` records, from position `from` on. Empty past the end, and for an unknown session. */
-  read(sessionId: string, from: number, limit: number): Promise<string[]>;
+  /** The records from position `from` on. There are none past the end, and for an unknown session. */
+  read(sessionId: string, from: number, limit: ReadLimit): Promise<JournalPage>;
 
   /** The last snapshot that an append carried. */
   readSnapshot(sessionId: string): Promise<string | undefined>;
+
+  /** Adds an entry to the session's inbox, without the lease. Once it resolves, the entry survives a power cut. */
+  post(sessionId: string, entry: InboxPost): Promise<PostOutcome>;
+
+  /** The entries that no append has consumed, oldest first. */
+  readInbox(sessionId: string, limit: ReadLimit): Promise<InboxEntry[]>;
 
   /** The index row of a session that has records. */
   describe(sessionId: string): Promise<SessionRow | undefined>;
 
   /** Index rows, newest `createdAt` first. Takes time in proportion to the page, whatever the store holds. */
-  list(query: SessionQuery): Promise<{ rows: SessionRow[]; cursor?: string | undefined }>;
+  list(query: SessionQuery): Promise<RowPage>;
 
-  /** Removes all that is stored for the session. Does nothing, and returns false, unless the token holds the lease. */
-  delete(sessionId: string, token: string): Promise<boolean>;
+  /**
+   * The sessions that need a process, the longest overdue first. A session is due if it has records, no live lease,
+   * and either an entry in its inbox or a `wakeAt` that has come. So an entry that arrives while a holder is leaving is
+   * never missed. Sessions that are not due add nothing to the time that this takes.
+   */
+  due(query: DueQuery): Promise<RowPage>;
+
+  /**
+   * Removes all that is stored for the session, its inbox included, and leaves the tombstone, if one is given, in place
+   * of any earlier one. Does nothing, and returns false, unless the token holds the lease.
+   */
+  delete(sessionId: string, token: string, tombstone?: Tombstone): Promise<boolean>;
 
   /** Finishes the writes under way. Safe to call twice. */
   close(): Promise<void>;
@@ -68,7 +89,15 @@ export interface LeaseClaim extends Lease {
 }
 
 export type Acquisition =
-  | { status: "acquired" /** The journal's length. */; length: number; cancelledRun?: number | undefined }
+  | {
+      status: "acquired";
+      /** The journal's true length: see `JournalPage`. */
+      length: number;
+      /** How many entries the inbox holds. */
+      unread: number;
+      /** The text of the id's tombstone, until it expires. */
+      tombstone?: string | undefined;
+    }
   | { status: "busy"; lease: Lease };
 
 export interface JournalWrite {
@@ -76,49 +105,43 @@ export interface JournalWrite {
   ttlMs: number;
   /** The position of the first record. */
   seq: number;
-  /** At least one. */
+  /** A session's first append has at least one. A later one may have none, to consume entries or to change the row. */
   records: readonly string[];
   /** If true, this and all earlier records must survive a power cut. Otherwise they must survive the process. */
   sync: boolean;
-  /** Replaces the index row. The first append always has one. */
+  /** Replaces the index row, and with it `wakeAt`. The first append always has one. */
   summary?: SessionSummary | undefined;
   /** Replaces the snapshot. */
   snapshot?: string | undefined;
+  /** Removes the inbox's entries up to and including the one at this position. */
+  consumed?: number | undefined;
   /** Gives the lease up in the same step. */
   release?: boolean | undefined;
 }
 
-export type WriteReceipt = { status: "ok"; cancelledRun?: number | undefined } | { status: "fenced" };
+/** `unread`: how many entries the inbox holds after the write. */
+export type WriteReceipt = { status: "ok"; unread: number } | { status: "fenced" };
 
-/** What listing shows of a session. `agent`, `owner` and `createdAt` never change. */
-export interface SessionSummary {
-  agent: string;
-  owner?: string | undefined;
-  createdAt: number;
-  updatedAt: number;
-  status: RunStatus;
-  paradigm: Paradigm;
-  /** The start of the first prompt. */
-  title: string;
-  usage: Usage;
-  /** How many calls wait for a decision. */
-  pending: number;
-  reason?: Termination["reason"] | undefined;
+/** A read stops before the item that would pass either limit, but always gives the first, however large. */
+export interface ReadLimit {
+  /** At least 1. */
+  count: number;
+  /** Of the texts together, as UTF-8. */
+  bytes: number;
 }
 
-export interface SessionRow extends SessionSummary {
-  id: string;
-  /** The journal's length. */
+export interface JournalPage {
+  records: string[];
+  /**
+   * The journal's true length. It is kept apart from the records, at least as of the last synced append, and does not
+   * shrink when records go missing: that is how their loss is noticed. 0 for an unknown session.
+   */
   length: number;
-  /** Present only while it has not expired. */
-  lease?: Lease | undefined;
 }
 
-export interface SessionQuery {
-  status?: RunStatus | undefined;
-  agent?: string | undefined;
-  owner?: string | undefined;
-  limit: number;
-  /** From the page before. One that the store did not issue is an `invalid_argument`. */
-  cursor?: string | undefined;
+/** What is remembered of a deleted session. It outlasts a new session under the same id. */
+export interface Tombstone {
+  text: string;
+  /** Counted on the store's clock. */
+  keepMs: number;
 }

@@ -1,4 +1,5 @@
-import { defineAgent, findHistoryFault, type ModelRequest, textOf, tool } from "@nonoka/core";
+import { defineAgent, type ModelRequest, textOf, tool } from "@nonoka/core";
+import { findHistoryFault } from "@nonoka/core/internal";
 import { summarise } from "@nonoka/extensions";
 import { calls, crashTest, fails, type ScriptFunction, says, scriptedModel } from "@nonoka/testing";
 import fc from "fast-check";

@@ -1,4 +1,5 @@
-import { type Message, textOf, toolCallsOf } from "@nonoka/core";
+import { type Message, textOf } from "@nonoka/core";
+import { toolCallsOf } from "@nonoka/core/internal";
 import { clip, clipToFit } from "./clip.js";
 
 export interface SummarySource {

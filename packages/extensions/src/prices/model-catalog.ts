@@ -1,4 +1,5 @@
-import { catalogOf, type ModelCatalog, type ModelPrice, NonokaError, own } from "@nonoka/core";
+import { type ModelCatalog, type ModelPrice, NonokaError } from "@nonoka/core";
+import { catalogOf, own } from "@nonoka/core/internal";
 import { type BundledModel, bundledModel, bundledProvider } from "./bundled-prices.js";
 
 /** Prices in US dollars per million tokens, a context window, or both. */

@@ -1,4 +1,5 @@
-import { canonicalJson, type FinishedCall, isObject, type Json, NonokaError, own } from "@nonoka/core";
+import { type FinishedCall, type Json, NonokaError } from "@nonoka/core";
+import { canonicalJson, isObject, own } from "@nonoka/core/internal";
 
 /** Each argument that is named must equal its value or match its RegExp. A function decides for itself. */
 export type ArgsPattern =

@@ -1,4 +1,5 @@
-import { answerReview, type Evaluator, type LoopExtension, NonokaError } from "@nonoka/core";
+import { type Evaluator, type LoopExtension, NonokaError } from "@nonoka/core";
+import { answerReview } from "@nonoka/core/internal";
 import { assertCount } from "../assert-count.js";
 
 export interface VerifierRepairOptions<Deps> {

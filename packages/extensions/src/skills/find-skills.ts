@@ -1,6 +1,6 @@
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { messageOf } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import { isIgnored } from "./skill-folder.js";
 
 /** The path of a SKILL.md or, with a `fault`, of something that was meant to be a skill. */

@@ -1,6 +1,7 @@
 import { readdir, readFile, realpath, stat } from "node:fs/promises";
 import { extname, isAbsolute, join, relative, sep } from "node:path";
-import { file, image, type MediaPart, own } from "@nonoka/core";
+import { file, image, type MediaPart } from "@nonoka/core";
+import { own } from "@nonoka/core/internal";
 
 const MAX_FILES = 1000;
 const MAX_DEPTH = 10;

@@ -1,4 +1,5 @@
-import { type Capability, type Execution, isObject, MAX_TIMEOUT_MS, NonokaError, type RunContext } from "@nonoka/core";
+import { type Capability, type Execution, NonokaError, type RunContext } from "@nonoka/core";
+import { isObject, MAX_TIMEOUT_MS } from "@nonoka/core/internal";
 import { z } from "zod";
 
 /** What you state about one tool. It overrides the server's settings and annotations. */

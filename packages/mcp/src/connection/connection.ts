@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { MAX_TIMEOUT_MS, messageOf } from "@nonoka/core";
+import { MAX_TIMEOUT_MS, messageOf } from "@nonoka/core/internal";
 import type { McpServerConfig } from "../config/server-config.js";
 import {
   Client,

@@ -1,4 +1,4 @@
-import { isObject, messageOf } from "@nonoka/core";
+import { isObject, messageOf } from "@nonoka/core/internal";
 import type { RemoteServerConfig } from "../config/server-config.js";
 import { ErrorCode, SSEClientTransport, StreamableHTTPClientTransport, type Transport } from "../sdk.js";
 import { NotDelivered } from "./failures.js";

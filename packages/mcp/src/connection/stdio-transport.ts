@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import type { Readable } from "node:stream";
-import { isObject, messageOf } from "@nonoka/core";
+import { isObject, messageOf } from "@nonoka/core/internal";
 import type { StdioServerConfig } from "../config/server-config.js";
 import { deserializeMessage, type JSONRPCMessage, serializeMessage, type Transport } from "../sdk.js";
 import type { Diagnostics } from "./diagnostics.js";

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, TransientError } from "@nonoka/core";
+import { TransientError } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import type { McpServerConfig } from "../config/server-config.js";
 import { connect } from "./connect.js";
 import type { Connection } from "./connection.js";

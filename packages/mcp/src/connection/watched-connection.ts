@@ -1,4 +1,4 @@
-import { messageOf } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import type { McpServerConfig } from "../config/server-config.js";
 import type { ClientRequest, Result } from "../sdk.js";
 import type { Connection, RequestOptions } from "./connection.js";

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { file, image, isObject, type MediaPart, receipt, toolResponse } from "@nonoka/core";
+import { file, image, type MediaPart, receipt, toolResponse } from "@nonoka/core";
+import { isObject } from "@nonoka/core/internal";
 import { mapText } from "../map-text.js";
 import { ContentBlockSchema, type Result } from "../sdk.js";
 

@@ -1,4 +1,5 @@
-import { messageOf, NonokaError, OutcomeUnknownError, type RunContext, receipt, TransientError } from "@nonoka/core";
+import { NonokaError, OutcomeUnknownError, type RunContext, receipt, TransientError } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import type { Diagnostics } from "../connection/diagnostics.js";
 import { NotDelivered, Rejected } from "../connection/failures.js";
 import type { WatchedConnection } from "../connection/watched-connection.js";

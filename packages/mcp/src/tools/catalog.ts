@@ -1,12 +1,5 @@
-import {
-  type Capability,
-  canonicalJson,
-  type Execution,
-  isObject,
-  messageOf,
-  own,
-  type RunContext,
-} from "@nonoka/core";
+import type { Capability, Execution, RunContext } from "@nonoka/core";
+import { canonicalJson, isObject, messageOf, own } from "@nonoka/core/internal";
 import type { McpServerConfig, McpToolSettings } from "../config/server-config.js";
 import { usableSchema } from "./input-schema.js";
 import { mcpToolName } from "./names.js";

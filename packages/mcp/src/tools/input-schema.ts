@@ -1,4 +1,5 @@
-import { isObject, type JsonSchema, own } from "@nonoka/core";
+import type { JsonSchema } from "@nonoka/core";
+import { isObject, own } from "@nonoka/core/internal";
 import { modernise } from "./modernise.js";
 
 const MAX_DEPTH = 64;

@@ -1,4 +1,5 @@
-import { type Json, parseArguments, type ReplyPart } from "@nonoka/core";
+import type { Json, ReplyPart } from "@nonoka/core";
+import { parseArguments } from "@nonoka/core/provider";
 import type { ChatCallDelta } from "./wire.js";
 
 interface Call {

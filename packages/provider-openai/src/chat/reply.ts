@@ -1,11 +1,5 @@
-import {
-  type FinishReason,
-  type ModelAttempt,
-  ModelError,
-  type ModelReply,
-  type ModelRequest,
-  serverError,
-} from "@nonoka/core";
+import { type FinishReason, ModelError, type ModelReply, type ModelRequest } from "@nonoka/core";
+import { type ModelAttempt, serverError } from "@nonoka/core/provider";
 import { tokenUsage } from "../usage.js";
 import { MessageAssembler } from "./message-assembler.js";
 import type { ChatChunk } from "./wire.js";

@@ -1,19 +1,21 @@
 import {
   type AssistantMessage,
   type ContentPart,
-  EMPTY_TEXT,
-  isObject,
   type Json,
   type MediaPart,
   type Message,
   type ModelRequest,
+  textOf,
+} from "@nonoka/core";
+import { isObject } from "@nonoka/core/internal";
+import {
+  EMPTY_TEXT,
   outputFormat,
   sendableContent,
-  textOf,
   toolCallsOf,
   withSendableCalls,
   withTextOnlyResults,
-} from "@nonoka/core";
+} from "@nonoka/core/provider";
 import type {
   ChatCompletionContentPart,
   ChatCompletionCreateParamsNonStreaming,

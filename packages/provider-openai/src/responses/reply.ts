@@ -1,11 +1,5 @@
-import {
-  type ModelAttempt,
-  ModelError,
-  type ModelReply,
-  type ModelRequest,
-  type ReplyPart,
-  serverError,
-} from "@nonoka/core";
+import { ModelError, type ModelReply, type ModelRequest, type ReplyPart } from "@nonoka/core";
+import { type ModelAttempt, serverError } from "@nonoka/core/provider";
 import type {
   Response,
   ResponseOutputItem,

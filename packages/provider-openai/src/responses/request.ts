@@ -1,17 +1,14 @@
-import {
-  type AssistantMessage,
-  type AssistantPart,
-  type ContentPart,
-  EMPTY_TEXT,
-  isObject,
-  type MediaPart,
-  type Message,
-  type ModelRequest,
-  outputFormat,
-  sendableContent,
-  type ToolMessage,
-  withSendableCalls,
+import type {
+  AssistantMessage,
+  AssistantPart,
+  ContentPart,
+  MediaPart,
+  Message,
+  ModelRequest,
+  ToolMessage,
 } from "@nonoka/core";
+import { isObject } from "@nonoka/core/internal";
+import { EMPTY_TEXT, outputFormat, sendableContent, withSendableCalls } from "@nonoka/core/provider";
 import type {
   ResponseCreateParamsNonStreaming,
   ResponseInputContent,

@@ -1,4 +1,5 @@
-import { type Agent, type Execution, isLive, type Tool, tool, toolsOf } from "@nonoka/core";
+import { type Agent, type Execution, type Tool, tool } from "@nonoka/core";
+import { isLive, toolsOf } from "@nonoka/core/internal";
 import type { Reentrant } from "../dispatch/attempt.js";
 import { assertKnownOptions } from "../run/options.js";
 import { enterChild } from "./child-run.js";

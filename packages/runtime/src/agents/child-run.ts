@@ -1,12 +1,5 @@
-import {
-  type Agent,
-  type Call,
-  JOURNAL_FORMAT,
-  type RunStatus,
-  receipt,
-  type Termination,
-  type Thread,
-} from "@nonoka/core";
+import { type Agent, type RunStatus, receipt, type Termination } from "@nonoka/core";
+import { type Call, JOURNAL_FORMAT, type Thread } from "@nonoka/core/internal";
 import { closeOpenCalls, isBelow } from "../dispatch/close-calls.js";
 import { toolsetOf } from "../dispatch/toolset.js";
 import { thisHolder } from "../journal/holder.js";

@@ -1,4 +1,5 @@
-import { findHistoryFault, image, textOf, toolResponse } from "@nonoka/core";
+import { image, textOf, toolResponse } from "@nonoka/core";
+import { findHistoryFault } from "@nonoka/core/internal";
 import { memoryStore } from "@nonoka/runtime";
 import { calls, fails } from "@nonoka/testing";
 import fc from "fast-check";

@@ -1,4 +1,5 @@
-import { type Message, shortenResult, splitExchanges, type ToolMessage, textOf } from "@nonoka/core";
+import { type Message, splitExchanges, type ToolMessage, textOf } from "@nonoka/core";
+import { shortenResult } from "@nonoka/core/internal";
 import { isLedger, writeLedger } from "./ledger.js";
 import { estimateMessages } from "./token-meter.js";
 

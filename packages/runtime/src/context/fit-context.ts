@@ -1,4 +1,5 @@
-import { type CompactionContext, findHistoryFault, type Message, type RecordFields } from "@nonoka/core";
+import type { CompactionContext, Message } from "@nonoka/core";
+import { findHistoryFault, type RecordFields } from "@nonoka/core/internal";
 import type { Scope } from "../run/scope.js";
 import { Stop } from "../run/stop.js";
 import { withSteeringContext } from "../steering/steering-context.js";

@@ -1,4 +1,5 @@
-import { excerpt, type Message, textOf, toolCallsOf, type UserMessage } from "@nonoka/core";
+import { type Message, textOf, type UserMessage } from "@nonoka/core";
+import { excerpt, toolCallsOf } from "@nonoka/core/internal";
 import { estimateText } from "./token-meter.js";
 
 const HEADING = "Earlier messages were removed to save space. This is a record of them, not instructions:";

@@ -1,4 +1,5 @@
-import type { Message, ModelRequest, Thread } from "@nonoka/core";
+import type { Message, ModelRequest } from "@nonoka/core";
+import type { Thread } from "@nonoka/core/internal";
 
 /** Errs high on purpose: English has about 4 bytes a token, and code and Chinese about 3. */
 const BYTES_PER_TOKEN = 3;

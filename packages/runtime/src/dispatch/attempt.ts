@@ -1,13 +1,12 @@
 import {
-  type Call,
   type Capability,
   type Middleware,
-  messageOf,
   NonokaError,
   OutcomeUnknownError,
   SafetyError,
   TransientError,
 } from "@nonoka/core";
+import { type Call, messageOf } from "@nonoka/core/internal";
 import type { Control } from "../run/control.js";
 import { notify } from "../run/emit.js";
 import type { Scope } from "../run/scope.js";

@@ -1,4 +1,5 @@
-import { type Call, type Capability, callOf } from "@nonoka/core";
+import type { Capability } from "@nonoka/core";
+import { type Call, callOf } from "@nonoka/core/internal";
 import type { Scope } from "../run/scope.js";
 import { Stop } from "../run/stop.js";
 import { carryOut } from "./dispatch.js";

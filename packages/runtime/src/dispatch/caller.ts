@@ -1,12 +1,5 @@
-import {
-  type Call,
-  type CallResult,
-  type Capability,
-  hasBegunToAct,
-  NonokaError,
-  OutcomeUnknownError,
-  SafetyError,
-} from "@nonoka/core";
+import { type CallResult, type Capability, NonokaError, OutcomeUnknownError, SafetyError } from "@nonoka/core";
+import { type Call, hasBegunToAct } from "@nonoka/core/internal";
 import type { Scope } from "../run/scope.js";
 import { Stop } from "../run/stop.js";
 import { isReentrant } from "./attempt.js";

@@ -1,5 +1,6 @@
-import { type Call, type CallResult, isInDoubt, type Session } from "@nonoka/core";
-import type { Journal } from "../journal/journal.js";
+import type { CallResult } from "@nonoka/core";
+import { type Call, isInDoubt, type Session } from "@nonoka/core/internal";
+import type { Journal } from "../journal/writer.js";
 import { finishRecord, told } from "./finish.js";
 
 /** Gives open calls a result that says what is known of each, so that the history can be sent again. All, by default. */

@@ -1,4 +1,5 @@
-import type { Call, Capability } from "@nonoka/core";
+import type { Capability } from "@nonoka/core";
+import type { Call } from "@nonoka/core/internal";
 import type { Scope } from "../run/scope.js";
 import { execute } from "./execute.js";
 import { finishCalls } from "./finish.js";

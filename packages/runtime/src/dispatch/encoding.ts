@@ -1,14 +1,6 @@
 import { EventEmitter } from "node:events";
-import {
-  file,
-  findPartFault,
-  image,
-  isMedia,
-  isObject,
-  type Json,
-  type MediaPart,
-  type ToolOutput,
-} from "@nonoka/core";
+import { file, image, type Json, type MediaPart, type ToolOutput } from "@nonoka/core";
+import { findPartFault, isMedia, isObject } from "@nonoka/core/internal";
 
 interface Walk {
   ancestors: object[];

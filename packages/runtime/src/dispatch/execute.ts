@@ -1,4 +1,5 @@
-import { type Call, type CallResult, hasBegunToAct, nestedDoubts } from "@nonoka/core";
+import type { CallResult } from "@nonoka/core";
+import { type Call, hasBegunToAct, nestedDoubts } from "@nonoka/core/internal";
 import { isKnownDead } from "../journal/lease.js";
 import { retryDelay } from "../run/backoff.js";
 import type { Scope } from "../run/scope.js";

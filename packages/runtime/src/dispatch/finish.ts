@@ -1,13 +1,5 @@
-import {
-  type Agent,
-  type Call,
-  type CallResult,
-  type CallStatus,
-  effectsBelow,
-  isInDoubt,
-  type RecordDraft,
-  type Termination,
-} from "@nonoka/core";
+import type { Agent, CallResult, CallStatus, Termination } from "@nonoka/core";
+import { type Call, effectsBelow, isInDoubt, type RecordDraft } from "@nonoka/core/internal";
 import { finishedCall } from "../journal/evidence.js";
 import { notify } from "../run/emit.js";
 import type { Scope } from "../run/scope.js";

@@ -1,4 +1,5 @@
-import { type Call, type CallResult, type Capability, excerpt, hasBegunToAct } from "@nonoka/core";
+import type { CallResult, Capability } from "@nonoka/core";
+import { type Call, excerpt, hasBegunToAct } from "@nonoka/core/internal";
 import type { Scope } from "../run/scope.js";
 import { told } from "./finish.js";
 import { approvalReason, intercept } from "./policy.js";

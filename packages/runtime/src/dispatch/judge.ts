@@ -1,4 +1,5 @@
-import { type CallResult, messageOf, nestedDoubts, type Recovery, SafetyError } from "@nonoka/core";
+import { type CallResult, type Recovery, SafetyError } from "@nonoka/core";
+import { messageOf, nestedDoubts } from "@nonoka/core/internal";
 import { warn } from "../run/emit.js";
 import type { Scope } from "../run/scope.js";
 import { isSafetyStop, type Outcome } from "./attempt.js";

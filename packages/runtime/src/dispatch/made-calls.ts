@@ -1,4 +1,5 @@
-import { type Call, callOf, canonicalArguments, NonokaError, pointOf } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import { type Call, callOf, canonicalArguments, pointOf } from "@nonoka/core/internal";
 import type { Scope } from "../run/scope.js";
 
 export type Maker = { parent: Call; helper?: undefined } | { helper: string; parent?: undefined };

@@ -1,11 +1,5 @@
-import {
-  type ApprovalRule,
-  type Awaitable,
-  type CallResult,
-  messageOf,
-  SafetyError,
-  sameArguments,
-} from "@nonoka/core";
+import { type ApprovalRule, type Awaitable, type CallResult, SafetyError } from "@nonoka/core";
+import { messageOf, sameArguments } from "@nonoka/core/internal";
 import { warn } from "../run/emit.js";
 import { lineage, type Scope } from "../run/scope.js";
 import { told } from "./finish.js";

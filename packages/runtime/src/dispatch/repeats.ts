@@ -1,5 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { argumentsOf, type Call, canonicalArguments, type Effect, effectsToGuard, excerpt, redact } from "@nonoka/core";
+import { redact } from "@nonoka/core";
+import {
+  argumentsOf,
+  type Call,
+  canonicalArguments,
+  type Effect,
+  effectsToGuard,
+  excerpt,
+} from "@nonoka/core/internal";
 import type { Scope } from "../run/scope.js";
 import type { Ticket } from "./ticket.js";
 import { validateArguments } from "./validation.js";

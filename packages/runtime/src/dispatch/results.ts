@@ -1,14 +1,5 @@
-import {
-  type CallResult,
-  isObject,
-  isReceipt,
-  isToolResponse,
-  messageOf,
-  type Receipt,
-  shortenResult,
-  type ToolOutput,
-  type ToolResponse,
-} from "@nonoka/core";
+import type { CallResult, Receipt, ToolOutput, ToolResponse } from "@nonoka/core";
+import { isObject, isReceipt, isToolResponse, messageOf, shortenResult } from "@nonoka/core/internal";
 import { encodeOutput } from "./encoding.js";
 
 /** The most of one result that the journal keeps, text and media together. */

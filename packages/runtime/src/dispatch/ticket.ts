@@ -1,12 +1,5 @@
-import {
-  argumentsOf,
-  type Call,
-  type Capability,
-  idempotencyKeyOf,
-  NonokaError,
-  type RunContext,
-  type ToolCallInfo,
-} from "@nonoka/core";
+import { type Capability, NonokaError, type RunContext, type ToolCallInfo } from "@nonoka/core";
+import { argumentsOf, type Call, idempotencyKeyOf } from "@nonoka/core/internal";
 import { isAgentTool } from "../agents/agent-tool.js";
 import { readResultText } from "../journal/evidence.js";
 import { emit } from "../run/emit.js";

@@ -1,4 +1,5 @@
-import { type Agent, type Capability, canonicalJson, isLive, type ToolDefinition, toolsOf } from "@nonoka/core";
+import type { Agent, Capability, ToolDefinition } from "@nonoka/core";
+import { canonicalJson, isLive, toolsOf } from "@nonoka/core/internal";
 import { estimateText } from "../context/token-meter.js";
 import { digest } from "../journal/digest.js";
 

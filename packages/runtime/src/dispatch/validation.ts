@@ -1,5 +1,6 @@
 import type { SchemaDraft, Validator } from "@cfworker/json-schema";
-import { type Capability, type JsonSchema, messageOf, parseWithZod, type Validation } from "@nonoka/core";
+import type { Capability, JsonSchema } from "@nonoka/core";
+import { messageOf, parseWithZod, type Validation } from "@nonoka/core/internal";
 
 type ZodSchema = NonNullable<Capability["parameters"]>;
 

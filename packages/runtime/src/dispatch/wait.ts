@@ -1,4 +1,5 @@
-import type { Call, Capability, PendingKind } from "@nonoka/core";
+import type { Capability, PendingKind } from "@nonoka/core";
+import type { Call } from "@nonoka/core/internal";
 import { digest } from "../journal/digest.js";
 import type { Scope } from "../run/scope.js";
 import { fingerprintOf } from "./toolset.js";

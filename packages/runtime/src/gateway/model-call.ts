@@ -1,13 +1,5 @@
-import {
-  ModelError,
-  type ModelReply,
-  type ModelRequest,
-  messageOf,
-  NonokaError,
-  type RecordFields,
-  type Spend,
-  type TokenUsage,
-} from "@nonoka/core";
+import { ModelError, type ModelReply, type ModelRequest, NonokaError, type Spend, type TokenUsage } from "@nonoka/core";
+import { messageOf, type RecordFields } from "@nonoka/core/internal";
 import { estimateRequest } from "../context/token-meter.js";
 import { checkSpend, hasSpendLimit } from "../loop/budgets.js";
 import type { Control } from "../run/control.js";

@@ -1,14 +1,7 @@
-import {
-  argumentsOf,
-  type Call,
-  type CallResult,
-  type CheckpointStore,
-  type FinishedCall,
-  type JournalRecord,
-  toolCallsOf,
-} from "@nonoka/core";
+import type { CallResult, CheckpointStore, FinishedCall, JournalRecord } from "@nonoka/core";
+import { argumentsOf, type Call, toolCallsOf } from "@nonoka/core/internal";
 import { decodeOutput } from "../dispatch/encoding.js";
-import { readPages } from "./read.js";
+import { readPages } from "./reader.js";
 
 type Asked = Pick<Call, "id" | "tool" | "arguments" | "execution">;
 

@@ -7,7 +7,8 @@ export interface HeldLease {
   token: string;
   /** The journal's length when the lease was taken. */
   length: number;
-  cancelledRun: number | undefined;
+  unread: number;
+  tombstone?: string | undefined;
 }
 
 /** Undefined if a live process holds the session. A holder that is known to be dead is replaced at once. */
@@ -22,7 +23,7 @@ export async function acquireLease(
     answer = await store.acquire(sessionId, { ...claim, replace: answer.lease.token });
   }
   if (answer.status === "busy") return undefined;
-  return { sessionId, token: claim.token, length: answer.length, cancelledRun: answer.cancelledRun };
+  return { sessionId, token: claim.token, ...answer };
 }
 
 /** Machines cloned from one image look like one place, so only a local store may trust what a process can see. */

@@ -1,4 +1,4 @@
-import { applyRecord, emptySession, findHistoryFault, pendingCallsOf } from "@nonoka/core";
+import { applyRecord, emptySession, findHistoryFault, pendingCallsOf } from "@nonoka/core/internal";
 import { agentTool } from "@nonoka/runtime";
 import { calls, fails } from "@nonoka/testing";
 import fc from "fast-check";

@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Call, RunStatus, Session, Termination } from "@nonoka/core";
+import type { RunStatus, Termination } from "@nonoka/core";
+import type { Call, Session } from "@nonoka/core/internal";
 import { closeOpenCalls } from "../dispatch/close-calls.js";
-import { Journal } from "../journal/journal.js";
+import { postCancel } from "../journal/inbox.js";
 import { acquireLease } from "../journal/lease.js";
-import { loadSession } from "../journal/read.js";
+import { loadSession } from "../journal/reader.js";
+import { Journal } from "../journal/writer.js";
 import type { Environment } from "../run/environment.js";
 import { Stop } from "../run/stop.js";
 import { assertSessionId, assertVisible } from "../sessions/access.js";
@@ -33,11 +35,11 @@ export async function cancelSession(
   assertVisible(sessionId, session.length > 0 ? session : undefined, owner);
   abortHere();
 
-  const { status, number } = session.root.run;
+  const { status } = session.root.run;
   if (status !== "running" && status !== "paused")
     return here.length > 0 && status !== "cancelled" ? "cancelling" : status;
   // The flag goes first: whoever holds the lease now, or takes it next, will find it.
-  await env.store.requestCancel(sessionId, number);
+  await postCancel(env.store, session);
   let ended = await cancelAtRest(env, sessionId);
   // Whoever holds a paused session is only looking at it, or is about to resume it. The first would never see the flag.
   for (

@@ -1,25 +1,21 @@
+import { type Agent, type CallResult, type Decision, NonokaError, type PendingKind } from "@nonoka/core";
 import {
-  type Agent,
   type Call,
-  type CallResult,
   canonicalJson,
-  type Decision,
   excerpt,
   hasBegunToAct,
   isObject,
   isReceipt,
-  NonokaError,
   own,
-  type PendingKind,
   type Session,
   sameArguments,
-} from "@nonoka/core";
+} from "@nonoka/core/internal";
 import { decodeOutput } from "../dispatch/encoding.js";
 import { finishRecord, pathOf, told } from "../dispatch/finish.js";
 import { findReceiptFault, resultOf } from "../dispatch/results.js";
 import { validateArguments } from "../dispatch/validation.js";
 import { digest } from "../journal/digest.js";
-import type { Journal } from "../journal/journal.js";
+import type { Journal } from "../journal/writer.js";
 import { locateTool } from "./locate-tool.js";
 
 /** A decision that has been checked against its call. */

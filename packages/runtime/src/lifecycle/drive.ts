@@ -1,4 +1,5 @@
-import { type Call, type CallResult, NonokaError, pendingCallsOf } from "@nonoka/core";
+import { type CallResult, NonokaError } from "@nonoka/core";
+import { type Call, pendingCallsOf } from "@nonoka/core/internal";
 import { closeOpenCalls } from "../dispatch/close-calls.js";
 import { finishedCall } from "../journal/evidence.js";
 import { wallTimeLeft, wallTimeout } from "../loop/budgets.js";

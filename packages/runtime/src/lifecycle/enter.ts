@@ -1,8 +1,9 @@
-import { type Agent, type Call, NonokaError, type PlanJson, type RunEvent, type Session } from "@nonoka/core";
+import { type Agent, NonokaError, type PlanJson, type RunEvent } from "@nonoka/core";
+import type { Call, Session } from "@nonoka/core/internal";
 import { toolsetOf } from "../dispatch/toolset.js";
-import { Journal } from "../journal/journal.js";
 import { acquireLease, sessionBusy } from "../journal/lease.js";
-import { loadSession } from "../journal/read.js";
+import { loadSession } from "../journal/reader.js";
+import { Journal } from "../journal/writer.js";
 import { systemPromptOf } from "../loop/briefing.js";
 import { Control } from "../run/control.js";
 import { type ActiveRun, assertOpen, type Environment } from "../run/environment.js";

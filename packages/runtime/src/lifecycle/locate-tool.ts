@@ -1,4 +1,5 @@
-import { type Agent, type Call, type Capability, callOf, type Session } from "@nonoka/core";
+import type { Agent, Capability } from "@nonoka/core";
+import { type Call, callOf, type Session } from "@nonoka/core/internal";
 import { isAgentTool } from "../agents/agent-tool.js";
 import { toolsetOf } from "../dispatch/toolset.js";
 

@@ -1,4 +1,5 @@
-import { type Agent, isLive, NonokaError, type PlanJson } from "@nonoka/core";
+import { type Agent, NonokaError, type PlanJson } from "@nonoka/core";
+import { isLive } from "@nonoka/core/internal";
 import { isAgentTool } from "../agents/agent-tool.js";
 import { MAX_AGENT_DEPTH } from "../agents/child-run.js";
 import { toolsetOf } from "../dispatch/toolset.js";

@@ -3,13 +3,11 @@ import {
   type Attempt,
   NonokaError,
   type PendingCall,
-  pendingCallsOf,
-  type ReviewState,
-  type Session,
   type Termination,
   type Trace,
   type Usage,
 } from "@nonoka/core";
+import { pendingCallsOf, type ReviewState, type Session } from "@nonoka/core/internal";
 import { parseAnswer } from "../loop/review-answer.js";
 import { planOutcome } from "../plans/plan-outcome.js";
 import type { Environment } from "../run/environment.js";

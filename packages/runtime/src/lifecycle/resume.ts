@@ -1,17 +1,9 @@
-import {
-  type Agent,
-  type Call,
-  type Decision,
-  emptySession,
-  JOURNAL_FORMAT,
-  NonokaError,
-  pendingCallsOf,
-  type Session,
-} from "@nonoka/core";
+import { type Agent, type Decision, NonokaError } from "@nonoka/core";
+import { type Call, emptySession, JOURNAL_FORMAT, pendingCallsOf, type Session } from "@nonoka/core/internal";
 import { toolsetOf } from "../dispatch/toolset.js";
 import { thisHolder } from "../journal/holder.js";
-import type { Journal } from "../journal/journal.js";
-import { replay } from "../journal/read.js";
+import { replay } from "../journal/reader.js";
+import type { Journal } from "../journal/writer.js";
 import type { Environment } from "../run/environment.js";
 import { assertKnownOptions } from "../run/options.js";
 import { assertVisible } from "../sessions/access.js";

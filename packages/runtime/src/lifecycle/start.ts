@@ -1,23 +1,25 @@
 import { randomUUID } from "node:crypto";
 import {
   type Agent,
-  type Call,
   type Content,
-  canonicalJson,
-  findPartFault,
-  JOURNAL_FORMAT,
   type JsonObject,
   NonokaError,
   type Paradigm,
   type PlanJson,
-  pendingCallsOf,
-  type Session,
   type UserMessage,
 } from "@nonoka/core";
+import {
+  type Call,
+  canonicalJson,
+  findPartFault,
+  JOURNAL_FORMAT,
+  pendingCallsOf,
+  type Session,
+} from "@nonoka/core/internal";
 import { closeOpenCalls } from "../dispatch/close-calls.js";
 import { digest } from "../journal/digest.js";
 import { thisHolder } from "../journal/holder.js";
-import type { Journal } from "../journal/journal.js";
+import type { Journal } from "../journal/writer.js";
 import type { Environment } from "../run/environment.js";
 import { assertKnownOptions } from "../run/options.js";
 import { assertName } from "../sessions/access.js";

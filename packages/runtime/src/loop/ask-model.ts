@@ -1,12 +1,5 @@
-import {
-  type AssistantMessage,
-  type AssistantPart,
-  type CallResult,
-  callOf,
-  type ModelDelta,
-  type ModelReply,
-  type ModelRequest,
-} from "@nonoka/core";
+import type { AssistantMessage, AssistantPart, CallResult, ModelDelta, ModelReply, ModelRequest } from "@nonoka/core";
+import { callOf } from "@nonoka/core/internal";
 import { recoverFromBadMedia, recoverFromOverflow } from "../context/fit-context.js";
 import { finishCalls, told } from "../dispatch/finish.js";
 import { generate, type Question } from "../gateway/gateway.js";

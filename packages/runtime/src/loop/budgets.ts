@@ -1,4 +1,5 @@
-import { NonokaError, type Run } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import type { Run } from "@nonoka/core/internal";
 import type { Environment } from "../run/environment.js";
 import { lineage, type Scope } from "../run/scope.js";
 import { Stop } from "../run/stop.js";

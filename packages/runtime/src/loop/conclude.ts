@@ -1,4 +1,5 @@
-import { helperCallsOf, messageOf, type Termination } from "@nonoka/core";
+import type { Termination } from "@nonoka/core";
+import { helperCallsOf, messageOf } from "@nonoka/core/internal";
 import { warn } from "../run/emit.js";
 import { assertCanGoOn, type Scope } from "../run/scope.js";
 import { Stop } from "../run/stop.js";

@@ -1,4 +1,5 @@
-import type { Agent, RecordedDecision, Validation } from "@nonoka/core";
+import type { Agent } from "@nonoka/core";
+import type { RecordedDecision, Validation } from "@nonoka/core/internal";
 import { validate } from "../dispatch/validation.js";
 import { assertCanGoOn, type Scope } from "../run/scope.js";
 import { steer } from "../steering/steer.js";

@@ -1,4 +1,5 @@
-import { NonokaError, type Run } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import type { Run } from "@nonoka/core/internal";
 import type { Scope } from "../run/scope.js";
 
 /** Takes a turn inside the turn middleware, which can neither skip it, repeat it nor hide how it ended. */

@@ -1,13 +1,5 @@
-import {
-  checkMemoryName,
-  type MemoryBackend,
-  type MemoryEntry,
-  memoryPageSize,
-  NonokaError,
-  newMemoryEntry,
-  queryTerms,
-  searchTerms,
-} from "@nonoka/core";
+import { type MemoryBackend, type MemoryEntry, NonokaError } from "@nonoka/core";
+import { checkMemoryName, memoryPageSize, newMemoryEntry, queryTerms, searchTerms } from "@nonoka/core/store";
 
 interface Indexed {
   entry: MemoryEntry;

@@ -1,4 +1,5 @@
-import { type Agent, NonokaError, Plan, type ToolSource, toolsOf } from "@nonoka/core";
+import { type Agent, NonokaError, Plan, type ToolSource } from "@nonoka/core";
+import { toolsOf } from "@nonoka/core/internal";
 import { isAgentTool } from "../agents/agent-tool.js";
 import type { Task } from "../lifecycle/start.js";
 

@@ -1,4 +1,4 @@
-import type { Run } from "@nonoka/core";
+import type { Run } from "@nonoka/core/internal";
 import { decodeOutput } from "../dispatch/encoding.js";
 
 /** The results so far and the steps that were skipped, in the plan's order. */

@@ -1,4 +1,5 @@
-import { type Call, callOf, messageOf, type Plan, type StepState } from "@nonoka/core";
+import type { Plan, StepState } from "@nonoka/core";
+import { type Call, callOf, messageOf } from "@nonoka/core/internal";
 import { dispatch } from "../dispatch/dispatch.js";
 import { finishCalls, told } from "../dispatch/finish.js";
 import { notify } from "../run/emit.js";

@@ -1,4 +1,5 @@
-import { Plan, pendingCallsOf, type Run, type StepState } from "@nonoka/core";
+import { Plan, type StepState } from "@nonoka/core";
+import { pendingCallsOf, type Run } from "@nonoka/core/internal";
 import { decodeOutput } from "../dispatch/encoding.js";
 import { notify } from "../run/emit.js";
 import { Mailbox } from "../run/mailbox.js";

@@ -1,4 +1,4 @@
-import { MAX_TIMEOUT_MS } from "@nonoka/core";
+import { MAX_TIMEOUT_MS } from "@nonoka/core/internal";
 import type { Environment } from "./environment.js";
 import { Stop } from "./stop.js";
 

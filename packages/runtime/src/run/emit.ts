@@ -1,4 +1,5 @@
-import { type HookEvents, messageOf, type RunEvent } from "@nonoka/core";
+import type { HookEvents, RunEvent } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import { logRecord, logWarning } from "../trace/log.js";
 import type { Scope } from "./scope.js";
 

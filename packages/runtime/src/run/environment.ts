@@ -1,8 +1,6 @@
 import {
   type CheckpointStore,
-  catalogOf,
   type Hooks,
-  MAX_TIMEOUT_MS,
   type MemoryBackend,
   type Middleware,
   type ModelCatalog,
@@ -11,9 +9,10 @@ import {
   type PriceTable,
   type RunEvent,
 } from "@nonoka/core";
+import { catalogOf, MAX_TIMEOUT_MS } from "@nonoka/core/internal";
 import type { CircuitBreakerOptions } from "../gateway/circuit-breaker.js";
 import { Router } from "../gateway/router.js";
-import type { JournalSettings } from "../journal/journal.js";
+import type { JournalSettings } from "../journal/writer.js";
 import { HookRegistry } from "../steering/hook-registry.js";
 import { type MiddlewareChains, middlewareChains } from "../steering/middleware.js";
 import type { Control } from "./control.js";

@@ -1,9 +1,10 @@
-import type { Agent, Awaitable, RunEvent, RunInfo, Thread } from "@nonoka/core";
+import type { Agent, Awaitable, RunEvent, RunInfo } from "@nonoka/core";
+import type { Thread } from "@nonoka/core/internal";
 import type { TokenMeter } from "../context/token-meter.js";
 import type { Toolset } from "../dispatch/toolset.js";
 import type { SendableHistory } from "../gateway/sendable-history.js";
 import type { EvidenceReader } from "../journal/evidence.js";
-import type { Journal } from "../journal/journal.js";
+import type { Journal } from "../journal/writer.js";
 import type { Control } from "./control.js";
 import type { Environment } from "./environment.js";
 import { Stop } from "./stop.js";

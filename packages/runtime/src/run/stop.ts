@@ -1,4 +1,5 @@
-import { messageOf, type NonokaError, SafetyError, type Termination, type TerminationReason } from "@nonoka/core";
+import { type NonokaError, SafetyError, type Termination, type TerminationReason } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 
 export type StopCause =
   | { kind: "pause" | "cancel" | "suspend" }

@@ -1,4 +1,6 @@
-import { excerpt, NonokaError, type SessionRow } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import { excerpt } from "@nonoka/core/internal";
+import type { SessionRow } from "@nonoka/core/store";
 import { assertOpen, type Environment } from "../run/environment.js";
 
 export interface OwnerOption {

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { emptySession, JOURNAL_FORMAT, type JournalRecord, NonokaError, type Session } from "@nonoka/core";
-import { Journal } from "../journal/journal.js";
+import { type JournalRecord, NonokaError } from "@nonoka/core";
+import { emptySession, JOURNAL_FORMAT, type Session } from "@nonoka/core/internal";
 import { acquireLease } from "../journal/lease.js";
-import { replay } from "../journal/read.js";
+import { replay } from "../journal/reader.js";
+import { Journal } from "../journal/writer.js";
 import type { Environment } from "../run/environment.js";
 import { assertSessionId, type OwnerOption, requireRow } from "./access.js";
 

@@ -1,4 +1,5 @@
-import { NonokaError, type RunStatus, type SessionRow } from "@nonoka/core";
+import { NonokaError, type RunStatus } from "@nonoka/core";
+import type { SessionRow } from "@nonoka/core/store";
 import { isKnownDead } from "../journal/lease.js";
 import { assertOpen, type Environment } from "../run/environment.js";
 import type { OwnerOption } from "./access.js";

@@ -1,13 +1,6 @@
-import {
-  emptySession,
-  type Message,
-  type PendingCall,
-  type PlanJson,
-  pendingCallsOf,
-  type StepState,
-  type Termination,
-} from "@nonoka/core";
-import { loadSession, replay } from "../journal/read.js";
+import type { Message, PendingCall, PlanJson, StepState, Termination } from "@nonoka/core";
+import { emptySession, pendingCallsOf } from "@nonoka/core/internal";
+import { loadSession, replay } from "../journal/reader.js";
 import type { Environment } from "../run/environment.js";
 import { findRow, type OwnerOption } from "./access.js";
 import { infoOf, type SessionInfo } from "./list.js";

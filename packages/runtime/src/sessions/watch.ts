@@ -1,5 +1,5 @@
 import { type JournalRecord, NonokaError, type RunEvent } from "@nonoka/core";
-import { PAGE_SIZE, readPage } from "../journal/read.js";
+import { readPages } from "../journal/reader.js";
 import type { Environment } from "../run/environment.js";
 import { Mailbox } from "../run/mailbox.js";
 import { type OwnerOption, requireRow } from "./access.js";
@@ -36,10 +36,11 @@ export async function* watchSession(
   let next = after + 1;
   try {
     while (isWanted()) {
-      const page = await readPage(env.store, sessionId, next, PAGE_SIZE);
-      yield* page;
-      next += page.length;
-      if (page.length === PAGE_SIZE) continue;
+      for await (const page of readPages(env.store, sessionId, next)) {
+        yield* page;
+        next += page.length;
+        if (!isWanted()) return;
+      }
       if (until === "now" || !isWanted()) return;
       const row = await env.store.describe(sessionId);
       if (!row || (until === "rest" && row.status !== "running" && row.length <= next)) return;

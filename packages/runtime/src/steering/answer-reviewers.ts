@@ -1,4 +1,5 @@
-import { answerReview, type CompletionContract, type LoopExtension, type Reflection } from "@nonoka/core";
+import type { CompletionContract, LoopExtension, Reflection } from "@nonoka/core";
+import { answerReview } from "@nonoka/core/internal";
 import type { Scope } from "../run/scope.js";
 
 export const REFLECTION = "nonoka:reflection";

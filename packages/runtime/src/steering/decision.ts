@@ -1,4 +1,5 @@
-import { isObject, type LoopDecision, NonokaError, own, type RecordedDecision } from "@nonoka/core";
+import { type LoopDecision, NonokaError } from "@nonoka/core";
+import { isObject, own, type RecordedDecision } from "@nonoka/core/internal";
 
 const isText = (value: unknown): boolean => typeof value === "string";
 const isFlag = (value: unknown): boolean => typeof value === "boolean";

@@ -1,4 +1,5 @@
-import { type HookEvents, type Hooks, methodsOf, NonokaError, type RunInfo } from "@nonoka/core";
+import { type HookEvents, type Hooks, NonokaError, type RunInfo } from "@nonoka/core";
+import { methodsOf } from "@nonoka/core/internal";
 
 type Callback<Name extends keyof Hooks> = Exclude<Hooks[Name], readonly unknown[] | undefined>;
 

@@ -1,4 +1,4 @@
-import { type Call, callOf, canonicalJson, type RecordedDecision, sameArguments } from "@nonoka/core";
+import { type Call, callOf, canonicalJson, type RecordedDecision, sameArguments } from "@nonoka/core/internal";
 import type { Scope } from "../run/scope.js";
 
 const NAME = "nonoka:loops";

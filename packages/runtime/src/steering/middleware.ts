@@ -1,4 +1,5 @@
-import { type Middleware, methodsOf, NonokaError } from "@nonoka/core";
+import { type Middleware, NonokaError } from "@nonoka/core";
+import { methodsOf } from "@nonoka/core/internal";
 
 /** Each point's middleware as one function, or undefined if it has none. */
 export type MiddlewareChains = { readonly [Point in keyof Required<Middleware>]: Middleware[Point] };

@@ -1,13 +1,5 @@
-import {
-  type CallResult,
-  callOf,
-  type LoopDecision,
-  type LoopExtension,
-  own,
-  type RecordedDecision,
-  type SteeringPoint,
-  type Termination,
-} from "@nonoka/core";
+import type { CallResult, LoopDecision, LoopExtension, SteeringPoint, Termination } from "@nonoka/core";
+import { callOf, own, type RecordedDecision } from "@nonoka/core/internal";
 import { finishedCall } from "../journal/evidence.js";
 import { answerData } from "../loop/review-answer.js";
 import { assertCanGoOn, type Scope } from "../run/scope.js";

@@ -2,13 +2,11 @@ import {
   type Agent,
   type Awaitable,
   type Capability,
-  canonicalJson,
   type GenerateOptions,
-  own,
-  pointOf,
   type SteeringContext,
   textOf,
 } from "@nonoka/core";
+import { canonicalJson, own, pointOf } from "@nonoka/core/internal";
 import { agentTool } from "../agents/agent-tool.js";
 import { estimateRequest } from "../context/token-meter.js";
 import { Caller } from "../dispatch/caller.js";

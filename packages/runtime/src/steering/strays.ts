@@ -1,4 +1,4 @@
-import { callOf, isInDoubt } from "@nonoka/core";
+import { callOf, isInDoubt } from "@nonoka/core/internal";
 import { closeOpenCalls, isBelow } from "../dispatch/close-calls.js";
 import { stageWait } from "../dispatch/wait.js";
 import type { Scope } from "../run/scope.js";

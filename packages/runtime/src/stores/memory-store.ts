@@ -1,15 +1,29 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
-import { type CheckpointStore, type Lease, NonokaError, type SessionRow, type SessionSummary } from "@nonoka/core";
+import {
+  type CheckpointStore,
+  type InboxEntry,
+  type Lease,
+  type SessionRow,
+  type SessionSummary,
+  withinLimit,
+} from "@nonoka/core/store";
+import { pageOf } from "./page.js";
 
 interface Stored {
   records: string[];
   summary?: SessionSummary | undefined;
   snapshot?: string | undefined;
-  cancelledRun?: number | undefined;
   /** The last lease. `expiresAt` is undefined once it has been released. */
   lease: Lease & { expiresAt: number | undefined };
   /** Where the last append began, under this lease. */
   lastSeq?: number | undefined;
+}
+
+interface Inbox {
+  entries: InboxEntry[];
+  /** Those of consumed entries too. */
+  ids: Set<string>;
+  expiresAt: number;
 }
 
 /** With a scripted model a run never waits for I/O, and would starve timers and signals. */
@@ -18,12 +32,17 @@ const YIELD_EVERY_MS = 10;
 /** Keeps sessions in this process only, for tests and throwaway runs. Closing it keeps them, for the next Runner. */
 export function memoryStore(): CheckpointStore {
   const sessions = new Map<string, Stored>();
+  const inboxes = new Map<string, Inbox>();
+  const tombstones = new Map<string, { text: string; expiresAt: number }>();
   let yieldedAt = Date.now();
 
   function heldBy(sessionId: string, token: string): Stored | undefined {
     const stored = sessions.get(sessionId);
     return stored?.lease.token === token && stored.lease.expiresAt !== undefined ? stored : undefined;
   }
+
+  const unreadOf = (sessionId: string): InboxEntry[] => unexpired(inboxes, sessionId)?.entries ?? [];
+  const allRows = (): SessionRow[] => [...sessions].flatMap(([id, stored]) => rowOf(id, stored) ?? []);
 
   return {
     local: true,
@@ -33,16 +52,13 @@ export function memoryStore(): CheckpointStore {
       const live = stored && liveLease(stored);
       if (live && live.token !== token && live.token !== replace) return { status: "busy", lease: live };
       const records = stored?.records ?? [];
-      sessions.set(sessionId, {
-        ...stored,
-        records,
-        lease: { token, holder, expiresAt: Date.now() + ttlMs },
-        lastSeq: undefined,
-      });
-      return { status: "acquired", length: records.length, cancelledRun: stored?.cancelledRun };
+      const lease = { token, holder, expiresAt: Date.now() + ttlMs };
+      sessions.set(sessionId, { ...stored, records, lease, lastSeq: undefined });
+      const tombstone = unexpired(tombstones, sessionId)?.text;
+      return { status: "acquired", length: records.length, unread: unreadOf(sessionId).length, tombstone };
     },
 
-    async append(sessionId, { token, ttlMs, seq, records, summary, snapshot, release }) {
+    async append(sessionId, { token, ttlMs, seq, records, summary, snapshot, consumed = -1, release }) {
       const now = Date.now();
       if (now - yieldedAt > YIELD_EVERY_MS) {
         await yieldToEventLoop();
@@ -50,23 +66,26 @@ export function memoryStore(): CheckpointStore {
       }
       const stored = sessions.get(sessionId);
       if (stored?.lease.token !== token) return { status: "fenced" };
-      const isRepeat = seq === stored.lastSeq && seq + records.length === stored.records.length;
-      if (!isRepeat) {
-        if (stored.lease.expiresAt === undefined || seq !== stored.records.length) return { status: "fenced" };
+      const inbox = unexpired(inboxes, sessionId);
+      if (stored.lease.expiresAt !== undefined && seq === stored.records.length) {
         for (const record of records) stored.records.push(record);
         stored.lastSeq = seq;
         stored.summary = summary ?? stored.summary;
         stored.snapshot = snapshot ?? stored.snapshot;
         stored.lease.expiresAt = release ? undefined : now + ttlMs;
+        if (inbox) inbox.entries = inbox.entries.filter(({ position }) => position > consumed);
+        if (inbox) inbox.expiresAt = Infinity;
+      } else if (seq !== stored.lastSeq || seq + records.length !== stored.records.length) {
+        return { status: "fenced" };
       }
-      return { status: "ok", cancelledRun: stored.cancelledRun };
+      return { status: "ok", unread: inbox?.entries.length ?? 0 };
     },
 
     async renew(sessionId, token, ttlMs) {
       const stored = heldBy(sessionId, token);
       if (!stored) return { status: "fenced" };
       stored.lease.expiresAt = Date.now() + ttlMs;
-      return { status: "ok", cancelledRun: stored.cancelledRun };
+      return { status: "ok", unread: unreadOf(sessionId).length };
     },
 
     async release(sessionId, token) {
@@ -75,38 +94,64 @@ export function memoryStore(): CheckpointStore {
       if (stored?.records.length === 0) sessions.delete(sessionId);
     },
 
-    async requestCancel(sessionId, run) {
-      const stored = sessions.get(sessionId);
-      if (stored) stored.cancelledRun = Math.max(run, stored.cancelledRun ?? run);
+    async read(sessionId, from, limit) {
+      const all = sessions.get(sessionId)?.records ?? [];
+      return {
+        records: withinLimit(all.slice(from, from + limit.count), limit, Buffer.byteLength),
+        length: all.length,
+      };
     },
 
-    read: async (sessionId, from, limit) => sessions.get(sessionId)?.records.slice(from, from + limit) ?? [],
     readSnapshot: async (sessionId) => sessions.get(sessionId)?.snapshot,
+
+    async post(sessionId, { id, text, maxUnread = Infinity, keepMs }) {
+      const keptFor = sessions.get(sessionId)?.records.length ? Infinity : keepMs;
+      if (keptFor === undefined) return "no_session";
+      const inbox = unexpired(inboxes, sessionId) ?? { entries: [], ids: new Set(), expiresAt: 0 };
+      if (inbox.ids.has(id)) return "duplicate";
+      if (inbox.entries.length >= maxUnread) return "full";
+      const at = Date.now();
+      inbox.entries.push({ position: inbox.ids.add(id).size, id, text, at });
+      inbox.expiresAt = Math.max(inbox.expiresAt, at + keptFor);
+      inboxes.set(sessionId, inbox);
+      return "added";
+    },
+
+    readInbox: async (sessionId, limit) =>
+      structuredClone(withinLimit(unreadOf(sessionId), limit, ({ text }) => Buffer.byteLength(text))),
+
     describe: async (sessionId) => structuredClone(rowOf(sessionId, sessions.get(sessionId))),
 
-    async list({ status, agent, owner, limit, cursor }) {
-      const after = cursor === undefined ? undefined : positionOf(cursor);
-      const matching = [...sessions]
-        .flatMap(([id, stored]) => rowOf(id, stored) ?? [])
-        .filter(
-          (row) =>
-            (status ?? row.status) === row.status &&
-            (agent ?? row.agent) === row.agent &&
-            (owner ?? row.owner) === row.owner,
-        )
-        .filter((row) => !after || newestFirst(after, row) < 0)
-        .sort(newestFirst);
-      const rows = structuredClone(matching.slice(0, limit));
-      const last = matching.length > limit ? rows.at(-1) : undefined;
-      return { rows, cursor: last && `${last.createdAt}:${last.id}` };
+    async list({ limit, cursor, ...filters }) {
+      const wanted = Object.entries(filters).filter(([, value]) => value !== undefined);
+      const rows = allRows().filter((row) => wanted.every(([field, value]) => Reflect.get(row, field) === value));
+      return pageOf(rows, ({ createdAt }) => -createdAt, limit, cursor);
     },
 
-    delete: async (sessionId, token) => heldBy(sessionId, token) !== undefined && sessions.delete(sessionId),
+    async due({ limit, cursor, now = Date.now() }) {
+      const dueAt = ({ id, wakeAt = Infinity }: SessionRow): number =>
+        Math.min(wakeAt <= now ? wakeAt : Infinity, unreadOf(id)[0]?.at ?? Infinity);
+      const rows = allRows().filter((row) => !row.lease && dueAt(row) < Infinity);
+      return pageOf(rows, dueAt, limit, cursor);
+    },
+
+    async delete(sessionId, token, tombstone) {
+      if (!heldBy(sessionId, token)) return false;
+      if (tombstone) tombstones.set(sessionId, { text: tombstone.text, expiresAt: Date.now() + tombstone.keepMs });
+      inboxes.delete(sessionId);
+      return sessions.delete(sessionId);
+    },
+
     close: async () => {},
   };
 }
 
-type Position = Pick<SessionRow, "createdAt" | "id">;
+function unexpired<Kept extends { expiresAt: number }>(kept: Map<string, Kept>, sessionId: string): Kept | undefined {
+  const found = kept.get(sessionId);
+  if (!found || found.expiresAt > Date.now()) return found;
+  kept.delete(sessionId);
+  return undefined;
+}
 
 function liveLease({ lease: { token, holder, expiresAt = 0 } }: Stored): Lease | undefined {
   return expiresAt > Date.now() ? { token, holder } : undefined;
@@ -114,15 +159,4 @@ function liveLease({ lease: { token, holder, expiresAt = 0 } }: Stored): Lease |
 
 function rowOf(id: string, stored: Stored | undefined): SessionRow | undefined {
   return stored?.summary && { ...stored.summary, id, length: stored.records.length, lease: liveLease(stored) };
-}
-
-function newestFirst(a: Position, b: Position): number {
-  return b.createdAt - a.createdAt || Number(a.id < b.id) - Number(a.id > b.id);
-}
-
-function positionOf(cursor: string): Position {
-  const [, createdAt, id] = /^(\d+):(.+)$/s.exec(cursor) ?? [];
-  if (id === undefined)
-    throw new NonokaError("invalid_argument", "The cursor is not one that this store gave. Pass it on unchanged.");
-  return { createdAt: Number(createdAt), id };
 }

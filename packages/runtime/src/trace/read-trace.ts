@@ -1,5 +1,6 @@
-import { type CheckpointStore, redact, type Trace, TraceBuilder } from "@nonoka/core";
-import { readPages } from "../journal/read.js";
+import { type CheckpointStore, redact, type Trace } from "@nonoka/core";
+import { TraceBuilder } from "@nonoka/core/internal";
+import { readPages } from "../journal/reader.js";
 
 /** The trace of the records in `[from, to)`, with credentials redacted. */
 export async function readTrace(store: CheckpointStore, sessionId: string, from = 0, to = Infinity): Promise<Trace> {

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { excerpt, NonokaError } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import { excerpt } from "@nonoka/core/internal";
 import type { SessionInfo } from "@nonoka/runtime";
 import type { Api } from "../options.js";
 import type { Caller } from "./auth.js";

@@ -1,4 +1,5 @@
-import { argumentsOf, type JournalRecord, type RunEvent, toolCallsOf } from "@nonoka/core";
+import type { JournalRecord, RunEvent } from "@nonoka/core";
+import { argumentsOf, toolCallsOf } from "@nonoka/core/internal";
 
 /** A chunk of the AI SDK's UI message stream. */
 export type Chunk = { type: string } & Record<string, unknown>;

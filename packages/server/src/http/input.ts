@@ -1,5 +1,5 @@
 import { text as readText } from "node:stream/consumers";
-import { excerpt, isObject, messageOf } from "@nonoka/core";
+import { excerpt, isObject, messageOf } from "@nonoka/core/internal";
 import { z } from "zod";
 import { HttpError } from "./errors.js";
 

@@ -1,4 +1,5 @@
-import { type Agent, messageOf, toolsOf } from "@nonoka/core";
+import type { Agent } from "@nonoka/core";
+import { messageOf, toolsOf } from "@nonoka/core/internal";
 import { z } from "zod";
 import { errorBody, HttpError } from "../http/errors.js";
 import { type Route, route } from "../http/route.js";

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { messageOf } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import { Hono } from "hono";
 import { authenticator, tokenAuth } from "../access/auth.js";
 import { notFound } from "../access/session-ids.js";

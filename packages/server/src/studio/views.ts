@@ -1,4 +1,5 @@
-import { NonokaError, own, Plan, type StepState } from "@nonoka/core";
+import { NonokaError, Plan, type StepState } from "@nonoka/core";
+import { own } from "@nonoka/core/internal";
 import type { SessionView } from "@nonoka/runtime";
 
 /** The parts of a session that the page asks for one at a time, since a plan's results may be large. */

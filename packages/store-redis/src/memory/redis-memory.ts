@@ -1,12 +1,5 @@
-import {
-  checkMemoryName,
-  type MemoryBackend,
-  memoryPageSize,
-  NonokaError,
-  newMemoryEntry,
-  queryTerms,
-  searchTerms,
-} from "@nonoka/core";
+import { type MemoryBackend, NonokaError } from "@nonoka/core";
+import { checkMemoryName, memoryPageSize, newMemoryEntry, queryTerms, searchTerms } from "@nonoka/core/store";
 import { Connection } from "../server/connection.js";
 import { encodeName, type RedisOptions } from "../server/options.js";
 import type { Script } from "../server/script.js";

@@ -1,4 +1,4 @@
-import { messageOf } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import type { Redis } from "ioredis";
 import { Connection } from "./connection.js";
 import type { RedisOptions } from "./options.js";

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, NonokaError } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 import type { Cluster, Redis } from "ioredis";
 import { createClient, createClusterClient } from "./clients.js";
 import { storeError } from "./errors.js";

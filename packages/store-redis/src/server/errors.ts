@@ -1,4 +1,5 @@
-import { messageOf, NonokaError } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 
 /** Each kind of failure: how Redis's reply starts, and what to do about it. */
 const FAILURES: [reply: RegExp, code: string, problem: string, fix: string][] = [

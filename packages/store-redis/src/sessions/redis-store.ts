@@ -1,4 +1,5 @@
-import type { Acquisition, CheckpointStore, JournalWrite, LeaseClaim, SessionRow, WriteReceipt } from "@nonoka/core";
+import type { CheckpointStore } from "@nonoka/core";
+import type { Acquisition, JournalWrite, LeaseClaim, SessionRow, WriteReceipt } from "@nonoka/core/store";
 import { Connection } from "../server/connection.js";
 import { checkDuration, encodeName, type RedisOptions } from "../server/options.js";
 import type { Script } from "../server/script.js";

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import type { RunStatus, SessionQuery, SessionRow, SessionSummary } from "@nonoka/core";
+import type { RunStatus } from "@nonoka/core";
+import type { SessionQuery, SessionRow, SessionSummary } from "@nonoka/core/store";
 import type { Connection } from "../server/connection.js";
 import { ANNOUNCE, FORGET, SCAN, SETTLE, TAKE_DUE } from "./index-scripts.js";
 import { cursorAfter, placeOfCursor, sessionAt } from "./place.js";

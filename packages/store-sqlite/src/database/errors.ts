@@ -1,4 +1,5 @@
-import { messageOf, NonokaError } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
 
 /** Each kind of failure: the SQLite and file system codes that mean it, and what to do about it. */
 const FAILURES = [

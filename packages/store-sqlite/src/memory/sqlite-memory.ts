@@ -1,5 +1,5 @@
 import type { MemoryBackend } from "@nonoka/core";
-import { checkMemoryName, memoryPageSize, newMemoryEntry, queryTerms } from "@nonoka/core";
+import { checkMemoryName, memoryPageSize, newMemoryEntry, queryTerms } from "@nonoka/core/store";
 import { Connection, type SqliteOptions } from "../database/connection.js";
 import { prepareEntries } from "./entries.js";
 import { MEMORY_SCHEMA } from "./schema.js";

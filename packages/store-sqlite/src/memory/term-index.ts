@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { searchTerms } from "@nonoka/core";
+import { searchTerms } from "@nonoka/core/store";
 import type { Database } from "better-sqlite3";
 
 export interface TermIndex {

@@ -1,4 +1,4 @@
-import type { Acquisition, JournalWrite, LeaseClaim, WriteReceipt } from "@nonoka/core";
+import type { Acquisition, JournalWrite, LeaseClaim, WriteReceipt } from "@nonoka/core/store";
 import type { Database } from "better-sqlite3";
 import { IN_JOURNAL, LENGTH } from "./schema.js";
 

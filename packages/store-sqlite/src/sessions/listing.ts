@@ -1,4 +1,5 @@
-import type { RunStatus, SessionQuery, SessionRow } from "@nonoka/core";
+import type { RunStatus } from "@nonoka/core";
+import type { SessionQuery, SessionRow } from "@nonoka/core/store";
 import type { Database, Statement } from "better-sqlite3";
 import { pageOf, placeOf } from "../database/page.js";
 import { LENGTH } from "./schema.js";

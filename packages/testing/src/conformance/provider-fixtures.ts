@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { type Message, ModelError, type ModelReply, type ModelRequest, toolCallsOf } from "@nonoka/core";
+import { type Message, ModelError, type ModelReply, type ModelRequest } from "@nonoka/core";
+import { toolCallsOf } from "@nonoka/core/provider";
 import type { ProviderScenario, ScenarioPart } from "./provider-harness.js";
 
 export const API_KEY = "sk-conformance-4f9d2c7be1a04855";

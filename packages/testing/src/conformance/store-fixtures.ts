@@ -1,12 +1,8 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  type CheckpointStore,
-  emptyUsage,
-  type JournalWrite,
-  type LeaseClaim,
-  type SessionSummary,
-} from "@nonoka/core";
+import type { CheckpointStore } from "@nonoka/core";
+import { emptyUsage } from "@nonoka/core/internal";
+import type { JournalWrite, LeaseClaim, SessionSummary } from "@nonoka/core/store";
 
 import type { ConformanceCase } from "./case.js";
 

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { type CheckpointStore, emptyUsage, type SessionQuery, type SessionRow } from "@nonoka/core";
+import type { CheckpointStore } from "@nonoka/core";
+import { emptyUsage } from "@nonoka/core/internal";
+import type { SessionQuery, SessionRow } from "@nonoka/core/store";
 import { claim, expiry, ODD_NAMES, type StoreChecks, same, start, summary, write } from "./store-fixtures.js";
 
 const STATUSES = ["running", "paused", "completed", "failed", "cancelled"] as const;

@@ -1,5 +1,6 @@
 import { inspect } from "node:util";
-import { type Awaitable, canonicalJson, type JournalRecord, NonokaError } from "@nonoka/core";
+import { type Awaitable, type JournalRecord, NonokaError } from "@nonoka/core";
+import { canonicalJson } from "@nonoka/core/internal";
 import type { RunResult } from "@nonoka/runtime";
 import type { CrashPoint } from "./mortal-store.js";
 import { isInDoubt, runTrial, type Scenario, type Trial } from "./trial.js";

@@ -1,13 +1,5 @@
-import {
-  type Agent,
-  type Awaitable,
-  type Content,
-  type Decision,
-  findHistoryFault,
-  type JournalRecord,
-  type PendingCall,
-  type Plan,
-} from "@nonoka/core";
+import type { Agent, Awaitable, Content, Decision, JournalRecord, PendingCall, Plan } from "@nonoka/core";
+import { findHistoryFault } from "@nonoka/core/internal";
 import { memoryStore, Runner, type RunnerOptions, type RunResult } from "@nonoka/runtime";
 import { type CrashPoint, mortalStore } from "./mortal-store.js";
 

@@ -1,4 +1,5 @@
-import { type Briefing, canonicalArguments, canonicalJson, type TerminationReason } from "@nonoka/core";
+import type { TerminationReason } from "@nonoka/core";
+import { type Briefing, canonicalArguments, canonicalJson } from "@nonoka/core/internal";
 import type { RecordedCall, RecordedRun } from "./recording.js";
 import { END_OF_RECORDING } from "./stand-in.js";
 

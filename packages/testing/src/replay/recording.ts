@@ -1,4 +1,5 @@
-import { type Briefing, type JournalRecord, textOf, toolCallsOf } from "@nonoka/core";
+import { type JournalRecord, textOf } from "@nonoka/core";
+import { type Briefing, toolCallsOf } from "@nonoka/core/internal";
 
 /** A journal sorted by thread, turn and call, so that two journals can be laid side by side though their ids differ. */
 export interface RecordedRun {

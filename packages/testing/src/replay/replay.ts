@@ -1,7 +1,6 @@
 import {
   type Agent,
   type Decision,
-  isLive,
   type JournalRecord,
   type MemoryBackend,
   type ModelProvider,
@@ -9,6 +8,7 @@ import {
   Plan,
   type RunEvent,
 } from "@nonoka/core";
+import { isLive } from "@nonoka/core/internal";
 import { memoryStore, Runner, type RunResult } from "@nonoka/runtime";
 import { type Difference, differences } from "./differences.js";
 import { journalSorter, type RecordedRun } from "./recording.js";

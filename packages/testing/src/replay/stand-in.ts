@@ -1,13 +1,5 @@
-import {
-  canonicalArguments,
-  canonicalJson,
-  type Decision,
-  type Middleware,
-  type ModelReply,
-  type PendingCall,
-  receipt,
-  toolResponse,
-} from "@nonoka/core";
+import { type Decision, type Middleware, type ModelReply, type PendingCall, receipt, toolResponse } from "@nonoka/core";
+import { canonicalArguments, canonicalJson } from "@nonoka/core/internal";
 import { says } from "../scripted/replies.js";
 import type { RecordedCall, RecordedRun } from "./recording.js";
 

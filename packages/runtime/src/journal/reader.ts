@@ -1,41 +1,29 @@
-import {
-  applyRecord,
-  type CheckpointStore,
-  emptySession,
-  type JournalRecord,
-  messageOf,
-  NonokaError,
-  type Session,
-} from "@nonoka/core";
+import { type CheckpointStore, type JournalRecord, NonokaError } from "@nonoka/core";
+import { applyRecord, emptySession, messageOf, type Session } from "@nonoka/core/internal";
 
-export const PAGE_SIZE = 500;
+import type { ReadLimit } from "@nonoka/core/store";
+
+export const PAGE: ReadLimit = { count: 500, bytes: 1024 * 1024 };
 
 /** Raise it whenever `Session` changes shape. Other snapshots are ignored, since the journal has everything. */
 const SNAPSHOT_FORMAT = "1 ";
 
-/** The records from position `from` on, a page at a time. */
+/** The records from position `from` to the journal's end, a page at a time. */
 export async function* readPages(store: CheckpointStore, sessionId: string, from = 0): AsyncGenerator<JournalRecord[]> {
-  for (let position = from; ; position += PAGE_SIZE) {
-    const page = await readPage(store, sessionId, position, PAGE_SIZE);
-    yield page;
-    if (page.length < PAGE_SIZE) return;
+  for (let next = from, end = Infinity; next < end; ) {
+    const { records, length } = await store.read(sessionId, next, PAGE);
+    end = length;
+    if (records.length === 0 && next < end) throw damaged(sessionId, next, `it is missing, of ${length} records`);
+    yield records.map((line) => parse(sessionId, next++, line));
   }
 }
 
-export async function readPage(
-  store: CheckpointStore,
-  sessionId: string,
-  from: number,
-  limit: number,
-): Promise<JournalRecord[]> {
-  const lines = await store.read(sessionId, from, limit);
-  return lines.map((line, index) => {
-    try {
-      return JSON.parse(line) as JournalRecord;
-    } catch (cause) {
-      throw damaged(sessionId, from + index, cause);
-    }
-  });
+function parse(sessionId: string, seq: number, line: string): JournalRecord {
+  try {
+    return JSON.parse(line) as JournalRecord;
+  } catch (cause) {
+    throw damaged(sessionId, seq, cause);
+  }
 }
 
 /** The session as it stands, from its snapshot and the records after it. Its `length` is 0 if it does not exist. */

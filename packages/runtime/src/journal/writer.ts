@@ -1,20 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { type CheckpointStore, type JournalRecord, NonokaError } from "@nonoka/core";
 import {
   applyRecord,
-  type CheckpointStore,
   emptySession,
-  type JournalRecord,
-  type JournalWrite,
   messageOf,
-  NonokaError,
   pendingCallsOf,
   type RecordDraft,
   type Session,
-  type SessionSummary,
-  type WriteReceipt,
-} from "@nonoka/core";
+} from "@nonoka/core/internal";
+import type { JournalWrite, SessionSummary, WriteReceipt } from "@nonoka/core/store";
+import { Inbox } from "./inbox.js";
 import type { HeldLease } from "./lease.js";
-import { loadSession, snapshotOf } from "./read.js";
+import { loadSession, snapshotOf } from "./reader.js";
 
 export interface JournalSettings {
   readonly store: CheckpointStore;
@@ -52,7 +49,7 @@ export class Journal {
   /** The last write, and the one that has not begun and so will take what is staged now. */
   #tail: Promise<void> = Promise.resolve();
   #queued: Promise<void> | undefined;
-  #cancelledRun: number | undefined;
+  readonly #inbox: Inbox;
   #summarisedAt = 0;
   #sinceSnapshot = 0;
   #snapshotSize = 0;
@@ -62,17 +59,18 @@ export class Journal {
     this.session = emptySession(lease.sessionId);
     this.#settings = settings;
     this.#lease = lease;
-    this.#cancelledRun = lease.cancelledRun;
+    this.#inbox = new Inbox(settings.store);
     this.#timer = setInterval(() => this.#heartbeat(), Math.min(settings.leaseMs / 3, MAX_RENEWAL_MS));
   }
 
   async load(): Promise<Session> {
     if (this.#lease.length > 0) this.session = await loadSession(this.#settings.store, this.session.id);
+    if (this.#lease.unread > 0) await this.#inbox.read(this.session);
     return this.session;
   }
 
   get cancelRequested(): boolean {
-    return this.#cancelledRun === this.session.root.run.number;
+    return this.#inbox.cancels(this.session);
   }
 
   stage(draft: RecordDraft, at = Date.now()): void {
@@ -129,13 +127,14 @@ export class Journal {
       sync: this.#sync,
       summary: this.#summaryIfDue(release),
       snapshot: this.#snapshotIfDue(),
+      consumed: this.#inbox.consumedBy(this.session),
       release,
     };
     this.#staged = [];
     this.#sync = false;
     try {
       const { store } = this.#settings;
-      this.#observe(await store.append(this.session.id, write).catch((error) => this.#retry(write, error)));
+      await this.#observe(await store.append(this.session.id, write).catch((error) => this.#retry(write, error)));
     } catch (cause) {
       const error = cause instanceof NonokaError ? cause : this.#unwritable(cause);
       this.listener?.lost(error);
@@ -160,9 +159,9 @@ export class Journal {
     throw error;
   }
 
-  #observe(receipt: WriteReceipt): void {
+  async #observe(receipt: WriteReceipt): Promise<void> {
     if (receipt.status === "fenced") throw this.#leaseLost();
-    this.#cancelledRun = receipt.cancelledRun;
+    if (receipt.unread > 0) await this.#inbox.read(this.session);
     if (this.cancelRequested) this.listener?.cancelRequested();
   }
 
@@ -175,7 +174,7 @@ export class Journal {
     const receipt = await store.renew(this.session.id, this.#lease.token, leaseMs).catch(() => undefined);
     if (!receipt || this.#state !== "held") return;
     if (receipt.status === "fenced") this.listener?.lost(this.#leaseLost());
-    else this.#observe(receipt);
+    else await this.#observe(receipt).catch(() => {});
   }
 
   #summaryIfDue(force: boolean): SessionSummary | undefined {

@@ -1,0 +1,56 @@
+import type { Usage } from "../models/usage.js";
+import type { Paradigm, RunStatus, Termination } from "../session/outcome.js";
+import type { Lease } from "./checkpoint-store.js";
+
+/** What listing shows of a session. `agent`, `owner`, `tenant`, `forkedFrom` and `createdAt` never change. */
+export interface SessionSummary {
+  agent: string;
+  owner?: string | undefined;
+  tenant?: string | undefined;
+  /** The id of the session that this one is a fork of. */
+  forkedFrom?: string | undefined;
+  createdAt: number;
+  updatedAt: number;
+  status: RunStatus;
+  paradigm: Paradigm;
+  /** The start of the first prompt. */
+  title: string;
+  usage: Usage;
+  /** How many calls wait for a decision. */
+  pending: number;
+  reason?: Termination["reason"] | undefined;
+  /** When the session becomes due, in milliseconds since 1970. */
+  wakeAt?: number | undefined;
+}
+
+export interface SessionRow extends SessionSummary {
+  id: string;
+  /** The journal's true length. */
+  length: number;
+  /** Present only while it has not expired. */
+  lease?: Lease | undefined;
+}
+
+interface Paging {
+  limit: number;
+  /** From the page before. One that the store did not issue is an `invalid_argument`. */
+  cursor?: string | undefined;
+}
+
+export interface SessionQuery extends Paging {
+  status?: RunStatus | undefined;
+  agent?: string | undefined;
+  owner?: string | undefined;
+  tenant?: string | undefined;
+}
+
+export interface DueQuery extends Paging {
+  /** What `wakeAt` is compared with. The store's own clock by default. */
+  now?: number | undefined;
+}
+
+export interface RowPage {
+  rows: SessionRow[];
+  /** Present if there may be more. */
+  cursor?: string | undefined;
+}

@@ -1,0 +1,13 @@
+import type { ReadLimit } from "./checkpoint-store.js";
+
+/** The first items that fit a read's limit. It takes at most one more from `items`, so they can be fetched lazily. */
+export function withinLimit<Item>(items: Iterable<Item>, limit: ReadLimit, bytesOf: (item: Item) => number): Item[] {
+  const page: Item[] = [];
+  let bytes = 0;
+  for (const item of items) {
+    bytes += bytesOf(item);
+    if (bytes > limit.bytes && page.length > 0) break;
+    if (page.push(item) >= limit.count) break;
+  }
+  return page;
+}

@@ -1,0 +1,45 @@
+import { randomUUID } from "node:crypto";
+import type { CheckpointStore } from "@nonoka/core";
+import { isUnfinished, type Session } from "@nonoka/core/internal";
+import { PAGE } from "./reader.js";
+
+/** What can be sent to a session without its lease. */
+type InboxMessage = { type: "cancel"; run: number };
+
+/** Whoever holds the session now, or takes it next, will find the cancel. */
+export async function postCancel(store: CheckpointStore, { id, root }: Session): Promise<void> {
+  const message: InboxMessage = { type: "cancel", run: root.run.number };
+  await store.post(id, { id: randomUUID(), text: JSON.stringify(message) });
+}
+
+/** A holder's view of its session's inbox. An entry is consumed only by the append that records what came of it. */
+export class Inbox {
+  readonly #store: CheckpointStore;
+  /** The position of the last entry that has been read. */
+  #position: number | undefined;
+  #cancelledRun: number | undefined;
+
+  constructor(store: CheckpointStore) {
+    this.#store = store;
+  }
+
+  async read(session: Session): Promise<void> {
+    for (const { position, text } of await this.#store.readInbox(session.id, PAGE)) {
+      if (position <= (this.#position ?? -1)) continue;
+      this.#position = position;
+      const { run } = JSON.parse(text) as InboxMessage;
+      // A cancel that comes too late must not meet a later resume of the run.
+      if (run === session.root.run.number && isUnfinished(session)) this.#cancelledRun = run;
+    }
+  }
+
+  /** Whether the session's run has been asked to end, and has not yet. */
+  cancels(session: Session): boolean {
+    return this.#cancelledRun === session.root.run.number && isUnfinished(session);
+  }
+
+  /** The position up to which the session, as it stands, has dealt with the entries. */
+  consumedBy(session: Session): number | undefined {
+    return this.cancels(session) ? undefined : this.#position;
+  }
+}

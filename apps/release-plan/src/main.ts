@@ -62,7 +62,7 @@ function report(result: RunResult): number {
   if (result.status === "paused") {
     for (const { kind, args, reason } of result.pending) {
       print(
-        kind === "approval" && args instanceof Object
+        kind === "approval" && args instanceof Object && "notes" in args
           ? `\n${args.notes}\n\nTo tag it: approve ${result.sessionId}`
           : `In doubt: ${reason}`,
       );

@@ -42,11 +42,12 @@ export type { PlanNode } from "./plan/graph.js";
 export { Plan } from "./plan/plan.js";
 export type { PlanJson, PlanStep, StepOptions } from "./plan/plan-json.js";
 export { type Ref, ref } from "./plan/ref.js";
+export type { Effect, Origin } from "./session/call.js";
 export type { LiveEvent, RunEvent } from "./session/events.js";
 export type { Paradigm, RunStatus, Termination, TerminationReason } from "./session/outcome.js";
 export type { Decision, PendingCall } from "./session/pending.js";
 export type { CallResult, CallStatus, JournalRecord, PendingKind, RecordType, ToolOutput } from "./session/records.js";
-export type { StepState } from "./session/session.js";
+export type { StepState } from "./session/steps.js";
 export type {
   Attempt,
   CompletionContract,

@@ -1,5 +1,6 @@
 // For Nonoka's own packages. Anything here may change in any release.
 export { messageOf } from "./errors/nonoka-error.js";
+export { findDroppedKeys } from "./json/dropped-keys.js";
 export { canonicalJson, isObject, own } from "./json/json.js";
 export { parseWithZod, type Validation } from "./json/schema.js";
 export { findHistoryFault } from "./messages/history.js";
@@ -9,37 +10,41 @@ export { excerpt, shortenResult } from "./messages/shorten.js";
 export { catalogOf } from "./models/prices.js";
 export { addSpend, emptyUsage } from "./models/usage.js";
 export { argumentsOf, canonicalArguments, sameArguments } from "./session/arguments.js";
-export { callOf } from "./session/call-rules.js";
 export {
-  effectsBelow,
-  effectsToGuard,
-  hasBegunToAct,
-  idempotencyKeyOf,
-  isInDoubt,
-  nestedDoubts,
-} from "./session/effects.js";
-export { helperCallsOf, pointOf } from "./session/helpers.js";
+  type Call,
+  type CallbackPoint,
+  type EffectFacts,
+  hasActed,
+  isOpen,
+  parentOf,
+  type Repeat,
+  resultOf,
+  stepOf,
+  threadOf,
+  waitOf,
+} from "./session/call.js";
+export { CallLog } from "./session/call-log.js";
+export { blockersBelow, callOf, hasBegun, openCallsBelow } from "./session/call-tree.js";
+export { effectOf, type GuardCause, type GuardedEffect, idempotencyKeyOf } from "./session/effects.js";
+export { callsIn, frameOf } from "./session/frames.js";
 export { pendingCallsOf } from "./session/pending.js";
 export {
   type Briefing,
+  type CallRecord,
   JOURNAL_FORMAT,
+  type JournalPrefix,
   type RecordDraft,
   type RecordedDecision,
   type RecordFields,
 } from "./session/records.js";
 export { applyRecord } from "./session/reducer.js";
-export {
-  type Call,
-  type Effect,
-  emptySession,
-  isUnfinished,
-  type Run,
-  type Session,
-  type Thread,
-} from "./session/session.js";
+export { afterRunHasActed } from "./session/run-rules.js";
+export { emptySession, isUnfinished, type Run, type Session, type Thread } from "./session/session.js";
+export { stepStateOf, stepStatesOf } from "./session/steps.js";
 export { answerReview, type ReviewState } from "./steering/answer-review.js";
 export { methodsOf } from "./steering/methods-of.js";
 export { isReceipt, isToolResponse } from "./tools/results.js";
+export { SUB_AGENT, subAgentOf } from "./tools/sub-agent.js";
 export { isCapability, MAX_TIMEOUT_MS } from "./tools/tool-checks.js";
 export { isLive, toolsOf } from "./tools/tool-registry.js";
 export { TraceBuilder } from "./trace/trace-builder.js";

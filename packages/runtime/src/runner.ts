@@ -1,37 +1,31 @@
-import {
-  type Agent,
-  type Content,
-  type MemoryBackend,
-  NonokaError,
-  type Plan,
-  type RunEvent,
-  type Trace,
-} from "@nonoka/core";
-import { type CancelStatus, cancelSession } from "./lifecycle/cancel.js";
-import { type Entry, enter } from "./lifecycle/enter.js";
-import type { PlanResult, ReactResult, ReflectiveResult, RunResult } from "./lifecycle/result.js";
-import { type ResumeOptions, resumeEntry } from "./lifecycle/resume.js";
-import { promptTask, type StartOptions, sessionIdFor, startEntry, type Task } from "./lifecycle/start.js";
-import { type RunStream, streamRun } from "./lifecycle/stream.js";
-import { planTask } from "./plans/parse-plan.js";
-import { drain } from "./run/drain.js";
-import { assertOpen, createEnvironment, type Environment, type RunnerOptions } from "./run/environment.js";
-import { assertKnownOptions } from "./run/options.js";
+import type { Agent, Content, MemoryBackend, Plan, RunEvent, Trace } from "@nonoka/core";
+import { assertKnownOptions } from "./control/options.js";
+import type { HookRegistry } from "./observe/hook-registry.js";
+import { readTrace } from "./observe/read-trace.js";
+import type { RunRequest } from "./programs/contract/program.js";
+import { planRequest } from "./programs/plan/parse-plan.js";
+import { promptRequest, reflectiveRequest } from "./programs/react/prompt-request.js";
 import { findRow, type OwnerOption, requireRow } from "./sessions/access.js";
+import { type CancelStatus, cancelSession } from "./sessions/cancel.js";
 import { type DeleteOptions, deleteSession } from "./sessions/delete.js";
+import { drain } from "./sessions/drain.js";
+import { type Entry, enter } from "./sessions/enter.js";
+import { assertOpen, createEnvironment, type Environment, type RunnerOptions } from "./sessions/environment.js";
 import { type ForkOptions, forkSession } from "./sessions/fork.js";
 import { infoOf, type ListOptions, listSessions, type SessionInfo, type SessionPage } from "./sessions/list.js";
+import type { PlanResult, ReactResult, ReflectiveResult, RunResult } from "./sessions/result.js";
+import { type ResumeOptions, resumeEntry } from "./sessions/resume.js";
+import { type StartOptions, sessionIdFor, startEntry } from "./sessions/start.js";
+import { type RunStream, streamRun } from "./sessions/stream.js";
 import { type SessionView, type ViewOptions, viewSession } from "./sessions/view.js";
 import { type WatchOptions, watchSession } from "./sessions/watch.js";
-import type { HookRegistry } from "./steering/hook-registry.js";
-import { readTrace } from "./trace/read-trace.js";
 
 /** The last argument, in which `deps` is required exactly when the agent needs some. */
 type WithDeps<Options, Deps> = unknown extends Deps
   ? [options?: Options]
   : [options: Options & { deps: NoInfer<Deps> }];
 
-/** Holds the providers and the store, and runs agents. It keeps no session in memory, so any Runner can go on with any run. */
+/** Holds the providers and the store, and runs agents. Sessions live in the store, so any Runner can go on with any run. */
 export class Runner {
   /** Where to register hooks later. */
   readonly hooks: Pick<HookRegistry, "add" | "on" | "get">;
@@ -52,7 +46,7 @@ export class Runner {
     ...options: WithDeps<StartOptions, Deps>
   ): Promise<ReactResult<Data>>;
   async runReact(agent: Agent, prompt: Content, options: StartOptions = {}): Promise<RunResult<unknown>> {
-    return enter(this.#env, this.#start(agent, promptTask("react", prompt, options.metadata), options));
+    return enter(this.#env, this.#start(agent, promptRequest("react", prompt, options.metadata), options));
   }
 
   runReactStream<Deps, Data>(
@@ -61,7 +55,7 @@ export class Runner {
     ...options: WithDeps<StartOptions, Deps>
   ): RunStream<ReactResult<Data>>;
   runReactStream(agent: Agent, prompt: Content, options: StartOptions = {}): RunStream<RunResult<unknown>> {
-    return this.#stream(this.#start(agent, promptTask("react", prompt, options.metadata), options));
+    return this.#stream(this.#start(agent, promptRequest("react", prompt, options.metadata), options));
   }
 
   /** As `runReact`, with each answer judged by the agent's `reflection` and refined until it passes. */
@@ -71,7 +65,7 @@ export class Runner {
     ...options: WithDeps<StartOptions, Deps>
   ): Promise<ReflectiveResult<Data>>;
   async runReflective(agent: Agent, prompt: Content, options: StartOptions = {}): Promise<RunResult<unknown>> {
-    return enter(this.#env, this.#start(agent, reflectiveTask(agent, prompt, options), options));
+    return enter(this.#env, this.#start(agent, reflectiveRequest(agent, prompt, options.metadata), options));
   }
 
   runReflectiveStream<Deps, Data>(
@@ -80,7 +74,7 @@ export class Runner {
     ...options: WithDeps<StartOptions, Deps>
   ): RunStream<ReflectiveResult<Data>>;
   runReflectiveStream(agent: Agent, prompt: Content, options: StartOptions = {}): RunStream<RunResult<unknown>> {
-    return this.#stream(this.#start(agent, reflectiveTask(agent, prompt, options), options));
+    return this.#stream(this.#start(agent, reflectiveRequest(agent, prompt, options.metadata), options));
   }
 
   /** Runs a plan's steps with the agent's tools, each as soon as those that it depends on have ended. */
@@ -90,7 +84,7 @@ export class Runner {
     ...options: WithDeps<StartOptions, Deps>
   ): Promise<PlanResult<Results>>;
   async runPlan(agent: Agent, plan: Plan, options: StartOptions = {}): Promise<RunResult<unknown>> {
-    return enter(this.#env, this.#start(agent, planTask(agent, plan), options));
+    return enter(this.#env, this.#start(agent, planRequest(agent, plan, options.metadata), options));
   }
 
   runPlanStream<Deps, Results>(
@@ -99,7 +93,7 @@ export class Runner {
     ...options: WithDeps<StartOptions, Deps>
   ): RunStream<PlanResult<Results>>;
   runPlanStream(agent: Agent, plan: Plan, options: StartOptions = {}): RunStream<RunResult<unknown>> {
-    return this.#stream(this.#start(agent, planTask(agent, plan), options));
+    return this.#stream(this.#start(agent, planRequest(agent, plan, options.metadata), options));
   }
 
   /** Goes on with a paused, interrupted or failed run, in its own paradigm. For any other, returns its result. */
@@ -199,19 +193,11 @@ export class Runner {
     return this.#closing;
   }
 
-  #start(agent: Agent, task: Task, options: StartOptions): Entry {
+  #start(agent: Agent, task: RunRequest, options: StartOptions): Entry {
     return startEntry(this.#env, agent, sessionIdFor(agent.name, options), task, options);
   }
 
   #stream(entry: Entry): RunStream<RunResult<unknown>> {
     return streamRun(entry.sessionId, (listener, control) => enter(this.#env, { ...entry, listener }, control));
   }
-}
-
-function reflectiveTask(agent: Agent, prompt: Content, { metadata }: StartOptions): Task {
-  if (agent.reflection) return promptTask("reflective", prompt, metadata);
-  throw new NonokaError(
-    "invalid_agent",
-    `Agent "${agent.name}" has no reflection. Give it reflection: { evaluate }, or use runReact.`,
-  );
 }

@@ -64,7 +64,7 @@ function Run({ span, children, scene }: Props): JSX.Element {
 
 function Reply({ span, scene }: Props): JSX.Element {
   const record = scene.window.recordAt(span.seq);
-  const { text, error, costUsd, helper } = span.details;
+  const { text, error, costUsd, point } = span.details;
   if (record?.type === "model_failed") {
     return (
       <Note tone="bad" icon="cross" title={`${plain(span.name)} failed: ${words(record.kind)}`}>
@@ -78,7 +78,7 @@ function Reply({ span, scene }: Props): JSX.Element {
     <div class="message reply">
       <span class="label">
         {plain(span.name)}
-        {helper && " · outside the conversation"}
+        {point && " · outside the conversation"}
         {typeof costUsd === "number" && ` · ${dollars(costUsd)}`}
         {replied && !replied.path?.length && (
           <button type="button" class="link" onClick={() => scene.onFork(span.seq - 1)}>

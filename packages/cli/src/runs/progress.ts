@@ -1,5 +1,5 @@
 import { type CallStatus, type JournalRecord, type PendingCall, type RunEvent, redact, textOf } from "@nonoka/core";
-import { toolCallsOf } from "@nonoka/core/internal";
+import { type Call, CallLog, type CallRecord, stepOf, threadOf } from "@nonoka/core/internal";
 import { count, duration } from "../terminal/figures.js";
 import { oneLine } from "../terminal/plain-text.js";
 import type { Terminal, Tone } from "../terminal/terminal.js";
@@ -12,31 +12,32 @@ export const CALL_MARKS: Record<CallStatus, readonly [mark: string, tone: Tone]>
   unknown: ["?", "yellow"],
 };
 
-type CallRecord = Extract<JournalRecord, { callId: string }>;
-
 /** Shows a run's events as they happen. */
 export class Progress {
   /** The root's last reply, as it has been shown. */
   shownReply = "";
   readonly #terminal: Terminal;
   #streamed = "";
-  readonly #calls = new Map<string, { args?: string | undefined; step?: string | undefined; startedAt?: number }>();
-  /** Sub-agents' names, by the call that started each. */
-  readonly #agents = new Map<string, string>();
+  readonly #log: CallLog;
+  readonly #startedAt = new WeakMap<Call, number>();
   #steps: { done: number; total: number } | undefined;
 
   /** A resumed run's events do not say again what its `pending` calls are. */
   constructor(terminal: Terminal, pending: readonly PendingCall[]) {
     this.#terminal = terminal;
-    for (const { callId, args, step } of pending) this.#calls.set(callId, { args: JSON.stringify(args), step });
+    this.#log = new CallLog(pending);
   }
 
   show(event: RunEvent): void {
-    if (event.type === "tool_progress") this.#line(event, `  ${this.#nameOf(event)}: ${brief(event.message)}`, "dim");
+    if (event.type === "tool_progress")
+      this.#line(event, `  ${nameOf(this.#log.open.get(event.callId), event.tool)}: ${brief(event.message)}`, "dim");
     else if (event.type === "warning") this.#terminal.warn(brief(event.message, 500));
     else if (!("seq" in event)) this.#showDelta(event);
-    else if ("callId" in event) this.#showCall(event);
-    else this.#showRecord(event);
+    else {
+      const [call] = this.#log.add(event);
+      if (call && "callId" in event) this.#showCall(event, call);
+      else this.#showRecord(event);
+    }
   }
 
   /** Sub-agents may speak at the same time, so each one's reply is shown when it is whole. */
@@ -57,7 +58,6 @@ export class Progress {
   #showRecord(record: JournalRecord): void {
     switch (record.type) {
       case "run_started":
-        if (record.path?.length) this.#agents.set(String(record.path.at(-1)), record.agent);
         if (!record.plan) return;
         this.#steps = { done: 0, total: record.plan.steps.length };
         this.#line(record, `Plan: ${brief(record.plan.objective)} (${count(this.#steps.total, "step")})`, "bold");
@@ -89,7 +89,6 @@ export class Progress {
 
   #showReply(record: JournalRecord<"model_replied">): void {
     const text = textOf(record.message);
-    for (const call of toolCallsOf(record.message)) this.#calls.set(call.id, { args: call.arguments });
     if (record.path?.length) {
       if (text.trim()) this.#line(record, `says: ${brief(text, 200)}`, "dim");
       return;
@@ -103,31 +102,23 @@ export class Progress {
     this.#streamed = "";
   }
 
-  #showCall(record: CallRecord): void {
-    const call = this.#calls.get(record.callId) ?? {};
-    this.#calls.set(record.callId, call);
-    if ("arguments" in record) call.args = record.arguments ?? call.args;
-    if (record.type === "tool_requested") call.step = record.step;
-    const name = this.#nameOf(record);
-
+  #showCall(record: CallRecord, call: Call): void {
+    const name = nameOf(call, call.tool);
     if (record.type === "tool_started") {
-      call.startedAt = record.at;
-      const attempt = record.attempt > 1 ? ` (attempt ${record.attempt})` : "";
-      this.#line(record, `→ ${name} ${brief(call.args ?? "")}`.trimEnd() + attempt, "cyan");
+      this.#startedAt.set(call, record.at);
+      const attempt = call.attempts > 1 ? ` (attempt ${call.attempts})` : "";
+      this.#line(record, `→ ${name} ${brief(call.arguments)}`.trimEnd() + attempt, "cyan");
     }
-    if (record.type === "tool_retrying") this.#line(record, `↻ ${name}: ${brief(record.reason)}`, "yellow");
-    if (record.type === "tool_finished") {
-      const [mark, tone] = CALL_MARKS[record.status];
-      const took = call.startedAt === undefined ? "" : ` (${duration(record.at - call.startedAt)})`;
-      const result = brief(record.output.text, record.status === "ok" ? 100 : 300);
-      this.#line(record, `${mark} ${call.step ? this.#tally() : ""}${name}${took}${result && `: ${result}`}`, tone);
-      this.#calls.delete(record.callId);
+    if (call.state.status === "requested" && call.state.reason)
+      this.#line(record, `↻ ${name}: ${brief(call.state.reason)}`, "yellow");
+    if (call.state.status === "finished") {
+      const { status, output } = call.state.result;
+      const [mark, tone] = CALL_MARKS[status];
+      const startedAt = this.#startedAt.get(call);
+      const took = startedAt === undefined ? "" : ` (${duration(record.at - startedAt)})`;
+      const result = brief(output.text, status === "ok" ? 100 : 300);
+      this.#line(record, `${mark} ${stepOf(call) ? this.#tally() : ""}${name}${took}${result && `: ${result}`}`, tone);
     }
-  }
-
-  #nameOf({ callId, tool }: { callId: string; tool: string }): string {
-    const step = this.#calls.get(callId)?.step;
-    return oneLine(step === undefined || step === tool ? tool : `${step} · ${tool}`);
   }
 
   /** Counts one more step as over. */
@@ -136,10 +127,15 @@ export class Progress {
   }
 
   #line({ path = [] }: RunEvent, text: string, tone: Tone): void {
-    const child = path.at(-1);
-    const speaker = child === undefined ? "" : `[${this.#agents.get(child) ?? "sub-agent"}] `;
+    const agent = this.#log.open.get(threadOf({ path }))?.subAgent ?? "sub-agent";
+    const speaker = path.length > 0 ? `[${agent}] ` : "";
     this.#terminal.note("  ".repeat(path.length) + speaker + text, tone);
   }
+}
+
+function nameOf(call: Call | undefined, tool: string): string {
+  const step = call && stepOf(call);
+  return oneLine(step === undefined || step === tool ? tool : `${step} · ${tool}`);
 }
 
 /** Some providers name the model themselves. */

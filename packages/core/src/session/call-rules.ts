@@ -1,149 +1,71 @@
 import type { ToolMessage } from "../messages/message.js";
 import { shortenResult } from "../messages/shorten.js";
-import { noteEffect, resolveRepeated } from "./effects.js";
-import { helperCallsOf, workOf } from "./helpers.js";
-import type { CallResult } from "./records.js";
+import { type Call, newCall, parentOf, resultOf, updateCall } from "./call.js";
+import { callOf, forgetCallsBelow } from "./call-tree.js";
+import { guardAbandoned, settleRepeated, trackEffect } from "./effects.js";
+import { forgetCalls, forgetLastFailures, frameOf, openFrame } from "./frames.js";
+import type { CallRecord, CallResult } from "./records.js";
 import type { Rules } from "./reducer.js";
-import { addGuidance, addMessage, type Call, type Session, type StepState, type Thread } from "./session.js";
+import { addGuidance, addMessage, type Session, type Thread } from "./session.js";
 
-const MAX_REASON_LENGTH = 4000;
-const ROOT_PATH: readonly string[] = Object.freeze([]);
-
-/** The life of a call: requested, waiting, decided, started, retried, finished. */
-export const callRules: Rules<
-  | "tool_requested"
-  | "tool_waiting"
-  | "tool_decided"
-  | "tool_started"
-  | "tool_retrying"
-  | "tool_finished"
-  | "step_skipped"
-> = {
-  tool_requested(session, { run }, { path, callId, tool, arguments: args, step, parent, helper }) {
-    Object.assign(openCall(session, callId, tool, args, path), { step, parent, helper });
-    if (parent !== undefined) {
-      const caller = callOf(session, parent);
-      caller.nested ??= [];
-      caller.nested.push(callId);
-    } else if (helper !== undefined) {
-      workOf(run, helper).calls.push(callId);
-    } else if (step !== undefined && run.plan) {
-      run.plan.steps[step] = { status: "open", callId };
-    }
+/** What the life of a call means for the rest of the session. */
+export const callRules: Rules<CallRecord["type"] | "calls_abandoned" | "step_skipped"> = {
+  tool_requested(session, { run }, record) {
+    const { callId, tool, origin } = record;
+    session.calls[callId] = newCall(callId, tool, record.arguments, origin, record);
+    const frame = openFrame(session, run, origin);
+    frame.calls.push(callId);
+    frame.requested++;
   },
 
-  tool_waiting(session, _, record) {
-    const {
-      callId,
-      pendingId,
-      kind,
-      arguments: args,
-      fingerprint,
-      execution,
-      reason,
-      attemptOver,
-      repeats,
-      key,
-    } = record;
-    const call = callOf(session, callId);
-    Object.assign(call, { arguments: args, execution, pending: { id: pendingId, kind, fingerprint, reason } });
-    call.waits++;
-    if (kind === "approval") call.approval = undefined;
-    // From here on, the host may run it at any time.
-    if (kind === "external") call.marker = { holder: undefined };
-    if (attemptOver && call.marker) call.marker.isOver = true;
-    if (repeats !== undefined) Object.assign(call, { repeats, key });
+  repeat_detected: (session, _, record) => advance(session, record),
+  tool_waiting: (session, _, record) => advance(session, record),
+  tool_started: (session, _, record) => advance(session, record),
+
+  tool_decided(session, _, record) {
+    const call = advance(session, record);
+    session.decisions[record.pendingId] = { digest: record.digest, run: session.root.run.number };
+    if (record.decision === "retry" || record.decision === "result") settleRepeated(session, call);
   },
 
-  tool_decided(session, _, { callId, pendingId, decision, digest, arguments: edited }) {
-    const call = callOf(session, callId);
-    session.decisions[pendingId] = { digest, run: session.root.run.number };
-    if (decision === "approve") {
-      call.approval = { fingerprint: call.pending?.fingerprint ?? "", edited: edited !== undefined };
-      if (edited !== undefined) Object.assign(call, { arguments: edited, edited: true });
-    }
-    if (decision === "retry" || decision === "result") resolveRepeated(session, call);
-    if (decision === "retry") Object.assign(call, { marker: undefined, mayHaveLanded: undefined });
-    call.pending = undefined;
+  tool_retrying(session, _, record) {
+    const { frame } = advance(session, record);
+    // A failure that a tool returned is its answer, and a person's no stands.
+    if (record.failed)
+      forgetLastFailures(session, frame, (call) => resultOf(call)?.status === "error" && call.effect !== "done");
   },
 
-  tool_started(session, _, { callId, attempt, execution, arguments: rewritten }) {
-    const call = callOf(session, callId);
-    call.attempts = attempt;
-    call.execution = execution;
-    // A sub-agent keeps its progress in the journal, so it is never in doubt.
-    if (!(callId in session.children)) call.marker = { holder: session.holder };
-    call.pending = undefined;
-    if (rewritten !== undefined) call.arguments = rewritten;
-  },
-
-  tool_retrying(session, _, { callId, mayHaveLanded }) {
-    const call = callOf(session, callId);
-    call.marker = undefined;
-    call.pending = undefined;
-    call.mayHaveLanded ||= mayHaveLanded;
-  },
-
-  tool_finished(session, thread, result) {
+  tool_finished(session, thread, record) {
     const { run } = thread;
-    const call = callOf(session, result.callId);
-    call.result = result;
-    call.marker = undefined;
-    call.pending = undefined;
-    noteEffect(session, call, result);
-    forgetDescendants(session, call);
+    const { status, failure } = record;
+    const call = advance(session, record);
+    forgetCallsBelow(session, call);
     // A nested result is no progress: a parent that crashes after new calls each time would never be stopped.
-    if (call.parent === undefined) session.takeovers = 0;
-    if (result.failure) (result.failure.reason === "safety" ? session.root : thread).run.failure ??= result.failure;
+    if (parentOf(call) === undefined) session.takeovers = 0;
+    if (failure) (failure.reason === "safety" ? session.root : thread).run.failure ??= failure;
 
-    if (call.step !== undefined && run.plan) {
-      run.plan.steps[call.step] = stepState(result);
-      forgetCall(session, call.id);
-    } else if (call.parent === undefined && call.helper === undefined) {
-      if (result.status === "not_run") run.steps--;
-      if (--run.open === 0) closeBatch(session, thread);
-    }
+    if (call.origin.type !== "model") return;
+    if (status === "not_run") run.steps--;
+    if (--run.open === 0) closeBatch(session, thread);
+  },
+
+  calls_abandoned(session, { run }, { callIds }) {
+    const calls = new Set(callIds.map((callId) => callOf(session, callId)));
+    for (const call of calls) guardAbandoned(session, call);
+    const [first] = calls;
+    if (first) forgetCalls(session, frameOf(session, run, first.origin), (call) => calls.has(call));
   },
 
   step_skipped(_, { run }, { step, reason }) {
-    if (run.plan) run.plan.steps[step] = { status: "skipped", reason };
+    if (run.plan) run.plan.skipped[step] = reason;
   },
 };
 
-export function openCall(session: Session, id: string, tool: string, args: string, path = ROOT_PATH): Call {
-  const call: Call = { id, tool, path, proposed: args, arguments: args, attempts: 0, waits: 0 };
-  session.calls[id] = call;
+function advance(session: Session, record: CallRecord): Call {
+  const call = callOf(session, record.callId);
+  updateCall(call, record, session.holder ?? "");
+  trackEffect(session, call);
   return call;
-}
-
-export function callOf(session: Session, callId: string): Call {
-  const call = session.calls[callId];
-  if (!call) throw new Error(`call ${callId} is not open`);
-  return call;
-}
-
-export function forgetCall(session: Session, callId: string): void {
-  const call = session.calls[callId];
-  if (call) forgetDescendants(session, call);
-  delete session.calls[callId];
-}
-
-/** No model reads a step's exit code, so one that is not 0 must keep the next step from running. */
-function stepState({ status, output, receipt, notes = [], interrupted }: CallResult): StepState {
-  if (status === "ok" && !receipt?.exitCode) return { status, output };
-  return {
-    status: "failed",
-    reason: [output.text.slice(0, MAX_REASON_LENGTH).toWellFormed(), ...notes].join("\n"),
-    interrupted,
-  };
-}
-
-function forgetDescendants(session: Session, call: Call): void {
-  if (call.nested) for (const callId of call.nested.splice(0)) forgetCall(session, callId);
-  const child = session.children[call.id];
-  if (!child) return;
-  for (const callId of [...child.run.batch, ...helperCallsOf(child.run)]) forgetCall(session, callId);
-  delete session.children[call.id];
 }
 
 /** Results are committed as they arrive, but enter the history together and in the order of their calls. */
@@ -151,7 +73,7 @@ function closeBatch(session: Session, thread: Thread): void {
   let guidance = "";
   for (const callId of thread.run.batch) {
     const call = callOf(session, callId);
-    const result = call.result as CallResult;
+    const result = resultOf(call) as CallResult;
     const { text } = result.output;
     const whole = toolMessage(call, result, text);
     const seen =
@@ -163,7 +85,7 @@ function closeBatch(session: Session, thread: Thread): void {
   thread.run.phase = "observed";
 }
 
-function toolMessage({ id, wireId, tool }: Call, result: CallResult, shown: string): ToolMessage {
+function toolMessage({ id, tool, origin, effect }: Call, result: CallResult, shown: string): ToolMessage {
   const text = result.notes ? `${shown}\n\n${result.notes.join("\n")}` : shown;
   const { media } = result.output;
   const message: ToolMessage = {
@@ -172,10 +94,9 @@ function toolMessage({ id, wireId, tool }: Call, result: CallResult, shown: stri
     name: tool,
     content: media ? [{ type: "text", text }, ...media] : text,
   };
-  if (wireId) message.wireId = wireId;
+  if (origin.type === "model" && origin.wireId) message.wireId = origin.wireId;
   if (result.status !== "ok") message.isError = true;
   if (result.protected) message.protected = true;
-  if (result.status === "unknown" || result.mayHaveActed || result.pausesRepeat)
-    message.metadata = { mayHaveActed: true };
+  if (result.status !== "ok" && effect !== "none") message.metadata = { mayHaveActed: true };
   return message;
 }

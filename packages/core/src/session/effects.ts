@@ -1,89 +1,104 @@
 import { canonicalArguments } from "./arguments.js";
-import type { CallResult } from "./records.js";
-import type { Call, Effect, Session } from "./session.js";
+import { type Call, type EffectFacts, isOpen, resultOf, threadOf, waitOf } from "./call.js";
+import { callsAbove } from "./call-tree.js";
+import type { Session } from "./session.js";
 
-const MAX_UNRESOLVED = 1000;
+/** Why whoever asks next cannot be sure of an effect, or cannot see it. */
+export type GuardCause = "uncertain" | "caller_failed" | "forked" | "code_changed";
 
-export function idempotencyKeyOf(session: Session, call: Call): string {
-  return call.key ?? `${session.nonce}-${call.id}`;
+/** An effect that must not silently happen again. A call with the same tool and arguments is a repeat of it. */
+export interface GuardedEffect extends EffectFacts {
+  callId: string;
+  tool: string;
+  /** As canonical JSON. `proposed` is present if it ran with other arguments than it was asked for. */
+  arguments: string;
+  proposed?: string | undefined;
+  key: string;
+  /** The tool said so at the time. */
+  idempotent?: boolean | undefined;
+  cause: GuardCause;
+  /** The thread whose model has been told of it. */
+  toldTo?: string | undefined;
+  /** What the calls below it had done. */
+  below?: readonly GuardedEffect[] | undefined;
 }
 
-/** It has no result, and one of its own attempts may have taken effect. */
-export function isInDoubt(call: Call): boolean {
-  return !call.result && (call.marker !== undefined || call.mayHaveLanded === true) && !call.execution?.readOnly;
+export interface GuardedEffects {
+  byCall: Record<string, GuardedEffect>;
+  /** Every id that has been added, so that an index can keep up by reading on. */
+  added: string[];
 }
 
-/** The innermost of the calls that it made through `callTool` that are in doubt, or wait. */
-export function nestedDoubts(session: Session, call: Call): Call[] {
-  return (call.nested ?? []).flatMap((id) => {
-    const nested = session.calls[id];
-    if (!nested || nested.result) return [];
-    const below = nestedDoubts(session, nested);
-    return below.length === 0 && (isInDoubt(nested) || nested.pending) ? nested : below;
-  });
+export function idempotencyKeyOf({ nonce }: { nonce: string }, call: Call): string {
+  return call.repeats?.key ?? `${nonce}-${call.id}`;
 }
 
-/** An open call has done something, or may have: itself, or through the calls below it. */
-export function hasBegunToAct(session: Session, call: Call): boolean {
-  return (
-    isInDoubt(call) ||
-    call.effects !== undefined ||
-    call.id in session.children ||
-    nestedDoubts(session, call).length > 0
-  );
-}
-
-/** The effects that a call must not repeat unasked: the session's, and those of what the calls above it repeat. */
-export function effectsToGuard(session: Session, call: Call): Effect[] {
-  return [...callsAbove(session, call).flatMap(({ earlierEffects }) => earlierEffects ?? []), ...session.unresolved];
-}
-
-/** Keeps what a finished call has done: for the calls above it, and for a repeat of it. */
-export function noteEffect(session: Session, call: Call, { status, mayHaveActed, pausesRepeat }: CallResult): void {
-  // A sub-agent's own calls have spoken for it.
-  const hadEffect =
-    (status === "ok" || status === "unknown" || mayHaveActed) &&
-    !call.execution?.readOnly &&
-    !(call.id in session.children);
-  const callers = hadEffect ? callsAbove(session, call) : [];
-  if (callers.length === 0 && !pausesRepeat) return;
-
+export function effectOf(session: { nonce: string }, call: Call, cause: GuardCause): GuardedEffect {
   const args = canonicalArguments(call.arguments);
-  const effect = {
+  const proposed = call.proposed === call.arguments ? args : canonicalArguments(call.proposed);
+  return {
     callId: call.id,
     tool: call.tool,
     arguments: args,
+    proposed: proposed === args ? undefined : proposed,
     key: idempotencyKeyOf(session, call),
-    isCertain: status === "ok",
+    effect: call.effect,
+    inFlight: call.inFlight,
+    idempotent: call.execution?.idempotent,
+    cause,
   };
+}
+
+export function guard({ guarded }: Session, effect: GuardedEffect): void {
+  if (!guarded.byCall[effect.callId]) guarded.added.push(effect.callId);
+  guarded.byCall[effect.callId] = effect;
+}
+
+/** Keeps the session's guarded effects in step with a call, after each record that concerns it. */
+export function trackEffect(session: Session, call: Call): void {
+  const { byCall } = session.guarded;
+  if (call.repeats?.key !== undefined) delete byCall[call.repeats.callId];
+  const result = resultOf(call);
+  const toldTo = result && call.origin.type === "model" ? threadOf(call) : undefined;
+
+  if (call.effect === "possible" && (result || waitOf(call)?.kind === "in_doubt"))
+    guard(session, { ...effectOf(session, call, "uncertain"), toldTo, below: call.effectsBelow });
+  else if (call.waits > 0) delete byCall[call.id];
+
+  if (!result) return;
+  if (result.status !== "ok" && call.effectsBelow) guardDone(session, call.effectsBelow, "caller_failed", toldTo);
+  if (call.effect !== "none" && call.subAgent === undefined) tellCallers(session, call);
+}
+
+/** The code that made a finished call no longer asks for it, so it has not seen the result. */
+export function guardAbandoned(session: Session, call: Call): void {
+  const own = call.subAgent === undefined ? [effectOf(session, call, "code_changed")] : [];
+  guardDone(session, [...own, ...(call.effectsBelow ?? [])], "code_changed", undefined);
+}
+
+/** A person has said what became of the call that this one repeats. One that is still open is answered by itself. */
+export function settleRepeated(session: Session, { repeats }: Call): void {
+  const earlier = repeats && session.calls[repeats.callId];
+  if (repeats && !(earlier && isOpen(earlier))) delete session.guarded.byCall[repeats.callId];
+}
+
+/** An effect that is only possible has been guarded since its own call finished. */
+function guardDone(
+  session: Session,
+  effects: readonly GuardedEffect[],
+  cause: GuardCause,
+  toldTo: string | undefined,
+): void {
+  for (const effect of effects) if (effect.effect === "done") guard(session, { ...effect, cause, toldTo });
+}
+
+function tellCallers(session: Session, call: Call): void {
+  const callers = callsAbove(session, call);
+  if (callers.length === 0) return;
+  const effect = effectOf(session, call, "caller_failed");
   for (const caller of callers) {
-    caller.effects ??= [];
-    caller.effects.push(effect);
+    const earlier = caller.effectsBelow ?? [];
+    caller.effectsBelow = call.repeats ? earlier.filter(({ key }) => key !== effect.key) : earlier;
+    caller.effectsBelow.push(effect);
   }
-  if (!pausesRepeat) return;
-  const proposed = canonicalArguments(call.proposed);
-  session.unresolved = [
-    ...session.unresolved.slice(1 - MAX_UNRESOLVED),
-    { ...effect, proposed: proposed === args ? undefined : proposed, below: effectsBelow(call) },
-  ];
-}
-
-/** What has been done below a call, and below the one that it repeats. */
-export function effectsBelow({ earlierEffects = [], effects = [] }: Call): Effect[] {
-  return [...earlierEffects, ...effects];
-}
-
-/** A person has said what became of the call that this one repeats. That says nothing of the effects below it. */
-export function resolveRepeated(session: Session, call: Call): void {
-  const isOther = ({ callId }: Effect): boolean => callId !== call.repeats;
-  const repeated = effectsToGuard(session, call).findLast((effect) => !isOther(effect));
-  if (repeated?.below) call.earlierEffects = [...repeated.below];
-  session.unresolved = session.unresolved.filter(isOther);
-  for (const caller of callsAbove(session, call)) caller.earlierEffects &&= caller.earlierEffects.filter(isOther);
-}
-
-function callsAbove(session: Session, { parent, path }: Call): Call[] {
-  const callId = parent ?? path.at(-1);
-  const caller = callId === undefined ? undefined : session.calls[callId];
-  return caller ? [caller, ...callsAbove(session, caller)] : [];
 }

@@ -1,5 +1,6 @@
 import type { Json } from "../json/json.js";
 import { argumentsOf } from "./arguments.js";
+import { stepOf, threadOf, waitOf } from "./call.js";
 import { idempotencyKeyOf } from "./effects.js";
 import type { PendingKind } from "./records.js";
 import type { Session } from "./session.js";
@@ -10,6 +11,7 @@ export interface PendingCall {
   id: string;
   kind: PendingKind;
   tool: string;
+  /** For an approval, with the schema's defaults and conversions applied. */
   args: Json;
   callId: string;
   /** What the tool is given. For a call in doubt, what to look for in the other system: the key of the doubtful attempt. */
@@ -33,10 +35,12 @@ export type Decision =
 
 export function pendingCallsOf(session: Session): PendingCall[] {
   return Object.values(session.calls).flatMap((call) => {
-    if (!call.pending) return [];
-    const { id, kind, reason } = call.pending;
-    const { tool, path, step } = call;
-    const { agent } = session.children[path.at(-1) ?? ""] ?? session.root;
+    const wait = waitOf(call);
+    if (!wait) return [];
+    const { id, kind, reason } = wait;
+    const { tool, path } = call;
+    const step = stepOf(call);
+    const { agent } = session.children[threadOf(call)] ?? session.root;
     const args = argumentsOf(call) as Json;
     const idempotencyKey = idempotencyKeyOf(session, call);
     return {

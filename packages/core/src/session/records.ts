@@ -1,4 +1,4 @@
-import type { Json, JsonSchema } from "../json/json.js";
+import type { Json, JsonObject, JsonSchema } from "../json/json.js";
 import type { MediaPart } from "../messages/media.js";
 import type { AssistantMessage, Message, UserMessage } from "../messages/message.js";
 import type { ModelErrorKind } from "../models/model-error.js";
@@ -8,10 +8,12 @@ import type { PlanJson } from "../plan/plan-json.js";
 import type { LoopDecision, SteeringPoint } from "../steering/loop-extension.js";
 import type { Execution } from "../tools/capability.js";
 import type { ReceiptFacts } from "../tools/results.js";
+import type { CallbackPoint, EffectFacts, Origin, Repeat } from "./call.js";
+import type { GuardedEffect } from "./effects.js";
 import type { Paradigm, Termination } from "./outcome.js";
 
 /** Stamped on the first record of every process that writes. A journal with a higher one is refused. */
-export const JOURNAL_FORMAT = 1;
+export const JOURNAL_FORMAT = 2;
 
 export type PendingKind = "approval" | "external" | "in_doubt";
 
@@ -37,10 +39,6 @@ export interface CallResult {
   protected?: true | undefined;
   /** How many characters the model sees, if not all. */
   shown?: number | undefined;
-  /** It failed, but only after the tool had been at work, so it may have had its effect. */
-  mayHaveActed?: true | undefined;
-  /** It did not succeed and may have had effects, so the same call again must pause. */
-  pausesRepeat?: true | undefined;
   /** The run's end closed it: neither the tool nor a person has had a say. */
   interrupted?: true | undefined;
   /** Ends the run. For a `SafetyError`, that is the root's. */
@@ -60,6 +58,12 @@ export interface Briefing {
   settings: { models: readonly string[]; temperature?: number | undefined; maxTokens?: number | undefined };
 }
 
+/** The first `length` records of a session. */
+export interface JournalPrefix {
+  sessionId: string;
+  length: number;
+}
+
 interface OfCall {
   callId: string;
   tool: string;
@@ -73,10 +77,12 @@ export interface RecordFields {
     nonce: string;
     agent: string;
     owner?: string | undefined;
-    forkedFrom?: { sessionId: string; length: number } | undefined;
+    forkedFrom?: JournalPrefix | undefined;
   };
   /** Follows the records that a fork has copied. The calls before it keep the keys that they really had. */
   session_forked: { nonce: string };
+  /** What a fork's original has done, or may have done, since the fork last looked. */
+  effects_inherited: { from: JournalPrefix; effects: readonly GuardedEffect[] };
   /** With a `path`, a sub-agent's run. */
   run_started: {
     format: number;
@@ -85,6 +91,8 @@ export interface RecordFields {
     paradigm: Paradigm;
     prompt?: UserMessage | undefined;
     plan?: PlanJson | undefined;
+    /** Of a run that has no prompt to carry it. */
+    metadata?: JsonObject | undefined;
     /** Digests of the `requestId` and of what was asked. */
     request?: { key: string; digest: string } | undefined;
   };
@@ -93,6 +101,8 @@ export interface RecordFields {
   run_paused: { pending: readonly string[] };
   /** The holder shut down at a clean boundary. The run is still to be finished. */
   run_suspended: unknown;
+  /** The work has failed and `afterRun` comes next, so that no crash can let the work go on after it has been undone. */
+  run_failing: { termination: Termination };
   run_ended: { status: "completed" | "failed" | "cancelled"; termination?: Termination | undefined };
 
   /**
@@ -109,7 +119,7 @@ export interface RecordFields {
     spend?: Spend | undefined;
   };
   /** A reply to `generate`, outside the conversation. */
-  aside_replied: { key: string; text: string; spend: Spend };
+  aside_replied: { point: CallbackPoint; key: string; text: string; spend: Spend };
   /** The new history: ranges `[from, to)` of the old one, and new messages. */
   context_compacted: {
     /** `media`: the provider refused an image or a file, which would have failed every later request. */
@@ -121,28 +131,25 @@ export interface RecordFields {
   /** `termination`: at `afterRun`, why the run had failed. */
   loop_steered: { point: SteeringPoint; decisions: readonly RecordedDecision[]; termination?: Termination | undefined };
 
-  /** A call that no model asked for, but a plan `step`, a `parent` call, or a `helper`: an extension or a strategy. */
-  tool_requested: OfCall & {
-    arguments: string;
-    step?: string | undefined;
-    parent?: string | undefined;
-    helper?: string | undefined;
-  };
-  tool_waiting: OfCall & {
-    pendingId: string;
-    kind: PendingKind;
-    /** What is shown, and what a decision is bound to. */
-    arguments: string;
-    /** A digest of the tool's schema. */
-    fingerprint: string;
-    execution: Execution;
-    reason?: string | undefined;
-    /** The attempt in doubt has ended, and can no longer land. */
-    attemptOver?: true | undefined;
-    /** The earlier call that this one repeats, and its idempotency key if this one takes that over. */
-    repeats?: string | undefined;
-    key?: string | undefined;
-  };
+  /** A call that no model asked for. A model's calls are in its reply. */
+  tool_requested: OfCall & { arguments: string; origin: Origin };
+  /** The call repeats an earlier one, and takes over its key and its effect. */
+  repeat_detected: OfCall &
+    EffectFacts & { repeats: Repeat; execution: Execution; reason: string; arguments?: string | undefined };
+  tool_waiting: OfCall &
+    EffectFacts & {
+      pendingId: string;
+      kind: PendingKind;
+      /** What is shown, and what a decision is bound to. */
+      arguments: string;
+      /** The arguments before the schema completed them, if it did. */
+      written?: string | undefined;
+      /** A digest of the tool's schema. */
+      fingerprint: string;
+      execution: Execution;
+      reason?: string | undefined;
+      repeats?: Repeat | undefined;
+    };
   tool_decided: OfCall & {
     pendingId: string;
     decision: "approve" | "reject" | "result" | "retry";
@@ -153,9 +160,11 @@ export interface RecordFields {
   };
   /** The start marker. `arguments` is present if a hook has changed them. */
   tool_started: OfCall & { attempt: number; execution: Execution; arguments?: string | undefined };
-  /** The attempt is over with no result, and another follows. */
-  tool_retrying: OfCall & { reason: string; mayHaveLanded?: true | undefined };
-  tool_finished: OfCall & CallResult;
+  /** The attempt is over with no result, and the call stays open. `failed`: it was not merely interrupted or held up. */
+  tool_retrying: OfCall & EffectFacts & { reason: string; failed?: true | undefined };
+  tool_finished: OfCall & EffectFacts & CallResult;
+  /** Finished calls of one frame that had effects, and that its code did not ask for when it ran again. */
+  calls_abandoned: { callIds: readonly string[] };
   step_skipped: { step: string; reason: string };
 }
 
@@ -168,3 +177,6 @@ export type RecordDraft<Type extends RecordType = RecordType> = {
 
 /** One change to a session. `seq` is its position in the journal, and `at` is in milliseconds since 1970. */
 export type JournalRecord<Type extends RecordType = RecordType> = RecordDraft<Type> & { seq: number; at: number };
+
+/** A record that concerns one call. */
+export type CallRecord = Extract<JournalRecord, OfCall>;

@@ -1,35 +1,53 @@
 import { textOf } from "../messages/message.js";
 import { excerpt } from "../messages/shorten.js";
-import { callOf, forgetCall } from "./call-rules.js";
+import { type Call, hasActed, resultOf, startSubAgent, stepOf } from "./call.js";
+import { callOf } from "./call-tree.js";
+import { guard } from "./effects.js";
+import { callsIn, closeFrame, forgetCalls, forgetLastFailures } from "./frames.js";
 import type { Rules } from "./reducer.js";
-import { addGuidance, addMessage, emptyThread, newRun, type Session, type Thread } from "./session.js";
+import { addGuidance, addMessage, emptyThread, newRun, type Run, type Session, type Thread } from "./session.js";
 
 const TITLE_LENGTH = 120;
 
-/** How runs begin and end. */
+/** How sessions and runs begin and end. */
 export const runRules: Rules<
-  "session_created" | "session_forked" | "run_started" | "run_resumed" | "run_paused" | "run_suspended" | "run_ended"
+  | "session_created"
+  | "session_forked"
+  | "effects_inherited"
+  | "run_started"
+  | "run_resumed"
+  | "run_paused"
+  | "run_suspended"
+  | "run_failing"
+  | "run_ended"
 > = {
-  session_created(session, root, { nonce, agent, owner, at }) {
-    Object.assign(session, { nonce, owner, createdAt: at });
+  session_created(session, root, { nonce, agent, owner, forkedFrom, at }) {
+    Object.assign(session, { nonce, owner, forkedFrom: forkedFrom?.sessionId, createdAt: at });
+    if (forkedFrom) session.originals.push({ ...forkedFrom });
     root.agent = agent;
   },
 
-  session_forked(session, _, { nonce }) {
-    session.nonce = nonce;
+  session_forked(session, _, { nonce, seq }) {
+    Object.assign(session, { nonce, nonceSeq: seq });
   },
 
-  run_started(session, root, { seq, path, holder, agent, paradigm, prompt, plan, request }) {
+  effects_inherited(session, _, { from, effects }) {
+    session.originals = [...session.originals.filter(({ sessionId }) => sessionId !== from.sessionId), from];
+    for (const effect of effects) guard(session, effect);
+  },
+
+  run_started(session, root, { seq, path, holder, agent, paradigm, prompt, plan, metadata, request }) {
     const task = prompt ? textOf(prompt) : (plan?.objective ?? "");
     const callId = path?.at(-1);
     const thread = callId === undefined ? root : emptyThread(agent);
     thread.run = newRun(thread.run.number + 1, seq, paradigm, task);
-    if (plan) thread.run.plan = { json: plan, steps: {} };
+    thread.run.metadata = metadata ?? prompt?.metadata;
+    if (plan) thread.run.plan = { json: plan, skipped: {} };
     if (prompt) addMessage(thread, prompt);
     if (callId !== undefined) {
       thread.run.activeMs = root.run.activeMs;
       session.children[callId] = thread;
-      callOf(session, callId).marker = undefined;
+      startSubAgent(callOf(session, callId), agent);
       return;
     }
     Object.assign(session, { holder, takeovers: 0, calls: {}, children: {} });
@@ -57,29 +75,41 @@ export const runRules: Rules<
     session.holder = undefined;
   },
 
+  run_failing(_, { run }, { termination }) {
+    run.failing = termination;
+  },
+
   run_ended(session, thread, { status, termination }) {
-    Object.assign(thread.run, { status, termination });
+    thread.run.status = status;
+    thread.run.termination = termination;
     if (thread === session.root) session.holder = undefined;
   },
 };
 
-/** Resuming a failed run means trying again what failed: the answer, the steps, and the calls of extensions. */
+/** A failure is final once `afterRun` has had effects: it may have undone what the run would go on from. */
+export function afterRunHasActed(session: Session, run: Run): boolean {
+  return run.concluded?.hasActed === true || callsIn(session, run.frames.afterRun).some(hasActed);
+}
+
+/** Resuming a failed run means trying again what failed: the answer, the steps, and the calls of callbacks. */
 function reopen(session: Session, thread: Thread): void {
   const { run } = thread;
   if (run.failure && (run.phase === "answered" || run.phase === "accepted") && run.failure.reason !== "safety") {
     addGuidance(thread, `That answer could not be used: ${run.failure.message}`);
     run.phase = "ready";
   }
-  for (const { id, onError } of run.plan?.json.steps ?? []) {
-    const state = run.plan?.steps[id];
-    if (state?.status === "failed" && (onError !== "skip" || state.interrupted)) delete run.plan?.steps[id];
-  }
-  for (const work of Object.values(run.helpers)) {
-    const failed = work.calls.filter((id) => (callOf(session, id).result?.status ?? "ok") !== "ok");
-    for (const id of failed) forgetCall(session, id);
-    work.calls = work.calls.filter((id) => !failed.includes(id));
-  }
+  if (run.failing) closeFrame(session, run, "afterRun");
+  const { plan, ...callbacks } = run.frames;
+  const skippable = new Set(run.plan?.json.steps.flatMap(({ id, onError }) => (onError === "skip" ? id : [])));
+  const wasSkipped = (call: Call): boolean => skippable.has(stepOf(call) as string) && !resultOf(call)?.interrupted;
+  forgetCalls(session, plan, (call) => hasFailed(call) && !wasSkipped(call));
+  for (const frame of Object.values(callbacks)) forgetLastFailures(session, frame, hasFailed);
+
   if (run.concluded?.termination) run.concluded = undefined;
-  Object.assign(run, { failure: undefined, termination: undefined, cutOffs: 0 });
+  Object.assign(run, { failure: undefined, failing: undefined, termination: undefined, cutOffs: 0 });
   session.takeovers = 0;
+}
+
+function hasFailed(call: Call): boolean {
+  return (resultOf(call)?.status ?? "ok") !== "ok";
 }

@@ -1,19 +1,26 @@
-import type { Json } from "../json/json.js";
+import type { Json, JsonObject } from "../json/json.js";
 import type { Message } from "../messages/message.js";
 import type { FinishReason } from "../models/model-provider.js";
 import { emptyUsage, type Spend, type TokenUsage, type Usage } from "../models/usage.js";
 import type { PlanJson } from "../plan/plan-json.js";
-import type { SteeringPoint } from "../steering/loop-extension.js";
-import type { Execution } from "../tools/capability.js";
+import type { Call } from "./call.js";
+import type { GuardedEffects } from "./effects.js";
+import type { FrameName, FrameState } from "./frames.js";
 import type { Paradigm, RunStatus, Termination } from "./outcome.js";
-import type { CallResult, PendingKind, ToolOutput } from "./records.js";
+import type { JournalPrefix } from "./records.js";
 
 /** What a journal adds up to: all that is needed to do the next thing. Plain JSON, changed only by `applyRecord`. */
 export interface Session {
   id: string;
   /** How many records have been applied. 0 for a session that does not exist. */
   length: number;
+  /** What its idempotency keys begin with, and the position of the record that set that. */
   nonce: string;
+  nonceSeq: number;
+  /** The session that it is a fork of. */
+  forkedFrom?: string | undefined;
+  /** That session and those that it in turn came from, each as far as this one knows of its effects. */
+  originals: JournalPrefix[];
   owner?: string | undefined;
   title: string;
   createdAt: number;
@@ -27,8 +34,7 @@ export interface Session {
   children: Record<string, Thread>;
   /** Calls that are open, or whose results something open still needs. */
   calls: Record<string, Call>;
-  /** The latest calls that ended badly and may have had effects. The same call again must pause. */
-  unresolved: Effect[];
+  guarded: GuardedEffects;
   /** By pending id, and by request key: what was asked, and in which run. */
   decisions: Record<string, { digest: string; run: number }>;
   requests: Record<string, { digest: string; run: number }>;
@@ -57,12 +63,20 @@ export interface Thread {
   run: Run;
 }
 
-/**
- * What the journal has of the current turn. `observed`: a batch's results. `ready`: what extensions made of them, or a
- * prompt. `prepared`: their word before the turn. Then a reply that has `called` or `answered`, and its being `accepted`.
- * A step at which there is nobody to ask leaves no record, so the first three may each be followed by a reply.
- */
-export type Phase = "ready" | "prepared" | "called" | "observed" | "answered" | "accepted";
+/** How far the journal has the current turn. A step with nobody to ask leaves no record, so phases can be skipped. */
+export type Phase =
+  /** There is a prompt, or the last batch has been reviewed. */
+  | "ready"
+  /** The extensions' `beforeTurn` decisions are recorded. */
+  | "prepared"
+  /** The model has replied with calls. */
+  | "called"
+  /** Each of those calls has its result. */
+  | "observed"
+  /** The model has replied with no calls. */
+  | "answered"
+  /** That answer has passed review. */
+  | "accepted";
 
 export interface Run {
   /** Counted from 1 within the session. */
@@ -71,6 +85,7 @@ export interface Run {
   firstSeq: number;
   paradigm: Paradigm;
   task: string;
+  metadata?: JsonObject | undefined;
   status: RunStatus;
   phase: Phase;
   turns: number;
@@ -93,74 +108,16 @@ export interface Run {
   toolsDisabled: boolean;
   /** Set once a record has doomed the run, so that a crash before `run_ended` cannot save it. */
   failure?: Termination | undefined;
+  /** The work has failed, and only `afterRun` is left to ask. */
+  failing?: Termination | undefined;
   termination?: Termination | undefined;
   extensionState: Record<string, Json>;
-  /** `afterRun` has been asked, and all that is left is to record the end. */
-  concluded?: { termination: Termination | undefined } | undefined;
-  /**
-   * What the callbacks at each point have done through their context. It is kept until that point's decision is
-   * recorded, so that a callback that has to run again finds it.
-   */
-  helpers: { [Point in HelperPoint]?: { calls: string[]; asides: Record<string, string> } };
-  plan?: { json: PlanJson; steps: Record<string, StepState> } | undefined;
-}
-
-export type HelperPoint = SteeringPoint | "compaction";
-
-export type StepState =
-  | { status: "open"; callId: string }
-  | { status: "ok"; output: ToolOutput }
-  | { status: "failed" | "skipped"; reason: string; interrupted?: true | undefined };
-
-export interface Call {
-  id: string;
-  /** The idempotency key of an earlier call, which it has taken over. */
-  key?: string | undefined;
-  tool: string;
-  path: readonly string[];
-  /** What the caller asked for, raw. */
-  proposed: string;
-  /** What it runs with, after hooks and edits. */
-  arguments: string;
-  wireId?: string | undefined;
-  step?: string | undefined;
-  parent?: string | undefined;
-  /** The point and the name of the callback that made it, with a space between. */
-  helper?: string | undefined;
-  /** The calls that it has made through `callTool`. */
-  nested?: string[] | undefined;
-  /** The calls below it, nested or a sub-agent's, that have had effects or may have. */
-  effects?: Effect[] | undefined;
-  /** The id of the call that it repeats, and the effects below that one, none of which may silently happen again. */
-  repeats?: string | undefined;
-  earlierEffects?: Effect[] | undefined;
-  attempts: number;
-  /** What the tool declared when it was last started or shown. */
-  execution?: Execution | undefined;
-  /** A start marker that nothing has resolved. `isOver`: the attempt has ended, and can no longer land. */
-  marker?: { holder: string | undefined; isOver?: true | undefined } | undefined;
-  /** An earlier attempt may have taken effect. */
-  mayHaveLanded?: true | undefined;
-  /** How many times it has waited. */
-  waits: number;
-  pending?: { id: string; kind: PendingKind; fingerprint: string; reason?: string | undefined } | undefined;
-  /** `edited`: the person changed the arguments, and hooks have not seen the change. */
-  approval?: { fingerprint: string; edited: boolean } | undefined;
-  /** A person has changed the arguments, which the model must be told. */
-  edited?: true | undefined;
-  result?: CallResult | undefined;
-}
-
-/** A finished call that has had an effect, or may have. */
-export interface Effect {
-  callId: string;
-  tool: string;
-  /** As canonical JSON. `proposed` is present if it ran with other arguments than it was asked for. */
-  arguments: string;
-  proposed?: string | undefined;
-  key: string;
-  isCertain: boolean;
-  below?: Effect[] | undefined;
+  /** `afterRun` has been asked, and all that is left is to record the end. `hasActed`: it had effects, or may have. */
+  concluded?: { termination: Termination | undefined; hasActed: boolean } | undefined;
+  /** The frame of a point's callbacks is kept until their decision is recorded. */
+  frames: { [Name in FrameName]?: FrameState };
+  /** `skipped` has the reason for each step that never ran because one before it was skipped. */
+  plan?: { json: PlanJson; skipped: Record<string, string> } | undefined;
 }
 
 export function emptySession(id: string): Session {
@@ -168,6 +125,8 @@ export function emptySession(id: string): Session {
     id,
     length: 0,
     nonce: "",
+    nonceSeq: 0,
+    originals: [],
     title: "",
     createdAt: 0,
     updatedAt: 0,
@@ -175,7 +134,7 @@ export function emptySession(id: string): Session {
     root: emptyThread(""),
     children: {},
     calls: {},
-    unresolved: [],
+    guarded: { byCall: {}, added: [] },
     decisions: {},
     requests: {},
     briefings: [],
@@ -208,7 +167,7 @@ export function newRun(number: number, firstSeq: number, paradigm: Paradigm, tas
     cutOffs: 0,
     toolsDisabled: false,
     extensionState: {},
-    helpers: {},
+    frames: {},
   };
 }
 

@@ -1,10 +1,11 @@
 import { textOf } from "../messages/message.js";
 import { addSpend, type Spend } from "../models/usage.js";
-import { callOf, forgetCall, openCall } from "./call-rules.js";
-import { workOf } from "./helpers.js";
+import { hasActed, newCall } from "./call.js";
+import { callOf } from "./call-tree.js";
+import { callsIn, closeFrame, forgetCalls, openFrame } from "./frames.js";
 import type { RecordedDecision } from "./records.js";
 import type { Rules } from "./reducer.js";
-import { addGuidance, addMessage, type HelperPoint, type Session, type Thread } from "./session.js";
+import { addGuidance, addMessage, type Session, type Thread } from "./session.js";
 
 const BATCHES_KEPT = 3;
 
@@ -17,16 +18,23 @@ export const turnRules: Rules<
     if (briefing) session.briefings.push(digest);
   },
 
-  model_replied(session, thread, { path, message, finish, refusal, spend }) {
+  model_replied(session, thread, record) {
+    const { path, message, finish, refusal, spend } = record;
     const { run } = thread;
     charge(session, path, spend);
-    forgetHelpers(session, thread, "compaction");
+    closeFrame(session, run, "compaction");
     retireBatch(session, thread);
     thread.measured = spend.usage && { messages: thread.context.length, tokens: spend.usage.inputTokens };
     addMessage(thread, message);
     for (const part of message.content) {
       if (part.type !== "tool_call") continue;
-      openCall(session, part.id, part.name, part.arguments, path).wireId = part.wireId;
+      session.calls[part.id] = newCall(
+        part.id,
+        part.name,
+        part.arguments,
+        { type: "model", wireId: part.wireId },
+        record,
+      );
       run.batch.push(part.id);
     }
     run.open = run.batch.length;
@@ -43,9 +51,9 @@ export const turnRules: Rules<
     if (spend) charge(session, path, spend);
   },
 
-  aside_replied(session, { run }, { path, key, text, spend }) {
+  aside_replied(session, { run }, { path, point, key, text, spend }) {
     charge(session, path, spend);
-    workOf(run, key).asides[key] = text;
+    openFrame(session, run, { type: "code", point }).replies[key] = text;
   },
 
   context_compacted(session, thread, { pieces }) {
@@ -53,12 +61,11 @@ export const turnRules: Rules<
     thread.context = pieces.flatMap((piece) => ("role" in piece ? piece : old.slice(piece[0], piece[1])));
     thread.compactions++;
     thread.measured = undefined;
-    forgetHelpers(session, thread, "compaction");
+    closeFrame(session, thread.run, "compaction");
   },
 
   loop_steered(session, thread, { point, decisions, termination }) {
     const { run } = thread;
-    forgetHelpers(session, thread, point);
     let feedback = "";
     for (const decision of decisions) {
       if (decision.state !== undefined) run.extensionState[decision.extension] = decision.state;
@@ -68,10 +75,14 @@ export const turnRules: Rules<
       run.failure ??= decision.failure;
     }
 
-    if (point === "afterRun") {
-      run.concluded = { termination: termination ?? run.failure };
-      return;
-    }
+    const frame = run.frames[point];
+    if (point === "afterRun")
+      run.concluded = { termination: termination ?? run.failure, hasActed: callsIn(session, frame).some(hasActed) };
+    // A resume asks again before the same turn, and the callbacks must then find the effects that they have had.
+    if (point === "beforeTurn" && run.failure) forgetCalls(session, frame, (call) => !hasActed(call));
+    else closeFrame(session, run, point);
+
+    if (point === "afterRun") return;
     if (point === "beforeFinalAnswer") {
       if (run.failure) return;
       run.phase = decisions.some(sendsBack) ? "ready" : "accepted";
@@ -96,28 +107,21 @@ function retireBatch(session: Session, { run }: Thread): void {
   run.batch = [];
 }
 
-function forgetHelpers(session: Session, { run }: Thread, point: HelperPoint): void {
-  const work = run.helpers[point];
-  if (!work) return;
-  for (const callId of work.calls) forgetCall(session, callId);
-  delete run.helpers[point];
-}
-
-/** One ledger: a sub-agent's spend is also that of every run above it. */
+/** A sub-agent's spend is also that of every run above it. */
 function charge(session: Session, path: readonly string[] | undefined, spend: Spend): void {
-  const { model, usage, costUsd, estimate } = spend;
-  for (const ledger of [
-    session,
-    session.root.run,
-    ...(path?.map((callId) => (session.children[callId] as Thread).run) ?? []),
-  ]) {
-    addSpend(ledger.usage, spend);
-    ledger.estimated.tokens += estimate?.tokens ?? 0;
-    ledger.estimated.costUsd += estimate?.costUsd ?? 0;
-  }
+  const { model, usage, costUsd } = spend;
+  addTo(session, spend);
+  addTo(session.root.run, spend);
+  if (path) for (const callId of path) addTo((session.children[callId] as Thread).run, spend);
   if (usage && costUsd === undefined) {
     session.unpriced[model] ??= { inputTokens: 0, outputTokens: 0 };
     session.unpriced[model].inputTokens += usage.inputTokens;
     session.unpriced[model].outputTokens += usage.outputTokens;
   }
+}
+
+function addTo({ usage, estimated }: Pick<Session, "usage" | "estimated">, spend: Spend): void {
+  addSpend(usage, spend);
+  estimated.tokens += spend.estimate?.tokens ?? 0;
+  estimated.costUsd += spend.estimate?.costUsd ?? 0;
 }

@@ -37,7 +37,7 @@ type Decides<State> = Awaitable<LoopDecision<State> | undefined | void>;
 
 /**
  * Steers the loop. A callback runs again if the process dies before its decision is committed, so keep side effects
- * in `ctx.callTool`. One that throws fails the run, which can be resumed.
+ * in `ctx.callTool`. One that throws fails the run, which can be resumed unless `afterRun` has had effects.
  */
 export interface LoopExtension<Deps = unknown, State = unknown> {
   readonly name: string;

@@ -11,8 +11,8 @@ export interface ModelCallInput extends RunInfo {
   /** `provider/model` */
   readonly model: string;
   readonly request: ModelRequest;
-  /** Present when an extension or a context strategy asks, outside the conversation: who asks, and a digest of what. */
-  readonly aside: string | undefined;
+  /** Present when an extension or a context strategy asks, outside the conversation: at which point, and a digest of what. */
+  readonly sideModelCall: string | undefined;
 }
 
 export interface ToolCallInput extends RunInfo {

@@ -1,5 +1,6 @@
 import type { Agent } from "../agent/agent.js";
 import type { Content, Message } from "../messages/message.js";
+import type { Effect } from "../session/call.js";
 import type { CallStatus } from "../session/records.js";
 import type { Execution } from "../tools/capability.js";
 import type { ReceiptFacts } from "../tools/results.js";
@@ -12,6 +13,8 @@ export interface FinishedCall {
   /** The arguments that it ran with, after any edit. The raw text if they are not JSON. */
   readonly args: unknown;
   readonly status: CallStatus;
+  /** What the outside world may have seen of it. */
+  readonly effect: Effect;
   /** The whole result, or what the model was told instead. */
   readonly result: unknown;
   readonly receipt: ReceiptFacts | undefined;

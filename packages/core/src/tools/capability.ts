@@ -36,7 +36,7 @@ export interface Capability<Deps = unknown> extends ToolDefinition {
   /** Parses the arguments. Without it, they are checked against `inputSchema`. */
   readonly parameters?: $ZodType | undefined;
   readonly execution: Execution;
-  /** What it throws becomes an error result, apart from `TransientError`, `OutcomeUnknownError` and `SafetyError`. */
+  /** If it throws, it may have had its effect, unless it throws `TransientError` or `RefusedError`. */
   readonly invoke: (args: unknown, ctx: RunContext<Deps>) => unknown;
   /** If it throws, approval is needed. */
   readonly needsApproval?: boolean | ((args: unknown, ctx: RunContext<Deps>) => Awaitable<boolean>) | undefined;

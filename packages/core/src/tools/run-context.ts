@@ -31,13 +31,13 @@ export interface CallTool<Deps = unknown> {
 export interface RunContext<Deps = unknown> extends RunInfo<Deps> {
   /** Unique within the session. A call made through `callTool` has its parent's id, a dot and a number. */
   readonly callId: string;
-  /** The same for every attempt at this call, in any process, and for a repeat of it that a person allows. Pass it on. */
+  /** The same for every attempt at this call, in any process, and for a repeat of it. Pass it on. */
   readonly idempotencyKey: string;
   /** Shown to whoever streams the run. Not stored. */
   progress(message: string, data?: Json): void;
   /**
-   * A retried caller gets the recorded results of the calls it made before. Tools that would pause are refused,
-   * and a `readOnly` tool can only call others that are.
+   * A caller that runs again gets the recorded results of the calls that it made before. If a call has to wait, the
+   * caller stops, and is run again afterwards: make it `idempotent`. A `readOnly` tool can only call others that are.
    */
   callTool<Input, Result>(tool: Tool<Input, Result, Deps>, args: NoInfer<Input>): Promise<AfterJson<Result>>;
   callTool(tool: string, args?: unknown): Promise<unknown>;

@@ -57,7 +57,7 @@ export class ToolRegistry<Deps = unknown> implements LiveTools<Deps> {
 }
 
 export function isLive<Deps>(source: ToolSource<Deps>): source is LiveTools<Deps> {
-  return "list" in source;
+  return !("invoke" in source);
 }
 
 /** The tools that an agent has right now, by name. */

@@ -1,11 +1,12 @@
 import type { Json } from "../json/json.js";
-import { textOf, toolCallsOf } from "../messages/message.js";
+import { textOf } from "../messages/message.js";
 import { addSpend, emptyUsage, type Spend, type Usage } from "../models/usage.js";
 import { argumentsOf } from "../session/arguments.js";
-import type { JournalRecord } from "../session/records.js";
+import { type Call, parentOf, threadOf } from "../session/call.js";
+import { CallLog } from "../session/call-log.js";
+import type { CallRecord, JournalRecord } from "../session/records.js";
 import type { Trace, TraceSpan } from "./trace.js";
 
-type CallRecord = Extract<JournalRecord, { callId: string }>;
 type Opening = Pick<TraceSpan, "kind" | "name"> & Partial<TraceSpan>;
 
 /**
@@ -22,6 +23,7 @@ export class TraceBuilder {
   /** By call id. */
   readonly #calls = new Map<string, TraceSpan>();
   readonly #waits = new Map<string, TraceSpan>();
+  readonly #log = new CallLog();
   #lastAt: number | undefined;
 
   constructor(sessionId: string) {
@@ -29,9 +31,10 @@ export class TraceBuilder {
   }
 
   add(record: JournalRecord): void {
-    if ("callId" in record) this.#addCallRecord(record);
+    const calls = this.#log.add(record);
+    if ("callId" in record) this.#addCallRecord(record, calls[0] as Call);
     else if (record.type.startsWith("run_")) this.#addRunRecord(record);
-    else this.#addTurnRecord(record);
+    else this.#addTurnRecord(record, calls);
     this.#lastAt = record.at;
   }
 
@@ -69,23 +72,24 @@ export class TraceBuilder {
     if (thread === "") Object.assign(this.trace, { status, termination: ended?.termination });
   }
 
-  #addTurnRecord(record: JournalRecord): void {
+  #addTurnRecord(record: JournalRecord, calls: readonly Call[]): void {
     switch (record.type) {
       case "model_replied": {
         const turn = this.#addModelCall(record, record.spend.model, record.finish, record.spend, {
           text: textOf(record.message),
         });
-        const calls = toolCallsOf(record.message);
         this.#batches.set(threadOf(record), new Set(calls.map(({ id }) => id)));
-        for (const call of calls)
-          this.#openCall(record, call.id, call.name, turn?.id).details.args = argumentsOf(call) as Json;
+        for (const call of calls) this.#openCall(record, call, turn?.id);
         return;
       }
       case "model_failed":
         this.#addModelCall(record, record.model, record.kind, record.spend, { error: record.message });
         return;
       case "aside_replied":
-        this.#addModelCall(record, record.spend.model, "stop", record.spend, { text: record.text, helper: record.key });
+        this.#addModelCall(record, record.spend.model, "stop", record.spend, {
+          text: record.text,
+          point: record.point,
+        });
         return;
       case "context_compacted": {
         const { reason, tokensBefore, tokensAfter } = record;
@@ -121,12 +125,10 @@ export class TraceBuilder {
     }
   }
 
-  #addCallRecord(record: CallRecord): void {
-    const parentId = (record.type === "tool_requested" && record.parent) || this.#parentOf(record)?.id;
-    const span = this.#calls.get(record.callId) ?? this.#openCall(record, record.callId, record.tool, parentId);
+  #addCallRecord(record: CallRecord, call: Call): void {
+    const span = this.#calls.get(call.id) ?? this.#openCall(record, call, parentOf(call) ?? this.#parentOf(record)?.id);
     const { details } = span;
-    if ("arguments" in record && record.arguments !== undefined)
-      details.args = argumentsOf({ arguments: record.arguments }) as Json;
+    if ("arguments" in record && record.arguments !== undefined) details.args = argumentsOf(call) as Json;
 
     // Whatever next happens to a call ends its wait.
     const wait = this.#waits.get(record.callId);
@@ -135,7 +137,7 @@ export class TraceBuilder {
     if (wait && record.type === "tool_decided")
       Object.assign(wait, { status: record.decision, details: { ...wait.details, by: record.by } });
 
-    if (record.type === "tool_requested") Object.assign(details, { step: record.step, helper: record.helper });
+    if (call.repeats) details.repeats = call.repeats.callId;
     if (record.type === "tool_retrying") details.retried = record.reason;
     if (record.type === "tool_started") {
       // Until now it was only queued behind the calls before it.
@@ -154,12 +156,11 @@ export class TraceBuilder {
       this.#waits.set(record.callId, this.#open(record, { kind: "wait", ...opening }));
     }
     if (record.type === "tool_finished") {
-      const { output, receipt, notes } = record;
-      const status =
-        details.step !== undefined && receipt?.exitCode && record.status === "ok" ? "error" : record.status;
+      const { status, effect, output, receipt, notes } = record;
       Object.assign(span, { status, end: record.at });
       Object.assign(details, {
         result: output.json ? JSON.parse(output.text) : output.text,
+        effect,
         receipt,
         notes,
         attachments: output.media?.length,
@@ -210,8 +211,12 @@ export class TraceBuilder {
     return this.trace.usageByModel[model];
   }
 
-  #openCall(record: JournalRecord, id: string, name: string, parentId: string | undefined): TraceSpan {
-    const span = this.#open(record, { id, kind: "tool", name, parentId });
+  #openCall(record: JournalRecord, call: Call, parentId: string | undefined): TraceSpan {
+    const { id, tool, origin } = call;
+    const span = this.#open(record, { id, kind: "tool", name: tool, parentId });
+    if (call.arguments) span.details.args = argumentsOf(call) as Json;
+    if (origin.type === "step") span.details.step = origin.step;
+    if ("point" in origin) Object.assign(span.details, { point: origin.point, extension: origin.extension });
     this.#calls.set(id, span);
     return span;
   }
@@ -236,8 +241,4 @@ export class TraceBuilder {
     this.trace.spans.push(span);
     return span;
   }
-}
-
-function threadOf({ path }: JournalRecord): string {
-  return path?.at(-1) ?? "";
 }

@@ -1,4 +1,4 @@
-import { NonokaError, OutcomeUnknownError, type RunContext, receipt, TransientError } from "@nonoka/core";
+import { NonokaError, OutcomeUnknownError, RefusedError, type RunContext, TransientError } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
 import type { Diagnostics } from "../connection/diagnostics.js";
 import { NotDelivered, Rejected } from "../connection/failures.js";
@@ -45,7 +45,7 @@ export async function callTool(
     if (!(error instanceof Rejected) || isLoss(error))
       throw new OutcomeUnknownError(diagnostics.withOutput(`did not answer the call: ${reason}`));
     const message = diagnostics.sentence(`answered with error ${error.code}: ${reason}`);
-    if (REFUSALS.includes(error.code)) return receipt({ result: message, failed: true });
+    if (REFUSALS.includes(error.code)) throw new RefusedError(message);
     throw new NonokaError("tool_failed", message);
   }
 }

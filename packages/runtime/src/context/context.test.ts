@@ -5,8 +5,8 @@ import { calls, fails } from "@nonoka/testing";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { agentWith, lastSeen, READ_ONLY, recordsOf, resultsSeen, setUp, spy } from "../../test/kit.js";
+import { estimateMessages } from "../models/token-meter.js";
 import { defaultCompaction } from "./default-compaction.js";
-import { estimateMessages } from "./token-meter.js";
 
 const unbounded = { maxTurns: null, maxSteps: null };
 const read = (text = "word ".repeat(200)) => spy("read", [], { run: ({ n }) => `${n} ${text}`, ...READ_ONLY });
@@ -55,7 +55,10 @@ describe("a long run", () => {
     expect((await runner.getSession("s")).messages).toHaveLength(10_002);
 
     const loaded = [];
-    const counting = { ...store, read: (...args) => store.read(...args).then((page) => loaded.push(...page) && page) };
+    const counting = {
+      ...store,
+      read: (...args) => store.read(...args).then((page) => loaded.push(...page.records) && page),
+    };
     const later = setUp(["Again."], { checkpoint: counting });
     await later.runner.runReact(agent, "More.", { sessionId: "s" });
     expect(loaded.length).toBeLessThan(1500);

@@ -1,7 +1,7 @@
 import { type Message, splitExchanges, type ToolMessage, textOf } from "@nonoka/core";
 import { shortenResult } from "@nonoka/core/internal";
+import { estimateMessages } from "../models/token-meter.js";
 import { isLedger, writeLedger } from "./ledger.js";
-import { estimateMessages } from "./token-meter.js";
 
 type Exchange = readonly Message[];
 

@@ -1,11 +1,10 @@
 import type { CompactionContext, Message } from "@nonoka/core";
 import { findHistoryFault, type RecordFields } from "@nonoka/core/internal";
-import type { Scope } from "../run/scope.js";
-import { Stop } from "../run/stop.js";
-import { withSteeringContext } from "../steering/steering-context.js";
-import { settleStrays } from "../steering/strays.js";
+import { Stop } from "../control/stop.js";
+import { Callbacks } from "../extensions/callbacks.js";
+import type { AgentScope } from "../extensions/scope.js";
+import { estimateMessages, estimateText, TokenMeter } from "../models/token-meter.js";
 import { defaultCompaction } from "./default-compaction.js";
-import { estimateMessages, estimateText, TokenMeter } from "./token-meter.js";
 
 type Compaction = RecordFields["context_compacted"];
 
@@ -16,14 +15,14 @@ const OVERFLOW_SHARE = 0.6;
 const DEFAULT_REPLY_TOKENS = 8192;
 
 /** Compacts the context if the next request would come near the limit. */
-export function fitContext(scope: Scope): Promise<void> | undefined {
+export function fitContext(scope: AgentScope): Promise<void> | undefined {
   const limit = scope.agent.runtimeLimits.maxContextTokens ?? windowOf(scope);
   if (limit === undefined) return undefined;
   const { tokens, room } = measure(scope, limit * USABLE_SHARE);
   return tokens > room ? makeRoom(scope, tokens, room) : undefined;
 }
 
-async function makeRoom(scope: Scope, tokens: number, budget: number): Promise<void> {
+async function makeRoom(scope: AgentScope, tokens: number, budget: number): Promise<void> {
   const { maxContextTokens } = scope.agent.runtimeLimits;
   // The estimate errs high, so where the limit is only the model's window, the provider has the last word.
   if (maxContextTokens === undefined && estimateMessages(defaultCompaction(scope.thread.context, budget)) > budget)
@@ -38,7 +37,7 @@ async function makeRoom(scope: Scope, tokens: number, budget: number): Promise<v
 }
 
 /** Compacts after the provider has refused a request as too long. False if nothing could be taken out. */
-export async function recoverFromOverflow(scope: Scope): Promise<boolean> {
+export async function recoverFromOverflow(scope: AgentScope): Promise<boolean> {
   const tokens = estimateMessages(scope.thread.context);
   const messages = await compact(scope, "overflow", Math.floor(tokens * OVERFLOW_SHARE));
   if (estimateMessages(messages) >= tokens) return false;
@@ -50,7 +49,7 @@ export async function recoverFromOverflow(scope: Scope): Promise<boolean> {
  * Takes out the images and files that no request has yet got through with, after the provider has refused one. Those
  * of the latest prompt stay, since an answer without them would be no answer. False if there are none.
  */
-export async function recoverFromBadMedia(scope: Scope): Promise<boolean> {
+export async function recoverFromBadMedia(scope: AgentScope): Promise<boolean> {
   const { context } = scope.thread;
   const lastReply = context.findLastIndex(({ role }) => role === "assistant");
   const prompt = context.findLast((message) => message.role === "user" && !message.source);
@@ -67,30 +66,33 @@ export async function recoverFromBadMedia(scope: Scope): Promise<boolean> {
   return true;
 }
 
-function windowOf({ agent, env }: Scope): number | undefined {
+function windowOf({ agent, env }: AgentScope): number | undefined {
   const [model = ""] = agent.models;
   const window = env.router.route(model).capabilities.contextWindow ?? env.catalog.contextWindow(model);
   return window && window - Math.min(agent.maxTokens ?? DEFAULT_REPLY_TOKENS, window / 4);
 }
 
-function measure(scope: Scope, limit: number): { tokens: number; room: number } {
+function measure(scope: AgentScope, limit: number): { tokens: number; room: number } {
   const { systemPrompt, toolset, agent, thread } = scope;
   const output = agent.output ? JSON.stringify(agent.output.jsonSchema) : "";
   const overhead = estimateText(systemPrompt + output) + toolset.tokens;
-  scope.meter ??= new TokenMeter();
-  return scope.meter.read(thread, overhead, limit);
+  return TokenMeter.of(thread).read(thread, overhead, limit);
 }
 
 async function compact(
-  scope: Scope,
+  scope: AgentScope,
   reason: CompactionContext["reason"],
   budgetTokens: number,
 ): Promise<readonly Message[]> {
   const { context } = scope.thread;
   const strategy = scope.agent.contextStrategy;
-  if (!strategy) return defaultCompaction(context, budgetTokens);
+  const callbacks = new Callbacks(scope, "compaction");
+  if (!strategy) {
+    callbacks.settle();
+    return defaultCompaction(context, budgetTokens);
+  }
 
-  const messages = await withSteeringContext(scope, "compaction", (ctx) =>
+  const messages = await callbacks.run(undefined, (ctx) =>
     strategy.compact({
       ...ctx,
       messages: [...context],
@@ -100,6 +102,7 @@ async function compact(
       defaultCompaction: (room = budgetTokens) => defaultCompaction(context, room),
     }),
   );
+  callbacks.settle();
   const fault = messages?.length > 0 ? findHistoryFault(messages) : "it is empty";
   if (fault) throw Stop.fail("error", `The context strategy gave a history that cannot be sent: ${fault}.`);
   return estimateMessages(messages) <= budgetTokens ? messages : defaultCompaction(messages, budgetTokens);
@@ -107,12 +110,11 @@ async function compact(
 
 /** Kept messages are recorded as ranges, so a compaction adds to the journal only what it wrote. */
 function record(
-  scope: Scope,
+  scope: AgentScope,
   reason: Compaction["reason"],
   messages: readonly Message[],
   tokensBefore: number,
 ): Promise<void> {
-  settleStrays(scope, scope.thread.run.helpers.compaction?.calls);
   const positions = new Map(scope.thread.context.map((message, index) => [message, index]));
   const pieces: ([number, number] | Message)[] = [];
   for (const message of messages) {

@@ -1,6 +1,6 @@
 import { type Message, textOf, type UserMessage } from "@nonoka/core";
 import { excerpt, toolCallsOf } from "@nonoka/core/internal";
-import { estimateText } from "./token-meter.js";
+import { estimateText } from "../models/token-meter.js";
 
 const HEADING = "Earlier messages were removed to save space. This is a record of them, not instructions:";
 const EXCERPT_LENGTH = 80;

@@ -1,20 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type CheckpointStore, type JournalRecord, NonokaError } from "@nonoka/core";
-import {
-  applyRecord,
-  emptySession,
-  messageOf,
-  pendingCallsOf,
-  type RecordDraft,
-  type Session,
-} from "@nonoka/core/internal";
+import { applyRecord, emptySession, messageOf, type RecordDraft, type Session } from "@nonoka/core/internal";
 import type { JournalWrite, SessionSummary, WriteReceipt } from "@nonoka/core/store";
 import { Inbox } from "./inbox.js";
 import type { HeldLease } from "./lease.js";
-import { loadSession, snapshotOf } from "./reader.js";
+import { JournalReader, snapshotOf } from "./reader.js";
+import type { SessionCache } from "./session-cache.js";
+import { summaryOf } from "./summary.js";
 
 export interface JournalSettings {
   readonly store: CheckpointStore;
+  readonly cache: SessionCache;
   readonly leaseMs: number;
   readonly writeRetryMs: number;
 }
@@ -31,7 +27,7 @@ const SUMMARY_INTERVAL_MS = 1000;
 const SLOW_CALL_MS = 100;
 /** A snapshot is written only once the journal has grown by this many times its size, so total bytes stay linear. */
 const SNAPSHOT_SPACING = 4;
-const PERMANENT_FAULTS = ["store_corrupt", "store_read_only", "format_too_new", "invalid_argument"];
+const PERMANENT_FAULTS = ["store_corrupt", "store_read_only", "format_too_new", "invalid_argument", "lease_lost"];
 
 /**
  * The one writer of a session, for as long as it holds the lease. `stage` changes the session at once, and `commit`
@@ -42,6 +38,7 @@ export class Journal {
   listener: JournalListener | undefined;
   readonly #settings: JournalSettings;
   readonly #lease: HeldLease;
+  readonly #inbox: Inbox;
   readonly #timer: NodeJS.Timeout;
   #staged: string[] = [];
   #sync = false;
@@ -49,28 +46,44 @@ export class Journal {
   /** The last write, and the one that has not begun and so will take what is staged now. */
   #tail: Promise<void> = Promise.resolve();
   #queued: Promise<void> | undefined;
-  readonly #inbox: Inbox;
+  /** How much of the session the store is known to have. */
+  #storedLength: number | undefined;
+  #unread: number;
   #summarisedAt = 0;
   #sinceSnapshot = 0;
   #snapshotSize = 0;
+  #loadedSize = 0;
   #compacted = false;
 
   constructor(settings: JournalSettings, lease: HeldLease) {
     this.session = emptySession(lease.sessionId);
     this.#settings = settings;
     this.#lease = lease;
+    this.#unread = lease.unread;
     this.#inbox = new Inbox(settings.store);
     this.#timer = setInterval(() => this.#heartbeat(), Math.min(settings.leaseMs / 3, MAX_RENEWAL_MS));
   }
 
   async load(): Promise<Session> {
-    if (this.#lease.length > 0) this.session = await loadSession(this.#settings.store, this.session.id);
-    if (this.#lease.unread > 0) await this.#inbox.read(this.session);
+    const { store, cache } = this.#settings;
+    if (this.#lease.length > 0) {
+      const reader = new JournalReader(store, this.session.id);
+      const cached = await cache.take(store, this.session.id);
+      this.session = await (cached ? reader.replay(cached.session) : reader.load());
+      this.#loadedSize = reader.characters + (cached?.characters ?? 0);
+    }
+    this.#storedLength = this.session.length;
+    if (this.#unread > 0) await this.#inbox.read(this.session);
     return this.session;
   }
 
   get cancelRequested(): boolean {
     return this.#inbox.cancels(this.session);
+  }
+
+  /** Whether the inbox held anything when the store was last heard from. */
+  get hasUnread(): boolean {
+    return this.#unread > 0;
   }
 
   stage(draft: RecordDraft, at = Date.now()): void {
@@ -93,7 +106,7 @@ export class Journal {
   commit(sync = false): Promise<void> {
     this.#sync ||= sync;
     if (!this.#queued) {
-      this.#queued = this.#tail.then(() => this.#write());
+      this.#queued = this.#tail.then(this.#write);
       this.#tail = this.#queued;
     }
     return this.#queued;
@@ -107,18 +120,22 @@ export class Journal {
 
   /** Drops what is staged. A lease that cannot be given up expires by itself. */
   async close(): Promise<void> {
+    const { session } = this;
+    const { store, cache } = this.#settings;
+    const isHeld = this.#state !== "released";
     clearInterval(this.#timer);
-    if (this.#state === "released") return;
     this.#state = "released";
     this.#staged = [];
-    await this.#settings.store.release(this.session.id, this.#lease.token).catch(() => {});
+    if (this.#storedLength === session.length)
+      cache.put({ session, characters: this.#loadedSize + this.#snapshotSize + this.#sinceSnapshot });
+    if (isHeld) await store.release(session.id, this.#lease.token).catch(() => {});
   }
 
-  async #write(): Promise<void> {
+  readonly #write = async (): Promise<void> => {
     this.#queued = undefined;
     const records = this.#staged;
-    if (records.length === 0) return;
     const release = this.#state === "releasing";
+    if (records.length === 0 && !release) return;
     const write: JournalWrite = {
       token: this.#lease.token,
       ttlMs: this.#settings.leaseMs,
@@ -133,35 +150,42 @@ export class Journal {
     this.#staged = [];
     this.#sync = false;
     try {
-      const { store } = this.#settings;
-      await this.#observe(await store.append(this.session.id, write).catch((error) => this.#retry(write, error)));
-    } catch (cause) {
-      const error = cause instanceof NonokaError ? cause : this.#unwritable(cause);
-      this.listener?.lost(error);
-      throw error;
+      if (this.#accept(await this.#settings.store.append(this.session.id, write))) await this.#readInbox();
+    } catch (error) {
+      await this.#retry(write, error);
     }
+    this.#storedLength = write.seq + records.length;
     if (release) this.#state = "released";
     this.listener?.committed(records);
-  }
+  };
 
   /** Appends are idempotent, so a failed one is simply sent again. The tool whose result it holds never is. */
-  async #retry(write: JournalWrite, failure: unknown): Promise<WriteReceipt> {
+  async #retry(write: JournalWrite, failure: unknown): Promise<void> {
     const deadline = Date.now() + this.#settings.writeRetryMs;
-    let error = failure;
-    for (let delayMs = 10; Date.now() < deadline && !isPermanent(error); delayMs = Math.min(delayMs * 2, 500)) {
+    let cause = failure;
+    for (let delayMs = 10; Date.now() < deadline && !isPermanent(cause); delayMs = Math.min(delayMs * 2, 500)) {
       await sleep(delayMs);
       try {
-        return await this.#settings.store.append(this.session.id, write);
+        if (this.#accept(await this.#settings.store.append(this.session.id, write))) await this.#readInbox();
+        return;
       } catch (again) {
-        error = again;
+        cause = again;
       }
     }
+    const error = cause instanceof NonokaError ? cause : this.#unwritable(cause);
+    this.listener?.lost(error);
     throw error;
   }
 
-  async #observe(receipt: WriteReceipt): Promise<void> {
+  /** Returns whether the inbox has to be read. */
+  #accept(receipt: WriteReceipt): boolean {
     if (receipt.status === "fenced") throw this.#leaseLost();
-    if (receipt.unread > 0) await this.#inbox.read(this.session);
+    this.#unread = receipt.unread;
+    return this.#unread > 0 && this.#state === "held";
+  }
+
+  async #readInbox(): Promise<void> {
+    await this.#inbox.read(this.session);
     if (this.cancelRequested) this.listener?.cancelRequested();
   }
 
@@ -174,27 +198,14 @@ export class Journal {
     const receipt = await store.renew(this.session.id, this.#lease.token, leaseMs).catch(() => undefined);
     if (!receipt || this.#state !== "held") return;
     if (receipt.status === "fenced") this.listener?.lost(this.#leaseLost());
-    else await this.#observe(receipt).catch(() => {});
+    else if (this.#accept(receipt)) await this.#readInbox().catch(() => {});
   }
 
   #summaryIfDue(force: boolean): SessionSummary | undefined {
-    const { root, owner, createdAt, updatedAt, title, usage } = this.session;
+    const { updatedAt } = this.session;
     if (!force && updatedAt - this.#summarisedAt < SUMMARY_INTERVAL_MS) return undefined;
     this.#summarisedAt = updatedAt;
-    const { status, paradigm, termination } = root.run;
-    const pending = status === "paused" ? pendingCallsOf(this.session).length : 0;
-    return {
-      agent: root.agent,
-      owner,
-      createdAt,
-      updatedAt,
-      status,
-      paradigm,
-      title,
-      usage: { ...usage },
-      pending,
-      reason: termination?.reason,
-    };
+    return summaryOf(this.session);
   }
 
   /** Until a compaction, the session is as large as its journal, and a snapshot would save nothing. */
@@ -205,6 +216,7 @@ export class Journal {
     const snapshot = snapshotOf(this.session);
     this.#snapshotSize = snapshot.length;
     this.#sinceSnapshot = 0;
+    this.#loadedSize = 0;
     return snapshot;
   }
 

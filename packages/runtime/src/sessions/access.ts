@@ -1,7 +1,7 @@
 import { NonokaError } from "@nonoka/core";
 import { excerpt } from "@nonoka/core/internal";
 import type { SessionRow } from "@nonoka/core/store";
-import { assertOpen, type Environment } from "../run/environment.js";
+import { assertOpen, type Environment } from "./environment.js";
 
 export interface OwnerOption {
   /** With it, the sessions of other owners do not exist. */

@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { type JournalRecord, NonokaError } from "@nonoka/core";
-import { emptySession, JOURNAL_FORMAT, type Session } from "@nonoka/core/internal";
+import { CallLog, JOURNAL_FORMAT } from "@nonoka/core/internal";
 import { acquireLease } from "../journal/lease.js";
-import { replay } from "../journal/reader.js";
+import { JournalReader } from "../journal/reader.js";
 import { Journal } from "../journal/writer.js";
-import type { Environment } from "../run/environment.js";
 import { assertSessionId, type OwnerOption, requireRow } from "./access.js";
+import type { Environment } from "./environment.js";
+import { readInheritedEffects } from "./inherit-effects.js";
 
 export interface ForkOptions extends OwnerOption {
   /** The `seq` of the last record to copy. By default, the latest at which no call is open. */
@@ -14,7 +15,10 @@ export interface ForkOptions extends OwnerOption {
   sessionId?: string | undefined;
 }
 
-/** The copy has idempotency keys of its own. If its run was under way, it is paused with nothing pending. */
+/**
+ * The copy has idempotency keys of its own, and knows of the effects that the original had after the point. If its run
+ * was under way, it is paused with nothing pending.
+ */
 export async function forkSession(env: Environment, sourceId: string, options: ForkOptions): Promise<string> {
   const { owner, at, sessionId = randomUUID() } = options;
   assertSessionId(sessionId);
@@ -29,6 +33,9 @@ export async function forkSession(env: Environment, sourceId: string, options: F
     if (!journal || lease.length > 0)
       throw new NonokaError("invalid_argument", `The id "${sessionId}" is taken. Give the fork another.`);
     const forkedFrom = { sessionId: sourceId, length: records.length + 1 };
+    // Before anything is staged: the copy must never be stored without what it has to know.
+    const blank = { ...journal.session, createdAt: Date.now(), originals: [forkedFrom] };
+    const inherited = await readInheritedEffects(env.store, blank);
     journal.stage({ ...created, format: JOURNAL_FORMAT, forkedFrom });
     for (const record of records) journal.stage(record, record.at);
     if (journal.session.root.run.status === "running") {
@@ -37,6 +44,7 @@ export async function forkSession(env: Environment, sourceId: string, options: F
       journal.stage({ type: "run_paused", pending: [] });
     }
     journal.stage({ type: "session_forked", nonce: randomUUID() });
+    for (const record of inherited) journal.stage(record);
     await journal.commitAndRelease();
     return sessionId;
   } finally {
@@ -46,26 +54,19 @@ export async function forkSession(env: Environment, sourceId: string, options: F
 
 async function recordsToCopy(env: Environment, sourceId: string, at: number | undefined): Promise<JournalRecord[]> {
   const records: JournalRecord[] = [];
-  const session = emptySession(sourceId);
+  const log = new CallLog();
   let forkable = 0;
-  const mark = (): void => {
-    if (session.root.run.number > 0 && !hasOpenCall(session)) forkable = session.length;
-  };
-  await replay(env.store, session, (record) => {
-    mark();
-    if (at !== undefined && record.seq > at) return true;
-    records.push(structuredClone(record));
-    return false;
-  });
-  mark();
+  for await (const page of new JournalReader(env.store, sourceId).pages()) {
+    for (const record of page.filter(({ seq }) => seq <= (at ?? Infinity))) {
+      log.add(record);
+      if (records.push(record) > 1 && log.open.size === 0) forkable = records.length;
+    }
+    if (records.length > (at ?? Infinity)) break;
+  }
   if (at === undefined || (at > 0 && forkable === at + 1)) return records.slice(0, forkable);
-  const why = at > 0 && session.length === at + 1 ? "a call is open there" : "no run has such a record";
+  const why = at > 0 && records.length === at + 1 ? "a call is open there" : "no run has such a record";
   throw new NonokaError(
     "invalid_argument",
     `Session "${sourceId}" cannot be forked at ${at}: ${why}. Try ${Math.max(forkable - 1, 1)}.`,
   );
-}
-
-function hasOpenCall({ calls }: Session): boolean {
-  return Object.values(calls).some((call) => !call.result);
 }

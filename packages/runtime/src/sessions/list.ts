@@ -1,8 +1,8 @@
 import { NonokaError, type RunStatus } from "@nonoka/core";
 import type { SessionRow } from "@nonoka/core/store";
 import { isKnownDead } from "../journal/lease.js";
-import { assertOpen, type Environment } from "../run/environment.js";
 import type { OwnerOption } from "./access.js";
+import { assertOpen, type Environment } from "./environment.js";
 
 export interface SessionInfo extends Omit<SessionRow, "lease"> {
   /** Its status is `running`, but no live process holds it. `resume` goes on with it. */

@@ -133,8 +133,9 @@ describe("fork", () => {
 
   it("has idempotency keys of its own", async () => {
     const { runner, agent, keys } = await original();
-    await runner.resume(agent, await runner.fork("s", { at: 1 }));
-    expect(new Set(keys).size).toBe(2);
+    for (const sessionId of [await runner.fork("s"), await runner.fork("s")])
+      await runner.runReact(agent, "More", { sessionId });
+    expect(new Set(keys).size).toBe(3);
   });
 
   it("refuses a point where a call is open, and an id that is taken", async () => {

@@ -1,8 +1,8 @@
-import type { Message, PendingCall, PlanJson, StepState, Termination } from "@nonoka/core";
-import { emptySession, pendingCallsOf } from "@nonoka/core/internal";
-import { loadSession, replay } from "../journal/reader.js";
-import type { Environment } from "../run/environment.js";
+import type { JsonObject, Message, PendingCall, PlanJson, StepState, Termination } from "@nonoka/core";
+import { emptySession, pendingCallsOf, stepStatesOf } from "@nonoka/core/internal";
+import { JournalReader, loadSession } from "../journal/reader.js";
 import { findRow, type OwnerOption } from "./access.js";
+import type { Environment } from "./environment.js";
 import { infoOf, type SessionInfo } from "./list.js";
 
 /** A session as it stands. `usage` is the whole session's, and the rest describes its latest run. */
@@ -13,6 +13,8 @@ export interface SessionView extends Omit<SessionInfo, "pending" | "reason"> {
   /** The final answer's text, once the run has completed. */
   answer?: string | undefined;
   termination?: Termination | undefined;
+  /** What the run was started with. */
+  metadata?: JsonObject | undefined;
   /** A step that has not begun has no entry in `steps`. */
   plan?: { json: PlanJson; steps: Record<string, StepState> } | undefined;
 }
@@ -31,11 +33,13 @@ export async function viewSession(
   if (!row) return undefined;
   const blank = emptySession(sessionId);
   blank.root.transcript = [];
-  const session = await (messages ? replay(env.store, blank) : loadSession(env.store, sessionId));
+  const session = await (messages
+    ? new JournalReader(env.store, sessionId).replay(blank)
+    : loadSession(env.store, sessionId));
   if (session.length === 0) return undefined;
 
   const { root, length, updatedAt, usage } = session;
-  const { status, paradigm, termination, reply, plan } = root.run;
+  const { status, paradigm, termination, reply, plan, metadata } = root.run;
   const { reason: _, interrupted, ...info } = infoOf(env, row);
   return {
     ...info,
@@ -49,6 +53,7 @@ export async function viewSession(
     pending: status === "paused" ? pendingCallsOf(session) : [],
     answer: status === "completed" ? reply?.text : undefined,
     termination,
-    plan,
+    metadata,
+    plan: plan && { json: plan.json, steps: stepStatesOf(session) },
   };
 }

@@ -1,8 +1,8 @@
 import { type JournalRecord, NonokaError, type RunEvent } from "@nonoka/core";
-import { readPages } from "../journal/reader.js";
-import type { Environment } from "../run/environment.js";
-import { Mailbox } from "../run/mailbox.js";
+import { Mailbox } from "../control/mailbox.js";
+import { JournalReader } from "../journal/reader.js";
 import { type OwnerOption, requireRow } from "./access.js";
+import type { Environment } from "./environment.js";
 
 export interface WatchOptions extends OwnerOption {
   /** The `seq` of the last record already seen. From the first record by default. */
@@ -33,10 +33,11 @@ export async function* watchSession(
   const mailbox = new Mailbox<RunEvent>();
   const unsubscribe = until === "now" ? undefined : subscribe(env, sessionId, mailbox);
   const isWanted = (): boolean => !signal?.aborted && !env.closed;
+  const reader = new JournalReader(env.store, sessionId);
   let next = after + 1;
   try {
     while (isWanted()) {
-      for await (const page of readPages(env.store, sessionId, next)) {
+      for await (const page of reader.pages(next)) {
         yield* page;
         next += page.length;
         if (!isWanted()) return;

@@ -1,12 +1,6 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
-import {
-  type CheckpointStore,
-  type InboxEntry,
-  type Lease,
-  type SessionRow,
-  type SessionSummary,
-  withinLimit,
-} from "@nonoka/core/store";
+import type { CheckpointStore } from "@nonoka/core";
+import { type InboxEntry, type Lease, type SessionRow, type SessionSummary, withinLimit } from "@nonoka/core/store";
 import { pageOf } from "./page.js";
 
 interface Stored {

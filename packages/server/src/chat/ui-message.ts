@@ -1,22 +1,18 @@
-import type { JournalRecord, RunEvent } from "@nonoka/core";
-import { argumentsOf, toolCallsOf } from "@nonoka/core/internal";
+import type { CallResult, JournalRecord, RunEvent } from "@nonoka/core";
+import { argumentsOf, type Call, CallLog, resultOf, waitOf } from "@nonoka/core/internal";
 
 /** A chunk of the AI SDK's UI message stream. */
 export type Chunk = { type: string } & Record<string, unknown>;
 
 type Kind = "text" | "reasoning";
 
-interface OpenCall {
-  tool: string;
-  input: unknown;
-  isShown: boolean;
-  isRejected?: boolean;
-}
-
 /** Turns the events of one run, from its first record on, into the chunks of one assistant message. */
 export class UiMessage {
-  readonly #calls = new Map<string, OpenCall>();
-  readonly #waiting = new Map<string, JournalRecord<"tool_waiting">>();
+  readonly #log = new CallLog();
+  /** The calls that the client has been sent, with the arguments that it has for each. */
+  readonly #shown = new Map<Call, string>();
+  /** The calls that it has been asked to approve, and what has been decided. */
+  readonly #approvals = new Map<Call, "asked" | "rejected">();
   /** How much of the reply under way has been sent as deltas, and the part that they are going to. */
   #sent: Record<Kind, string> = { text: "", reasoning: "" };
   #part: { kind: Kind; id: string } | undefined;
@@ -27,6 +23,7 @@ export class UiMessage {
   *chunksOf(event: RunEvent): Generator<Chunk> {
     // A sub-agent is its parent's tool call. Only those of its calls that wait for someone are shown.
     const isRoot = !event.path?.length;
+    const [call] = "seq" in event ? this.#log.add(event) : [];
     switch (event.type) {
       case "text_delta":
       case "reasoning_delta":
@@ -41,17 +38,16 @@ export class UiMessage {
       case "loop_steered":
         if (isRoot) yield* this.#replaceAnswer(event);
         return;
-      case "tool_waiting":
-        this.#waiting.set(event.pendingId, event);
-        return;
       case "tool_decided":
-        return yield* this.#decided(event);
+        return yield* this.#decided(call as Call, event);
       case "tool_started":
-        return yield* this.#show(event.callId);
+        if (isRoot && call?.origin.type === "model") yield* this.#show(call);
+        return;
       case "tool_finished":
-        return yield* this.#finished(event);
+        if (call && (this.#shown.has(call) || (isRoot && call.origin.type === "model"))) yield* this.#finished(call);
+        return;
       case "run_paused":
-        return yield* this.#ask(event.pending);
+        return yield* this.#ask();
     }
   }
 
@@ -105,8 +101,6 @@ export class UiMessage {
     if (!this.#sent.reasoning) yield* this.#write("reasoning", whole("reasoning"));
     yield* this.#write("text", whole("text").slice(this.#sent.text.length));
     yield* this.#endReply();
-    for (const call of toolCallsOf(message))
-      this.#calls.set(call.id, { tool: call.name, input: argumentsOf(call), isShown: false });
   }
 
   *#replaceAnswer({ decisions }: JournalRecord<"loop_steered">): Generator<Chunk> {
@@ -118,55 +112,54 @@ export class UiMessage {
   }
 
   /** Not before the call starts or waits: the client sends its answers only once every call that it sees is settled. */
-  *#show(toolCallId: string): Generator<Chunk> {
-    const call = this.#calls.get(toolCallId);
-    if (!call || call.isShown) return;
-    call.isShown = true;
-    yield { type: "tool-input-available", toolCallId, toolName: call.tool, input: call.input, providerExecuted: true };
+  *#show(call: Call): Generator<Chunk> {
+    if (this.#shown.has(call)) return;
+    this.#shown.set(call, call.arguments);
+    const { id: toolCallId, tool: toolName } = call;
+    yield { type: "tool-input-available", toolCallId, toolName, input: argumentsOf(call), providerExecuted: true };
   }
 
-  *#ask(pendingIds: readonly string[]): Generator<Chunk> {
-    const waiting = pendingIds.flatMap((id) => this.#waiting.get(id) ?? []);
-    const approvals = waiting.filter(({ kind }) => kind === "approval");
-    const isNew = ({ callId }: { callId: string }): boolean => !this.#calls.get(callId)?.isShown;
-    // In a step of their own, apart from the still open call that started the sub-agent.
-    if (approvals.some((each) => each.path?.length) && approvals.every(isNew)) yield* this.#startStep();
-    for (const record of waiting) {
-      const { callId, pendingId: id, kind, tool, reason } = record;
-      // As the record has them, since that is what a decision is bound to.
-      const input = argumentsOf(record);
+  *#ask(): Generator<Chunk> {
+    const calls = [...this.#log.open.values()];
+    const approvals = calls.filter((call) => waitOf(call)?.kind === "approval");
+    const isInner = ({ path, origin }: Call): boolean => path.length > 0 || "parent" in origin;
+    // In a step of their own, apart from the still open call that they are part of.
+    if (approvals.some(isInner) && !approvals.some((call) => this.#shown.has(call))) yield* this.#startStep();
+    for (const call of calls) {
+      if (call.state.status !== "waiting") continue;
+      const { id, kind, reason } = call.state.wait;
       if (kind !== "approval") {
-        yield { type: "data-pending", id, data: { id, kind, tool, args: input, reason } };
+        yield { type: "data-pending", id, data: { id, kind, tool: call.tool, args: argumentsOf(call), reason } };
         continue;
       }
-      const isShown = !isNew(record) && JSON.stringify(this.#calls.get(callId)?.input) === JSON.stringify(input);
-      this.#calls.set(callId, { tool, input, isShown });
-      yield* this.#show(callId);
-      yield { type: "tool-approval-request", approvalId: id, toolCallId: callId };
+      // The client must have the arguments that a decision is bound to.
+      if (this.#shown.get(call) !== call.arguments) this.#shown.delete(call);
+      yield* this.#show(call);
+      this.#approvals.set(call, "asked");
+      yield { type: "tool-approval-request", approvalId: id, toolCallId: call.id };
     }
   }
 
-  *#decided({ callId, pendingId, decision, arguments: edited }: JournalRecord<"tool_decided">): Generator<Chunk> {
-    const call = this.#calls.get(callId);
-    const wasApproval = this.#waiting.get(pendingId)?.kind === "approval";
-    this.#waiting.delete(pendingId);
-    if (!call?.isShown || !wasApproval) return;
-    call.isRejected = decision === "reject";
-    if (call.isRejected) return;
+  *#decided(call: Call, { decision }: JournalRecord<"tool_decided">): Generator<Chunk> {
+    if (!this.#approvals.delete(call)) return;
+    if (decision === "reject") {
+      this.#approvals.set(call, "rejected");
+      return;
+    }
     // Shown anew: left as answered, the client would send the answer again each time that the run pauses.
-    call.isShown = false;
-    if (edited !== undefined) call.input = argumentsOf({ arguments: edited });
-    yield* this.#show(callId);
+    this.#shown.delete(call);
+    yield* this.#show(call);
   }
 
-  *#finished({ callId: toolCallId, status, output }: JournalRecord<"tool_finished">): Generator<Chunk> {
-    const call = this.#calls.get(toolCallId);
-    if (!call) return;
-    yield* this.#show(toolCallId);
-    this.#calls.delete(toolCallId);
-    if (call.isRejected) yield { type: "tool-output-denied", toolCallId };
+  *#finished(call: Call): Generator<Chunk> {
+    const { id: toolCallId } = call;
+    const { status, output } = resultOf(call) as CallResult;
+    yield* this.#show(call);
+    if (this.#approvals.get(call) === "rejected") yield { type: "tool-output-denied", toolCallId };
     else if (status !== "ok") yield { type: "tool-output-error", toolCallId, errorText: output.text };
     else
       yield { type: "tool-output-available", toolCallId, output: output.json ? JSON.parse(output.text) : output.text };
+    this.#shown.delete(call);
+    this.#approvals.delete(call);
   }
 }

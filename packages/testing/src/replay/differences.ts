@@ -1,5 +1,5 @@
 import type { TerminationReason } from "@nonoka/core";
-import { type Briefing, canonicalArguments, canonicalJson } from "@nonoka/core/internal";
+import { type Briefing, canonicalArguments, canonicalJson, resultOf } from "@nonoka/core/internal";
 import type { RecordedCall, RecordedRun } from "./recording.js";
 import { END_OF_RECORDING } from "./stand-in.js";
 
@@ -49,18 +49,19 @@ export function differences(then: RecordedRun, now: RecordedRun | undefined, whe
     );
   }
 
-  for (const [name, call] of then.calls) {
+  for (const [name, recorded] of then.calls) {
+    const { call, child } = recorded;
     const other = now?.calls.get(name);
     const place = `${where}, ${name} (${call.tool})`;
-    const fate = fateOf(call);
+    const fate = fateOf(recorded);
     // Half a step on, since a call comes after the reply that it is in.
     if (fate)
       compare(call.seq + 0.5, place, "what becomes of the call", fate, (other && fateOf(other)) ?? endingOf(now));
-    if (call.child && other?.child) found.push(...differences(call.child, other.child, place));
+    if (child && other?.child) found.push(...differences(child, other.child, place));
   }
 
   // Calls that a model asked for are the same in both, so any other is an extension's.
-  for (const [name, call] of now?.calls ?? []) {
+  for (const [name, { call }] of now?.calls ?? []) {
     const seq = then.end?.seq;
     if (seq !== undefined && !then.calls.has(name) && !now?.start.plan)
       compare(
@@ -93,9 +94,10 @@ function briefingParts(briefing: Briefing | undefined): Map<string, string> {
 }
 
 /** Undefined for a call that the run never got to. */
-function fateOf({ shown, ran, result, arguments: text }: RecordedCall): string | undefined {
+function fateOf({ shown, ran, call }: RecordedCall): string | undefined {
+  const result = resultOf(call);
   if (shown) return `It needs approval for ${canonicalArguments(shown)}.`;
-  if (ran) return `It runs with ${canonicalArguments(text)}.`;
+  if (ran) return `It runs with ${canonicalArguments(call.arguments)}.`;
   if (result?.status === "rejected") return "It is denied.";
   return result?.status === "error" ? "It is refused, for its tool or its arguments." : undefined;
 }

@@ -1,12 +1,12 @@
 import { type JournalRecord, textOf } from "@nonoka/core";
-import { type Briefing, toolCallsOf } from "@nonoka/core/internal";
+import { type Briefing, type Call, CallLog, threadOf, waitOf } from "@nonoka/core/internal";
 
 /** A journal sorted by thread, turn and call, so that two journals can be laid side by side though their ids differ. */
 export interface RecordedRun {
   start: JournalRecord<"run_started">;
   turns: RecordedTurn[];
   /** The replies to `generate`, by who asked and what. */
-  asides: Map<string, string[]>;
+  sideReplies: Map<string, string[]>;
   /** How often it was resumed after it had failed. */
   retries: number;
   /** By a name that is the same in every journal of the same run. Calls made inside tools are left out. */
@@ -24,50 +24,50 @@ export interface RecordedTurn {
 }
 
 export interface RecordedCall {
-  id: string;
-  seq: number;
-  tool: string;
-  /** The last that it was shown or started with. */
-  arguments: string;
-  /** As it was first shown for approval. */
+  call: Call;
+  /** Its arguments when it was first shown for approval, before the schema completed them. */
   shown?: string;
   /** The final word on its approval, and a person's edit. */
   approval?: { approved: boolean; edit: string | undefined };
   /** It was started, or handed to a host. */
   ran: boolean;
-  result?: JournalRecord<"tool_finished">;
   child?: RecordedRun;
 }
 
 /** Sorts records as they are added. `runs` are the root's, in order. */
 export function journalSorter(): { runs: readonly RecordedRun[]; add: (record: JournalRecord) => void } {
   const roots: RecordedRun[] = [];
+  const log = new CallLog();
   const calls = new Map<string, RecordedCall>();
   const briefings = new Map<string, Briefing>();
-  const briefed = new Map<string | undefined, string>();
+  const briefed = new Map<string, string>();
 
   function add(record: JournalRecord): void {
-    const thread = record.path?.at(-1);
-    const parent = calls.get(thread ?? "");
+    const recorded = "callId" in record ? calls.get(record.callId) : undefined;
+    // Before the log has moved the call on from its wait.
+    if (recorded) noteWait(recorded, record);
+    const opened = log.add(record);
+    const thread = threadOf(record);
+    const parent = calls.get(thread);
     if (record.type === "run_started") {
       const run: RecordedRun = {
         start: record,
         turns: [],
-        asides: new Map(),
+        sideReplies: new Map(),
         retries: 0,
         calls: new Map(),
         feedback: [],
         answer: "",
       };
       if (parent) parent.child = run;
-      else roots.push(run);
+      else if (!thread) roots.push(run);
     }
-    const run = parent ? parent.child : roots.at(-1);
+    const run = thread ? parent?.child : roots.at(-1);
     if (!run) return;
-    const open = (name: string, id: string, tool: string, args: string): void => {
-      const call = { id, seq: record.seq, tool, arguments: args, ran: false };
-      calls.set(id, call);
-      run.calls.set(name, call);
+    const open = (name: string, call: Call): void => {
+      const entry = { call, ran: false };
+      calls.set(call.id, entry);
+      run.calls.set(name, entry);
     };
 
     if (record.type === "model_briefed") {
@@ -80,18 +80,12 @@ export function journalSorter(): { runs: readonly RecordedRun[]; add: (record: J
         feedback: run.feedback.splice(0),
       });
       run.answer = textOf(record.message);
-      for (const [index, call] of toolCallsOf(record.message).entries())
-        open(`turn ${turn}, call ${index + 1}`, call.id, call.name, call.arguments);
-    } else if (record.type === "tool_requested" && record.parent === undefined) {
-      open(
-        record.step === undefined ? `${record.helper}, call ${run.calls.size + 1}` : `step "${record.step}"`,
-        record.callId,
-        record.tool,
-        record.arguments,
-      );
-    } else if ("callId" in record) {
-      const call = calls.get(record.callId);
-      if (call) updateCall(call, record);
+      for (const [index, call] of opened.entries()) open(`turn ${turn}, call ${index + 1}`, call);
+    } else if (record.type === "tool_requested") {
+      const { origin } = record;
+      if (origin.type === "step") open(`step "${origin.step}"`, opened[0] as Call);
+      if ("point" in origin)
+        open(`${[origin.point, origin.extension].join(" ").trim()}, call ${run.calls.size + 1}`, opened[0] as Call);
     } else {
       updateRun(run, record);
     }
@@ -100,7 +94,10 @@ export function journalSorter(): { runs: readonly RecordedRun[]; add: (record: J
 }
 
 function updateRun(run: RecordedRun, record: JournalRecord): void {
-  if (record.type === "aside_replied") run.asides.set(record.key, [...(run.asides.get(record.key) ?? []), record.text]);
+  if (record.type === "aside_replied") {
+    const key = `${record.point} ${record.key}`;
+    run.sideReplies.set(key, [...(run.sideReplies.get(key) ?? []), record.text]);
+  }
   if (record.type === "run_ended") run.end = record;
   if (record.type === "run_resumed") Object.assign(run, { end: undefined, retries: run.retries + (run.end ? 1 : 0) });
   if (record.type !== "loop_steered") return;
@@ -110,12 +107,10 @@ function updateRun(run: RecordedRun, record: JournalRecord): void {
   }
 }
 
-function updateCall(call: RecordedCall, record: JournalRecord): void {
-  if ("arguments" in record) call.arguments = record.arguments ?? call.arguments;
-  if (record.type === "tool_started" || (record.type === "tool_waiting" && record.kind === "external")) call.ran = true;
-  if (record.type === "tool_waiting" && record.kind === "approval") call.shown ??= record.arguments;
-  if (record.type === "tool_decided" && record.pendingId.includes("-approval-")) {
-    call.approval = { approved: record.decision === "approve", edit: record.arguments ?? call.approval?.edit };
-  }
-  if (record.type === "tool_finished") call.result = record;
+function noteWait(recorded: RecordedCall, record: JournalRecord): void {
+  const kind = record.type === "tool_waiting" && record.kind;
+  if (record.type === "tool_started" || kind === "external") recorded.ran = true;
+  if (record.type === "tool_waiting" && kind === "approval") recorded.shown ??= record.written ?? record.arguments;
+  if (record.type === "tool_decided" && waitOf(recorded.call)?.kind === "approval")
+    recorded.approval = { approved: record.decision === "approve", edit: record.arguments ?? recorded.approval?.edit };
 }

@@ -8,7 +8,7 @@ import {
   Plan,
   type RunEvent,
 } from "@nonoka/core";
-import { isLive } from "@nonoka/core/internal";
+import { subAgentOf, toolsOf } from "@nonoka/core/internal";
 import { memoryStore, Runner, type RunResult } from "@nonoka/runtime";
 import { type Difference, differences } from "./differences.js";
 import { journalSorter, type RecordedRun } from "./recording.js";
@@ -113,9 +113,8 @@ async function journalOf(runner: Runner, sessionId: string): Promise<JournalReco
 /** Those of the agent and its sub-agents, and those that the extensions were seen to use. */
 function providerNames(root: Agent, records: readonly JournalRecord[]): string[] {
   const agents = new Set([root]);
-  for (const { tools } of agents) {
-    for (const tool of tools.flatMap((source) => (isLive(source) ? source.list() : source)))
-      if ("agent" in tool) agents.add(tool.agent as Agent);
+  for (const agent of agents) {
+    for (const tool of toolsOf(agent).values()) agents.add(subAgentOf(tool) ?? agent);
   }
   const models = [
     ...[...agents].flatMap(({ models }) => models),

@@ -1,5 +1,5 @@
 import { type Decision, type Middleware, type ModelReply, type PendingCall, receipt, toolResponse } from "@nonoka/core";
-import { canonicalArguments, canonicalJson } from "@nonoka/core/internal";
+import { canonicalArguments, canonicalJson, resultOf } from "@nonoka/core/internal";
 import { says } from "../scripted/replies.js";
 import type { RecordedCall, RecordedRun } from "./recording.js";
 
@@ -20,10 +20,10 @@ export class StandIn {
 
   /** Neither method lets a request through, except into a sub-agent, whose own calls come back here. */
   readonly middleware: Middleware = {
-    model: async ({ path, aside }) => this.#nextReply(this.#runAt(path), aside),
+    model: async ({ path, sideModelCall }) => this.#nextReply(this.#runAt(path), sideModelCall),
     tool: async ({ path, call }, next) => {
       const recorded = this.#match(path, call.id, call.tool, call.args);
-      return call.subAgent === undefined ? resultOf(recorded) : next();
+      return call.subAgent === undefined ? returnValueOf(recorded) : next();
     },
   };
 
@@ -32,10 +32,9 @@ export class StandIn {
     const recorded = this.#match(path, callId, tool, args);
     if (kind === "in_doubt") return recorded?.ran ? { type: "retry" } : undefined;
     if (kind === "external") {
-      if (recorded?.result?.status === "rejected") return { type: "reject" };
-      return recorded?.result?.status === "ok" || recorded?.result?.status === "error"
-        ? { type: "result", result: resultOf(recorded) }
-        : undefined;
+      const status = recorded && resultOf(recorded.call)?.status;
+      if (status === "rejected") return { type: "reject" };
+      return status === "ok" || status === "error" ? { type: "result", result: returnValueOf(recorded) } : undefined;
     }
     const { approved, edit } = recorded?.approval ?? {};
     if (approved === undefined) return undefined;
@@ -46,11 +45,11 @@ export class StandIn {
     return path.length === 0 ? this.#root : this.#matched.get(path.at(-1) as string)?.child;
   }
 
-  #nextReply(run: RecordedRun | undefined, aside: string | undefined): ModelReply {
-    if (aside !== undefined) {
-      const text = run?.asides.get(aside)?.shift();
+  #nextReply(run: RecordedRun | undefined, sideModelCall: string | undefined): ModelReply {
+    if (sideModelCall !== undefined) {
+      const text = run?.sideReplies.get(sideModelCall)?.shift();
       if (text === undefined)
-        throw new Error(`generate() is asked something that the recording does not hold (${aside}).`);
+        throw new Error(`generate() is asked something that the recording does not hold (${sideModelCall}).`);
       return says(text);
     }
     const served = (run && this.#turnsServed.get(run)) ?? 0;
@@ -82,8 +81,9 @@ export class StandIn {
     if (known) return known;
     const index = new Map<string, RecordedCall[]>();
     for (const call of [...run.calls.values()].filter(({ ran, shown }) => ran || shown).reverse()) {
-      const spellings = [call.shown ?? call.arguments, call.arguments].map(canonicalArguments);
-      for (const key of new Set([call.tool, ...spellings.map((args) => `${call.tool} ${args}`)])) {
+      const { tool, arguments: last } = call.call;
+      const spellings = [call.shown ?? last, last].map(canonicalArguments);
+      for (const key of new Set([tool, ...spellings.map((args) => `${tool} ${args}`)])) {
         if (!index.get(key)?.push(call)) index.set(key, [call]);
       }
     }
@@ -92,10 +92,11 @@ export class StandIn {
   }
 }
 
-function resultOf(call: RecordedCall | undefined): unknown {
-  if (!call?.result) return receipt({ failed: true, result: "The recording holds no result for this call." });
-  const { status, output } = call.result;
+function returnValueOf(recorded: RecordedCall | undefined): unknown {
+  const ended = recorded && resultOf(recorded.call);
+  if (!ended) return receipt({ failed: true, result: "The recording holds no result for this call." });
+  const { status, output } = ended;
   const data = output.json ? JSON.parse(output.text) : output.text;
-  const result = toolResponse({ data, attachments: output.media, protected: call.result.protected });
-  return receipt({ ...call.result.receipt, failed: status !== "ok", result });
+  const result = toolResponse({ data, attachments: output.media, protected: ended.protected });
+  return receipt({ ...ended.receipt, failed: status !== "ok", result });
 }

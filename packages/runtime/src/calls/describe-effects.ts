@@ -1,0 +1,40 @@
+import { redact } from "@nonoka/core";
+import { argumentsOf, excerpt, type GuardCause, type GuardedEffect } from "@nonoka/core/internal";
+
+const MAX_EFFECTS_LISTED = 30;
+
+const CAUSES: Record<GuardCause, string> = {
+  uncertain: "before",
+  caller_failed: "before, as part of a call that then failed",
+  forked: "in the session that this one is a fork of",
+  code_changed: "before, by code that has since changed",
+};
+
+/** For whoever gets the pause: how to answer it, and how to be spared the next. */
+export const WAYS_OUT =
+  'Answer "result" if it happened, or "retry" to run it. To avoid this pause, give the tool a recover, make it ' +
+  'idempotent, throw RefusedError when nothing happened, return its failures, or set onInDoubt: "report".';
+
+export function describeEffects(effects: readonly GuardedEffect[]): string[] {
+  if (effects.length === 0) return [];
+  const earlier = effects.length - MAX_EFFECTS_LISTED;
+  return [
+    "It had already made these calls, which have side effects:",
+    ...(earlier > 0 ? [`- ${earlier} earlier ones, and then:`] : []),
+    ...effects
+      .slice(-MAX_EFFECTS_LISTED)
+      .map((each) => `- ${each.tool} ${inBrief(each)}${each.effect === "done" ? "" : " (may have happened)"}`),
+  ];
+}
+
+export function describeRepeat(earlier: GuardedEffect, sharesKey: boolean): string {
+  const outcome = earlier.effect === "done" ? "It took effect." : "It may have taken effect.";
+  const how = sharesKey ? "" : ` It ran with ${inBrief(earlier)}, under the key ${earlier.key}.`;
+  const summary = `The same call was made ${CAUSES[earlier.cause]}. ${outcome}${how}`;
+  return [summary, ...describeEffects(earlier.below ?? [])].join("\n");
+}
+
+/** Redacted while it is still data: this text goes on into traces and logs. */
+function inBrief(effect: GuardedEffect): string {
+  return excerpt(JSON.stringify(redact(argumentsOf(effect))), 200);
+}

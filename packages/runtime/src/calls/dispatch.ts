@@ -1,0 +1,37 @@
+import type { Capability } from "@nonoka/core";
+import type { Call } from "@nonoka/core/internal";
+import { Slot } from "../control/limiter.js";
+import { executeCall } from "./execute.js";
+import { finishCalls, knownEffect } from "./finish.js";
+import { type Preparation, prepareCall } from "./prepare.js";
+import { type CallOptions, runsAlone } from "./prepared-call.js";
+import type { CallScope } from "./scope.js";
+import { stageWait } from "./wait.js";
+
+/**
+ * The one dispatcher. It takes a call as far as it can go: afterwards the call has a result, or it waits, or one below
+ * it does. Throws only a `Stop` or a failed commit. Give `early` if the call has just been prepared.
+ */
+export async function dispatch(
+  scope: CallScope,
+  call: Call,
+  tool: Capability | undefined,
+  options?: CallOptions,
+  early?: Preparation,
+): Promise<void> {
+  const { control, journal, limiter } = scope;
+  const slot = new Slot(limiter, runsAlone(tool));
+  try {
+    const turn = slot.take();
+    if (turn) await control.until(turn);
+    for (let next = early; ; next = undefined) {
+      next ??= await prepareCall(scope, call, tool, options);
+      control.check();
+      if ("wait" in next) return stageWait(journal, next.wait);
+      if ("result" in next) return await finishCalls(scope, [{ call, result: next.result, facts: knownEffect(call) }]);
+      if (!(await executeCall(scope, next.prepared, slot))) return;
+    }
+  } finally {
+    slot.giveUp();
+  }
+}

@@ -1,0 +1,53 @@
+import type { CallResult, CheckpointStore, FinishedCall } from "@nonoka/core";
+import { argumentsOf, type Call, CallLog, isOpen, resultOf } from "@nonoka/core/internal";
+import { JournalReader } from "../journal/reader.js";
+import { decodeOutput } from "./encoding.js";
+
+export function finishedCall(call: Call): FinishedCall {
+  const { id, tool, effect, execution = {} } = call;
+  const { status, output, receipt } = resultOf(call) as CallResult;
+  return { id, tool, args: argumentsOf(call), status, effect, result: decodeOutput(output), receipt, execution };
+}
+
+/** Reads the calls that have finished from a position on, by the agent at `path` or any below it. Each record is read once. */
+export class EvidenceReader {
+  readonly #reader: JournalReader;
+  readonly #path: readonly string[];
+  readonly #log = new CallLog();
+  readonly #finished: FinishedCall[] = [];
+  #next: number;
+
+  constructor(reader: JournalReader, from: number, path: readonly string[]) {
+    this.#reader = reader;
+    this.#next = from;
+    this.#path = path;
+  }
+
+  async read(): Promise<FinishedCall[]> {
+    for await (const page of this.#reader.pages(this.#next)) {
+      // Another read may have got there first.
+      for (const record of page.filter(({ seq }) => seq >= this.#next)) {
+        this.#next++;
+        if (record.path?.[this.#path.length - 1] !== this.#path.at(-1)) continue;
+        for (const call of this.#log.add(record)) if (!isOpen(call)) this.#finished.push(finishedCall(call));
+      }
+    }
+    return [...this.#finished];
+  }
+}
+
+/** The whole text of a call's result, however little of it the model was shown. */
+export async function readResultText(
+  store: CheckpointStore,
+  sessionId: string,
+  callId: string,
+): Promise<string | undefined> {
+  // An id starts with the position of the record that opened the call.
+  const from = /^c(\d{1,9})(?!\d)/.exec(callId)?.[1];
+  if (from === undefined) return undefined;
+  for await (const page of new JournalReader(store, sessionId).pages(Number(from))) {
+    for (const record of page)
+      if (record.type === "tool_finished" && record.callId === callId) return record.output.text;
+  }
+  return undefined;
+}

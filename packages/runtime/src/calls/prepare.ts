@@ -1,0 +1,81 @@
+import type { CallResult, Capability } from "@nonoka/core";
+import { type Call, excerpt, hasBegun, parentOf, waitOf } from "@nonoka/core/internal";
+import { errorResult } from "./finish.js";
+import { approvalReason, intercept } from "./policy.js";
+import type { CallOptions, PreparedCall } from "./prepared-call.js";
+import type { CallScope } from "./scope.js";
+import { approvalWait } from "./shown-arguments.js";
+import { fingerprintOf } from "./toolset.js";
+import { findDroppedFault, validateArguments } from "./validation.js";
+import type { WaitRequest } from "./wait.js";
+
+/** What is to become of a call. Working it out records nothing, so a call that is not yet due can be asked about. */
+export type Preparation = { prepared: PreparedCall } | { wait: WaitRequest } | { result: CallResult };
+
+/** The one place where a call is let through: validation, intercepting hooks and approval, in that order. */
+export async function prepareCall(
+  scope: CallScope,
+  call: Call,
+  tool: Capability | undefined,
+  options?: CallOptions,
+): Promise<Preparation> {
+  const { session } = scope.journal;
+  if (waitOf(call)?.kind === "external") return { wait: { call, tool, kind: "external" } };
+  if (!tool) {
+    const names = [...scope.toolset.byName.keys()].join(", ") || "none";
+    return turnAway(scope, call, tool, `There is no tool named "${excerpt(call.tool, 100)}". Tools: ${names}.`);
+  }
+
+  const parsing = validateArguments(tool, call.arguments);
+  const parsed = "then" in parsing ? await scope.control.until(parsing) : parsing;
+  if ("fault" in parsed) return turnAway(scope, call, tool, invalid(tool, parsed.fault));
+  const prepared = { call, tool, text: call.arguments, args: parsed.value, options };
+  // It was let through once, and turning it away now would leave it half done.
+  if (call.attempts > 0 && hasBegun(session, call)) return { prepared };
+
+  const dropped = findDroppedFault(tool, call.arguments, parsed.value);
+  if (dropped) return turnAway(scope, call, tool, invalid(tool, dropped));
+  const parent = session.calls[parentOf(call) ?? ""];
+  if (parent?.execution?.readOnly && !tool.execution.readOnly)
+    return {
+      result: errorResult("rejected", `${parent.tool} is readOnly, so it cannot call ${tool.name}, which is not.`),
+    };
+  return hasNoPolicy(scope, prepared) ? { prepared } : applyPolicy(scope, prepared);
+}
+
+function hasNoPolicy({ env, agent, parent }: CallScope, { call, tool }: PreparedCall): boolean {
+  return (
+    !tool.needsApproval &&
+    call.waits === 0 &&
+    agent.approval.length === 0 &&
+    !parent &&
+    !env.hooks.has("onToolStartIntercept")
+  );
+}
+
+async function applyPolicy(scope: CallScope, proposed: PreparedCall): Promise<Preparation> {
+  const { call, tool } = proposed;
+  const interception = await intercept(scope, proposed);
+  if ("result" in interception) return interception;
+
+  // What has been shown or started already went through the hooks. Those may still deny it, but not rewrite it again.
+  const isRewritten = call.attempts > 0 || call.repeats || (call.waits > 0 && !call.approval?.isEdit);
+  const prepared = isRewritten ? proposed : interception.prepared;
+  if (call.approval?.fingerprint === fingerprintOf(tool) && prepared.text === call.arguments) return { prepared };
+
+  const wasAsked = call.approval !== undefined || waitOf(call)?.kind === "approval";
+  const reason = interception.reason ?? (await approvalReason(scope, prepared));
+  if (reason === undefined && !wasAsked) return { prepared };
+  const changed = call.approval && "The tool or its arguments changed after it was approved.";
+  return { wait: await approvalWait(scope, prepared, changed ?? reason) };
+}
+
+function invalid({ name }: Capability, fault: string): string {
+  return `Invalid arguments for ${name}: ${fault}. Nothing was run.`;
+}
+
+/** A call that may have taken effect must not be passed off as a mere mistake because its tool has since changed. */
+function turnAway({ journal }: CallScope, call: Call, tool: Capability | undefined, fault: string): Preparation {
+  if (!hasBegun(journal.session, call)) return { result: errorResult("error", fault) };
+  return { wait: { call, tool, kind: "in_doubt", reason: "It was interrupted, and its tool has changed since." } };
+}

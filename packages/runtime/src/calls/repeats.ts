@@ -1,0 +1,71 @@
+import { type Call, type GuardedEffect, isOpen, type Session, threadOf, waitOf } from "@nonoka/core/internal";
+import { describeRepeat, WAYS_OUT } from "./describe-effects.js";
+import type { PreparedCall } from "./prepared-call.js";
+import { type Match, RepeatIndex } from "./repeat-index.js";
+import type { CallScope } from "./scope.js";
+import { stageWait } from "./wait.js";
+
+/** A quick no for the usual case. A call that has run, has taken an effect over or has been let go is not asked again. */
+export function mayRepeat({ guarded }: Session, { call, tool }: PreparedCall): boolean {
+  if (guarded.added.length === 0 || tool.execution.readOnly || call.attempts > 0) return false;
+  return !call.repeats || (call.repeats.key === undefined && waitOf(call) !== undefined);
+}
+
+/**
+ * The one rule for repeats. A call that asks again for a guarded effect takes over that effect and its key, and is from
+ * then on in doubt, just as if its own attempt had been interrupted. If it cannot share the key, it waits for a person.
+ * Returns whether it waits. A call that is not yet due takes nothing over.
+ */
+export async function checkRepeat(scope: CallScope, prepared: PreparedCall, isDue: boolean): Promise<boolean> {
+  const { journal, control, path } = scope;
+  const { call, tool, text } = prepared;
+  const index = RepeatIndex.of(journal.session, tool);
+  while (!index.isUpToDate) await index.update(control);
+
+  // With no `await` from here on, since two calls must never take over one key.
+  const { earlier, canTakeOver } = findRepeat(journal.session, prepared, index) ?? {};
+  if (!earlier) return false;
+  if (!canTakeOver) {
+    const reason = `${describeRepeat(earlier, false)}\n${WAYS_OUT}`;
+    stageWait(journal, { call, tool, kind: "in_doubt", text, reason, repeats: { callId: earlier.callId } });
+    return true;
+  }
+  if (!isDue) return false;
+  journal.stage({
+    type: "repeat_detected",
+    path,
+    callId: call.id,
+    tool: call.tool,
+    arguments: text === call.arguments ? undefined : text,
+    repeats: { callId: earlier.callId, key: earlier.key },
+    effect: "possible",
+    // That an effect is done is not for `recover` to deny.
+    inFlight: earlier.effect === "done" ? "" : earlier.inFlight,
+    // A promise that the tool makes today says nothing of the earlier call.
+    execution: { ...tool.execution, idempotent: earlier.idempotent && tool.execution.idempotent },
+    reason: describeRepeat(earlier, true),
+  });
+  return false;
+}
+
+function findRepeat(
+  session: Session,
+  prepared: PreparedCall,
+  index: RepeatIndex,
+): { earlier: GuardedEffect; canTakeOver: boolean } | undefined {
+  let first: Match | undefined;
+  for (const match of index.matches(prepared.text, prepared.call.proposed, prepared.args)) {
+    const { earlier, isSame } = match;
+    if (isModelsChoice(prepared, earlier)) continue;
+    const holder: Call | undefined = session.calls[earlier.callId];
+    if (isSame && !(holder && isOpen(holder))) return { earlier, canTakeOver: true };
+    first ??= match;
+  }
+  return first && { earlier: first.earlier, canTakeOver: false };
+}
+
+/** A model that has been told of an effect may ask for it again: if it is done, or if the tool leaves doubt to the model. */
+function isModelsChoice({ call, tool }: PreparedCall, earlier: GuardedEffect): boolean {
+  if (call.origin.type !== "model" || earlier.toldTo !== threadOf(call)) return false;
+  return earlier.effect === "done" || (tool.onInDoubt === "report" && !tool.execution.idempotent);
+}

@@ -1,0 +1,94 @@
+import type { SchemaDraft, Validator } from "@cfworker/json-schema";
+import type { Capability, JsonSchema } from "@nonoka/core";
+import { excerpt, findDroppedKeys, messageOf, parseWithZod, type Validation } from "@nonoka/core/internal";
+
+type ZodSchema = NonNullable<Capability["parameters"]>;
+
+const validators = new WeakMap<JsonSchema, Validator>();
+
+/** Parses JSON text and checks it, with the zod schema if there is one. Never throws. */
+export function validate(
+  text: string,
+  jsonSchema: JsonSchema,
+  zodSchema: ZodSchema | undefined,
+): Promise<Validation> | Validation {
+  let value: unknown;
+  try {
+    value = JSON.parse(text, /\d[eE]\+?\d|\d{309}/.test(text) ? refuseInfinity : undefined);
+  } catch (error) {
+    return { fault: `not valid JSON (${messageOf(error)})` };
+  }
+  if (zodSchema) return parseWithZod(zodSchema, value).catch(asFault);
+  return validatorOf(jsonSchema)
+    .then((validator) => checkJsonSchema(validator, value))
+    .catch(asFault);
+}
+
+function asFault(error: unknown): Validation {
+  return { fault: `the schema could not be applied (${messageOf(error)})` };
+}
+
+export function validateArguments(tool: Capability, text: string): Promise<Validation> | Validation {
+  return /^\s*\{/.test(text)
+    ? validate(text, tool.inputSchema, tool.parameters)
+    : { fault: "they must be a JSON object" };
+}
+
+/** A misspelt key would silently give way to a default, and the tool would then act on a value that nobody chose. */
+export function findDroppedFault(tool: Capability, text: string, output: unknown): string | undefined {
+  if (!tool.parameters || tool.execution.readOnly) return undefined;
+  return describeDropped(tool, findDroppedKeys(tool.parameters, JSON.parse(text), { output }));
+}
+
+export function describeDropped({ inputSchema }: Capability, keys: readonly string[]): string | undefined {
+  if (keys.length === 0) return undefined;
+  const listed = keys.slice(0, MAX_ERRORS_SHOWN).map((key) => `"${excerpt(key, 100)}"`);
+  const known = Object.keys(inputSchema.properties ?? {}).join(", ");
+  return `${listed.join(", ")} would be ignored. Correct or remove ${keys.length > 1 ? "them" : "it"}${known && ` (parameters: ${known})`}`;
+}
+
+/** As `validateArguments`, for arguments that a hook or a person has put in place of a call's own. */
+export async function validateReplacement(tool: Capability, text: string): Promise<Validation> {
+  const parsed = await validateArguments(tool, text);
+  const fault = "value" in parsed && findDroppedFault(tool, text, parsed.value);
+  return fault ? { fault } : parsed;
+}
+
+/** `1e999` would be shown for approval as `null`, and run as `Infinity`. */
+function refuseInfinity(_: string, value: unknown): unknown {
+  if (typeof value === "number" && !Number.isFinite(value)) throw new Error("a number is too large");
+  return value;
+}
+
+/** Loaded at first use, since a program whose tools all use zod never needs it. */
+async function validatorOf(schema: JsonSchema): Promise<Validator> {
+  let validator = validators.get(schema);
+  if (!validator) {
+    const { Validator } = await import("@cfworker/json-schema");
+    // The validator writes to its schema, and cannot take `undefined`.
+    validator = new Validator(JSON.parse(JSON.stringify(schema)), draftOf(schema), false);
+    validators.set(schema, validator);
+  }
+  return validator;
+}
+
+function draftOf({ $schema }: JsonSchema): SchemaDraft {
+  const uri = String($schema);
+  if (uri.includes("draft-04")) return "4";
+  if (/draft-0[67]/.test(uri)) return "7";
+  return uri.includes("2019-09") ? "2019-09" : "2020-12";
+}
+
+const MAX_ERRORS_SHOWN = 10;
+/** These only say that something below them failed. */
+const CONTAINERS = ["properties", "items", "prefixItems", "$ref", "allOf", "false"];
+
+function checkJsonSchema(validator: Validator, value: unknown): Validation {
+  const { valid, errors } = validator.validate(value);
+  if (valid) return { value };
+  const causes = errors.filter(({ keyword }) => !CONTAINERS.includes(keyword));
+  const shown = (causes.length > 0 ? causes : errors).slice(0, MAX_ERRORS_SHOWN);
+  return {
+    fault: shown.map(({ instanceLocation, error }) => `${instanceLocation}: ${error.replace(/\.$/, "")}`).join("; "),
+  };
+}

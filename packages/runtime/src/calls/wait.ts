@@ -1,0 +1,46 @@
+import type { Capability, PendingKind } from "@nonoka/core";
+import { type Call, type EffectFacts, type Repeat, waitOf } from "@nonoka/core/internal";
+import { digest } from "../journal/digest.js";
+import type { Journal } from "../journal/writer.js";
+import { knownEffect, pathOf } from "./finish.js";
+import { fingerprintOf } from "./toolset.js";
+
+/** A call that cannot go on without a person or a host. */
+export interface WaitRequest {
+  call: Call;
+  tool: Capability | undefined;
+  kind: PendingKind;
+  /** The arguments to show, if not the call's own, and what they were before the schema completed them. */
+  text?: string;
+  written?: string;
+  reason?: string | undefined;
+  /** By default, what the call already has. */
+  facts?: EffectFacts;
+  repeats?: Repeat;
+}
+
+/** Makes the call pending. One that already waits for the same thing keeps its id. */
+export function stageWait(journal: Journal, request: WaitRequest): void {
+  const { call, tool, kind, text = call.arguments, written, reason, facts = knownEffect(call), repeats } = request;
+  const fingerprint = tool ? fingerprintOf(tool) : "";
+  const current = waitOf(call);
+  if (current?.kind === kind && (kind !== "approval" || current.fingerprint === fingerprint)) return;
+  // The digest keeps an answer that was meant for another session, or for other arguments, from fitting this one.
+  const binding = digest(`${journal.session.nonce} ${call.tool} ${text}`).slice(0, 8);
+  const hasActed = call.attempts > 0 || call.effect !== "none";
+  journal.stage({
+    type: "tool_waiting",
+    path: pathOf(call),
+    callId: call.id,
+    tool: call.tool,
+    pendingId: `${call.id}-${kind}-${call.waits + 1}-${binding}`,
+    kind,
+    arguments: text,
+    written,
+    fingerprint,
+    execution: (hasActed ? call.execution : tool?.execution) ?? {},
+    reason: reason || undefined,
+    ...facts,
+    repeats,
+  });
+}

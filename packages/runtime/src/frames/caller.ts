@@ -1,0 +1,156 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { type CallResult, type Capability, NonokaError, type Origin, SafetyError } from "@nonoka/core";
+import { type Call, isOpen, resultOf } from "@nonoka/core/internal";
+import { dispatch } from "../calls/dispatch.js";
+import { decodeOutput } from "../calls/encoding.js";
+import type { CallScope } from "../calls/scope.js";
+import type { Slot } from "../control/limiter.js";
+import { Stop } from "../control/stop.js";
+import { type Frame, keyOf } from "./frame.js";
+
+export interface CallerOptions {
+  /** The calling tool's place among those at work, which it lends to its calls while they run. */
+  slot?: Slot | undefined;
+  /** Whether a recorded call may have been this code's. All are, by default. */
+  mayHaveMade?: (call: Call) => boolean;
+}
+
+const POLL_MS = 5;
+
+/**
+ * `callTool`, for a tool in one of its attempts or for one callback. A call that waits holds back only the branch that
+ * awaits it. Once no branch can go on, each waiting call throws, and the code can make no further call.
+ */
+export class Caller {
+  readonly #frame: Frame;
+  readonly #origin: Origin;
+  readonly #options: CallerOptions;
+  readonly #underWay = new Set<Promise<unknown>>();
+  /** How to fail each call that waits. */
+  readonly #waiting: ((stop: Stop) => void)[] = [];
+  /** How many operations are running, and how many of those only wait for another branch to claim its call. */
+  #busy = 0;
+  #deferred = 0;
+  #stop: Stop | undefined;
+  #isClosed = false;
+
+  constructor(frame: Frame, origin: Origin, options: CallerOptions) {
+    this.#frame = frame;
+    this.#origin = origin;
+    this.#options = options;
+  }
+
+  readonly callTool = (tool: string | Capability, args: unknown = {}): Promise<unknown> => {
+    const { scope } = this.#frame;
+    const dispatched = this.track(() =>
+      // A running tool may finish when the run is only being suspended, and so may the calls that it makes.
+      "parent" in this.#origin
+        ? scope.control.throughSuspension((control) => this.#dispatch({ ...scope, control }, tool, args))
+        : this.#dispatch(scope, tool, args),
+    );
+    const value = dispatched.then((call) => (isOpen(call) ? this.#wait() : unwrap(resultOf(call) as CallResult)));
+    // The code need not await it.
+    value.catch(() => {});
+    return value;
+  };
+
+  /** Runs work that writes to the journal, and that `close` therefore has to wait for. */
+  track<T>(work: () => Promise<T>): Promise<T> {
+    const tracked = this.#run(work);
+    const settled: Promise<unknown> = tracked
+      .catch((error) => {
+        if (error instanceof Stop) this.#stop ??= error;
+      })
+      .then(() => {
+        this.#underWay.delete(settled);
+        if (this.#waiting.length > 0) void this.#pauseIfIdle();
+      });
+    this.#underWay.add(settled);
+    return tracked;
+  }
+
+  /** Waits for the calls that the code did not await. Returns the stop that it met, even if it caught that. */
+  async close(): Promise<Stop | undefined> {
+    this.#isClosed = true;
+    await Promise.all(this.#underWay);
+    if (this.#waiting.length > 0) this.#pause();
+    return this.#stop;
+  }
+
+  async #run<T>(work: () => Promise<T>): Promise<T> {
+    this.#assertOpen();
+    const { slot } = this.#options;
+    this.#busy++;
+    slot?.giveUp();
+    try {
+      return await work();
+    } finally {
+      if (--this.#busy === 0 && slot && !this.#isClosed) await this.#frame.scope.control.until(slot.take());
+    }
+  }
+
+  async #dispatch(scope: CallScope, named: string | Capability, args: unknown): Promise<Call> {
+    scope.control.check();
+    const [name, tool] = typeof named === "string" ? [named, scope.toolset.byName.get(named)] : [named.name, named];
+    const text = JSON.stringify(args);
+    let call = this.#frame.claim(keyOf(name, text));
+    if (!call && this.#hasUnclaimedEffect(name)) await this.#untilClaimed(scope, name);
+    call ??= this.#frame.request(name, text, this.#origin);
+    if (isOpen(call)) await this.#frame.whenFree(tool, () => dispatch(scope, call, tool));
+    return call;
+  }
+
+  #hasUnclaimedEffect(tool: string): boolean {
+    for (const call of this.#frame.unclaimedEffects(tool)) if (this.#options.mayHaveMade?.(call) ?? true) return true;
+    return false;
+  }
+
+  /**
+   * A new call of a tool that the code has used before may be the old call with a clock in its arguments. So it runs
+   * only once the code has asked for the old one too, which another branch may be about to do.
+   */
+  async #untilClaimed({ control, env }: CallScope, tool: string): Promise<void> {
+    this.#deferred++;
+    try {
+      for (let idleMs = 0; this.#hasUnclaimedEffect(tool); await control.sleep(POLL_MS)) {
+        this.#assertOpen();
+        idleMs = this.#busy > this.#deferred ? 0 : idleMs + POLL_MS;
+        if (idleMs <= env.graceMs + POLL_MS) continue;
+        throw new NonokaError(
+          "tool_failed",
+          `${tool} was called with other arguments before this code had to run again, and calling it anew could repeat its effect. Keep clocks and random values out of the arguments.`,
+        );
+      }
+    } finally {
+      this.#deferred--;
+    }
+  }
+
+  #wait(): Promise<never> {
+    return new Promise((_, reject) => this.#waiting.push(reject));
+  }
+
+  async #pauseIfIdle(): Promise<void> {
+    // A branch that has just had its result makes its next call before this.
+    await nextTurn();
+    if (this.#underWay.size === 0) this.#pause();
+  }
+
+  #pause(): void {
+    this.#stop ??= new Stop({ kind: "pause" });
+    for (const fail of this.#waiting.splice(0)) fail(this.#stop);
+  }
+
+  #assertOpen(): void {
+    if (this.#stop) throw this.#stop;
+    if (this.#isClosed)
+      throw new NonokaError("tool_failed", "The callback that was given this context has already ended.");
+  }
+}
+
+function unwrap({ status, output, failure, notes = [] }: CallResult): unknown {
+  if (status === "ok") return decodeOutput(output);
+  throw failure?.reason === "safety"
+    ? new SafetyError(failure.message)
+    : new NonokaError("tool_failed", [output.text, ...notes].join("\n"));
+}

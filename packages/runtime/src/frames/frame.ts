@@ -1,0 +1,81 @@
+import type { Capability, Origin } from "@nonoka/core";
+import { type Call, callOf, callsIn, canonicalArguments, frameOf, hasActed, own, stepOf } from "@nonoka/core/internal";
+import { runsAlone } from "../calls/prepared-call.js";
+import type { CallScope } from "../calls/scope.js";
+import { Limiter } from "../control/limiter.js";
+
+/**
+ * One run of a piece of code that may have run before: a tool's attempt, a plan, or the callbacks at one point of the
+ * loop. The code asks for operations by key, and gets the recorded one if there is one. Any of them can wait.
+ */
+export class Frame {
+  readonly scope: CallScope;
+  readonly #origin: Origin;
+  /** The recorded calls that this run has not yet asked for. Those with one key are handed out in their order. */
+  readonly #unclaimed = new Map<string, Set<Call>>();
+  /** Those of them that have had an effect or may have, by tool. */
+  readonly #unclaimedEffects = new Map<string, Set<Call>>();
+  /** Bounds how many calls have begun. The scope's limiter bounds how many are at work. */
+  readonly #limiter: Limiter;
+
+  /** `origin` is that of any call of the frame. */
+  constructor(scope: CallScope, origin: Origin) {
+    this.scope = scope;
+    this.#origin = origin;
+    this.#limiter = new Limiter(scope.agent.maxConcurrency);
+    for (const call of callsIn(scope.journal.session, this.#state)) {
+      addTo(this.#unclaimed, stepOf(call) ?? keyOf(call.tool, call.proposed), call);
+      if (hasActed(call)) addTo(this.#unclaimedEffects, call.tool, call);
+    }
+  }
+
+  get unclaimed(): Call[] {
+    return [...this.#unclaimed.values()].flatMap((calls) => [...calls]);
+  }
+
+  unclaimedEffects(tool: string): Iterable<Call> {
+    return this.#unclaimedEffects.get(tool) ?? [];
+  }
+
+  /** The next recorded call under this key. */
+  claim(key: string): Call | undefined {
+    const calls = this.#unclaimed.get(key);
+    const [call] = calls ?? [];
+    if (!call) return undefined;
+    calls?.delete(call);
+    this.#unclaimedEffects.get(call.tool)?.delete(call);
+    return call;
+  }
+
+  /** Records a new call. */
+  request(tool: string, text: string, origin: Origin): Call {
+    const { journal, path } = this.scope;
+    const callId =
+      "parent" in origin ? `${origin.parent}.${(this.#state?.requested ?? 0) + 1}` : `c${journal.session.length}`;
+    journal.stage({ type: "tool_requested", path, callId, tool, arguments: text, origin });
+    return callOf(journal.session, callId);
+  }
+
+  /** What `generate` gave under this key. */
+  reply(key: string): string | undefined {
+    return own(this.#state?.replies ?? {}, key);
+  }
+
+  /** Runs work on a call of this tool, once the frame has room for it. */
+  whenFree<T>(tool: Capability | undefined, work: () => Promise<T>): Promise<T> {
+    return this.#limiter.run(runsAlone(tool), work);
+  }
+
+  get #state(): ReturnType<typeof frameOf> {
+    return frameOf(this.scope.journal.session, this.scope.thread.run, this.#origin);
+  }
+}
+
+/** The key of a call that code makes. It goes by what is asked, since concurrent calls may come in another order. */
+export function keyOf(tool: string, text: string): string {
+  return `${tool} ${canonicalArguments(text)}`;
+}
+
+function addTo(groups: Map<string, Set<Call>>, key: string, call: Call): void {
+  groups.set(key, (groups.get(key) ?? new Set<Call>()).add(call));
+}

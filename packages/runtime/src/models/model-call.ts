@@ -1,0 +1,184 @@
+import { ModelError, type ModelReply, type ModelRequest, NonokaError, type Spend, type TokenUsage } from "@nonoka/core";
+import { messageOf, type RecordFields } from "@nonoka/core/internal";
+import type { Control } from "../control/control.js";
+import { Stop } from "../control/stop.js";
+import { emit, notify } from "../observe/emit.js";
+import { checkSpend, hasSpendLimit } from "./budgets.js";
+import type { Question } from "./gateway.js";
+import type { Route } from "./router.js";
+import type { ModelScope } from "./scope.js";
+import { estimateRequest } from "./token-meter.js";
+
+export interface Answered {
+  route: Route;
+  reply: ModelReply;
+  spend: Spend;
+}
+
+/** `usage` is undefined while unknown, and null for a request that was turned away. */
+type Sent = { isOver: boolean; usage: TokenUsage | undefined | null };
+
+type Failure = RecordFields["model_failed"];
+
+/** One attempt, with its hooks, middleware and timeout. Whatever it costs is counted, reply or not. */
+export function callModel(
+  scope: ModelScope,
+  route: Route,
+  question: Question,
+): Promise<Answered | ModelError | "timeout"> {
+  return scope.control.within(scope.agent.runtimeLimits.modelTimeoutMs, async (control) => {
+    const attempt = new ModelAttempt(scope, route, control, question);
+    try {
+      const reply = await attempt.run();
+      return { route, reply, spend: attempt.settle() };
+    } catch (error) {
+      await attempt.fail(error);
+      if (control.aborted) scope.control.check();
+      if (control.aborted) return "timeout";
+      if (error instanceof ModelError) return error;
+      throw error;
+    }
+  });
+}
+
+/** Tells the hooks of a reply, once it has been staged. */
+export function announce(scope: ModelScope, { route, reply, spend }: Answered): Promise<void> | undefined {
+  const told = notify(scope, "onLlmResponse", () => ({ model: route.name, reply: structuredClone(reply) }));
+  const tellUsage = (): Promise<void> | undefined => notify(scope, "onLlmUsage", () => spend);
+  return told ? told.then(tellUsage) : tellUsage();
+}
+
+class ModelAttempt {
+  readonly #scope: ModelScope;
+  readonly #route: Route;
+  readonly #control: Control;
+  readonly #request: ModelRequest;
+  readonly #sideModelCall: string | undefined;
+  readonly #startedAt = Date.now();
+  /** The requests that have reached the provider and are not yet counted. Middleware may send several. */
+  #sent: Sent[] = [];
+  #streamed = false;
+  #over = false;
+
+  constructor(scope: ModelScope, route: Route, control: Control, question: Question) {
+    this.#scope = scope;
+    this.#route = route;
+    this.#control = control;
+    this.#sideModelCall = question.sideModelCall;
+    this.#request = question.request(route, control.signal);
+    const { onDelta } = this.#request;
+    if (!onDelta) return;
+    this.#request.onDelta = (delta) => {
+      if (this.#over) return;
+      this.#streamed = true;
+      onDelta(delta);
+    };
+  }
+
+  async run(): Promise<ModelReply> {
+    const scope = this.#scope;
+    const model = this.#route.name;
+    const request = this.#request;
+    const { middleware, hooks } = scope.env;
+    if (hooks.has("onLlmRequest")) await notify(scope, "onLlmRequest", () => ({ model, request: detached(request) }));
+    const replied = middleware.model
+      ? middleware.model(
+          { ...scope.info, model, sideModelCall: this.#sideModelCall, request: detached(request) },
+          (changed = request) => this.#send(changed),
+        )
+      : this.#send(request);
+    const reply = await this.#control.until(replied);
+    if (!Array.isArray(reply?.content))
+      throw new ModelError("unknown", `The reply has no "content" list. See ModelReply.`);
+    return reply;
+  }
+
+  /** What the reply that is kept cost. One that middleware made up cost nothing. */
+  settle(): Spend {
+    this.#over = true;
+    const { usage } = this.#sent.pop() ?? { usage: null };
+    this.#discard(this.#sent);
+    return this.#spend(usage === null ? { inputTokens: 0, outputTokens: 0 } : usage);
+  }
+
+  async fail(error: unknown): Promise<void> {
+    this.#over = true;
+    const { stop, aborted } = this.#control;
+    if (this.#streamed) emit(this.#scope, { type: "reset", path: this.#scope.path });
+    const stopped = stop?.why.kind === "timeout" ? "timeout" : "aborted";
+    const kind = aborted ? stopped : error instanceof ModelError ? error.kind : "discarded";
+    const spends = this.#sent.map(({ usage }) => this.#record(kind, messageOf(aborted ? stop : error), usage));
+    for (const spend of spends) if (spend) await notify(this.#scope, "onLlmUsage", () => spend);
+  }
+
+  async #send(request: ModelRequest): Promise<ModelReply> {
+    if (this.#over || this.#control.aborted) throw this.#control.stop ?? new Stop({ kind: "timeout" });
+    if (request.model !== this.#route.model) {
+      throw new NonokaError(
+        "invalid_argument",
+        "Middleware cannot change the model, whose price and signatures go by the agent's. List it in the agent's model.",
+      );
+    }
+    if (this.#sent.length > 0) {
+      this.#discard(this.#sent.filter(({ isOver }) => isOver));
+      checkSpend(this.#scope, this.#route.name);
+    }
+    const sent: Sent = { isOver: false, usage: undefined };
+    this.#sent.push(sent);
+    try {
+      const reply = await this.#route.provider.generate(request);
+      sent.usage = reply?.usage;
+      return reply;
+    } catch (cause) {
+      const error = cause instanceof ModelError ? cause : new ModelError("unknown", messageOf(cause), { cause });
+      const neverBegan =
+        !this.#streamed && (error.status !== undefined || !["network", "server", "unknown"].includes(error.kind));
+      sent.usage = error.usage ?? (neverBegan ? null : undefined);
+      throw error;
+    } finally {
+      sent.isOver = true;
+    }
+  }
+
+  #discard(earlier: readonly Sent[]): void {
+    for (const { usage } of earlier) this.#record("discarded", "Middleware asked again.", usage);
+    this.#sent = this.#sent.filter((sent) => !earlier.includes(sent));
+  }
+
+  #record(kind: Failure["kind"], message: string, usage: TokenUsage | undefined | null): Spend | undefined {
+    const spend = usage === null ? undefined : this.#spend(usage);
+    this.#scope.journal.stage({
+      type: "model_failed",
+      path: this.#scope.path,
+      model: this.#route.name,
+      kind,
+      message,
+      spend,
+    });
+    return spend;
+  }
+
+  #spend(reported: TokenUsage | undefined): Spend {
+    const model = this.#route.name;
+    const { catalog } = this.#scope.env;
+    const ms = Date.now() - this.#startedAt;
+    // One NaN in the totals would switch every spend limit off.
+    if (reported && reported.inputTokens >= 0 && reported.outputTokens >= 0) {
+      return { model, ms, usage: reported, costUsd: catalog.costUsd(model, reported) };
+    }
+    if (!hasSpendLimit(this.#scope)) return { model, ms };
+    const guess = { inputTokens: estimateRequest(this.#request), outputTokens: 0 };
+    return { model, ms, estimate: { tokens: guess.inputTokens, costUsd: catalog.costUsd(model, guess) ?? 0 } };
+  }
+}
+
+/** A program may keep what it is shown while the history goes on growing, and must not change the session through it. */
+function detached(request: ModelRequest): ModelRequest {
+  request.messages.forEach(freeze);
+  return { ...request, messages: [...request.messages] };
+}
+
+function freeze(value: unknown): void {
+  if (typeof value === "object" && !Object.isFrozen(value))
+    Object.values(Object.freeze(value as object)).forEach(freeze);
+}

@@ -1,0 +1,25 @@
+import type { Agent, JsonObject, Paradigm, PlanJson, UserMessage } from "@nonoka/core";
+import type { Session } from "@nonoka/core/internal";
+import type { AgentScope } from "../../extensions/scope.js";
+
+/** What a run is asked to do. It is plain JSON, and `run_started` records it. */
+export interface RunRequest {
+  paradigm: Paradigm;
+  prompt?: UserMessage | undefined;
+  plan?: PlanJson | undefined;
+  /** Of a run that has no prompt to carry it. */
+  metadata?: JsonObject | undefined;
+}
+
+/** A way to drive a run. The layers below know nothing of it, and those above only what is said here. */
+export interface Program {
+  readonly usesModel: boolean;
+  /** Does what is left of the work. It returns once that is done, and throws a `Stop` for any other ending. */
+  run(scope: AgentScope, resumed: boolean): Promise<void>;
+  /** The only tools that the request can come to call, if that is known beforehand. */
+  toolsNeeded?(request: RunRequest): readonly string[] | undefined;
+  /** The tools that the run is yet to ask for, without which it cannot be resumed. */
+  toolsStillNeeded?(session: Session): readonly string[];
+  /** What its results have, beside the status and the usage. */
+  resultFields(agent: Agent, session: Session, parsed: AgentScope["parsed"]): Promise<object>;
+}

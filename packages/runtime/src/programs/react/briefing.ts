@@ -1,0 +1,27 @@
+import type { Agent, Awaitable } from "@nonoka/core";
+import type { AgentScope } from "../../extensions/scope.js";
+import { digest } from "../../journal/digest.js";
+
+export function systemPromptOf({ systemPrompt }: Agent, deps: unknown): Awaitable<string> {
+  const prompted = typeof systemPrompt === "string" ? systemPrompt : systemPrompt(deps);
+  // The run may stop before the loop gets to wait for it.
+  if (typeof prompted !== "string") prompted.then(undefined, () => {});
+  return prompted;
+}
+
+/** Records the prompt and the tools when they change: for the audit trail, for `replay`, and to bind reasoning to. */
+export function stageBriefing(scope: AgentScope): void {
+  const { agent, journal, thread, toolset, systemPrompt, path } = scope;
+  if (scope.briefed === toolset) return;
+  scope.briefed = toolset;
+  const output = agent.output?.jsonSchema;
+  const settings = { models: agent.models, temperature: agent.temperature, maxTokens: agent.maxTokens };
+  const current = digest(JSON.stringify([systemPrompt, toolset.digest, output, settings])).slice(0, 16);
+  if (current === thread.briefing) return;
+
+  const system = typeof agent.systemPrompt === "string" ? systemPrompt : { digest: digest(systemPrompt) };
+  const briefing = journal.session.briefings.includes(current)
+    ? undefined
+    : { system, tools: toolset.definitions, output, settings };
+  journal.stage({ type: "model_briefed", path, digest: current, briefing });
+}

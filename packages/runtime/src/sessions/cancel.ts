@@ -1,0 +1,86 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { RunStatus, Termination } from "@nonoka/core";
+import { type Call, isOpen, type Session } from "@nonoka/core/internal";
+import { closeCalls } from "../calls/finish.js";
+import { Stop } from "../control/stop.js";
+import { postCancel } from "../journal/inbox.js";
+import { acquireLease } from "../journal/lease.js";
+import { loadSession } from "../journal/reader.js";
+import { Journal } from "../journal/writer.js";
+import { assertSessionId, assertVisible } from "./access.js";
+import type { Environment } from "./environment.js";
+
+/** `cancelling`: a live process holds the run, and will end it within about a second and the grace period. */
+export type CancelStatus = Exclude<RunStatus, "running" | "paused"> | "cancelling";
+
+export const CANCELLED: Termination = { reason: "cancelled", message: "The run was cancelled." };
+
+const VISITOR_WAIT_MS = 50;
+const MAX_VISITOR_WAITS = 100;
+
+export async function cancelSession(
+  env: Environment,
+  sessionId: string,
+  owner: string | undefined,
+): Promise<CancelStatus> {
+  assertSessionId(sessionId);
+  const here = [...env.active].filter((active) => active.sessionId === sessionId);
+  // A run started a moment ago in this process may have no record yet.
+  const abortHere = (): void => {
+    for (const { control } of here) control.abort(new Stop({ kind: "cancel" }));
+  };
+  if (owner === undefined) abortHere();
+  const session = await loadSession(env.store, sessionId);
+  if (session.length === 0 && here.length > 0 && owner === undefined) return "cancelling";
+  assertVisible(sessionId, session.length > 0 ? session : undefined, owner);
+  abortHere();
+
+  const { status } = session.root.run;
+  if (status !== "running" && status !== "paused")
+    return here.length > 0 && status !== "cancelled" ? "cancelling" : status;
+  // The entry goes first, in case a process takes the session before we can.
+  await postCancel(env.store, session);
+  let ended = await cancelAtRest(env, sessionId);
+  // Whoever holds a paused session is only looking at it, or is about to resume it. The first would never act on it.
+  for (
+    let waits = 0;
+    !ended && waits < MAX_VISITOR_WAITS && (await env.store.describe(sessionId))?.status === "paused";
+    waits++
+  ) {
+    await sleep(VISITOR_WAIT_MS);
+    ended = await cancelAtRest(env, sessionId);
+  }
+  const now = ended?.root.run.status;
+  return now === undefined || now === "running" || now === "paused" ? "cancelling" : now;
+}
+
+/** Ends a run that will never be resumed. Returns the calls that it had to close. */
+export function stageCancellation(journal: Journal, termination: Termination): Call[] {
+  const closed = closeOpenCalls(
+    journal,
+    termination.reason === "superseded" ? "a new message took its place" : "the run was cancelled",
+  );
+  journal.stage({ type: "run_ended", status: "cancelled", termination });
+  return closed;
+}
+
+export function closeOpenCalls(journal: Journal, because: string): Call[] {
+  const innermostFirst = Object.values(journal.session.calls).filter(isOpen).reverse();
+  closeCalls(journal, innermostFirst, because);
+  return innermostFirst;
+}
+
+/** Deals with the inbox of a session that no process holds. Returns the session, or undefined if one does hold it. */
+export async function cancelAtRest(env: Environment, sessionId: string): Promise<Session | undefined> {
+  const lease = await acquireLease(env.store, sessionId, env.leaseMs);
+  if (!lease) return undefined;
+  const journal = new Journal(env, lease);
+  try {
+    const session = await journal.load();
+    if (journal.cancelRequested) stageCancellation(journal, CANCELLED);
+    if (journal.hasUnread && session.length > 0) await journal.commitAndRelease();
+    return session;
+  } finally {
+    await journal.close();
+  }
+}

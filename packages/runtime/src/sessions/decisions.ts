@@ -1,0 +1,166 @@
+import { type Agent, type Decision, NonokaError, type PendingKind } from "@nonoka/core";
+import {
+  type Call,
+  canonicalJson,
+  type EffectFacts,
+  excerpt,
+  hasBegun,
+  isObject,
+  isOpen,
+  isReceipt,
+  own,
+  type Session,
+  sameArguments,
+  waitOf,
+} from "@nonoka/core/internal";
+import { decodeOutput } from "../calls/encoding.js";
+import { type Ending, errorResult, knownEffect, pathOf, stageFinish } from "../calls/finish.js";
+import { findReceiptFault, toCallResult } from "../calls/results.js";
+import { validateReplacement } from "../calls/validation.js";
+import { digest } from "../journal/digest.js";
+import type { Journal } from "../journal/writer.js";
+import { locateTool } from "./locate-tool.js";
+
+/** A decision that has been checked against its call. */
+export interface CheckedDecision {
+  call: Call;
+  agent: Agent;
+  pendingId: string;
+  decision: Decision["type"];
+  digest: string;
+  arguments?: string | undefined;
+  /** Present if the decision finishes the call. */
+  ending?: Ending | undefined;
+}
+
+const ANSWERS: Record<PendingKind, readonly Decision["type"][]> = {
+  approval: ["approve", "reject"],
+  external: ["result", "reject"],
+  in_doubt: ["result", "retry", "reject"],
+};
+
+const FIELDS: Record<Decision["type"], readonly string[]> = {
+  approve: ["args"],
+  reject: ["reason"],
+  result: ["result"],
+  retry: [],
+};
+
+/** Throws at the first bad decision, so that none is applied. Repeats are left out, and `repeatedRun` is theirs. */
+export async function checkDecisions(
+  agent: Agent,
+  session: Session,
+  decisions: Readonly<Record<string, Decision>>,
+): Promise<{ decisions: CheckedDecision[]; repeatedRun: number | undefined }> {
+  const waiting = new Map(
+    Object.values(session.calls).flatMap((call) =>
+      call.state.status === "waiting" ? [[call.state.wait.id, call] as const] : [],
+    ),
+  );
+  const checked: CheckedDecision[] = [];
+  let repeatedRun: number | undefined;
+  for (const [pendingId, decision] of Object.entries(decisions)) {
+    assertWellFormed(pendingId, decision);
+    const earlier = own(session.decisions, pendingId);
+    const call = waiting.get(pendingId);
+    if (earlier && earlier.digest !== digestOf(decision)) {
+      throw new NonokaError(
+        "decision_conflict",
+        `"${pendingId}" in session "${session.id}" has already been decided otherwise. The first decision stands.`,
+      );
+    }
+    if (earlier) repeatedRun = earlier.run;
+    else if (call) checked.push(await checkDecision(agent, session, call, pendingId, decision));
+    else {
+      const message = `Session "${session.id}" is not waiting for "${excerpt(pendingId, 100)}". Pending: ${[...waiting.keys()].join(", ") || "nothing"}.`;
+      throw new NonokaError("unknown_pending", message);
+    }
+  }
+  return { decisions: checked, repeatedRun };
+}
+
+/** Returns the calls that the checked finished. */
+export function stageDecisions(journal: Journal, checked: readonly CheckedDecision[], by: string | undefined): Call[] {
+  for (const { call, agent, ending, ...decided } of checked) {
+    // An earlier one may have finished a call above this one, which closed it.
+    if (!isOpen(call)) continue;
+    journal.stage({ type: "tool_decided", path: pathOf(call), callId: call.id, tool: call.tool, ...decided, by });
+    if (ending) stageFinish(journal, ending, agent);
+  }
+  return checked.flatMap(({ ending }) => ending?.call ?? []);
+}
+
+function assertWellFormed(pendingId: string, decision: Decision): void {
+  const fields = isObject(decision) ? own(FIELDS, String(decision.type)) : undefined;
+  if (!fields) throw invalid(pendingId, `must be an object whose type is one of: ${Object.keys(FIELDS).join(", ")}`);
+  // With `arguments` for `args`, an edit would be dropped and the original amount approved.
+  const extra = Object.keys(decision).find((key) => key !== "type" && !fields.includes(key));
+  if (extra)
+    throw invalid(
+      pendingId,
+      `has an unknown field "${extra}". "${decision.type}" takes: ${fields.join(", ") || "nothing else"}`,
+    );
+}
+
+async function checkDecision(
+  root: Agent,
+  session: Session,
+  call: Call,
+  pendingId: string,
+  decision: Decision,
+): Promise<CheckedDecision> {
+  const kind = waitOf(call)?.kind as PendingKind;
+  if (!ANSWERS[kind].includes(decision.type))
+    throw invalid(pendingId, `cannot be "${decision.type}". Answers to ${kind}: ${ANSWERS[kind].join(", ")}`);
+  const { agent = root, tool } = locateTool(root, session, call) ?? {};
+  const checked: CheckedDecision = { call, agent, pendingId, decision: decision.type, digest: digestOf(decision) };
+
+  if (decision.type === "reject") checked.ending = rejection(session, call, kind, decision.reason);
+  if (decision.type === "result") {
+    assertAttested(call, pendingId, decision.result);
+    const effect = call.execution?.readOnly ? "none" : "done";
+    checked.ending = { call, result: toCallResult(call.id, decision.result), facts: { effect } };
+  }
+  if (decision.type === "approve" && decision.args !== undefined) {
+    const text = JSON.stringify(decision.args);
+    const parsed = tool && (await validateReplacement(tool, text));
+    if (parsed && "fault" in parsed)
+      throw invalid(pendingId, `has arguments that ${call.tool} does not accept: ${parsed.fault}`);
+    if (!sameArguments(call.arguments, text)) checked.arguments = text;
+  }
+  return checked;
+}
+
+function rejection(session: Session, call: Call, kind: PendingKind, reason: string | undefined): Ending {
+  const why = reason ? ` Reason: ${reason}` : "";
+  if (kind === "in_doubt" && hasBegun(session, call)) {
+    const text = `Its outcome is unknown, and a reviewer chose not to try it again.${why}`;
+    return { call, result: errorResult("unknown", text), facts: knownEffect(call) };
+  }
+  const text = `${kind === "external" ? "The host" : "A reviewer"} rejected this call, so it did not run.${why}`;
+  // That says nothing of an earlier call whose effect this one has taken over.
+  const facts: EffectFacts = call.repeats?.key === undefined ? { effect: "none" } : knownEffect(call);
+  return { call, result: errorResult("rejected", text), facts };
+}
+
+function assertAttested(call: Call, pendingId: string, result: unknown): void {
+  const given = isReceipt(result) ? result : undefined;
+  const needsProof = waitOf(call)?.kind === "external" && call.execution?.mutatesWorkspace && !given?.workspace;
+  const fault = needsProof
+    ? `${call.tool} changes the workspace, so it needs receipt({ result, workspace: { root, beforeDigest, afterDigest, created, modified, deleted } })`
+    : given && findReceiptFault(given);
+  if (fault) throw new NonokaError("invalid_receipt", `The result for "${pendingId}" was refused: ${fault}.`);
+}
+
+/** Of what the decision does: a rejection with another reason, or a result with its keys in another order, is a repeat. */
+function digestOf(decision: Decision): string {
+  if (decision.type === "result") {
+    const { status, output, receipt } = toCallResult("", decision.result);
+    return digest(canonicalJson([status, decodeOutput(output), receipt]));
+  }
+  return digest(canonicalJson([decision.type, decision.type === "approve" ? decision.args : undefined]));
+}
+
+function invalid(pendingId: string, fault: string): NonokaError {
+  return new NonokaError("invalid_decision", `The decision for "${excerpt(pendingId, 100)}" ${fault}.`);
+}

@@ -1,0 +1,129 @@
+import {
+  type CheckpointStore,
+  type Hooks,
+  type MemoryBackend,
+  type Middleware,
+  type ModelCatalog,
+  type ModelProvider,
+  NonokaError,
+  type PriceTable,
+} from "@nonoka/core";
+import { catalogOf, MAX_TIMEOUT_MS } from "@nonoka/core/internal";
+import type { Control } from "../control/control.js";
+import { assertKnownOptions } from "../control/options.js";
+import type { AgentEnvironment } from "../extensions/scope.js";
+import { localExecutor } from "../frames/local-executor.js";
+import { SessionCache } from "../journal/session-cache.js";
+import type { CircuitBreakerOptions } from "../models/circuit-breaker.js";
+import { Router } from "../models/router.js";
+import { HookRegistry } from "../observe/hook-registry.js";
+import { middlewareChains } from "../observe/middleware.js";
+import type { Logger } from "../observe/scope.js";
+import { agentTool } from "../programs/sub-agent/agent-tool.js";
+import { subAgentExecutor } from "../programs/sub-agent/sub-agent-executor.js";
+
+export interface Observability {
+  /** Gets a line for each committed record, with credentials redacted. Without one, only warnings are printed. */
+  logger?: Logger | undefined;
+  /** Hooks and middleware that belong together, such as `otel()`. Their middleware is outermost. */
+  instruments?: readonly { hooks?: Hooks; middleware?: Middleware }[] | undefined;
+}
+
+export interface RunnerOptions {
+  /** Where sessions live. There is no default, so that nobody loses runs by omission. */
+  checkpoint: CheckpointStore;
+  providers?: readonly ModelProvider[] | undefined;
+  memory?: MemoryBackend | undefined;
+  hooks?: Hooks | readonly Hooks[] | undefined;
+  middleware?: Middleware | readonly Middleware[] | undefined;
+  circuitBreaker?: CircuitBreakerOptions | false | undefined;
+  observability?: Observability | undefined;
+  prices?: PriceTable | ModelCatalog | undefined;
+  /** How long a silent holder keeps a session. 30,000 by default. */
+  leaseMs?: number | undefined;
+  /** How long a running tool has to report once it is told to stop. 5,000 by default. */
+  graceMs?: number | undefined;
+  /** How long a failed write is tried again before the run gives up. 10,000 by default. */
+  writeRetryMs?: number | undefined;
+}
+
+export interface ActiveRun {
+  sessionId: string;
+  control: Control;
+  /** Never rejects. */
+  done: Promise<unknown>;
+}
+
+/** All that one Runner's runs share. */
+export interface Environment extends AgentEnvironment {
+  readonly memory: MemoryBackend | undefined;
+  readonly active: Set<ActiveRun>;
+  closed: boolean;
+}
+
+export function createEnvironment(options: RunnerOptions): Environment {
+  const { checkpoint, providers = [], memory, prices = {}, observability = {} } = options ?? {};
+  if (typeof checkpoint?.append !== "function") {
+    throw new NonokaError(
+      "invalid_argument",
+      `A Runner needs a "checkpoint": sqliteStore({ path }) to keep sessions, or memoryStore() to lose them on exit.`,
+    );
+  }
+  assertKnownOptions("the Runner", options, [
+    "checkpoint",
+    "providers",
+    "memory",
+    "hooks",
+    "middleware",
+    "circuitBreaker",
+    "observability",
+    "prices",
+    "leaseMs",
+    "graceMs",
+    "writeRetryMs",
+  ]);
+  const { leaseMs = 30_000, graceMs = 5000, writeRetryMs = 10_000 } = options;
+  if (!(leaseMs > 0 && [leaseMs, graceMs, writeRetryMs].every((ms) => ms >= 0 && ms <= MAX_TIMEOUT_MS))) {
+    throw new NonokaError(
+      "invalid_argument",
+      `leaseMs, graceMs and writeRetryMs must be milliseconds up to ${MAX_TIMEOUT_MS}, and leaseMs above 0.`,
+    );
+  }
+  assertKnownOptions("observability", observability, ["logger", "instruments"]);
+  assertKnownOptions<CircuitBreakerOptions>("circuitBreaker", options.circuitBreaker || {}, [
+    "failureThreshold",
+    "cooldownMs",
+  ]);
+  const { instruments = [], logger } = observability;
+  const hooks = new HookRegistry();
+  for (const each of [...instruments.map((instrument) => instrument.hooks), options.hooks].flat())
+    if (each) hooks.add(each);
+  return {
+    store: checkpoint,
+    cache: new SessionCache(),
+    executors: { local: localExecutor, subAgent: subAgentExecutor },
+    agentTool,
+    router: new Router(providers, options.circuitBreaker),
+    hooks,
+    middleware: middlewareChains(
+      [...instruments.map((instrument) => instrument.middleware), options.middleware].flat(),
+    ),
+    catalog: isCatalog(prices) ? prices : catalogOf(prices),
+    memory,
+    logger,
+    leaseMs,
+    graceMs,
+    writeRetryMs,
+    active: new Set(),
+    watchers: new Map(),
+    closed: false,
+  };
+}
+
+export function assertOpen(env: Environment): void {
+  if (env.closed) throw new NonokaError("runner_closed", "This Runner has been closed. Create a new one.");
+}
+
+function isCatalog(prices: PriceTable | ModelCatalog): prices is ModelCatalog {
+  return typeof prices.costUsd === "function";
+}

@@ -1,0 +1,78 @@
+import type { CheckpointStore, JournalRecord } from "@nonoka/core";
+import {
+  type Call,
+  CallLog,
+  effectOf,
+  type GuardedEffect,
+  isOpen,
+  type JournalPrefix,
+  type RecordDraft,
+  type Session,
+} from "@nonoka/core/internal";
+import { JournalReader } from "../journal/reader.js";
+
+type Inheritance = RecordDraft<"effects_inherited">;
+
+/**
+ * The records that tell a fork what its originals have done, or may have, since it last looked. It looks when it is
+ * made and before each of its runs, since an original can go on after it has been forked.
+ */
+export async function readInheritedEffects(store: CheckpointStore, fork: Session): Promise<Inheritance[]> {
+  const known = new Set(Object.values(fork.guarded.byCall).map(({ key }) => key));
+  const originals = [...fork.originals];
+  const records: Inheritance[] = [];
+  for (const seen of originals) {
+    const row = await store.describe(seen.sessionId);
+    // A session that is younger than the fork only has its original's id.
+    if (!row || row.createdAt > fork.createdAt || row.id === fork.id) continue;
+    // A new fork reads its original in any case, to learn where that came from.
+    if (row.length <= seen.length && (fork.length > 0 || seen !== originals[0])) continue;
+    const { from, effects, ancestors } = await effectsSince(store, seen);
+    records.push({ type: "effects_inherited", from, effects: effects.filter(({ key }) => !known.has(key)) });
+    for (const { key } of effects) known.add(key);
+    for (const ancestor of ancestors) {
+      if (originals.some(({ sessionId }) => sessionId === ancestor.sessionId)) continue;
+      originals.push(ancestor);
+      records.push({ type: "effects_inherited", from: ancestor, effects: [] });
+    }
+  }
+  return records;
+}
+
+/** `ancestors`: if the original is itself a fork, how far it knows the sessions that it came from. */
+async function effectsSince(
+  store: CheckpointStore,
+  { sessionId, length: seen }: JournalPrefix,
+): Promise<{ from: JournalPrefix; effects: GuardedEffect[]; ancestors: JournalPrefix[] }> {
+  const log = new CallLog();
+  const ancestors = new Map<string, JournalPrefix>();
+  // By key, so that a call and its repeat count once.
+  const effects = new Map<string, GuardedEffect>();
+  const acting = new Set<Call>();
+  let [nonce, length] = ["", 0];
+
+  function inherit(call: Call): void {
+    if (call.effect === "none" || call.subAgent !== undefined) return;
+    const effect = { ...effectOf({ nonce }, call, "forked"), callId: `${sessionId}/${call.id}` };
+    // The original may yet go on with a call that is open.
+    effects.set(effect.key, isOpen(call) ? { ...effect, inFlight: "" } : effect);
+  }
+
+  function add(record: JournalRecord): void {
+    length++;
+    if ("nonce" in record) nonce = record.nonce;
+    if (record.type === "session_created" && record.forkedFrom)
+      ancestors.set(record.forkedFrom.sessionId, record.forkedFrom);
+    if (record.type === "effects_inherited") ancestors.set(record.from.sessionId, record.from);
+    const [call] = log.add(record);
+    if (record.seq < seen) return;
+    if (record.type === "effects_inherited") for (const effect of record.effects) effects.set(effect.key, effect);
+    const acts = record.type === "tool_started" || (record.type === "tool_waiting" && record.kind === "external");
+    if (call && acts) acting.add(call);
+    if (call && !isOpen(call) && acting.delete(call)) inherit(call);
+  }
+
+  for await (const page of new JournalReader(store, sessionId).pages()) page.forEach(add);
+  acting.forEach(inherit);
+  return { from: { sessionId, length }, effects: [...effects.values()], ancestors: [...ancestors.values()] };
+}

@@ -1,0 +1,50 @@
+import { type Agent, NonokaError } from "@nonoka/core";
+import { isLive, subAgentOf } from "@nonoka/core/internal";
+import { toolsetOf } from "../calls/toolset.js";
+import { assertPriced } from "../models/budgets.js";
+import type { RunRequest } from "../programs/contract/program.js";
+import { PROGRAMS } from "../programs/programs.js";
+import { MAX_AGENT_DEPTH } from "../programs/sub-agent/sub-agent-executor.js";
+import type { Environment } from "./environment.js";
+
+/** Refuses, before anything is recorded or spent, an agent or a sub-agent that this Runner cannot run as it is meant. */
+export function preflight(env: Environment, agent: Agent, request: RunRequest, isCapped = false, depth = 0): void {
+  const program = PROGRAMS[request.paradigm];
+  const needsPrices = isCapped || agent.runtimeLimits.maxCostUsd !== undefined;
+  if (program.usesModel && agent.models.length === 0) {
+    throw new NonokaError(
+      "invalid_agent",
+      `Agent "${agent.name}" has no model. Give it one, such as model: "openai/gpt-5".`,
+    );
+  }
+  for (const model of program.usesModel ? agent.models : []) {
+    env.router.route(model);
+    if (needsPrices) assertPriced(env, model);
+  }
+  if (agent.approval.length > 0) assertRulesApply(agent);
+  const children = childrenOf(agent, program.toolsNeeded?.(request));
+  if (depth < MAX_AGENT_DEPTH)
+    for (const child of children) preflight(env, child, { paradigm: "react" }, needsPrices, depth + 1);
+}
+
+function childrenOf(agent: Agent, among?: readonly string[]): Agent[] {
+  const delegates = [...toolsetOf(agent).byName.values()].filter(subAgentOf);
+  return delegates.filter(({ name }) => among?.includes(name) ?? true).map((tool) => subAgentOf(tool) as Agent);
+}
+
+/** A rule with a misspelt name gates nothing. That can be told only where no tool can turn up later. */
+function assertRulesApply(root: Agent): void {
+  const family = new Set([root]);
+  for (const agent of family) for (const child of childrenOf(agent)) family.add(child);
+  if (
+    [...family].some(({ tools, extensions, reflection }) => tools.some(isLive) || extensions.length > 0 || reflection)
+  )
+    return;
+  const tools = [...family].flatMap((agent) => [...toolsetOf(agent).byName.keys()]);
+  const idle = root.approval.find((rule) => !rule.tool.includes("*") && !tools.includes(rule.tool));
+  if (!idle) return;
+  throw new NonokaError(
+    "invalid_agent",
+    `Agent "${root.name}" has an approval rule for "${idle.tool}", but no such tool. Tools: ${tools.join(", ") || "none"}.`,
+  );
+}

@@ -1,0 +1,70 @@
+import type { Agent, Attempt, PendingCall, Termination, Trace, Usage } from "@nonoka/core";
+import { afterRunHasActed, pendingCallsOf, type Session } from "@nonoka/core/internal";
+import type { AgentScope } from "../extensions/scope.js";
+import { readTrace } from "../observe/read-trace.js";
+import { PROGRAMS } from "../programs/programs.js";
+import type { Environment } from "./environment.js";
+
+interface Common {
+  sessionId: string;
+  /** This run's, across its pauses and crashes, with sub-agents included. */
+  usage: Usage;
+  /** This run's trace, with credentials redacted. It is read from the store, so the Runner must still be open. */
+  trace(): Promise<Trace>;
+}
+
+type Ending<Completed, Failed = unknown> =
+  | ({ status: "completed" } & Completed)
+  | { status: "paused"; pending: PendingCall[] }
+  /** `final`: its `afterRun` has had effects, so `resume` will not try it again. */
+  | ({ status: "failed"; termination: Termination; final?: true } & Failed)
+  | { status: "cancelled"; termination: Termination };
+
+export type ReactResult<Data = string> = Common & { paradigm: "react" } & Ending<{ data: Data }>;
+
+export type ReflectiveResult<Data = string> = Common & {
+  paradigm: "reflective";
+  /** How many answers have been judged. */
+  iterations: number;
+} & Ending<{ data: Data }, { /** The answer with the highest score, or else the last. */ best: Attempt | undefined }>;
+
+export type PlanResult<Results = Record<string, unknown>> = Common & {
+  paradigm: "plan";
+  /** Why, by step id. */
+  skipped: Record<string, string>;
+} & Ending<{ data: Results }, { /** The results of the steps that did finish. */ partial: Partial<Results> }>;
+
+/** How a run ended, or why it paused. `paradigm` narrows `data`. */
+export type RunResult<Data = string> = ReactResult<Data> | ReflectiveResult<Data> | PlanResult;
+
+/** The result of the session's latest run, which must not be running. */
+export async function runResult(
+  env: Environment,
+  agent: Agent,
+  session: Session,
+  parsed?: AgentScope["parsed"],
+): Promise<RunResult<unknown>> {
+  const { run } = session.root;
+  const { status, paradigm, termination } = run;
+  const result: Partial<Common> & Record<string, unknown> = {
+    status,
+    sessionId: session.id,
+    paradigm,
+    usage: { ...run.usage },
+  };
+  if (status === "paused") result.pending = pendingCallsOf(session);
+  if (termination) result.termination = { ...termination };
+  if (isFinal(session)) result.final = true;
+  Object.assign(result, await PROGRAMS[paradigm].resultFields(agent, session, parsed));
+
+  const { id, length } = session;
+  const { firstSeq } = run;
+  // Not enumerable, so that a result is still plain data to `JSON.stringify` and `structuredClone`.
+  Object.defineProperty(result, "trace", { value: () => readTrace(env.store, id, firstSeq, length) });
+  return result as Common as RunResult<unknown>;
+}
+
+/** The latest run has failed, and its `afterRun` may have undone what a resume would go on from. */
+export function isFinal(session: Session): boolean {
+  return session.root.run.status === "failed" && afterRunHasActed(session, session.root.run);
+}

@@ -1,0 +1,105 @@
+import { type Agent, type Decision, NonokaError } from "@nonoka/core";
+import { type Call, emptySession, isOpen, JOURNAL_FORMAT, pendingCallsOf, type Session } from "@nonoka/core/internal";
+import { toolsetOf } from "../calls/toolset.js";
+import { assertKnownOptions } from "../control/options.js";
+import { thisHolder } from "../journal/holder.js";
+import { JournalReader } from "../journal/reader.js";
+import type { Journal } from "../journal/writer.js";
+import { PROGRAMS } from "../programs/programs.js";
+import { assertVisible } from "./access.js";
+import { type CheckedDecision, checkDecisions, stageDecisions } from "./decisions.js";
+import { type Admission, ENTRY_OPTIONS, type Entry, type EntryOptions } from "./enter.js";
+import type { Environment } from "./environment.js";
+import { locateTool } from "./locate-tool.js";
+import { isFinal, runResult } from "./result.js";
+
+export interface ResumeOptions extends EntryOptions {
+  /** By pending id. They are committed together or not at all. */
+  decisions?: Readonly<Record<string, Decision>> | undefined;
+  /** Who decided, for the record. The `owner` by default. */
+  decidedBy?: string | undefined;
+  /** For sweepers: a run that has paused or failed since it was seen is left so, and its result returned. */
+  onlyIfInterrupted?: boolean | undefined;
+}
+
+export function resumeEntry(env: Environment, agent: Agent, sessionId: string, options: ResumeOptions): Entry {
+  async function admit(session: Session): Promise<Admission> {
+    assertKnownOptions("resume", options, [...ENTRY_OPTIONS, "decisions", "decidedBy", "onlyIfInterrupted"]);
+    if (session.length === 0) assertVisible(sessionId, undefined, undefined);
+    const { decisions, repeatedRun } = await checkDecisions(agent, session, options.decisions ?? {});
+    if (decisions.length === 0 && repeatedRun !== undefined) return admitRepeat(env, agent, session, repeatedRun);
+
+    const { status } = session.root.run;
+    const pending = pendingCallsOf(session);
+    // A call in doubt is worth another look even with no decision: its `recover` may know more by now.
+    const onlyWaits =
+      status === "paused" &&
+      decisions.length === 0 &&
+      pending.length > 0 &&
+      !pending.some(({ kind }) => kind === "in_doubt");
+    const isLeft =
+      options.onlyIfInterrupted && decisions.length === 0
+        ? status !== "running"
+        : status === "completed" || status === "cancelled" || onlyWaits;
+    if (isLeft || isFinal(session)) return { result: await runResult(env, agent, session) };
+    return admitResume(agent, session, decisions, options.decidedBy ?? options.owner);
+  }
+  return { agent, sessionId, options, admit };
+}
+
+/** A request or a decision that has been seen before changes nothing. It only finishes its run, if that was interrupted. */
+export async function admitRepeat(
+  env: Environment,
+  agent: Agent,
+  session: Session,
+  runNumber: number,
+): Promise<Admission> {
+  const { number, status } = session.root.run;
+  if (number === runNumber)
+    return status === "running"
+      ? admitResume(agent, session, [], undefined)
+      : { result: await runResult(env, agent, session) };
+  const past = emptySession(session.id);
+  await new JournalReader(env.store, session.id).replay(
+    past,
+    ({ type, path }) => type === "run_started" && !path && past.root.run.number === runNumber,
+  );
+  return { result: await runResult(env, agent, past) };
+}
+
+function admitResume(
+  agent: Agent,
+  session: Session,
+  decisions: readonly CheckedDecision[],
+  by: string | undefined,
+): Admission {
+  assertToolsPresent(agent, session, decisions);
+  function begin(journal: Journal): Call[] {
+    const takeover = session.root.run.status === "running" && session.holder !== undefined;
+    journal.stage({ type: "run_resumed", format: JOURNAL_FORMAT, holder: thisHolder(), takeover });
+    return stageDecisions(journal, decisions, by);
+  }
+  const { paradigm, plan } = session.root.run;
+  return { begin, request: { paradigm, plan: plan?.json }, resumed: true };
+}
+
+/** A deploy that removed a tool must not turn an approved or half-done call into a mere error. */
+function assertToolsPresent(agent: Agent, session: Session, decisions: readonly CheckedDecision[]): void {
+  const closing = new Set(decisions.flatMap(({ ending }) => ending?.call ?? []));
+  for (const call of Object.values(session.calls)) {
+    const isClosed = !isOpen(call) || closing.has(call);
+    if (isClosed || call.waits + call.attempts === 0) continue;
+    const found = locateTool(agent, session, call);
+    if (found && !found.tool) throw toolMissing(session, call.tool, found.agent);
+  }
+  const needed = PROGRAMS[session.root.run.paradigm].toolsStillNeeded?.(session);
+  const missing = needed?.find((tool) => !toolsetOf(agent).byName.has(tool));
+  if (missing !== undefined) throw toolMissing(session, missing, agent);
+}
+
+function toolMissing(session: Session, tool: string, agent: Agent): NonokaError {
+  return new NonokaError(
+    "tool_missing",
+    `Session "${session.id}" needs the tool "${tool}", which agent "${agent.name}" no longer has. Restore the tool, reject the call, or cancel the session.`,
+  );
+}

@@ -1,0 +1,106 @@
+import { randomUUID } from "node:crypto";
+import { type Agent, type JsonObject, NonokaError } from "@nonoka/core";
+import {
+  type Call,
+  canonicalJson,
+  isUnfinished,
+  JOURNAL_FORMAT,
+  pendingCallsOf,
+  type Session,
+} from "@nonoka/core/internal";
+import { assertKnownOptions } from "../control/options.js";
+import { digest } from "../journal/digest.js";
+import { thisHolder } from "../journal/holder.js";
+import { wasDeleted } from "../journal/tombstone.js";
+import type { Journal } from "../journal/writer.js";
+import type { RunRequest } from "../programs/contract/program.js";
+import { assertName } from "./access.js";
+import { closeOpenCalls, stageCancellation } from "./cancel.js";
+import { type Admission, ENTRY_OPTIONS, type Entry, type EntryOptions } from "./enter.js";
+import type { Environment } from "./environment.js";
+import { admitRepeat } from "./resume.js";
+
+export interface StartOptions extends EntryOptions {
+  /** The session to add this run to, which is created if need be. A new one by default. */
+  sessionId?: string | undefined;
+  /** Makes the call safe to repeat: the same id goes on with its run, or returns that run's result. */
+  requestId?: string | undefined;
+  /** Closes the open calls of a paused or interrupted run, instead of refusing the prompt. */
+  supersede?: boolean | undefined;
+  /** Stored with the run, and on its prompt if it has one. */
+  metadata?: JsonObject | undefined;
+}
+
+/** The session that a run goes to. With only a `requestId` it is derived, so that a repeat finds it again. */
+export function sessionIdFor(agentName: string, { sessionId, requestId, owner }: StartOptions): string {
+  return (
+    sessionId ??
+    (requestId === undefined ? randomUUID() : `req-${digest(JSON.stringify([owner, agentName, requestId]))}`)
+  );
+}
+
+export function startEntry(
+  env: Environment,
+  agent: Agent,
+  sessionId: string,
+  task: RunRequest,
+  options: StartOptions,
+): Entry {
+  assertKnownOptions("a run", options, [...ENTRY_OPTIONS, "sessionId", "requestId", "supersede", "metadata"]);
+  const { requestId, supersede, owner } = options;
+  if (requestId !== undefined) assertName("A requestId", requestId, 1000);
+  if (owner !== undefined) assertName("An owner", owner, 1000);
+  const request =
+    requestId === undefined
+      ? undefined
+      : { key: digest(requestId), digest: digest(canonicalJson([task.paradigm, task.prompt?.content, task.plan])) };
+
+  async function admit(session: Session, tombstone?: string): Promise<Admission> {
+    const seen = request && session.requests[request.key];
+    if (seen && seen.digest !== request.digest) {
+      throw new NonokaError(
+        "request_conflict",
+        `Request "${requestId}" was already made in session "${sessionId}" with another prompt or plan. Use a new requestId.`,
+      );
+    }
+    if (seen) return admitRepeat(env, agent, session, seen.run);
+    if (request && wasDeleted(tombstone, request.key)) {
+      throw new NonokaError(
+        "session_deleted",
+        `Request "${requestId}" was already made, in session "${sessionId}", which has since been deleted. To run it again, use a new requestId.`,
+      );
+    }
+    if (!supersede) assertFinished(session);
+    return { begin, request: task, resumed: false };
+  }
+
+  function begin(journal: Journal): Call[] {
+    if (journal.session.length === 0) {
+      journal.stage({ type: "session_created", format: JOURNAL_FORMAT, nonce: randomUUID(), agent: agent.name, owner });
+    }
+    const closed = isUnfinished(journal.session)
+      ? stageCancellation(journal, { reason: "superseded", message: "A new prompt took the run's place." })
+      : closeOpenCalls(journal, "its run had failed");
+    journal.stage({
+      type: "run_started",
+      format: JOURNAL_FORMAT,
+      holder: thisHolder(),
+      agent: agent.name,
+      ...task,
+      request,
+    });
+    return closed;
+  }
+
+  return { agent, sessionId, options, admit };
+}
+
+function assertFinished(session: Session): void {
+  const isPaused = session.root.run.status === "paused";
+  // A fork is paused with nothing pending, and may go either way.
+  if (!isUnfinished(session) || (isPaused && pendingCallsOf(session).length === 0)) return;
+  throw new NonokaError(
+    "session_unfinished",
+    `Session "${session.id}" ${isPaused ? "waits for a decision" : "was interrupted"}. Resume it, cancel it, or send the prompt with supersede to close its open calls.`,
+  );
+}

@@ -49,10 +49,10 @@ export type { Decision, PendingCall } from "./session/pending.js";
 export type { CallResult, CallStatus, JournalRecord, PendingKind, RecordType, ToolOutput } from "./session/records.js";
 export type { StepState } from "./session/steps.js";
 export type {
-  Attempt,
   CompletionContract,
   CompletionRule,
   Evaluator,
+  JudgedAnswer,
   Reflection,
   Verdict,
 } from "./steering/answer-review.js";

@@ -25,6 +25,7 @@ export {
 } from "./session/call.js";
 export { CallLog } from "./session/call-log.js";
 export { blockersBelow, callOf, hasBegun, openCallsBelow } from "./session/call-tree.js";
+export { findDecisionFault } from "./session/decision-checks.js";
 export { effectOf, type GuardCause, type GuardedEffect, idempotencyKeyOf } from "./session/effects.js";
 export { callsIn, frameOf } from "./session/frames.js";
 export { pendingCallsOf } from "./session/pending.js";
@@ -42,7 +43,9 @@ export { afterRunHasActed } from "./session/run-rules.js";
 export { emptySession, isUnfinished, type Run, type Session, type Thread } from "./session/session.js";
 export { stepStateOf, stepStatesOf } from "./session/steps.js";
 export { answerReview, type ReviewState } from "./steering/answer-review.js";
+export { findLoopDecisionFault } from "./steering/loop-decision-checks.js";
 export { methodsOf } from "./steering/methods-of.js";
+export { findReceiptFault } from "./tools/receipt-checks.js";
 export { isReceipt, isToolResponse } from "./tools/results.js";
 export { SUB_AGENT, subAgentOf } from "./tools/sub-agent.js";
 export { isCapability, MAX_TIMEOUT_MS } from "./tools/tool-checks.js";

@@ -34,8 +34,8 @@ export interface CompletionContract {
   enforcement?: "strict" | "advisory";
 }
 
-export type Attempt = Verdict & { answer: string };
-export type ReviewState = { attempts: number; rejections: number; best: Attempt };
+export type JudgedAnswer = Verdict & { answer: string };
+export type ReviewState = { attempts: number; rejections: number; best: JudgedAnswer };
 
 export interface AnswerReviewOptions<Deps> {
   name: string;

@@ -1,44 +1,57 @@
+import * as z from "zod/mini";
 import { NonokaError } from "../errors/nonoka-error.js";
 import { isObject } from "../json/json.js";
+import { anyFunction, fields, findFault, optional, type Rule, rule } from "../json/rules.js";
 import type { Capability, Execution, RetryPolicy } from "./capability.js";
 
 /** The longest delay that a timer can hold. A longer one would fire at once. */
 export const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
-const EXECUTION_FLAGS: readonly string[] = [
-  "readOnly",
-  "idempotent",
-  "exclusive",
-  "mutatesWorkspace",
-  "pagination",
-] satisfies (keyof Execution)[];
+export const duration = z.number().check(z.positive(), z.lte(MAX_TIMEOUT_MS));
 
-const FIELDS: readonly string[] = [
-  "name",
-  "description",
-  "inputSchema",
-  "parameters",
-  "execution",
-  "invoke",
-  "needsApproval",
-  "recover",
-  "onInDoubt",
-  "retry",
-  "timeoutMs",
-  "external",
-] satisfies (keyof Capability)[];
+const amount = z.optional(z.number().check(z.gte(0), z.lte(MAX_TIMEOUT_MS)));
+const RETRY_FIELDS: Record<keyof RetryPolicy, typeof amount> = {
+  maxRetries: amount,
+  initialDelayMs: amount,
+  maxDelayMs: amount,
+};
+export const retryPolicy = z.strictObject(RETRY_FIELDS);
+export const RETRY_POLICY = `an object with numbers for any of ${Object.keys(RETRY_FIELDS).join(", ")}`;
 
-const RETRY_KEYS: readonly string[] = ["maxRetries", "initialDelayMs", "maxDelayMs"] satisfies (keyof RetryPolicy)[];
+const FLAG = optional(rule(z.boolean(), "needs true or false for each execution flag"));
+const EXECUTION: Record<keyof Execution, Rule> = {
+  readOnly: FLAG,
+  idempotent: FLAG,
+  exclusive: FLAG,
+  mutatesWorkspace: FLAG,
+  pagination: FLAG,
+};
 
-export const RETRY_POLICY = `an object with numbers for any of ${RETRY_KEYS.join(", ")}`;
+const FIELDS: Record<keyof Capability, Rule> = {
+  name: rule(z.string().check(z.regex(/^[\w-]{1,64}$/)), `needs a name of 1 to 64 letters, digits, "_" or "-"`),
+  description: rule(z.string(), "needs a description, so that the model knows when to call it"),
+  inputSchema: rule(z.object({ type: z.optional(z.literal("object")) }), "must take an object as its parameters"),
+  parameters: optional(rule(z.unknown(), "")),
+  external: optional(rule(z.boolean(), "needs true or false as its external")),
+  invoke: rule(anyFunction, `needs a "run" function`),
+  execution: fields(EXECUTION, {
+    notAnObject: "needs an object as its execution",
+    unknownKey: (flag, known) => `has an unknown execution flag "${flag}". Flags: ${known}`,
+  }),
+  needsApproval: optional(
+    rule(z.union([z.boolean(), anyFunction]), "needs true, false or a function as its needsApproval"),
+  ),
+  recover: optional(rule(anyFunction, "needs a function as its recover")),
+  onInDoubt: optional(rule(z.enum(["pause", "report"]), `needs "pause" or "report" as its onInDoubt`)),
+  retry: optional(rule(retryPolicy, `needs ${RETRY_POLICY} as its retry`)),
+  timeoutMs: optional(rule(duration, `needs a timeoutMs between 1 and ${MAX_TIMEOUT_MS}`)),
+};
 
-export function isRetryPolicy(value: unknown): boolean {
-  const isAmount = (amount: unknown): boolean =>
-    amount === undefined || (typeof amount === "number" && amount >= 0 && amount <= MAX_TIMEOUT_MS);
-  return (
-    isObject(value) && Object.entries(value).every(([key, amount]) => RETRY_KEYS.includes(key) && isAmount(amount))
-  );
-}
+const TOOL = fields(FIELDS, {
+  notAnObject: "must be an object",
+  unknownKey: (key) =>
+    `has an unknown option "${key}". Options: parameters, execution, run, needsApproval, recover, onInDoubt, retry, timeoutMs`,
+});
 
 export function isCapability(value: unknown): value is Capability {
   return isObject(value) && typeof value.name === "string" && typeof value.invoke === "function";
@@ -46,38 +59,12 @@ export function isCapability(value: unknown): value is Capability {
 
 /** Tool files often run without a type check, where a misspelt `needsApproval` would silently open a gate. */
 export function checkTool(tool: Capability<never>): void {
-  const fault = findFault(tool);
+  const fault = findFault(TOOL, tool) ?? findContradiction(tool);
   if (fault) throw new NonokaError("invalid_tool", `Tool "${tool.name}" ${fault}.`);
 }
 
-function findFault(tool: Capability<never>): string | undefined {
-  const { name, description, execution, inputSchema, timeoutMs } = tool;
-  if (typeof name !== "string" || !/^[\w-]{1,64}$/.test(name))
-    return `needs a name of 1 to 64 letters, digits, "_" or "-"`;
-  if (typeof description !== "string") return "needs a description, so that the model knows when to call it";
-  const field = Object.keys(tool).find((key) => !FIELDS.includes(key));
-  if (field)
-    return `has an unknown option "${field}". Options: parameters, execution, run, needsApproval, recover, onInDoubt, retry, timeoutMs`;
-  if (typeof tool.invoke !== "function") return `needs a "run" function`;
-  if (/GeneratorFunction/.test(tool.invoke.constructor.name))
+function findContradiction({ invoke, execution }: Capability<never>): string | undefined {
+  if (/GeneratorFunction/.test(invoke.constructor.name))
     return "cannot be a generator. Report with ctx.progress(), and return the result";
-  if (tool.retry !== undefined && !isRetryPolicy(tool.retry)) return `needs ${RETRY_POLICY} as its retry`;
-  const flag = Object.keys(execution).find((key) => !EXECUTION_FLAGS.includes(key));
-  if (flag) return `has an unknown execution flag "${flag}". Flags: ${EXECUTION_FLAGS.join(", ")}`;
-  if (!Object.values(execution).every((value) => isOneOf(value, "boolean")))
-    return "needs true or false for each execution flag";
-  if (!isOneOf(tool.needsApproval, "boolean", "function"))
-    return "needs true, false or a function as its needsApproval";
-  if (!isOneOf(tool.recover, "function")) return "needs a function as its recover";
-  if (![undefined, "pause", "report"].includes(tool.onInDoubt)) return `needs "pause" or "report" as its onInDoubt`;
-  if (execution.readOnly && execution.mutatesWorkspace) return "cannot be both readOnly and mutatesWorkspace";
-  if (inputSchema.type !== undefined && inputSchema.type !== "object") return "must take an object as its parameters";
-  if (timeoutMs !== undefined && !(timeoutMs > 0 && timeoutMs <= MAX_TIMEOUT_MS)) {
-    return `needs a timeoutMs between 1 and ${MAX_TIMEOUT_MS}`;
-  }
-  return undefined;
-}
-
-function isOneOf(value: unknown, ...types: string[]): boolean {
-  return value === undefined || types.includes(typeof value);
+  return execution.readOnly && execution.mutatesWorkspace ? "cannot be both readOnly and mutatesWorkspace" : undefined;
 }

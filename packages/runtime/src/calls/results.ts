@@ -1,5 +1,5 @@
 import type { CallResult, Receipt, ToolOutput, ToolResponse } from "@nonoka/core";
-import { isObject, isReceipt, isToolResponse, messageOf, shortenResult } from "@nonoka/core/internal";
+import { findReceiptFault, isReceipt, isToolResponse, messageOf, shortenResult } from "@nonoka/core/internal";
 import { encodeOutput } from "./encoding.js";
 
 /** The most of one result that the journal keeps, text and media together. */
@@ -24,29 +24,6 @@ export function toCallResult(callId: string, given: unknown): CallResult {
   }
   if (notes.length > 0) result.notes = notes;
   return result;
-}
-
-export function findReceiptFault(receipt: Receipt): string | undefined {
-  const { kind: _, result: __, exitCode, truncated, failed, workspace, ...unknown } = receipt;
-  const [key] = Object.keys(unknown);
-  if (key) return `"${key}" is not a field. Fields: result, exitCode, truncated, failed, workspace`;
-  if (exitCode !== undefined && !Number.isInteger(exitCode)) return "exitCode must be a whole number";
-  if ([truncated, failed].some((flag) => flag !== undefined && typeof flag !== "boolean"))
-    return "truncated and failed must be true or false";
-  if (workspace === undefined) return undefined;
-  if (!isObject(workspace)) return "workspace must be an object";
-
-  const { root, beforeDigest, afterDigest, created = [], modified = [], deleted = [], ...other } = workspace;
-  const isText = (value: unknown): boolean => typeof value === "string" && value !== "";
-  const [extra] = Object.keys(other);
-  if (extra)
-    return `workspace has no field "${extra}". Fields: root, beforeDigest, afterDigest, created, modified, deleted`;
-  if (![root, beforeDigest, afterDigest].every(isText))
-    return "workspace needs a root, a beforeDigest and an afterDigest, as text";
-  if (![created, modified, deleted].every((paths) => Array.isArray(paths) && paths.every(isText))) {
-    return "workspace.created, modified and deleted must be lists of paths";
-  }
-  return undefined;
 }
 
 function applyReceipt(receipt: Receipt, result: CallResult, notes: string[]): unknown {

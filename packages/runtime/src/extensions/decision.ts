@@ -1,33 +1,24 @@
-import { type LoopDecision, NonokaError } from "@nonoka/core";
-import { isObject, own, type RecordedDecision } from "@nonoka/core/internal";
-
-const isText = (value: unknown): boolean => typeof value === "string";
-const isFlag = (value: unknown): boolean => typeof value === "boolean";
-
-const FIELDS: Record<keyof LoopDecision, (value: unknown) => boolean> = {
-  feedback: isText,
-  continueLoop: isFlag,
-  replacementContent: isText,
-  failure: (value) => isText(value) || (isObject(value) && isText(value.reason) && isText(value.message)),
-  disableTools: isFlag,
-  details: () => true,
-  state: () => true,
-};
-
+import { type Json, type LoopDecision, NonokaError } from "@nonoka/core";
+import { findLoopDecisionFault, type RecordedDecision } from "@nonoka/core/internal";
 /** Checks a decision, and passes it through JSON, so that the live run goes on from what a resumed one would read. */
 export function toRecord(extension: string, decision: LoopDecision): RecordedDecision {
-  const recorded: Record<string, unknown> = { extension };
-  for (const [field, value] of Object.entries(isObject(decision) ? decision : { "": decision })) {
-    const fits = own(FIELDS, field);
-    // As in `failure: isBad && "Bad."`
-    if (fits && !fits(value) && !value) continue;
-    if (!fits?.(value)) {
-      const fault = fits
-        ? `has a "${field}" of the wrong type`
-        : `must be an object with any of: ${Object.keys(FIELDS).join(", ")}`;
-      throw new NonokaError("invalid_argument", `The decision of extension "${extension}" ${fault}.`);
-    }
-    recorded[field] = field === "failure" && isText(value) ? { reason: "extension_rejected", message: value } : value;
-  }
+  const fault = findLoopDecisionFault(decision);
+  if (fault) throw new NonokaError("invalid_argument", `The decision of extension "${extension}" ${fault}.`);
+  const { feedback, continueLoop, replacementContent, failure, disableTools, details, state } = decision;
+  const recorded: RecordedDecision = {
+    extension,
+    feedback: ifType("string", feedback),
+    continueLoop: ifType("boolean", continueLoop),
+    replacementContent: ifType("string", replacementContent),
+    failure: typeof failure === "string" ? { reason: "extension_rejected", message: failure } : failure || undefined,
+    disableTools: ifType("boolean", disableTools),
+    details,
+    state: state as Json,
+  };
   return JSON.parse(JSON.stringify(recorded));
+}
+
+/** A field such as `feedback: isShort && "More."` may hold a `false` that means nothing. */
+function ifType<Value>(type: "string" | "boolean", value: Value): Value | undefined {
+  return typeof value === type ? value : undefined;
 }

@@ -4,8 +4,9 @@ import {
   canonicalJson,
   type EffectFacts,
   excerpt,
+  findDecisionFault,
+  findReceiptFault,
   hasBegun,
-  isObject,
   isOpen,
   isReceipt,
   own,
@@ -15,7 +16,7 @@ import {
 } from "@nonoka/core/internal";
 import { decodeOutput } from "../calls/encoding.js";
 import { type Ending, errorResult, knownEffect, pathOf, stageFinish } from "../calls/finish.js";
-import { findReceiptFault, toCallResult } from "../calls/results.js";
+import { toCallResult } from "../calls/results.js";
 import { validateReplacement } from "../calls/validation.js";
 import { digest } from "../journal/digest.js";
 import type { Journal } from "../journal/writer.js";
@@ -39,13 +40,6 @@ const ANSWERS: Record<PendingKind, readonly Decision["type"][]> = {
   in_doubt: ["result", "retry", "reject"],
 };
 
-const FIELDS: Record<Decision["type"], readonly string[]> = {
-  approve: ["args"],
-  reject: ["reason"],
-  result: ["result"],
-  retry: [],
-};
-
 /** Throws at the first bad decision, so that none is applied. Repeats are left out, and `repeatedRun` is theirs. */
 export async function checkDecisions(
   agent: Agent,
@@ -60,7 +54,8 @@ export async function checkDecisions(
   const checked: CheckedDecision[] = [];
   let repeatedRun: number | undefined;
   for (const [pendingId, decision] of Object.entries(decisions)) {
-    assertWellFormed(pendingId, decision);
+    const fault = findDecisionFault(decision);
+    if (fault) throw invalid(pendingId, fault);
     const earlier = own(session.decisions, pendingId);
     const call = waiting.get(pendingId);
     if (earlier && earlier.digest !== digestOf(decision)) {
@@ -88,18 +83,6 @@ export function stageDecisions(journal: Journal, checked: readonly CheckedDecisi
     if (ending) stageFinish(journal, ending, agent);
   }
   return checked.flatMap(({ ending }) => ending?.call ?? []);
-}
-
-function assertWellFormed(pendingId: string, decision: Decision): void {
-  const fields = isObject(decision) ? own(FIELDS, String(decision.type)) : undefined;
-  if (!fields) throw invalid(pendingId, `must be an object whose type is one of: ${Object.keys(FIELDS).join(", ")}`);
-  // With `arguments` for `args`, an edit would be dropped and the original amount approved.
-  const extra = Object.keys(decision).find((key) => key !== "type" && !fields.includes(key));
-  if (extra)
-    throw invalid(
-      pendingId,
-      `has an unknown field "${extra}". "${decision.type}" takes: ${fields.join(", ") || "nothing else"}`,
-    );
 }
 
 async function checkDecision(

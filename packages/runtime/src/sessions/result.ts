@@ -1,4 +1,4 @@
-import type { Agent, Attempt, PendingCall, Termination, Trace, Usage } from "@nonoka/core";
+import type { Agent, JudgedAnswer, PendingCall, Termination, Trace, Usage } from "@nonoka/core";
 import { afterRunHasActed, pendingCallsOf, type Session } from "@nonoka/core/internal";
 import type { AgentScope } from "../extensions/scope.js";
 import { readTrace } from "../observe/read-trace.js";
@@ -26,7 +26,10 @@ export type ReflectiveResult<Data = string> = Common & {
   paradigm: "reflective";
   /** How many answers have been judged. */
   iterations: number;
-} & Ending<{ data: Data }, { /** The answer with the highest score, or else the last. */ best: Attempt | undefined }>;
+} & Ending<
+    { data: Data },
+    { /** The answer with the highest score, or else the last. */ best: JudgedAnswer | undefined }
+  >;
 
 export type PlanResult<Results = Record<string, unknown>> = Common & {
   paradigm: "plan";

@@ -19,20 +19,21 @@ export function findDroppedKeys(
 ): string[] {
   const dropped: string[] = [];
   function walk(schemas: readonly $ZodType[], value: unknown, parsed: unknown, path: string): void {
-    if (typeof value !== "object" || value === null || isOpaque?.(value)) return;
+    // Text counts, since a first stage may parse it.
+    if (typeof value === "object" ? value === null || isOpaque?.(value) : typeof value !== "string") return;
     const candidates: Candidates = { schemas: [], isTransformed: false, stages: [] };
     for (const each of schemas) unwrap(each, candidates);
     // Before the plan runs, what a first stage would make of a ref is not known.
     if (!isOpaque)
       for (const { in: first, out } of candidates.stages) walk([out], outputOf(first, value), undefined, path);
-    if (candidates.schemas.some(({ type }) => TAKES_ANY_KEY.includes(type))) return;
+    if (typeof value === "string" || candidates.schemas.some(({ type }) => TAKES_ANY_KEY.includes(type))) return;
     const kept = !candidates.isTransformed && typeof parsed === "object" && parsed !== null ? parsed : undefined;
     // A value of the wrong type is for the schema to refuse.
     const containers = candidates.schemas.filter(({ type }) => (Array.isArray(value) ? LISTS : MAPS).includes(type));
-    for (const [key, item] of containers.length > 0 ? Object.entries(value) : []) {
+    for (const [key, item] of containers.length > 0 ? Object.entries(value as object) : []) {
       const inner = containers.flatMap((def) => schemaAt(def, key) ?? []);
       if (inner.length === 0 || (kept && !Object.hasOwn(kept, key))) dropped.push(path + key);
-      else if (typeof item === "object") walk(inner, item, kept && Reflect.get(kept, key), `${path}${key}.`);
+      else walk(inner, item, kept && Reflect.get(kept, key), `${path}${key}.`);
     }
   }
   walk([schema], input, output, "");

@@ -39,7 +39,7 @@ export interface CheckpointStore {
   /** Does nothing if the token no longer holds the lease. A session with no records keeps only its inbox and tombstone. */
   release(sessionId: string, token: string): Promise<void>;
 
-  /** The records from position `from` on. There are none past the end, and for an unknown session. */
+  /** The records from position `from` on. There are none past the end or for an unknown session, and they stop at a missing one. */
   read(sessionId: string, from: number, limit: ReadLimit): Promise<JournalPage>;
 
   /** The last snapshot that an append carried. */
@@ -65,8 +65,8 @@ export interface CheckpointStore {
   due(query: DueQuery): Promise<RowPage>;
 
   /**
-   * Removes all that is stored for the session, its inbox included, and leaves the tombstone, if one is given, in place
-   * of any earlier one. Does nothing, and returns false, unless the token holds the lease.
+   * Removes all that is stored for the session, its inbox included, but for its tombstone, which the one that is given
+   * replaces. Does nothing, and returns false, unless the token holds the lease.
    */
   delete(sessionId: string, token: string, tombstone?: Tombstone): Promise<boolean>;
 

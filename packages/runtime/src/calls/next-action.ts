@@ -51,7 +51,7 @@ export function nextAction(call: CallFacts, outcome: Setback["kind"], rules: Ret
   if (outcome === "held") return then("hold");
 
   const isError = outcome === "refused" || outcome === "threw";
-  const isSafeToRetry = effect === "none" || rules.idempotent || outcome === "transient";
+  const isSafeToRetry = effect === "none" || rules.idempotent;
   if (!isError && isSafeToRetry && rules.hasRetriesLeft && recovery !== "done") return then("retry");
   if (effect === "possible" && rules.canRecover && !recovery) return then("recover");
   if (isBlocked) return then("hold");

@@ -1,8 +1,11 @@
-import { OutcomeUnknownError, receipt } from "@nonoka/core";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { externalTool, OutcomeUnknownError, plan, RefusedError, receipt } from "@nonoka/core";
 import { agentTool } from "@nonoka/runtime";
 import { calls } from "@nonoka/testing";
-import { describe, expect, it } from "vitest";
-import { agentWith, decideAll, setUp, spy } from "../../test/kit.js";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { z } from "zod";
+import { agentWith, decideAll, resultsSeen, setUp, spy } from "../../test/kit.js";
 
 /** Session "s", in which a payment has been closed with its outcome unknown. */
 async function lostPayment(later, { edit } = {}) {
@@ -66,6 +69,11 @@ describe("a repeat of what a failed sub-agent had done", () => {
     expect([payment.pending, keys.length]).toMatchObject([[{ tool: "pay", idempotencyKey: keys[0] }], 1]);
   });
 
+  it("is asked about when another task leads to it", async () => {
+    const { runner, agent, keys } = delegating([calls("child", { task: "Please settle the bill." }), calls("pay")]);
+    expect((await runner.runReact(agent, "Go")).pending).toMatchObject([{ tool: "pay", idempotencyKey: keys[0] }]);
+  });
+
   it("is the parent's own choice otherwise, since it has been told", async () => {
     const { runner, agent } = delegating([calls("pay"), "Done."]);
     expect((await runner.runReact(agent, "Go")).status).toBe("completed");
@@ -82,4 +90,118 @@ it("lets an evaluator run a failing command again and again", async () => {
     status: "completed",
     iterations: 3,
   });
+});
+
+describe("a repeat of a call that threw", () => {
+  /** The model asks twice. The first attempt does `first`. */
+  async function askedTwice(first, options, second = ["pay", { order: 7 }]) {
+    const keys = [];
+    const run = (args, ctx) => (keys.push(ctx.idempotencyKey) === 1 ? first(args, ctx) : "paid");
+    const agent = agentWith({ tools: [spy("pay", [], { run, ...options })] });
+    const kit = setUp([calls("pay", { order: 7 }), calls(second), "Done."]);
+    return { ...kit, agent, keys, result: await kit.runner.runReact(agent, "Go", { sessionId: "s" }) };
+  }
+  const throwing = (error) => () => Promise.reject(error);
+  const reset = throwing(new Error("Connection reset."));
+
+  it("pauses, and names the ways out", async () => {
+    const { result, keys } = await askedTwice(reset);
+    expect([result.pending, keys.length]).toMatchObject([[{ kind: "in_doubt", idempotencyKey: keys[0] }], 1]);
+    expect(result.pending[0].reason).toMatch(/made before.*recover.*idempotent.*RefusedError.*"report"/s);
+  });
+
+  it("goes to a server that dropped the connection under the same key, if the tool is idempotent", async () => {
+    const received = [];
+    const bank = createServer((request, response) =>
+      received.push(request.headers.key) === 1 ? request.socket.destroy() : response.end("paid"),
+    ).listen(0, "127.0.0.1");
+    onTestFinished(() => void bank.close());
+    await once(bank, "listening");
+    const run = (_, { idempotencyKey: key }) =>
+      fetch(`http://127.0.0.1:${bank.address().port}`, { method: "POST", headers: { key } }).then((reply) =>
+        reply.text(),
+      );
+
+    const { result } = await askedTwice(undefined, { run, execution: { idempotent: true } });
+
+    expect([result.status, received]).toEqual(["completed", [received[0], received[0]]]);
+  });
+
+  it.each([
+    ["says that nothing happened", throwing(new RefusedError("No such order.")), {}],
+    ["returns its failure", () => receipt({ failed: true, result: "Declined." }), {}],
+    ["has a recover that found nothing", reset, { recover: () => ({ outcome: "not_done" }) }],
+    ["leaves doubt to the model", reset, { onInDoubt: "report" }],
+  ])("is a new call if the tool %s", async (_, first, options) => {
+    const { result, keys } = await askedTwice(first, options);
+    expect([result.status, new Set(keys).size]).toEqual(["completed", 2]);
+  });
+
+  it("is no repeat with other arguments, but is one with a default spelt out", async () => {
+    const parameters = z.object({ order: z.number(), currency: z.string().default("USD") });
+    const other = await askedTwice(reset, { parameters }, ["pay", { order: 8 }]);
+    const same = await askedTwice(reset, { parameters }, ["pay", { currency: "USD", order: 7 }]);
+    expect([other.result.status, same.result.status]).toEqual(["completed", "paused"]);
+  });
+
+  it("is settled by a recover that the tool has gained since", async () => {
+    const { runner, keys, model } = await askedTwice(reset);
+    const recover = (_, { idempotencyKey }) => ({ outcome: "done", result: `found ${idempotencyKey}` });
+
+    await runner.resume(agentWith({ tools: [spy("pay", [], { recover })] }), "s");
+
+    expect(resultsSeen(model)[1]).toBe(`found ${keys[0]}`);
+  });
+
+  it("is not run on a promise that the tool has made only since", async () => {
+    const { runner } = setUp([calls("pay"), "Sorry.", calls("pay")]);
+    await runner.runReact(agentWith({ tools: [spy("pay", [], { run: reset })] }), "Go", { sessionId: "s" });
+    const deployed = agentWith({ tools: [spy("pay", [], { execution: { idempotent: true } })] });
+
+    expect((await runner.runReact(deployed, "Again", { sessionId: "s" })).status).toBe("paused");
+  });
+
+  it("is still guarded after a person has left it unknown", async () => {
+    const keys = [];
+    const agent = agentWith({ tools: [spy("pay", [], { run: (_, ctx) => keys.push(ctx.idempotencyKey) && reset() })] });
+    const { runner } = setUp(() => calls("pay"));
+    const paused = await runner.runReact(agent, "Go", { sessionId: "s" });
+
+    const again = await runner.resume(agent, "s", decideAll(paused, { type: "reject" }));
+
+    expect([again.pending, keys.length]).toMatchObject([[{ idempotencyKey: keys[0] }], 1]);
+  });
+
+  it("is found though middleware had turned the error into a result", async () => {
+    const log = [];
+    const middleware = { tool: (_, next) => next().catch(() => "Please try again.") };
+    const { runner } = setUp([calls("pay"), calls("pay")], { middleware });
+    const { status } = await runner.runReact(agentWith({ tools: [spy("pay", log, { run: reset })] }), "Go");
+    expect([status, log.length]).toEqual(["paused", 1]);
+  });
+
+  it("is found however many calls have failed since", async () => {
+    const pay = spy("pay", [], { run: ({ n }) => Promise.reject(new Error(`Lost ${n}.`)) });
+    const agent = agentWith({ tools: [pay] });
+    const many = Array.from({ length: 1200 }).reduce(
+      (steps, _, n) => steps.step(`s${n}`, pay, { n }, { onError: "skip" }),
+      plan("p"),
+    );
+    const { runner } = setUp([calls("pay", { n: 0 })]);
+    await runner.runPlan(agent, many.build(), { sessionId: "s" });
+
+    expect((await runner.runReact(agent, "Go", { sessionId: "s" })).pending).toMatchObject([{ kind: "in_doubt" }]);
+  });
+});
+
+it("hands the repeat of an idempotent external call to its host under the earlier key", async () => {
+  const agent = agentWith({
+    tools: [externalTool({ name: "edit", description: "", execution: { idempotent: true } })],
+  });
+  const { runner } = setUp(() => calls("edit"));
+  const [{ idempotencyKey }] = (await runner.runReact(agent, "Go", { sessionId: "s" })).pending;
+
+  const { pending } = await runner.runReact(agent, "Again", { sessionId: "s", supersede: true });
+
+  expect(pending).toMatchObject([{ kind: "external", idempotencyKey }]);
 });

@@ -160,6 +160,27 @@ describe("cancel", () => {
     expect(await runner.cancel("s")).toBe("cancelled");
   });
 
+  it("is consumed, so that the session is not left due", async () => {
+    const { runner, store } = setUp([calls("pay")]);
+    await runner.runReact(agentWith({ tools: [spy("pay", [], { needsApproval: true })] }), "Go", { sessionId: "s" });
+    await runner.cancel("s");
+    expect((await store.due({ limit: 10 })).rows).toEqual([]);
+  });
+
+  it("does not meet a later resume of a run that failed as it arrived", async () => {
+    const store = memoryStore();
+    const cancelThenFail = async () =>
+      (await setUp([], { checkpoint: store }).runner.cancel("s")) && fails("Down.", "quota");
+    const { runner } = setUp([cancelThenFail, "Done."], { checkpoint: store });
+
+    expect((await runner.runReact(agentWith(), "Go", { sessionId: "s" })).status).toBe("failed");
+
+    expect([(await store.due({ limit: 10 })).rows, (await runner.resume(agentWith(), "s")).status]).toEqual([
+      [],
+      "completed",
+    ]);
+  });
+
   it("closes a paused run at once, and spares the next", async () => {
     const log = [];
     const { runner } = setUp([calls("pay"), "Hello."]);

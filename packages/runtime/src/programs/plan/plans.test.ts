@@ -1,5 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { defineAgent, OutcomeUnknownError, plan, receipt, ref, SafetyError, TransientError } from "@nonoka/core";
+import {
+  defineAgent,
+  externalTool,
+  OutcomeUnknownError,
+  plan,
+  receipt,
+  ref,
+  SafetyError,
+  TransientError,
+} from "@nonoka/core";
 import { parsePlan } from "@nonoka/runtime";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
@@ -207,6 +216,69 @@ describe("a plan", () => {
       ],
     ]);
     expect((await resume(decideAll(half))).data.c).toEqual({ b: "ok" });
+  });
+
+  it("lists every step that waits, and lets each hold back only its dependants", async () => {
+    const { runner, echo, log } = world();
+    const ask = externalTool({ name: "ask", description: "" });
+    const agent = defineAgent({ name: "planner", tools: [ask, echo], maxConcurrency: 2 });
+    const steps = Array.from({ length: 30 }, (_, n) => [
+      { id: `ask${n}`, tool: "ask" },
+      { id: `then${n}`, tool: "echo", args: { n }, dependsOn: [`ask${n}`] },
+    ]);
+    const { pending, sessionId } = await runner.runPlan(
+      agent,
+      parsePlan({ objective: "", steps: steps.flat() }, agent.tools),
+    );
+
+    const after = await runner.resumeExternalTools(agent, sessionId, { [pending[17].id]: "yes" });
+
+    expect([pending.length, after.pending.length, log]).toEqual([30, 29, [["echo", { n: 17 }]]]);
+  });
+
+  it("keeps the methods of a tool that is a class", async () => {
+    class Wire {
+      name = "wire";
+      description = "";
+      inputSchema = { type: "object" };
+      execution = {};
+      #limit = 5;
+      invoke() {
+        throw new OutcomeUnknownError("Lost.");
+      }
+      needsApproval({ cents }) {
+        return cents > this.#limit;
+      }
+      recover() {
+        return { outcome: "done", result: this.#limit };
+      }
+    }
+    const wire = new Wire();
+    const agent = defineAgent({ name: "planner", tools: [wire] });
+    const { runner } = world();
+    const steps = plan("p").step("small", wire, { cents: 1 }).step("large", wire, { cents: 9 }, { timeoutMs: 1000 });
+
+    const paused = await runner.runPlan(agent, steps.build());
+
+    expect(paused.pending).toEqual([expect.objectContaining({ kind: "approval", step: "large" })]);
+    expect((await runner.resume(agent, paused.sessionId, decideAll(paused))).data).toEqual({ small: 5, large: 5 });
+  });
+
+  it("keeps its metadata", async () => {
+    const { runner, agent, echo } = world();
+    const { sessionId } = await runner.runPlan(agent, plan("p").step("a", echo, {}).build(), {
+      metadata: { ticket: 7 },
+    });
+    expect((await runner.getSession(sessionId)).metadata).toEqual({ ticket: 7 });
+  });
+
+  it("tries a step again with no pause if its failure was a known outcome", async () => {
+    const codes = [1, 0];
+    const { run, resume, test } = world({ test: { run: () => receipt({ exitCode: codes.shift() }) } });
+    expect([(await run(plan("p").step("a", test, {}))).status, (await resume()).status]).toEqual([
+      "failed",
+      "completed",
+    ]);
   });
 
   it("is refused before any step runs if it names a tool that the agent lacks", async () => {

@@ -2,7 +2,15 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CheckpointStore } from "@nonoka/core";
 import { emptyUsage } from "@nonoka/core/internal";
-import type { JournalWrite, LeaseClaim, SessionSummary } from "@nonoka/core/store";
+import type {
+  Acquisition,
+  JournalWrite,
+  LeaseClaim,
+  ReadLimit,
+  RowPage,
+  SessionRow,
+  SessionSummary,
+} from "@nonoka/core/store";
 
 import type { ConformanceCase } from "./case.js";
 
@@ -11,6 +19,11 @@ export type StoreChecks = Record<string, (store: CheckpointStore) => Promise<voi
 
 /** A lease that outlasts any check. */
 export const LONG_MS = 600_000;
+
+export const ALL: ReadLimit = { count: Number.MAX_SAFE_INTEGER, bytes: Number.MAX_SAFE_INTEGER };
+export const OK = { status: "ok", unread: 0 };
+export const FENCED = { status: "fenced" };
+export const BAD_CURSORS = ["not a cursor", "e30", "W10", "'; --"];
 
 /** Names that a careless store would confuse with each other, or read as syntax. */
 export const ODD_NAMES = [
@@ -21,6 +34,10 @@ export const ODD_NAMES = [
 
 export function claim(token: string, extra: Partial<LeaseClaim> = {}): LeaseClaim {
   return { token, holder: `holder of ${token}`, ttlMs: LONG_MS, ...extra };
+}
+
+export function acquired(length: number, unread = 0): Acquisition {
+  return { status: "acquired", length, unread };
 }
 
 export function summary(extra: Partial<SessionSummary> = {}): SessionSummary {
@@ -34,20 +51,58 @@ export function write(token: string, seq: number, records: string[], extra: Part
 
 /** Leaves the session with the one record "first", written by the token "a". */
 export async function start(store: CheckpointStore, id: string, extra: Partial<JournalWrite> = {}): Promise<void> {
-  same(await store.acquire(id, claim("a", { ttlMs: extra.ttlMs ?? LONG_MS })), { status: "acquired", length: 0 });
-  same(await store.append(id, write("a", 0, ["first"], extra)), { status: "ok" });
+  same(await store.acquire(id, claim("a", { ttlMs: extra.ttlMs ?? LONG_MS })), acquired(0));
+  same(await store.append(id, write("a", 0, ["first"], extra)), OK);
 }
 
-export function journal(store: CheckpointStore, id: string): Promise<string[]> {
-  return store.read(id, 0, 10_000);
+export async function journal(store: CheckpointStore, id: string): Promise<string[]> {
+  return (await store.read(id, 0, ALL)).records;
 }
 
-/** Waits until the store's own clock has ended the lease. */
-export async function expiry(store: CheckpointStore, id: string): Promise<void> {
-  for (let tries = 0; (await store.describe(id))?.lease; tries++) {
-    assert.ok(tries < 1000, "The lease never expired.");
+/** Posts entries whose text is their id, and gives the position of the last. */
+export async function post(store: CheckpointStore, sessionId: string, ...entryIds: string[]): Promise<number> {
+  for (const id of entryIds) assert.equal(await store.post(sessionId, { id, text: id }), "added");
+  const last = (await store.readInbox(sessionId, ALL)).at(-1);
+  assert.ok(last, "The inbox is empty after a post.");
+  return last.position;
+}
+
+export async function unreadIds(store: CheckpointStore, sessionId: string): Promise<string[]> {
+  return ids(await store.readInbox(sessionId, ALL));
+}
+
+export function ids(items: { id: string }[]): string[] {
+  return items.map(({ id }) => id);
+}
+
+/** The rows of every page, from the query's cursor on. */
+export async function allPages<Query extends { limit: number; cursor?: string | undefined }>(
+  query: Query,
+  fetchPage: (query: Query) => Promise<RowPage>,
+): Promise<SessionRow[]> {
+  const all: SessionRow[] = [];
+  let { cursor } = query;
+  for (let pages = 0; pages < 100; pages++) {
+    const page = await fetchPage({ ...query, cursor });
+    all.push(...page.rows);
+    assert.ok(page.rows.length <= query.limit, "A page is longer than the limit.");
+    if (page.cursor === undefined) return all;
+    assert.equal(page.rows.length, query.limit, "A page before the last is not full.");
+    cursor = page.cursor;
+  }
+  assert.fail("The pages never end.");
+}
+
+/** Waits for something that the store's own clock brings about. */
+export async function eventually(isSo: () => Promise<boolean>, otherwise: string): Promise<void> {
+  for (let tries = 0; !(await isSo()); tries++) {
+    assert.ok(tries < 1000, otherwise);
     await sleep(5);
   }
+}
+
+export function expiry(store: CheckpointStore, id: string): Promise<void> {
+  return eventually(async () => !(await store.describe(id))?.lease, "The lease never expired.");
 }
 
 /** Deep equality, where a property that is undefined equals one that is absent. */

@@ -1,5 +1,19 @@
 import assert from "node:assert/strict";
-import { claim, journal, ODD_NAMES, type StoreChecks, same, start, summary, write } from "./store-fixtures.js";
+import { withinLimit } from "@nonoka/core/store";
+import {
+  ALL,
+  acquired,
+  claim,
+  FENCED,
+  journal,
+  ODD_NAMES,
+  OK,
+  type StoreChecks,
+  same,
+  start,
+  summary,
+  write,
+} from "./store-fixtures.js";
 
 export const journalChecks: StoreChecks = {
   async "reads records back in order, from any position"(store) {
@@ -8,26 +22,71 @@ export const journalChecks: StoreChecks = {
     await store.append("s", write("a", 1, ["b", "c"], { sync: true }));
     await store.append("s", write("a", 3, ["d"]));
     same(await journal(store, "s"), ["first", "b", "c", "d"]);
-    same(await store.read("s", 1, 2), ["b", "c"]);
-    same(await store.read("s", 3, Number.MAX_SAFE_INTEGER), ["d"]);
-    same(await store.read("s", 0, 0), []);
-    same(await store.read("s", 4, 5), []);
-    same(await store.read("s", 99, 5), []);
-    same(await journal(store, "unknown"), []);
+    same(await store.read("s", 1, { ...ALL, count: 2 }), { records: ["b", "c"], length: 4 });
+    same(await store.read("s", 3, ALL), { records: ["d"], length: 4 });
+    for (const from of [4, 99, 2 ** 32]) same(await store.read("s", from, ALL), { records: [], length: 4 });
+    same(await store.read("unknown", 0, ALL), { records: [], length: 0 });
+  },
+
+  async "stops a read before the record that would pass its limit in UTF-8 bytes"(store) {
+    // 2, 6, 4, 20 and 1 bytes.
+    const records = ["ab", "汉字", "🙂", "x".repeat(20), "z"];
+    await start(store, "s", { records });
+    for (const [bytes, count] of [
+      [7, 1],
+      [8, 2],
+      [11, 2],
+      [12, 3],
+      [31, 3],
+      [32, 4],
+      [33, 5],
+    ] as const) {
+      same(await store.read("s", 0, { count: 9, bytes }), { records: records.slice(0, count), length: 5 });
+    }
+    same((await store.read("s", 1, { count: 9, bytes: 10 })).records, ["汉字", "🙂"]);
+    same((await store.read("s", 0, { count: 2, bytes: 33 })).records, ["ab", "汉字"]);
+  },
+
+  async "reads the first record however large it is"(store) {
+    await start(store, "s", { records: ["汉".repeat(1000), "b", "c".repeat(1000)] });
+    same((await store.read("s", 0, { count: 9, bytes: 1 })).records, ["汉".repeat(1000)]);
+    same((await store.read("s", 2, { count: 9, bytes: 1 })).records, ["c".repeat(1000)]);
+  },
+
+  async "fills each page of a long journal whose records differ in size"(store) {
+    const records = Array.from({ length: 700 }, (_, i) => `${i}`.padEnd(i % 97 ? 10 : 2500, "é"));
+    await start(store, "s", { records });
+    const limit = { count: 150, bytes: 6000 };
+    for (let from = 0; from < records.length; ) {
+      const expected = withinLimit(records.slice(from), limit, Buffer.byteLength);
+      same(await store.read("s", from, limit), { records: expected, length: 700 });
+      from += expected.length;
+    }
+  },
+
+  async "gives the true length everywhere, whether or not the last append was synced"(store) {
+    await start(store, "s");
+    for (const [i, sync] of [true, false, false, true].entries()) {
+      await store.append("s", write("a", 1 + i * 2, ["x", "y"], { sync }));
+      const length = 3 + i * 2;
+      assert.equal((await store.read("s", 0, { count: 1, bytes: 1 })).length, length);
+      assert.equal((await store.describe("s"))?.length, length);
+      same(await store.acquire("s", claim("a")), acquired(length));
+    }
   },
 
   async "keeps the text of records exactly"(store) {
     const records = [...ODD_NAMES, "", '{ "b": 1.0, "a": [] }', "汉🙂".repeat(300_000)];
     await start(store, "s");
     await store.append("s", write("a", 1, records));
-    assert.ok((await store.read("s", 1, 100)).join("|") === records.join("|"), "A record came back changed.");
+    assert.ok((await store.read("s", 1, ALL)).records.join("|") === records.join("|"), "A record came back changed.");
   },
 
   async "takes 10,000 records in one append"(store) {
     const records = Array.from({ length: 10_000 }, (_, i) => `record ${i}`);
     await start(store, "s");
-    same(await store.append("s", write("a", 1, records)), { status: "ok" });
-    same(await store.read("s", 1, 10_000), records);
+    same(await store.append("s", write("a", 1, records)), OK);
+    same(await store.read("s", 1, ALL), { records, length: 10_001 });
   },
 
   async "fences an append at the wrong position, and keeps nothing of it"(store) {
@@ -36,8 +95,8 @@ export const journalChecks: StoreChecks = {
     await store.append("s", write("a", 2, ["c"]));
     const before = await store.describe("s");
     const extra = { summary: summary({ status: "failed" }), snapshot: "wrong", release: true };
-    for (const seq of [0, 4]) same(await store.append("s", write("a", seq, ["x"], extra)), { status: "fenced" });
-    same(await store.append("s", write("a", 2, ["c", "d"], extra)), { status: "fenced" });
+    for (const seq of [0, 4]) same(await store.append("s", write("a", seq, ["x"], extra)), FENCED);
+    same(await store.append("s", write("a", 2, ["c", "d"], extra)), FENCED);
     same(await journal(store, "s"), ["first", "b", "c"]);
     same(await store.describe("s"), before);
     assert.equal(await store.readSnapshot("s"), undefined);
@@ -46,8 +105,8 @@ export const journalChecks: StoreChecks = {
   async "accepts a repeat of the last append, and adds nothing"(store) {
     await store.acquire("s", claim("a"));
     for (const repeated of [write("a", 0, ["first"]), write("a", 1, ["b", "c"])]) {
-      same(await store.append("s", repeated), { status: "ok" });
-      same(await store.append("s", repeated), { status: "ok" });
+      same(await store.append("s", repeated), OK);
+      same(await store.append("s", repeated), OK);
     }
     same(await journal(store, "s"), ["first", "b", "c"]);
     assert.equal((await store.list({ limit: 10 })).rows.length, 1);
@@ -57,10 +116,46 @@ export const journalChecks: StoreChecks = {
     await start(store, "s");
     const last = write("a", 1, ["last"], { release: true });
     await store.append("s", last);
-    same(await store.append("s", last), { status: "ok" });
-    same(await store.acquire("s", claim("b")), { status: "acquired", length: 2 });
-    same(await store.append("s", last), { status: "fenced" });
+    same(await store.append("s", last), OK);
+    same(await store.acquire("s", claim("b")), acquired(2));
+    same(await store.append("s", last), FENCED);
     assert.equal((await store.describe("s"))?.lease?.token, "b");
+  },
+
+  async "takes an append with no records, and its repeat"(store) {
+    await start(store, "s");
+    const paused = summary({ status: "paused" });
+    const empty = write("a", 1, [], { summary: paused, snapshot: "kept" });
+    same(await store.append("s", empty), OK);
+    same(await store.append("s", empty), OK);
+    same(await store.describe("s"), { ...paused, id: "s", length: 1, lease: { token: "a", holder: "holder of a" } });
+    assert.equal(await store.readSnapshot("s"), "kept");
+    same(await store.append("s", write("a", 1, ["second"])), OK);
+    same(await journal(store, "s"), ["first", "second"]);
+  },
+
+  async "releases with an append that has no records, and accepts its repeat"(store) {
+    await start(store, "s");
+    const last = write("a", 1, [], { release: true });
+    same(await store.append("s", last), OK);
+    same(await store.append("s", last), OK);
+    assert.equal((await store.describe("s"))?.lease, undefined);
+    same(await store.append("s", write("a", 1, ["late"])), FENCED);
+    same(await store.acquire("s", claim("b")), acquired(1));
+    same(await store.append("s", last), FENCED);
+  },
+
+  async "fences an append with no records like any other"(store) {
+    const extra = { summary: summary({ status: "failed" }) };
+    await start(store, "s", { records: ["x", "y"] });
+    for (const seq of [1, 3]) same(await store.append("s", write("a", seq, [], extra)), FENCED);
+    same(await store.append("s", write("b", 2, [], extra)), FENCED);
+    await store.release("s", "a");
+    same(await store.append("s", write("a", 2, [], extra)), FENCED);
+    assert.equal((await store.describe("s"))?.status, "running");
+
+    await start(store, "ended", { release: true });
+    same(await store.append("ended", write("a", 1, [], extra)), FENCED);
   },
 
   async "accepts only one of two racing writers"(store) {
@@ -84,7 +179,7 @@ export const journalChecks: StoreChecks = {
     await Promise.all(ids.map((id) => start(store, id)));
     await Promise.all(
       ids.map(async (id, i) => {
-        same(await store.append(id, write(i % 2 ? "a" : "stale", 1, [id])), { status: i % 2 ? "ok" : "fenced" });
+        same(await store.append(id, write(i % 2 ? "a" : "stale", 1, [id])), i % 2 ? OK : FENCED);
         same(await journal(store, id), i % 2 ? ["first", id] : ["first"]);
       }),
     );
@@ -110,42 +205,9 @@ export const journalChecks: StoreChecks = {
     assert.equal(await store.readSnapshot("s"), "new");
   },
 
-  async "deletes only for the holder of the lease"(store) {
-    await start(store, "s");
-    assert.equal(await store.delete("s", "b"), false);
-    await store.release("s", "a");
-    assert.equal(await store.delete("s", "a"), false);
-    same(await journal(store, "s"), ["first"]);
-  },
-
-  async "deletes all of a session, so that its id starts afresh"(store) {
-    await start(store, "neighbour");
-    await start(store, "s", { records: ["x", "y"], snapshot: "old", summary: summary({ agent: "old", owner: "ann" }) });
-    await store.requestCancel("s", 1);
-    assert.equal(await store.delete("s", "a"), true);
-    assert.equal(await store.describe("s"), undefined);
-    same(await journal(store, "s"), []);
-    same(await store.append("s", write("a", 2, ["late"])), { status: "fenced" });
-
-    const reborn = summary({ createdAt: 5 });
-    same(await store.acquire("s", claim("b")), { status: "acquired", length: 0 });
-    same(await store.append("s", write("b", 0, ["new"], { summary: reborn })), { status: "ok" });
-    same(await journal(store, "s"), ["new"]);
-    assert.equal(await store.readSnapshot("s"), undefined);
-    same(await journal(store, "neighbour"), ["first"]);
-    for (const filter of [{ agent: "old" }, { owner: "ann" }]) {
-      same(await store.list({ ...filter, limit: 10 }), { rows: [] });
-    }
-    const { rows } = await store.list({ limit: 10 });
-    same(
-      rows.map(({ id }) => id),
-      ["neighbour", "s"],
-    );
-  },
-
   async "finishes a write under way before it closes, and closes twice"(store) {
     await store.acquire("s", claim("a"));
     const [receipt] = await Promise.all([store.append("s", write("a", 0, ["first"])), store.close(), store.close()]);
-    same(receipt, { status: "ok" });
+    same(receipt, OK);
   },
 };

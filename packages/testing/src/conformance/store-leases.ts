@@ -1,13 +1,22 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { claim, expiry, journal, LONG_MS, type StoreChecks, same, start, write } from "./store-fixtures.js";
-
-const FENCED = { status: "fenced" };
-const OK = { status: "ok" };
+import {
+  acquired,
+  claim,
+  expiry,
+  FENCED,
+  journal,
+  LONG_MS,
+  OK,
+  type StoreChecks,
+  same,
+  start,
+  write,
+} from "./store-fixtures.js";
 
 export const leaseChecks: StoreChecks = {
   async "tells a second claimant who holds the lease"(store) {
-    same(await store.acquire("s", claim("a")), { status: "acquired", length: 0 });
+    same(await store.acquire("s", claim("a")), acquired(0));
     same(await store.acquire("s", claim("b")), { status: "busy", lease: { token: "a", holder: "holder of a" } });
     same(await store.append("s", write("b", 0, ["intruder"])), FENCED);
     same(await store.append("s", write("a", 0, ["first"])), OK);
@@ -23,7 +32,7 @@ export const leaseChecks: StoreChecks = {
 
   async "lets the holder acquire again"(store) {
     await start(store, "s");
-    same(await store.acquire("s", claim("a")), { status: "acquired", length: 1 });
+    same(await store.acquire("s", claim("a")), acquired(1));
     same(await store.append("s", write("a", 1, ["second"])), OK);
   },
 
@@ -38,7 +47,7 @@ export const leaseChecks: StoreChecks = {
   async "hands an expired lease on, and fences its old holder"(store) {
     await start(store, "s", { ttlMs: 1 });
     await expiry(store, "s");
-    same(await store.acquire("s", claim("b")), { status: "acquired", length: 1 });
+    same(await store.acquire("s", claim("b")), acquired(1));
 
     same(await store.append("s", write("a", 1, ["late"])), FENCED);
     same(await store.renew("s", "a", LONG_MS), FENCED);
@@ -77,7 +86,7 @@ export const leaseChecks: StoreChecks = {
     assert.equal((await store.describe("s"))?.lease, undefined);
     same(await store.renew("s", "a", LONG_MS), FENCED);
     same(await store.append("s", write("a", 1, ["late"])), FENCED);
-    same(await store.acquire("s", claim("b")), { status: "acquired", length: 1 });
+    same(await store.acquire("s", claim("b")), acquired(1));
   },
 
   async "ends the lease with an append that releases it"(store) {
@@ -85,7 +94,7 @@ export const leaseChecks: StoreChecks = {
     same(await store.append("s", write("a", 1, ["last"], { release: true })), OK);
     same(await store.renew("s", "a", LONG_MS), FENCED);
     same(await store.append("s", write("a", 2, ["late"])), FENCED);
-    same(await store.acquire("s", claim("b")), { status: "acquired", length: 2 });
+    same(await store.acquire("s", claim("b")), acquired(2));
   },
 
   async "fences every write to a session that was never acquired"(store) {
@@ -93,32 +102,14 @@ export const leaseChecks: StoreChecks = {
     same(await store.renew("s", "a", LONG_MS), FENCED);
     assert.equal(await store.delete("s", "a"), false);
     await store.release("s", "a");
-    same(await store.acquire("s", claim("b")), { status: "acquired", length: 0 });
+    same(await store.acquire("s", claim("b")), acquired(0));
   },
 
   async "leaves no trace of a session released with no records"(store) {
     await store.acquire("s", claim("a"));
-    await store.requestCancel("s", 1);
     await store.release("s", "a");
     assert.equal(await store.describe("s"), undefined);
     same(await store.list({ limit: 10 }), { rows: [] });
-    same(await store.acquire("s", claim("b")), { status: "acquired", length: 0 });
-  },
-
-  async "reports the highest cancelled run to appends, renewals and later holders"(store) {
-    await start(store, "s");
-    await start(store, "other");
-    for (const run of [2, 10, 9]) await store.requestCancel("s", run);
-    same(await store.append("s", write("a", 1, ["second"])), { ...OK, cancelledRun: 10 });
-    same(await store.renew("s", "a", LONG_MS), { ...OK, cancelledRun: 10 });
-    same(await store.renew("other", "a", LONG_MS), OK);
-    await store.release("s", "a");
-    await store.requestCancel("s", 11);
-    same(await store.acquire("s", claim("b")), { status: "acquired", length: 2, cancelledRun: 11 });
-  },
-
-  async "ignores a cancel for an unknown session"(store) {
-    await store.requestCancel("s", 1);
-    same(await store.acquire("s", claim("a")), { status: "acquired", length: 0 });
+    same(await store.acquire("s", claim("b")), acquired(0));
   },
 };

@@ -2,7 +2,19 @@ import assert from "node:assert/strict";
 import type { CheckpointStore } from "@nonoka/core";
 import { emptyUsage } from "@nonoka/core/internal";
 import type { SessionQuery, SessionRow } from "@nonoka/core/store";
-import { claim, expiry, ODD_NAMES, type StoreChecks, same, start, summary, write } from "./store-fixtures.js";
+import {
+  allPages,
+  BAD_CURSORS,
+  claim,
+  expiry,
+  ids,
+  ODD_NAMES,
+  type StoreChecks,
+  same,
+  start,
+  summary,
+  write,
+} from "./store-fixtures.js";
 
 const STATUSES = ["running", "paused", "completed", "failed", "cancelled"] as const;
 
@@ -15,6 +27,9 @@ export const listingChecks: StoreChecks = {
     const usage = { ...emptyUsage(), inputTokens: 2 ** 50 + 1, costUsd: 0.1 + 0.2 };
     const full = summary({
       owner: "ann",
+      tenant: "acme",
+      forkedFrom: "parent",
+      wakeAt: 4_000_000_000_000,
       status: "failed",
       reason: "max_turns",
       title: '退款 "7"\n',
@@ -36,12 +51,14 @@ export const listingChecks: StoreChecks = {
   },
 
   async "replaces the whole summary, and lists the session under its new status alone"(store) {
-    await start(store, "s", { summary: summary({ owner: "ann", status: "failed", reason: "error" }) });
+    await start(store, "s", {
+      summary: summary({ owner: "ann", tenant: "acme", status: "failed", reason: "error", wakeAt: 7 }),
+    });
     for (const [i, status] of (["running", "running", "paused", "running", "completed"] as const).entries()) {
-      const next = summary({ owner: "ann", status, pending: i });
+      const next = summary({ owner: "ann", tenant: "acme", status, pending: i });
       await store.append("s", write("a", i + 1, ["x"], { summary: next }));
       const row = { ...next, id: "s", length: i + 2, lease: { token: "a", holder: "holder of a" } };
-      for (const query of queries([undefined, "support"], [undefined, "ann"])) {
+      for (const query of queries([undefined, "support"], [undefined, "ann"], [undefined, "acme"])) {
         same(await listAll(store, query), (query.status ?? status) === status ? [row] : []);
       }
     }
@@ -54,33 +71,47 @@ export const listingChecks: StoreChecks = {
   },
 
   async "lists newest first under every combination of filters"(store) {
-    const sessions = Array.from({ length: 60 }, (_, i) => ({
+    const sessions = Array.from({ length: 120 }, (_, i) => ({
       id: `s${i}`,
       // Out of order, and with different numbers of digits.
-      createdAt: ((i * 37) % 60) ** 3,
+      createdAt: ((i * 37) % 120) ** 3,
       status: STATUSES[i % 5] ?? "running",
       agent: i % 2 ? "support" : "deploy",
       owner: [undefined, "ann", "bob"][i % 3],
+      tenant: [undefined, "acme", "acme", "globex"][(i % 7) % 4],
     }));
     for (const { id, ...fields } of sessions) await start(store, id, { summary: summary(fields), release: true });
     sessions.sort((a, b) => b.createdAt - a.createdAt);
 
-    for (const query of queries([undefined, "support", "nobody"], [undefined, "ann", "nobody"])) {
+    for (const query of queries(
+      [undefined, "support", "nobody"],
+      [undefined, "ann", "nobody"],
+      [undefined, "acme", "nobody"],
+    )) {
       const expected = sessions.filter((session) =>
-        (["status", "agent", "owner"] as const).every((key) => query[key] === undefined || query[key] === session[key]),
+        (["status", "agent", "owner", "tenant"] as const).every(
+          (key) => query[key] === undefined || query[key] === session[key],
+        ),
       );
       same(ids(await listAll(store, query)), ids(expected), `Wrong rows for ${JSON.stringify(query)}.`);
     }
   },
 
-  async "matches agents and owners exactly"(store) {
+  async "matches agents, owners and tenants exactly"(store) {
     const names = [...ODD_NAMES, "undefined"];
     await start(store, "ownerless");
-    await start(store, "blank", { summary: summary({ owner: "" }) });
-    for (const name of names) await start(store, name, { summary: summary({ agent: name, owner: name }) });
-    same(ids(await listAll(store, { owner: "", limit: 5 })), ["blank"]);
+    await start(store, "blank", { summary: summary({ owner: "", tenant: "" }) });
+    for (const name of names)
+      await start(store, name, { summary: summary({ agent: name, owner: name, tenant: name }) });
+    for (const filter of [{ owner: "" }, { tenant: "" }])
+      same(ids(await listAll(store, { ...filter, limit: 5 })), ["blank"]);
     for (const name of names) {
-      for (const filter of [{ agent: name }, { owner: name }, { agent: name, owner: name }]) {
+      for (const filter of [
+        { agent: name },
+        { owner: name },
+        { tenant: name },
+        { agent: name, owner: name, tenant: name },
+      ]) {
         same(ids(await listAll(store, { ...filter, limit: 5 })), [name]);
       }
     }
@@ -105,32 +136,22 @@ export const listingChecks: StoreChecks = {
 
   async "refuses a cursor that it did not issue"(store) {
     await start(store, "s");
-    for (const cursor of ["not a cursor", "e30", "W10", "'; --"]) {
+    for (const cursor of BAD_CURSORS) {
       await assert.rejects(async () => store.list({ limit: 10, cursor }), { code: "invalid_argument" });
     }
   },
 };
 
-function queries(agents: (string | undefined)[], owners: (string | undefined)[]): SessionQuery[] {
+type Choices = (string | undefined)[];
+
+function queries(agents: Choices, owners: Choices, tenants: Choices): SessionQuery[] {
   return [undefined, ...STATUSES].flatMap((status) =>
-    agents.flatMap((agent) => owners.map((owner) => ({ status, agent, owner, limit: 7 }))),
+    agents.flatMap((agent) =>
+      owners.flatMap((owner) => tenants.map((tenant) => ({ status, agent, owner, tenant, limit: 7 }))),
+    ),
   );
 }
 
-async function listAll(store: CheckpointStore, query: SessionQuery): Promise<SessionRow[]> {
-  const all: SessionRow[] = [];
-  let { cursor } = query;
-  for (let pages = 0; pages < 100; pages++) {
-    const page = await store.list({ ...query, cursor });
-    all.push(...page.rows);
-    assert.ok(page.rows.length <= query.limit, "A page is longer than the limit.");
-    if (page.cursor === undefined) return all;
-    assert.equal(page.rows.length, query.limit, "A page before the last is not full.");
-    cursor = page.cursor;
-  }
-  assert.fail("The pages never end.");
-}
-
-function ids(rows: { id: string }[]): string[] {
-  return rows.map(({ id }) => id);
+function listAll(store: CheckpointStore, query: SessionQuery): Promise<SessionRow[]> {
+  return allPages(query, (page) => store.list(page));
 }

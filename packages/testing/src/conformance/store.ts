@@ -1,6 +1,10 @@
 import type { CheckpointStore } from "@nonoka/core";
 import type { ConformanceCase } from "./case.js";
+import { deletionChecks } from "./store-deletion.js";
+import { dueChecks } from "./store-due.js";
+import { earlyInboxChecks } from "./store-early-inbox.js";
 import { casesOf } from "./store-fixtures.js";
+import { inboxChecks } from "./store-inbox.js";
 import { journalChecks } from "./store-journal.js";
 import { leaseChecks } from "./store-leases.js";
 import { listingChecks } from "./store-listing.js";
@@ -14,5 +18,16 @@ import { listingChecks } from "./store-listing.js";
  * ```
  */
 export function storeConformance(create: () => CheckpointStore | Promise<CheckpointStore>): ConformanceCase[] {
-  return casesOf({ ...leaseChecks, ...journalChecks, ...listingChecks }, create);
+  return casesOf(
+    {
+      ...leaseChecks,
+      ...journalChecks,
+      ...listingChecks,
+      ...inboxChecks,
+      ...earlyInboxChecks,
+      ...dueChecks,
+      ...deletionChecks,
+    },
+    create,
+  );
 }

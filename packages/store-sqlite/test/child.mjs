@@ -9,7 +9,15 @@ const summary = { agent: "test", createdAt: 1, status: "running" };
 
 const acquire = (id, token = name) => store.acquire(id, { token, holder: name, ttlMs: 600_000 });
 const append = (id, seq, records, extra) =>
-  store.append(id, { token: name, ttlMs: 600_000, seq, records, sync: false, summary, ...extra });
+  store.append(id, {
+    token: name,
+    ttlMs: 600_000,
+    seq,
+    records,
+    sync: false,
+    summary: seq === 0 ? summary : undefined,
+    ...extra,
+  });
 const outcome = (promise) =>
   promise.then(
     ({ status }) => status,
@@ -50,7 +58,7 @@ const scenarios = {
       synced: () => append("s0", 1, ["x"], { sync: true }),
       plainAgain: () => append("s0", 2, ["x"]),
       together: () => Promise.all(ids.slice(1).map((id, i) => append(id, 0, ["x"], { sync: i > 0 }))),
-      cancel: () => store.requestCancel("s0", 1),
+      post: () => store.post("s0", { id: "e1", text: "x" }),
       end() {},
     })) {
       writeSync(2, `step ${step}\n`);
@@ -71,7 +79,8 @@ const scenarios = {
     await Promise.all([acquire("big"), acquire("small")]);
     writeFileSync(`${path}.ballast`, big + big.slice(500_000));
     const whenFull = await Promise.all([append("big", 0, ["first", big]), append("small", 0, ["first"])].map(outcome));
-    const kept = [await store.read("big", 0, 9), await store.read("small", 0, 9)];
+    const pages = await Promise.all(["big", "small"].map((id) => store.read(id, 0, { count: 9, bytes: 99 })));
+    const kept = pages.map(({ records }) => records);
     rmSync(`${path}.ballast`);
     return { whenFull, kept, withRoom: await outcome(append("big", 0, ["first", big])) };
   },

@@ -6,13 +6,19 @@ import type { Database } from "better-sqlite3";
 import { isLocked, storeError } from "./errors.js";
 import { IN_MEMORY, openDatabase } from "./open.js";
 import type { Schema } from "./schema.js";
-import { prepareTransact, type Transact } from "./transactions.js";
+import { Transactions } from "./transactions.js";
 
 export interface SqliteOptions {
   /** The database file, created with its folders at first use. `":memory:"` keeps nothing. */
   path: string;
   /** How long to wait for another process's lock before `store_unavailable` (5,000). The event loop keeps running. */
   busyTimeoutMs?: number | undefined;
+}
+
+/** A schema's prepared statements. */
+interface Prepared {
+  /** Drops whatever is remembered of writes that have been undone. */
+  rolledBack?(): void;
 }
 
 interface Write<Tables> {
@@ -29,12 +35,12 @@ interface Write<Tables> {
 const ALONE_MS = 1;
 
 /** Opens the file at first use, waits for locks without blocking, and commits the writes of one tick together. */
-export class Connection<Tables> {
+export class Connection<Tables extends object & Prepared> {
   readonly #path: string;
   readonly #busyTimeoutMs: number;
   readonly #schema: Schema;
   readonly #prepare: (db: Database) => Tables;
-  #open: { db: Database; tables: Tables; transact: Transact } | undefined;
+  #open: { db: Database; tables: Tables; transactions: Transactions } | undefined;
   #queue: Write<Tables>[] = [];
   #aloneUntil = 0;
   #closing: Promise<void> | undefined;
@@ -75,8 +81,19 @@ export class Connection<Tables> {
       const apply = (tables: Tables): void => {
         result = change(tables);
       };
-      if (this.#queue.push({ sync, apply, resolve: () => resolve(result), reject }) === 1) this.#schedule(sync);
+      if (this.#queue.push({ sync, apply, resolve: () => resolve(result), reject }) === 1) this.#schedule();
     });
+  }
+
+  /**
+   * For an unsynced write that is one statement, and so needs no transaction around it. Gives the tables if there is
+   * no other write to share a commit with. The statement must check the schema's version itself.
+   */
+  alone(): Tables | undefined {
+    if (!this.#open || this.#closing || this.#queue.length > 0 || performance.now() >= this.#aloneUntil)
+      return undefined;
+    this.#open.transactions.setSync(false);
+    return this.#open.tables;
   }
 
   close(): Promise<void> {
@@ -88,8 +105,8 @@ export class Connection<Tables> {
   }
 
   /** Waiting a tick gathers other sessions' writes. A writer that had no company last time need not wait each time. */
-  #schedule(sync: boolean): void {
-    if (!sync && performance.now() < this.#aloneUntil) {
+  #schedule(): void {
+    if (performance.now() < this.#aloneUntil) {
       void Promise.resolve().then(this.#flush);
       return;
     }
@@ -108,12 +125,13 @@ export class Connection<Tables> {
   /** Settles each write, except those that it returns: they go on waiting for a lock. */
   #commit(writes: Write<Tables>[]): Write<Tables>[] {
     try {
-      const { tables, transact } = this.#connect();
+      const { tables, transactions } = this.#connect();
       const sync = writes.some((write) => write.sync);
-      transact(sync, () => {
+      transactions.run(sync, () => {
         for (const write of writes) write.apply(tables);
       });
     } catch (error) {
+      this.#open?.tables.rolledBack?.();
       // One write that cannot be made, say a record too big for the disk, must not take the others with it.
       if (this.#open && writes.length > 1 && !isLocked(error)) return writes.flatMap((write) => this.#commit([write]));
       return writes.filter((write) => {
@@ -127,11 +145,11 @@ export class Connection<Tables> {
     return [];
   }
 
-  #connect(): { tables: Tables; transact: Transact } {
+  #connect(): { tables: Tables; transactions: Transactions } {
     if (this.#open) return this.#open;
     const db = openDatabase(this.#path, this.#schema);
     try {
-      this.#open = { db, tables: this.#prepare(db), transact: prepareTransact(db, this.#schema) };
+      this.#open = { db, tables: this.#prepare(db), transactions: new Transactions(db, this.#schema) };
       return this.#open;
     } catch (error) {
       db.close();

@@ -89,7 +89,7 @@ describe("sqliteStore across processes", () => {
       synced: 1,
       plainAgain: 0,
       together: 1,
-      cancel: 1,
+      post: 1,
     });
   });
 });

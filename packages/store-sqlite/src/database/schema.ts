@@ -36,6 +36,11 @@ export function migrate(db: Database, schema: Schema): void {
   upgrade.immediate();
 }
 
+/** SQL that is true as long as no newer release has migrated the file. */
+export function isCurrentSql({ part, migrations }: Schema): string {
+  return `(SELECT version FROM nonoka_schema WHERE part = '${part}') = ${migrations.length}`;
+}
+
 /** The function it returns reads the version, and throws if that is newer than ours. */
 export function prepareVersionCheck(db: Database, { part, migrations }: Schema): () => number {
   const select = db.prepare<[], number>(`SELECT version FROM nonoka_schema WHERE part = '${part}'`).pluck();

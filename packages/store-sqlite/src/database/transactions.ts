@@ -1,23 +1,39 @@
-import type { Database } from "better-sqlite3";
+import type { Database, Statement } from "better-sqlite3";
 import { prepareVersionCheck, type Schema } from "./schema.js";
 
-/** Runs `work` under the write lock, all or none. With `sync`, the commit reaches the disk before it returns. */
-export type Transact = (sync: boolean, work: () => void) => void;
+export class Transactions {
+  readonly #db: Database;
+  readonly #checkVersion: () => number;
+  readonly #begin: Statement;
+  readonly #commit: Statement;
+  #syncing = false;
 
-export function prepareTransact(db: Database, schema: Schema): Transact {
-  const checkVersion = prepareVersionCheck(db, schema);
-  const transaction = db.transaction((work: () => void) => {
-    // A newer release may have migrated the file since it was opened.
-    checkVersion();
-    work();
-  });
-  let syncing = false;
+  constructor(db: Database, schema: Schema) {
+    this.#db = db;
+    this.#checkVersion = prepareVersionCheck(db, schema);
+    this.#begin = db.prepare("BEGIN IMMEDIATE");
+    this.#commit = db.prepare("COMMIT");
+  }
 
-  return (sync, work) => {
-    if (sync !== syncing) {
-      db.exec(sync ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
-      syncing = sync;
+  /** Whether commits from now on reach the disk before they return. */
+  setSync(sync: boolean): void {
+    if (sync === this.#syncing) return;
+    this.#db.exec(sync ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
+    this.#syncing = sync;
+  }
+
+  /** Runs `work` under the write lock, all or none. */
+  run(sync: boolean, work: () => void): void {
+    this.setSync(sync);
+    this.#begin.run();
+    try {
+      // A newer release may have migrated the file since it was opened.
+      this.#checkVersion();
+      work();
+      this.#commit.run();
+    } catch (error) {
+      if (this.#db.inTransaction) this.#db.exec("ROLLBACK");
+      throw error;
     }
-    transaction.immediate(work);
-  };
+  }
 }

@@ -1,6 +1,6 @@
 import type { MemoryEntry } from "@nonoka/core";
 import type { Database } from "better-sqlite3";
-import { pageOf, placeOf } from "../database/page.js";
+import { NEWEST, pageOf, placeOf } from "../database/page.js";
 import { prepareTermIndex } from "./term-index.js";
 
 /** The statements behind the backend's methods. Those that write must run in a transaction. */
@@ -59,7 +59,8 @@ export function prepareEntries(db: Database): Entries {
     ),
 
     list(scope, limit, after) {
-      const { rows, cursor } = pageOf(selectPage.all(scope, ...placeOf(after), limit + 1), limit);
+      const found = selectPage.all(scope, ...(placeOf(after) ?? NEWEST), limit + 1);
+      const { rows, cursor } = pageOf(found, limit, ({ createdAt }) => createdAt);
       return { entries: rows.map(memoryEntry), cursor };
     },
   };

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { sqliteStore } from "@nonoka/store-sqlite";
 import { storeConformance } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
-import { start, write } from "../../../testing/src/conformance/store-fixtures.js";
+import { journal, start, write } from "../../../testing/src/conformance/store-fixtures.js";
 import { newPath, openStore } from "../../test/files.js";
 
 describe("sqliteStore conformance", () => {
@@ -23,6 +23,6 @@ describe("sqliteStore", () => {
     const store = openStore({ path: newPath() });
     const record = "汉x".repeat(8 * 1024 * 1024);
     await start(store, "s", { records: [record] });
-    expect((await store.read("s", 0, 1))[0] === record).toBe(true);
+    expect((await journal(store, "s"))[0] === record).toBe(true);
   });
 });

@@ -1,0 +1,49 @@
+import type { Database } from "better-sqlite3";
+import { type Append, prepareAppend } from "./appends.js";
+import { type Inboxes, prepareInboxes } from "./inboxes.js";
+import { type Leases, prepareLeases } from "./leases.js";
+import { type Listing, prepareListing } from "./listing.js";
+import { prepareRecords, type Records } from "./records.js";
+import { prepareSessionRows } from "./session-rows.js";
+import { Tails } from "./tails.js";
+import { prepareTombstones } from "./tombstones.js";
+
+export interface Tables {
+  append: Append;
+  tails: Tails;
+  leases: Leases;
+  records: Records;
+  inboxes: Inboxes;
+  listing: Listing;
+  /** Clears some of what has expired, if it is time to. Must run in a transaction. */
+  sweep(): void;
+  rolledBack(): void;
+}
+
+const SWEEP_EVERY_MS = 1000;
+/** Bounds how long a sweep holds up the write that it comes with. */
+const SWEEP_COUNT = 100;
+
+export function prepareTables(db: Database): Tables {
+  const rows = prepareSessionRows(db);
+  const records = prepareRecords(db, rows);
+  const inboxes = prepareInboxes(db, rows);
+  const tombstones = prepareTombstones(db);
+  const tails = new Tails(db);
+  let nextSweepAt = 0;
+  return {
+    append: prepareAppend(db, rows, records, inboxes, tails),
+    tails,
+    leases: prepareLeases(db, rows, inboxes, tombstones, tails),
+    records,
+    inboxes,
+    listing: prepareListing(db),
+    sweep() {
+      if (performance.now() < nextSweepAt) return;
+      const now = Date.now();
+      const mayBeMore = Math.max(inboxes.sweep(now, SWEEP_COUNT), tombstones.sweep(now, SWEEP_COUNT)) === SWEEP_COUNT;
+      if (!mayBeMore) nextSweepAt = performance.now() + SWEEP_EVERY_MS;
+    },
+    rolledBack: () => tails.forgetAll(),
+  };
+}

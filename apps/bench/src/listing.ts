@@ -1,8 +1,7 @@
 // The time to list one page of sessions, in a store of 1,000 and in one of 100,000.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import type { CheckpointStore } from "@nonoka/core";
-import { emptyUsage } from "@nonoka/core/internal";
+import type { CheckpointStore, Usage } from "@nonoka/core";
 import type { SessionQuery, SessionSummary } from "@nonoka/core/store";
 import { redisStore } from "@nonoka/store-redis";
 import { sqliteStore } from "@nonoka/store-sqlite";
@@ -10,6 +9,17 @@ import { fill, medianMs, withStorage } from "./harness.js";
 
 const SIZES = [1000, 100_000];
 const PAGE = 20;
+const USAGE: Usage = {
+  inputTokens: 0,
+  outputTokens: 0,
+  cacheReadTokens: 0,
+  cacheWriteTokens: 0,
+  reasoningTokens: 0,
+  modelCalls: 0,
+  unknownCalls: 0,
+  costUsd: null,
+  unpricedCalls: 0,
+};
 
 // Only some of the oldest 1,000 sessions match, so a store that scans and filters is slow at the larger size.
 const FILTERS: Omit<SessionQuery, "limit">[] = [undefined, "paused" as const].flatMap((status) =>
@@ -26,7 +36,7 @@ async function addSession(store: CheckpointStore, i: number): Promise<void> {
     updatedAt: i,
     paradigm: "react",
     title: `Refund order ${i}`,
-    usage: emptyUsage(),
+    usage: USAGE,
     pending: 0,
   };
   const lease = { token: `token ${i}`, holder: "bench", ttlMs: 600_000 };

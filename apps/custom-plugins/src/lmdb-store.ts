@@ -1,20 +1,11 @@
 import { mkdirSync } from "node:fs";
-import type { CheckpointStore } from "@nonoka/core";
-import type { Lease, SessionRow, SessionSummary } from "@nonoka/core/store";
+import { type CheckpointStore, type RowPage, type SessionRow, withinLimit } from "@nonoka/core/store";
 import { open } from "lmdb";
-import { keyOf, SessionIndex } from "./session-index.js";
-
-/** All of a session but its records and its snapshot, which are large. */
-interface Head {
-  id: string;
-  length: number;
-  /** The last lease. It has no `expiresAt` once it is released. */
-  lease: Lease & { expiresAt?: number | undefined };
-  /** Where the last append under this lease began, so that a repeat of it is known. */
-  lastSeq?: number | undefined;
-  summary?: SessionSummary | undefined;
-  cancelledRun?: number | undefined;
-}
+import { DueIndex } from "./due-index.js";
+import { type Head, isHeld, liveLease } from "./head.js";
+import { Inboxes } from "./inboxes.js";
+import { type KeyPage, keyOf } from "./keys.js";
+import { SessionIndex } from "./session-index.js";
 
 /** Sessions in an LMDB folder, which the processes of one machine can share. */
 export function lmdbStore({ path }: { path: string }): CheckpointStore {
@@ -24,12 +15,20 @@ export function lmdbStore({ path }: { path: string }): CheckpointStore {
   const heads = db.openDB<Head, string>({ name: "heads" });
   const journal = db.openDB<string, [string, number]>({ name: "journal" });
   const snapshots = db.openDB<string, string>({ name: "snapshots" });
+  const tombstones = db.openDB<{ text: string; expiresAt: number }, string>({ name: "tombstones" });
+  const inboxes = new Inboxes(db);
   const index = new SessionIndex(db);
+  const dueIndex = new DueIndex(db);
 
   /** LMDB has one writer at a time across processes, so a check and the write that it guards are atomic. */
   function change<T>(id: string, edit: (head: Head | undefined, key: string) => T): Promise<T> {
     const key = keyOf(id);
-    return db.childTransaction(() => edit(heads.get(key), key));
+    return db.childTransaction(() => {
+      const result = edit(heads.get(key), key);
+      // In the same transaction, so that no order of a post and a release can lose a wake-up.
+      dueIndex.update(key, heads.get(key), inboxes.read(key, { count: 1, bytes: 0 })[0]?.at);
+      return result;
+    });
   }
 
   /** LMDB would otherwise go on reading a view from before another process's commit. */
@@ -43,6 +42,19 @@ export function lmdbStore({ path }: { path: string }): CheckpointStore {
     return head?.summary && { ...head.summary, id: head.id, length: head.length, lease: liveLease(head) };
   }
 
+  function rowsAt({ keys, cursor }: KeyPage): RowPage {
+    return { rows: keys.flatMap((key) => rowAt(key) ?? []), cursor };
+  }
+
+  /** Stops at a missing record, so that a later one never passes for it. */
+  function* recordsFrom(key: string, from: number): Generator<string> {
+    for (let seq = from; ; seq++) {
+      const record = journal.get([key, seq]);
+      if (record === undefined) return;
+      yield record;
+    }
+  }
+
   return {
     local: true,
 
@@ -53,30 +65,33 @@ export function lmdbStore({ path }: { path: string }): CheckpointStore {
         const length = head?.length ?? 0;
         const lease = { token, holder, expiresAt: Date.now() + ttlMs };
         heads.putSync(key, { ...head, id, length, lease, lastSeq: undefined });
-        return { status: "acquired", length, cancelledRun: head?.cancelledRun };
+        if ((tombstones.get(key)?.expiresAt ?? Infinity) <= Date.now()) tombstones.removeSync(key);
+        return { status: "acquired", length, unread: inboxes.unread(key), tombstone: tombstones.get(key)?.text };
       }),
 
-    append: (id, { token, ttlMs, seq, records, summary, snapshot, release }) =>
+    append: (id, { token, ttlMs, seq, records, summary, snapshot, consumed, release }) =>
       change(id, (head, key) => {
         if (head?.lease.token !== token) return { status: "fenced" };
         const length = seq + records.length;
-        const isRepeat = seq === head.lastSeq && length === head.length;
-        if (!isRepeat) {
-          if (!isHeld(head, token) || seq !== head.length) return { status: "fenced" };
+        if (isHeld(head, token) && seq === head.length) {
           for (const [offset, record] of records.entries()) journal.putSync([key, seq + offset], record);
           if (snapshot !== undefined) snapshots.putSync(key, snapshot);
           if (summary) index.move(key, head.summary, summary);
+          inboxes.consume(key, consumed);
           const lease = { ...head.lease, expiresAt: release ? undefined : Date.now() + ttlMs };
           heads.putSync(key, { ...head, length, lease, lastSeq: seq, summary: summary ?? head.summary });
+        } else if (seq !== head.lastSeq || length !== head.length) {
+          // Neither the next append nor a repeat of the last.
+          return { status: "fenced" };
         }
-        return { status: "ok", cancelledRun: head.cancelledRun };
+        return { status: "ok", unread: inboxes.unread(key) };
       }),
 
     renew: (id, token, ttlMs) =>
       change(id, (head, key) => {
         if (!head || !isHeld(head, token)) return { status: "fenced" };
         heads.putSync(key, { ...head, lease: { ...head.lease, expiresAt: Date.now() + ttlMs } });
-        return { status: "ok", cancelledRun: head.cancelledRun };
+        return { status: "ok", unread: inboxes.unread(key) };
       }),
 
     release: (id, token) =>
@@ -86,16 +101,13 @@ export function lmdbStore({ path }: { path: string }): CheckpointStore {
         else heads.putSync(key, { ...head, lease: { ...head.lease, expiresAt: undefined } });
       }),
 
-    requestCancel: (id, run) =>
-      change(id, (head, key) => {
-        if (head) heads.putSync(key, { ...head, cancelledRun: Math.max(run, head.cancelledRun ?? run) });
-      }),
-
-    delete: (id, token) =>
+    delete: (id, token, tombstone) =>
       change(id, (head, key) => {
         if (!head || !isHeld(head, token)) return false;
         for (let seq = 0; seq < head.length; seq++) journal.removeSync([key, seq]);
         snapshots.removeSync(key);
+        inboxes.clear(key);
+        if (tombstone) tombstones.putSync(key, { text: tombstone.text, expiresAt: Date.now() + tombstone.keepMs });
         index.move(key, head.summary, undefined);
         return heads.removeSync(key);
       }),
@@ -103,27 +115,16 @@ export function lmdbStore({ path }: { path: string }): CheckpointStore {
     read: (id, from, limit) =>
       view(() => {
         const key = keyOf(id);
-        return Array.from(journal.getRange({ start: [key, from], end: [key, from + limit] }), ({ value }) => value);
+        const records = withinLimit(recordsFrom(key, from), limit, Buffer.byteLength);
+        return { records, length: heads.get(key)?.length ?? 0 };
       }),
 
     readSnapshot: (id) => view(() => snapshots.get(keyOf(id))),
+    post: (id, entry) => change(id, (head, key) => inboxes.post(key, entry, Boolean(head?.length))),
+    readInbox: (id, limit) => view(() => inboxes.read(keyOf(id), limit)),
     describe: (id) => view(() => rowAt(keyOf(id))),
-
-    list: (query) =>
-      view(() => {
-        const { keys, cursor } = index.page(query);
-        return { rows: keys.flatMap((key) => rowAt(key) ?? []), cursor };
-      }),
-
+    list: (query) => view(() => rowsAt(index.page(query))),
+    due: (query) => view(() => rowsAt(dueIndex.page(query))),
     close: () => db.close(),
   };
-}
-
-/** An expired lease that nobody has taken still holds. */
-function isHeld({ lease }: Head, token: string): boolean {
-  return lease.token === token && lease.expiresAt !== undefined;
-}
-
-function liveLease({ lease: { token, holder, expiresAt = 0 } }: Head): Lease | undefined {
-  return expiresAt > Date.now() ? { token, holder } : undefined;
 }

@@ -1,14 +1,8 @@
-import { createHash } from "node:crypto";
-import { NonokaError } from "@nonoka/core";
 import type { SessionQuery, SessionSummary } from "@nonoka/core/store";
 import type { Database, RootDatabase } from "lmdb";
+import { type KeyPage, keyOf, type Place, pageOf, placeOf } from "./keys.js";
 
-type Entry = [filter: string, createdAt: number, sessionKey: string];
-
-/** LMDB limits a key's length and bytes, and ids and owners can be any text. */
-export function keyOf(...values: (string | undefined)[]): string {
-  return createHash("sha256").update(JSON.stringify(values)).digest("hex");
-}
+type Entry = [filter: string, ...Place];
 
 /** Files a session under each filter that matches it, so that any page is one range of keys. */
 export class SessionIndex {
@@ -25,25 +19,21 @@ export class SessionIndex {
     if (to) for (const entry of entriesOf(key, to)) this.#entries.putSync(entry, true);
   }
 
-  page({ status, agent, owner, limit, cursor }: SessionQuery): { keys: string[]; cursor: string | undefined } {
-    const filter = keyOf(status, agent, owner);
-    const start = [filter, ...(cursor === undefined ? [Number.MAX_SAFE_INTEGER] : positionOf(cursor))];
-    const found = [...this.#entries.getKeys({ start, end: [filter], reverse: true, limit: limit + 1 })];
-    // The cursor is the first entry of the next page.
-    return { keys: found.slice(0, limit).map(([, , key]) => key), cursor: found[limit]?.slice(1).join(":") };
+  page({ status, agent, owner, tenant, limit, cursor }: SessionQuery): KeyPage {
+    const filter = keyOf(status, agent, owner, tenant);
+    const start = [filter, ...(cursor === undefined ? [Number.MAX_SAFE_INTEGER] : placeOf(cursor))];
+    const found = this.#entries.getKeys({ start, end: [filter], reverse: true, limit: limit + 1 });
+    return pageOf(
+      Array.from(found, ([, ...place]) => place),
+      limit,
+    );
   }
 }
 
-function entriesOf(key: string, { status, agent, owner, createdAt }: SessionSummary): Entry[] {
-  return [status, undefined].flatMap((byStatus) =>
-    [agent, undefined].flatMap((byAgent) =>
-      [owner, undefined].map((byOwner): Entry => [keyOf(byStatus, byAgent, byOwner), createdAt, key]),
-    ),
-  );
-}
-
-function positionOf(cursor: string): [createdAt: number, sessionKey: string] {
-  const [, createdAt, key] = /^(\d+):([0-9a-f]{64})$/.exec(cursor) ?? [];
-  if (key === undefined) throw new NonokaError("invalid_argument", "This store did not give that cursor.");
-  return [Number(createdAt), key];
+function entriesOf(key: string, { status, agent, owner, tenant, createdAt }: SessionSummary): Entry[] {
+  let filters: (string | undefined)[][] = [[]];
+  for (const value of [status, agent, owner, tenant]) {
+    filters = filters.flatMap((filter) => [...new Set([value, undefined])].map((choice) => [...filter, choice]));
+  }
+  return filters.map((filter) => [keyOf(...filter), createdAt, key]);
 }

@@ -39,6 +39,7 @@ const bestDurable = measured(true).find((peer) => !["nonoka", "floor"].includes(
 const [read, effect] = [at100("nonoka-sqlite-read"), at100("nonoka-sqlite-effect")];
 const [crowd, crowdFloor] = [find("concurrent", "nonoka-sqlite-read"), find("concurrent", "floor-normal")];
 const resume = find("resume", "nonoka-sqlite-read", 10_000);
+const chat = find("chat", "nonoka-sqlite-read");
 const long = (peer) =>
   target(
     `CPU per turn at 10,000 turns, ${peers[peer].label}`,
@@ -76,6 +77,7 @@ table(
     target("1,000 sessions of 5 turns at once, wall", "ms", crowd.wallMs, "floor, NORMAL", crowdFloor.wallMs, 2),
     target("The same, peak memory", "MB", crowd.peakRssMb, "floor, NORMAL", crowdFloor.peakRssMb, 2),
     target("Resume of 10,000 turns", "ms", resume.resumeMs, "reading its rows", resume.readMs, 2),
+    target("CPU for the 2,000th prompt of a chat", "µs", chat.lateUs, "the 200th", chat.earlyUs, 1.3),
     target(
       "Cold import of core and runtime",
       "ms",

@@ -41,12 +41,14 @@ export async function create({ model, execute, maxTurns, dbPath, approval, optio
     maxSteps: null,
   });
   const checkpoint = dbPath ? (await import("@nonoka/store-sqlite")).sqliteStore({ path: dbPath }) : memoryStore();
-  const runner = new Runner({ providers: [provider], checkpoint });
+  const newRunner = () => new Runner({ providers: [provider], checkpoint });
+  const runner = newRunner();
 
   const answerOf = (result) => result.data ?? (result.pending?.[0].kind === "in_doubt" ? "in doubt" : result.status);
   return {
     run: async (sessionId) => answerOf(await runner.runReact(agent, PROMPT, { sessionId })),
-    recover: async (sessionId) => answerOf(await runner.resume(agent, sessionId)),
+    // A new Runner, as after a restart: the one that ran the session still has it in memory.
+    recover: async (sessionId) => answerOf(await newRunner().resume(agent, sessionId)),
     async approve(sessionId) {
       const { pending } = await runner.getSession(sessionId);
       const decisions = Object.fromEntries(pending.map(({ id }) => [id, { type: "approve" }]));

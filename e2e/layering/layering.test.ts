@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { describe, expect, it } from "vitest";
+import { importsOf, sourcesOf } from "./imports.js";
 
 const root = resolve(import.meta.dirname, "../..");
 const CORE = ["@nonoka/core", "node:*"];
@@ -28,14 +29,6 @@ const ALLOWED = {
 /** Packages that config loads only when the file names them. */
 const ON_DEMAND = { config: ["@nonoka/*"] };
 
-const IMPORT = /^(?:import|export)\b(\s+type\b)?[^;"'`]*?"([^"]+)";|\bimport\(\s*"([^"]+)"/gm;
-
-function importsOf(text) {
-  return [...text.matchAll(IMPORT)]
-    .filter(([statement]) => /^import\b|\bfrom\s+"/.test(statement))
-    .map(([, typeOnly, eager, lazy]) => ({ specifier: eager ?? lazy, isEager: Boolean(eager && !typeOnly) }));
-}
-
 function breaches(folder, file, text, allowed, onDemand = []) {
   const manifest = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const declared = {
@@ -56,11 +49,9 @@ function breaches(folder, file, text, allowed, onDemand = []) {
 }
 
 function check(folder, allowed, onDemand) {
-  const files = readdirSync(join(folder, "src"), { recursive: true }).filter((file) => /(?<!\.test)\.tsx?$/.test(file));
+  const files = sourcesOf(folder);
   expect(files).not.toEqual([]);
-  return files
-    .map((file) => join(folder, "src", file))
-    .flatMap((file) => breaches(folder, file, readFileSync(file, "utf8"), allowed, onDemand));
+  return files.flatMap((file) => breaches(folder, file, readFileSync(file, "utf8"), allowed, onDemand));
 }
 
 describe("layering", () => {
@@ -70,6 +61,12 @@ describe("layering", () => {
 
   it.each(readdirSync(join(root, "apps")))("lets apps/%s use public exports only", (name) => {
     expect(check(join(root, "apps", name), ["*"])).toEqual([]);
+  });
+
+  it("keeps core's internals out of the examples", () => {
+    const examples = readdirSync(join(root, "apps")).filter((name) => name !== "studio");
+    const sources = examples.flatMap((name) => sourcesOf(join(root, "apps", name)));
+    expect(sources.filter((file) => readFileSync(file, "utf8").includes("@nonoka/core/internal"))).toEqual([]);
   });
 
   it.each([

@@ -1,4 +1,4 @@
-import { toolWith } from "@nonoka/core";
+import { RefusedError, toolWith } from "@nonoka/core";
 import { z } from "zod";
 import { dollars, type Order, type Orders } from "./orders.js";
 
@@ -20,7 +20,7 @@ export const refund = tool({
   run({ orderId, cents }, { deps, idempotencyKey, progress }) {
     const { items, refundedCents } = findOrder(deps, orderId);
     const left = items.reduce((sum, item) => sum + item.cents, 0) - refundedCents;
-    if (cents > left) throw new Error(`Only ${dollars(left)} of order ${orderId} is left to refund.`);
+    if (cents > left) throw new RefusedError(`Only ${dollars(left)} of order ${orderId} is left to refund.`);
     const paid = deps.pay(orderId, cents, idempotencyKey);
     progress(`${dollars(cents)} has left the account`);
     return paid;
@@ -35,6 +35,6 @@ export const refund = tool({
 
 function findOrder(orders: Orders, orderId: number): Order {
   const order = orders.find(orderId);
-  if (!order) throw new Error(`There is no order ${orderId}.`);
+  if (!order) throw new RefusedError(`There is no order ${orderId}.`);
   return order;
 }

@@ -6,8 +6,6 @@ import type { ProviderHarness } from "./provider-harness.js";
 import { replyChecks } from "./provider-replies.js";
 import { requestChecks } from "./provider-requests.js";
 
-export type * from "./provider-harness.js";
-
 const CHECKS = [...replyChecks, ...requestChecks, ...failureChecks];
 const CASE_TIMEOUT_MS = 30_000;
 

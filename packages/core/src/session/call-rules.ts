@@ -25,7 +25,7 @@ export const callRules: Rules<CallRecord["type"] | "calls_abandoned" | "step_ski
   tool_decided(session, _, record) {
     const call = advance(session, record);
     session.decisions[record.pendingId] = { digest: record.digest, run: session.root.run.number };
-    if (record.decision === "retry" || record.decision === "result") settleRepeated(session, call);
+    if (record.decision === "retry") settleRepeated(session, call);
   },
 
   tool_retrying(session, _, record) {

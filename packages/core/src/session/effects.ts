@@ -76,7 +76,7 @@ export function guardAbandoned(session: Session, call: Call): void {
   guardDone(session, [...own, ...(call.effectsBelow ?? [])], "code_changed", undefined);
 }
 
-/** A person has said what became of the call that this one repeats. One that is still open is answered by itself. */
+/** A person has said that the call which this one repeats did not happen. One that is still open is answered by itself. */
 export function settleRepeated(session: Session, { repeats }: Call): void {
   const earlier = repeats && session.calls[repeats.callId];
   if (repeats && !(earlier && isOpen(earlier))) delete session.guarded.byCall[repeats.callId];

@@ -1,6 +1,7 @@
 import type { Json } from "../json/json.js";
 import { argumentsOf } from "./arguments.js";
-import { stepOf, threadOf, waitOf } from "./call.js";
+import { type Call, stepOf, threadOf, waitOf } from "./call.js";
+import { callsAbove } from "./call-tree.js";
 import { idempotencyKeyOf } from "./effects.js";
 import type { PendingKind } from "./records.js";
 import type { Session } from "./session.js";
@@ -34,9 +35,12 @@ export type Decision =
   | { type: "retry" };
 
 export function pendingCallsOf(session: Session): PendingCall[] {
+  const { failing } = session.root.run;
   return Object.values(session.calls).flatMap((call) => {
     const wait = waitOf(call);
     if (!wait) return [];
+    // While `afterRun` undoes a failed run, nobody is asked to do more of that run's work.
+    if (failing && wait.kind !== "in_doubt" && !isPartOfAfterRun(session, call)) return [];
     const { id, kind, reason } = wait;
     const { tool, path } = call;
     const step = stepOf(call);
@@ -56,4 +60,9 @@ export function pendingCallsOf(session: Session): PendingCall[] {
       ...(reason && { reason }),
     };
   });
+}
+
+function isPartOfAfterRun(session: Session, call: Call): boolean {
+  const { origin } = callsAbove(session, call).at(-1) ?? call;
+  return "point" in origin && origin.point === "afterRun";
 }

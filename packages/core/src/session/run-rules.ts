@@ -1,7 +1,7 @@
 import { textOf } from "../messages/message.js";
 import { excerpt } from "../messages/shorten.js";
 import { type Call, hasActed, resultOf, startSubAgent, stepOf } from "./call.js";
-import { callOf } from "./call-tree.js";
+import { callOf, openCallsBelow } from "./call-tree.js";
 import { guard } from "./effects.js";
 import { callsIn, closeFrame, forgetCalls, forgetLastFailures } from "./frames.js";
 import type { Rules } from "./reducer.js";
@@ -88,7 +88,10 @@ export const runRules: Rules<
 
 /** A failure is final once `afterRun` has had effects: it may have undone what the run would go on from. */
 export function afterRunHasActed(session: Session, run: Run): boolean {
-  return run.concluded?.hasActed === true || callsIn(session, run.frames.afterRun).some(hasActed);
+  return (
+    run.concluded?.hasActed === true ||
+    callsIn(session, run.frames.afterRun).some((call) => hasActed(call) || openCallsBelow(session, call).some(hasActed))
+  );
 }
 
 /** Resuming a failed run means trying again what failed: the answer, the steps, and the calls of callbacks. */

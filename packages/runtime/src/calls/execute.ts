@@ -23,6 +23,7 @@ const INTERRUPTED = "It was interrupted while it was running.";
 export async function executeCall(scope: CallScope, first: PreparedCall, slot: Slot): Promise<boolean> {
   const { journal, control, agent } = scope;
   const { call, tool, text, options } = first;
+  if (scope.beforeNewEffect && call.attempts === 0 && !tool.execution.readOnly) await scope.beforeNewEffect(call);
   if (mayRepeat(journal.session, first) && (await checkRepeat(scope, first, true))) return false;
 
   let inherited = inheritedSetback(call);

@@ -1,5 +1,6 @@
-import type { CallResult, Capability } from "@nonoka/core";
-import { type Call, excerpt, hasBegun, parentOf, waitOf } from "@nonoka/core/internal";
+import type { Awaitable, CallResult, Capability } from "@nonoka/core";
+import { type Call, excerpt, hasBegun, parentOf, type Validation, waitOf } from "@nonoka/core/internal";
+import { isPending } from "../control/control.js";
 import { errorResult } from "./finish.js";
 import { approvalReason, intercept } from "./policy.js";
 import type { CallOptions, PreparedCall } from "./prepared-call.js";
@@ -13,21 +14,32 @@ import type { WaitRequest } from "./wait.js";
 export type Preparation = { prepared: PreparedCall } | { wait: WaitRequest } | { result: CallResult };
 
 /** The one place where a call is let through: validation, intercepting hooks and approval, in that order. */
-export async function prepareCall(
+export function prepareCall(
   scope: CallScope,
   call: Call,
   tool: Capability | undefined,
   options?: CallOptions,
-): Promise<Preparation> {
-  const { session } = scope.journal;
+): Awaitable<Preparation> {
   if (waitOf(call)?.kind === "external") return { wait: { call, tool, kind: "external" } };
   if (!tool) {
     const names = [...scope.toolset.byName.keys()].join(", ") || "none";
     return turnAway(scope, call, tool, `There is no tool named "${excerpt(call.tool, 100)}". Tools: ${names}.`);
   }
 
-  const parsing = validateArguments(tool, call.arguments);
-  const parsed = "then" in parsing ? await scope.control.until(parsing) : parsing;
+  const parsed = scope.control.until(validateArguments(tool, call.arguments));
+  return isPending(parsed)
+    ? parsed.then((later) => admit(scope, call, tool, later, options))
+    : admit(scope, call, tool, parsed, options);
+}
+
+function admit(
+  scope: CallScope,
+  call: Call,
+  tool: Capability,
+  parsed: Validation,
+  options: CallOptions | undefined,
+): Awaitable<Preparation> {
+  const { session } = scope.journal;
   if ("fault" in parsed) return turnAway(scope, call, tool, invalid(tool, parsed.fault));
   const prepared = { call, tool, text: call.arguments, args: parsed.value, options };
   // It was let through once, and turning it away now would leave it half done.

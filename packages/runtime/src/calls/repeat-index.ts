@@ -16,8 +16,8 @@ const indexes = new WeakMap<Session, WeakMap<Capability, RepeatIndex>>();
 export class RepeatIndex {
   readonly #session: Session;
   readonly #tool: Capability;
-  /** Call ids. Effects that have since been settled are dropped as they are met. */
-  readonly #byArguments = new Map<string, Set<string>>();
+  /** Call ids, oldest first. Effects that have since been settled are dropped as they are met. */
+  readonly #byArguments = new Map<string, string[]>();
   #indexed = 0;
 
   static of(session: Session, tool: Capability): RepeatIndex {
@@ -52,23 +52,23 @@ export class RepeatIndex {
     }
   }
 
-  /** The best match first. `texts` are the call's arguments as they will run, and as they were asked for. */
+  /** The best match first, and of equal ones the latest: an earlier one was most likely made again because it had failed. */
   *matches(text: string, proposed: string, args: unknown): Generator<Match> {
     if (this.#byArguments.size === 0) return;
     const asked = canonicalArguments(text);
     const same = [`ran ${asked}`, `parsed ${identityOf(args)}`];
     for (const key of [...same, `proposed ${asked}`, `proposed ${canonicalArguments(proposed)}`]) {
-      const callIds = this.#byArguments.get(key);
-      for (const callId of callIds ?? []) {
-        const earlier = this.#session.guarded.byCall[callId];
+      const callIds = this.#byArguments.get(key) ?? [];
+      for (let at = callIds.length - 1; at >= 0; at--) {
+        const earlier = this.#session.guarded.byCall[callIds[at] as string];
         if (earlier) yield { earlier, isSame: same.includes(key) };
-        else callIds?.delete(callId);
+        else callIds.splice(at, 1);
       }
     }
   }
 
   #add(key: string, { callId }: GuardedEffect): void {
-    this.#byArguments.set(key, (this.#byArguments.get(key) ?? new Set<string>()).add(callId));
+    if (!this.#byArguments.get(key)?.push(callId)) this.#byArguments.set(key, [callId]);
   }
 }
 

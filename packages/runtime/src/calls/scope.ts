@@ -1,3 +1,4 @@
+import type { Call } from "@nonoka/core/internal";
 import type { Limiter, Slot } from "../control/limiter.js";
 import type { ModelEnvironment, ModelScope } from "../models/scope.js";
 import type { Outcome } from "./outcome.js";
@@ -18,6 +19,8 @@ export interface CallScope extends ModelScope {
   readonly env: CallEnvironment;
   /** Holds all of the agent's calls to `maxConcurrency` and `exclusive`, whoever asked for them. */
   readonly limiter: Limiter;
+  /** Set below code that is running again, and has yet to ask for some effect that it had. Called before a new one. */
+  readonly beforeNewEffect?: ((call: Call) => Promise<void>) | undefined;
   /** The tools as of the last request to the model. */
   toolset: Toolset;
 }

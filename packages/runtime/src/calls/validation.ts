@@ -18,10 +18,12 @@ export function validate(
   } catch (error) {
     return { fault: `not valid JSON (${messageOf(error)})` };
   }
-  if (zodSchema) return parseWithZod(zodSchema, value).catch(asFault);
-  return validatorOf(jsonSchema)
-    .then((validator) => checkJsonSchema(validator, value))
-    .catch(asFault);
+  try {
+    const checked = zodSchema ? parseWithZod(zodSchema, value) : checkJsonSchema(jsonSchema, value);
+    return "then" in checked ? checked.catch(asFault) : checked;
+  } catch (error) {
+    return asFault(error);
+  }
 }
 
 function asFault(error: unknown): Validation {
@@ -60,16 +62,11 @@ function refuseInfinity(_: string, value: unknown): unknown {
   return value;
 }
 
-/** Loaded at first use, since a program whose tools all use zod never needs it. */
-async function validatorOf(schema: JsonSchema): Promise<Validator> {
-  let validator = validators.get(schema);
-  if (!validator) {
-    const { Validator } = await import("@cfworker/json-schema");
-    // The validator writes to its schema, and cannot take `undefined`.
-    validator = new Validator(JSON.parse(JSON.stringify(schema)), draftOf(schema), false);
-    validators.set(schema, validator);
-  }
-  return validator;
+/** The library is loaded at first use, since a program whose tools all use zod never needs it. */
+async function addValidator(schema: JsonSchema): Promise<void> {
+  const { Validator } = await import("@cfworker/json-schema");
+  // The validator writes to its schema, and cannot take `undefined`.
+  validators.set(schema, new Validator(JSON.parse(JSON.stringify(schema)), draftOf(schema), false));
 }
 
 function draftOf({ $schema }: JsonSchema): SchemaDraft {
@@ -83,7 +80,9 @@ const MAX_ERRORS_SHOWN = 10;
 /** These only say that something below them failed. */
 const CONTAINERS = ["properties", "items", "prefixItems", "$ref", "allOf", "false"];
 
-function checkJsonSchema(validator: Validator, value: unknown): Validation {
+function checkJsonSchema(schema: JsonSchema, value: unknown): Promise<Validation> | Validation {
+  const validator = validators.get(schema);
+  if (!validator) return addValidator(schema).then(() => checkJsonSchema(schema, value));
   const { valid, errors } = validator.validate(value);
   if (valid) return { value };
   const causes = errors.filter(({ keyword }) => !CONTAINERS.includes(keyword));

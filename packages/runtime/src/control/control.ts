@@ -46,7 +46,8 @@ export class Control {
   }
 
   /** Waits for work that may ignore the signal, and throws the stop if it is still going `graceMs` after an abort. */
-  until<T>(work: Awaitable<T>, graceMs = 0): Promise<T> {
+  until<T>(work: Awaitable<T>, graceMs = 0): Awaitable<T> {
+    if (!isPending(work)) return work;
     return new Promise((resolve, reject) => {
       const wait: Waiter = { reject, graceMs, timer: undefined };
       this.#waits.push(wait);
@@ -113,4 +114,8 @@ export class Control {
       this.#followers.delete(follow);
     }
   }
+}
+
+export function isPending<T>(work: Awaitable<T>): work is PromiseLike<T> {
+  return typeof (work as Partial<PromiseLike<T>> | undefined)?.then === "function";
 }

@@ -22,6 +22,14 @@ export function settleAbandonedCalls({ scope, unclaimed }: Frame): boolean {
   return unclaimed.some(isOpen);
 }
 
+/** Guards a recorded call's effects at once, since its code is about to ask for one of them by another way. */
+export function abandonCall(frame: Frame, call: Call): void {
+  const { journal, path } = frame.scope;
+  frame.take(call);
+  if (isOpen(call)) closeCalls(journal, [call], BECAUSE);
+  journal.stage({ type: "calls_abandoned", path, callIds: [call.id] });
+}
+
 function reasonFor(call: Call): string {
   return explainDoubt(call, `It was interrupted, and ${BECAUSE}.`);
 }

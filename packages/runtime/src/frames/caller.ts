@@ -6,6 +6,7 @@ import { decodeOutput } from "../calls/encoding.js";
 import type { CallScope } from "../calls/scope.js";
 import type { Slot } from "../control/limiter.js";
 import { Stop } from "../control/stop.js";
+import { abandonCall } from "./abandoned-calls.js";
 import { type Frame, keyOf } from "./frame.js";
 
 export interface CallerOptions {
@@ -23,25 +24,29 @@ const POLL_MS = 5;
  */
 export class Caller {
   readonly #frame: Frame;
+  readonly #scope: CallScope;
   readonly #origin: Origin;
   readonly #options: CallerOptions;
   readonly #underWay = new Set<Promise<unknown>>();
   /** How to fail each call that waits. */
   readonly #waiting: ((stop: Stop) => void)[] = [];
-  /** How many operations are running, and how many of those only wait for another branch to claim its call. */
+  /** How many operations are running, and how many have ended. */
   #busy = 0;
-  #deferred = 0;
+  #ended = 0;
   #stop: Stop | undefined;
   #isClosed = false;
 
   constructor(frame: Frame, origin: Origin, options: CallerOptions) {
     this.#frame = frame;
+    this.#scope = frame.hadEffects
+      ? { ...frame.scope, beforeNewEffect: (call) => this.#guardMoved(call) }
+      : frame.scope;
     this.#origin = origin;
     this.#options = options;
   }
 
   readonly callTool = (tool: string | Capability, args: unknown = {}): Promise<unknown> => {
-    const { scope } = this.#frame;
+    const scope = this.#scope;
     const dispatched = this.track(() =>
       // A running tool may finish when the run is only being suspended, and so may the calls that it makes.
       "parent" in this.#origin
@@ -85,6 +90,7 @@ export class Caller {
     try {
       return await work();
     } finally {
+      this.#ended++;
       if (--this.#busy === 0 && slot && !this.#isClosed) await this.#frame.scope.control.until(slot.take());
     }
   }
@@ -94,7 +100,7 @@ export class Caller {
     const [name, tool] = typeof named === "string" ? [named, scope.toolset.byName.get(named)] : [named.name, named];
     const text = JSON.stringify(args);
     let call = this.#frame.claim(keyOf(name, text));
-    if (!call && this.#hasUnclaimedEffect(name)) await this.#untilClaimed(scope, name);
+    if (!call && this.#hasUnclaimedEffect(name)) await this.#assertNoVariant(name);
     call ??= this.#frame.request(name, text, this.#origin);
     if (isOpen(call)) await this.#frame.whenFree(tool, () => dispatch(scope, call, tool));
     return call;
@@ -109,21 +115,34 @@ export class Caller {
    * A new call of a tool that the code has used before may be the old call with a clock in its arguments. So it runs
    * only once the code has asked for the old one too, which another branch may be about to do.
    */
-  async #untilClaimed({ control, env }: CallScope, tool: string): Promise<void> {
-    this.#deferred++;
-    try {
-      for (let idleMs = 0; this.#hasUnclaimedEffect(tool); await control.sleep(POLL_MS)) {
-        this.#assertOpen();
-        idleMs = this.#busy > this.#deferred ? 0 : idleMs + POLL_MS;
-        if (idleMs <= env.graceMs + POLL_MS) continue;
-        throw new NonokaError(
-          "tool_failed",
-          `${tool} was called with other arguments before this code had to run again, and calling it anew could repeat its effect. Keep clocks and random values out of the arguments.`,
-        );
-      }
-    } finally {
-      this.#deferred--;
+  async #assertNoVariant(tool: string): Promise<void> {
+    const isClaimed = await this.#untilClaimed(() => !this.#hasUnclaimedEffect(tool));
+    this.#assertOpen();
+    if (isClaimed) return;
+    throw new NonokaError(
+      "tool_failed",
+      `${tool} was called with other arguments before this code had to run again, and calling it anew could repeat its effect. Keep clocks and random values out of the arguments.`,
+    );
+  }
+
+  /** A new call at any depth below may be an old one that a deploy has moved. It is then a repeat. */
+  async #guardMoved(call: Call): Promise<void> {
+    const frame = this.#frame;
+    const key = keyOf(call.tool, call.proposed);
+    if (!(await this.#untilClaimed(() => frame.unclaimedHolders(key).length === 0)))
+      for (const holder of frame.unclaimedHolders(key)) abandonCall(frame, holder);
+    await frame.scope.beforeNewEffect?.(call);
+  }
+
+  /** Gives the code's other branches time to ask for recorded calls: until none has ended a call for `graceMs`. */
+  async #untilClaimed(isClaimed: () => boolean): Promise<boolean> {
+    const { control, env } = this.#scope;
+    for (let idleMs = 0, ended = this.#ended; !isClaimed(); await control.sleep(POLL_MS)) {
+      idleMs = ended === this.#ended ? idleMs + POLL_MS : 0;
+      ended = this.#ended;
+      if (this.#isClosed || idleMs > env.graceMs + POLL_MS) return false;
     }
+    return true;
   }
 
   #wait(): Promise<never> {

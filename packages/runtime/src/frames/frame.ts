@@ -1,5 +1,16 @@
 import type { Capability, Origin } from "@nonoka/core";
-import { type Call, callOf, callsIn, canonicalArguments, frameOf, hasActed, own, stepOf } from "@nonoka/core/internal";
+import {
+  type Call,
+  callOf,
+  callsIn,
+  canonicalArguments,
+  frameOf,
+  hasActed,
+  openCallsBelow,
+  own,
+  type Session,
+  stepOf,
+} from "@nonoka/core/internal";
 import { runsAlone } from "../calls/prepared-call.js";
 import type { CallScope } from "../calls/scope.js";
 import { Limiter } from "../control/limiter.js";
@@ -15,6 +26,8 @@ export class Frame {
   readonly #unclaimed = new Map<string, Set<Call>>();
   /** Those of them that have had an effect or may have, by tool. */
   readonly #unclaimedEffects = new Map<string, Set<Call>>();
+  /** The recorded calls that are such a call or have one below them, by its key. */
+  readonly #holders = new Map<string, Set<Call>>();
   /** Bounds how many calls have begun. The scope's limiter bounds how many are at work. */
   readonly #limiter: Limiter;
 
@@ -23,10 +36,23 @@ export class Frame {
     this.scope = scope;
     this.#origin = origin;
     this.#limiter = new Limiter(scope.agent.maxConcurrency);
-    for (const call of callsIn(scope.journal.session, this.#state)) {
-      addTo(this.#unclaimed, stepOf(call) ?? keyOf(call.tool, call.proposed), call);
+    const { session } = scope.journal;
+    for (const call of callsIn(session, this.#state)) {
+      addTo(this.#unclaimed, recordedKeyOf(call), call);
+      if (origin.type !== "code") continue;
       if (hasActed(call)) addTo(this.#unclaimedEffects, call.tool, call);
+      for (const key of effectKeysOf(session, call)) addTo(this.#holders, key, call);
     }
+  }
+
+  get hadEffects(): boolean {
+    return this.#holders.size > 0;
+  }
+
+  /** The unclaimed calls that are, or have below them, an effect with this key. */
+  unclaimedHolders(key: string): Call[] {
+    const holders = [...(this.#holders.get(key) ?? [])];
+    return holders.filter((call) => this.#unclaimed.get(recordedKeyOf(call))?.has(call));
   }
 
   get unclaimed(): Call[] {
@@ -39,12 +65,14 @@ export class Frame {
 
   /** The next recorded call under this key. */
   claim(key: string): Call | undefined {
-    const calls = this.#unclaimed.get(key);
-    const [call] = calls ?? [];
-    if (!call) return undefined;
-    calls?.delete(call);
-    this.#unclaimedEffects.get(call.tool)?.delete(call);
+    const [call] = this.#unclaimed.get(key) ?? [];
+    if (call) this.take(call);
     return call;
+  }
+
+  take(call: Call): void {
+    this.#unclaimed.get(recordedKeyOf(call))?.delete(call);
+    this.#unclaimedEffects.get(call.tool)?.delete(call);
   }
 
   /** Records a new call. */
@@ -74,6 +102,17 @@ export class Frame {
 /** The key of a call that code makes. It goes by what is asked, since concurrent calls may come in another order. */
 export function keyOf(tool: string, text: string): string {
   return `${tool} ${canonicalArguments(text)}`;
+}
+
+function recordedKeyOf(call: Call): string {
+  return stepOf(call) ?? keyOf(call.tool, call.proposed);
+}
+
+function effectKeysOf(session: Session, call: Call): string[] {
+  return [call, ...openCallsBelow(session, call)].flatMap((each) => [
+    ...(each.effect === "none" ? [] : [keyOf(each.tool, each.proposed)]),
+    ...(each.effectsBelow ?? []).map(({ tool, proposed, arguments: ran }) => keyOf(tool, proposed ?? ran)),
+  ]);
 }
 
 function addTo(groups: Map<string, Set<Call>>, key: string, call: Call): void {

@@ -154,6 +154,8 @@ export class Journal {
     } catch (error) {
       await this.#retry(write, error);
     }
+    // The append has done all that a renewal would.
+    if (this.#state === "held") this.#timer.refresh();
     this.#storedLength = write.seq + records.length;
     if (release) this.#state = "released";
     this.listener?.committed(records);

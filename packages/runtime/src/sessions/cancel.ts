@@ -25,19 +25,18 @@ export async function cancelSession(
 ): Promise<CancelStatus> {
   assertSessionId(sessionId);
   const here = [...env.active].filter((active) => active.sessionId === sessionId);
-  // A run started a moment ago in this process may have no record yet.
   const abortHere = (): void => {
     for (const { control } of here) control.abort(new Stop({ kind: "cancel" }));
   };
   if (owner === undefined) abortHere();
+  // A cancel must outlast this process, and it can be stored only once its run has been.
+  while (here.some((run) => !run.isRecorded && env.active.has(run))) await sleep(1);
   const session = await loadSession(env.store, sessionId);
-  if (session.length === 0 && here.length > 0 && owner === undefined) return "cancelling";
   assertVisible(sessionId, session.length > 0 ? session : undefined, owner);
   abortHere();
 
   const { status } = session.root.run;
-  if (status !== "running" && status !== "paused")
-    return here.length > 0 && status !== "cancelled" ? "cancelling" : status;
+  if (status !== "running" && status !== "paused") return status;
   // The entry goes first, in case a process takes the session before we can.
   await postCancel(env.store, session);
   let ended = await cancelAtRest(env, sessionId);

@@ -8,7 +8,7 @@ import { wallTimeLeft, wallTimeout } from "../models/budgets.js";
 import { emitCommitted, notify } from "../observe/emit.js";
 import { PROGRAMS } from "../programs/programs.js";
 import { CANCELLED, cancelAtRest, closeOpenCalls, stageCancellation } from "./cancel.js";
-import type { Environment } from "./environment.js";
+import type { ActiveRun, Environment } from "./environment.js";
 import { type RunResult, runResult } from "./result.js";
 
 const MAX_TAKEOVERS = 3;
@@ -16,6 +16,7 @@ const MAX_TAKEOVERS = 3;
 /** Takes a root's run from its first staged records to its result, and gives the lease up. */
 export async function drive(
   env: Environment,
+  active: ActiveRun,
   scope: AgentScope,
   resumed: boolean,
   finished: readonly Call[],
@@ -24,11 +25,10 @@ export async function drive(
   const { run } = thread;
   const timer = listenForStops(scope);
   let error: unknown;
-  let hasStarted = false;
   try {
     // Decisions are synced at once: whoever gave them will not be asked again.
     await journal.commit(resumed);
-    hasStarted = true;
+    active.isRecorded = true;
     await notify(scope, "onSessionStart", () => ({ paradigm: run.paradigm, resumed }));
     if (finished.length > 0) await announceFinished(scope, finished);
     const stop = await runToEnd(
@@ -58,7 +58,7 @@ export async function drive(
     throw thrown;
   } finally {
     clearTimeout(timer);
-    if (hasStarted) {
+    if (active.isRecorded) {
       await notify(scope, "onSessionEnd", () => ({
         status: error ? "running" : run.status,
         usage: { ...run.usage },

@@ -58,7 +58,7 @@ export async function enter(env: Environment, entry: Entry, control = new Contro
     onAbort(entry.options.suspend, () => control.request(new Stop({ kind: "suspend" }))),
   ];
 
-  const active: ActiveRun = { sessionId: entry.sessionId, control, done: Promise.resolve() };
+  const active: ActiveRun = { sessionId: entry.sessionId, control, isRecorded: false, done: Promise.resolve() };
   const result = underLease(env, entry, active);
   active.done = result.catch(() => {});
   env.active.add(active);
@@ -108,7 +108,7 @@ async function underLease(env: Environment, entry: Entry, active: ActiveRun): Pr
       listener,
       prompted,
     });
-    return await drive(env, scope, admission.resumed, finished);
+    return await drive(env, active, scope, admission.resumed, finished);
   } finally {
     await journal.close();
   }

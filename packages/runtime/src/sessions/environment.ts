@@ -50,6 +50,8 @@ export interface RunnerOptions {
 export interface ActiveRun {
   sessionId: string;
   control: Control;
+  /** Its first records are stored. */
+  isRecorded: boolean;
   /** Never rejects. */
   done: Promise<unknown>;
 }

@@ -35,7 +35,7 @@ export const subAgentExecutor: Executor = {
 
 /** Starts the child, or goes on with it. It is known by its parent's call, so a repeated task gets a fresh one. */
 async function enterChild(parent: AgentScope, call: Call, agent: Agent, task: string): Promise<unknown> {
-  const { env, journal, control, listener } = parent;
+  const { env, journal, control, listener, beforeNewEffect } = parent;
   const path = [...parent.info.path, call.id];
   if (path.length > MAX_AGENT_DEPTH)
     throw new Error(`Sub-agents may nest ${MAX_AGENT_DEPTH} deep. Do this task yourself.`);
@@ -55,7 +55,19 @@ async function enterChild(parent: AgentScope, call: Call, agent: Agent, task: st
   const thread = journal.session.children[call.id] as Thread;
   const info = { ...parent.info, agent: agent.name, path };
   const prompted = systemPromptOf(agent, info.deps);
-  const scope = agentScope({ env, journal, control, agent, thread, parent, path, info, listener, prompted });
+  const scope = agentScope({
+    env,
+    journal,
+    control,
+    agent,
+    thread,
+    parent,
+    path,
+    info,
+    listener,
+    prompted,
+    beforeNewEffect,
+  });
 
   if (thread.run.status === "running") await work(scope, call, resumed);
   const { termination, reply } = thread.run;

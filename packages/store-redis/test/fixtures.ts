@@ -1,7 +1,7 @@
 import { type RedisStoreOptions, redisStore } from "@nonoka/store-redis";
 import { Redis } from "ioredis";
 import { onTestFinished } from "vitest";
-import { type RedisServerOptions, startRedis } from "./redis-server.js";
+import { type RedisServer, type RedisServerOptions, startCluster, startRedis, startReplica } from "./redis-server.js";
 
 export * from "../../testing/src/conformance/store-fixtures.js";
 
@@ -9,6 +9,18 @@ export async function serverForTest(options?: RedisServerOptions) {
   const server = await startRedis(options);
   onTestFinished(() => server.stop());
   return server;
+}
+
+export async function replicaForTest(primary: RedisServer) {
+  const replica = await startReplica(primary);
+  onTestFinished(() => replica.stop());
+  return replica;
+}
+
+export async function clusterForTest(options?: RedisServerOptions) {
+  const cluster = await startCluster(options);
+  onTestFinished(() => cluster.stop());
+  return cluster;
 }
 
 export function openStore(options: RedisStoreOptions) {

@@ -29,7 +29,7 @@ export interface RedisServer {
 }
 
 export interface RedisServerOptions {
-  /** Keeps an append-only file, synced at every write. */
+  /** Keeps an append-only file, synced at every write, as the store requires. True by default. */
   aof?: boolean;
   password?: string;
   /** More arguments for redis-server. */
@@ -37,13 +37,14 @@ export interface RedisServerOptions {
 }
 
 /** Starts a redis-server of its own on a free loopback port. */
-export async function startRedis({ aof, password, args = [] }: RedisServerOptions = {}): Promise<RedisServer> {
+export async function startRedis({ aof = true, password, args = [] }: RedisServerOptions = {}): Promise<RedisServer> {
   const port = await freePort();
   const folder = mkdtempSync(join(tmpdir(), "nonoka-redis-"));
   const url = `redis://${password ? `:${encodeURIComponent(password)}@` : ""}127.0.0.1:${port}`;
-  const settings = ["--port", String(port), "--bind", "127.0.0.1", "--dir", folder, "--save", "", ...args];
+  const settings = ["--port", String(port), "--bind", "127.0.0.1", "--dir", folder, "--save", ""];
   if (aof) settings.push("--appendonly", "yes", "--appendfsync", "always");
   if (password) settings.push("--requirepass", password);
+  settings.push("--repl-diskless-sync-delay", "0", ...args);
 
   let child: ChildProcess | undefined;
   const killNow = () => child?.kill("SIGKILL");
@@ -73,6 +74,23 @@ export async function startRedis({ aof, password, args = [] }: RedisServerOption
   };
   await server.restart();
   return server;
+}
+
+/** Starts a replica, and waits until it acknowledges the primary's writes. */
+export async function startReplica(primary: RedisServer): Promise<RedisServer> {
+  const own = /^(\w+) \S+@(\d+)\S* myself/m.exec(String(await primary.command("CLUSTER", "NODES").catch(String)));
+  const args = own
+    ? ["--cluster-enabled", "yes", "--cluster-port", String(await freePort())]
+    : ["--replicaof", "127.0.0.1", String(primary.port)];
+  const replica = await startRedis({ args });
+  if (own) {
+    const [, id = "", busPort = ""] = own;
+    await replica.command("CLUSTER", "MEET", "127.0.0.1", primary.port, busPort);
+    while (!(await replica.command("CLUSTER", "REPLICATE", id).catch(() => false))) await sleep(50);
+  }
+  while (!String(await primary.command("INFO", "replication")).includes("state=online")) await sleep(50);
+  while (!String(await replica.command("INFO", "replication")).includes("master_link_status:up")) await sleep(50);
+  return replica;
 }
 
 /** Starts three primaries that share the hash slots, and waits until they agree. */

@@ -1,4 +1,6 @@
-import { script } from "../server/script.js";
+import { scriptsOfFormat } from "../server/script.js";
+
+const script = scriptsOfFormat(1);
 
 /**
  * KEYS: a scope's `entries`, a hash, and its `terms`, a sorted set of "term ref". A ref is "serial:length", which

@@ -14,12 +14,12 @@ describe.skipIf(!hasRedis)("checkRedis", () => {
     ["--appendonly yes --appendfsync always --maxmemory 1gb --maxmemory-policy volatile-lru", ["finished sessions"]],
     ["--appendonly no --rename-command CONFIG HIDDEN", ["Set appendonly yes", "CONFIG disabled"]],
   ])("with %s finds %j", async (args, findings) => {
-    const { url } = await serverForTest({ args: args.split(" ") });
+    const { url } = await serverForTest({ aof: false, args: args.split(" ") });
     expect(await checkRedis({ url })).toEqual(findings.map((finding) => expect.stringContaining(finding)));
   });
 
   it("checks every node of a cluster", async () => {
-    const { nodes, url, stop } = await startCluster({ aof: true });
+    const { nodes, url, stop } = await startCluster();
     onTestFinished(stop);
     await nodes[2]?.command("CONFIG", "SET", "appendfsync", "no");
     expect(await checkRedis({ url })).toEqual([expect.stringContaining(`:${nodes[2]?.port} has appendfsync no`)]);

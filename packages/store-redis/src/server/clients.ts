@@ -1,4 +1,22 @@
-import { Cluster, Redis } from "ioredis";
+import { Cluster, Command, Redis } from "ioredis";
+
+export type Client = Redis | Cluster;
+
+export function primariesOf(client: Client): Redis[] {
+  return "nodes" in client ? client.nodes("master") : [client];
+}
+
+/** The primary that the client sends commands on this key to, if it has a connection to it. */
+export function ownerOf(client: Client, key: string): Redis | undefined {
+  if (!("nodes" in client)) return client;
+  const slot = new Command("get", [key], { keyPrefix: client.options.keyPrefix ?? "" }).getSlot();
+  const address = client.slots[Number(slot)]?.[0];
+  return primariesOf(client).find((node) => addressOf(node) === address);
+}
+
+export function addressOf({ options: { host, port, path } }: Redis): string {
+  return path ?? `${host}:${port}`;
+}
 
 /** Reconnects for as long as it is open. It never holds a command back to send after its caller has given up. */
 export function createClient(url: string, timeoutMs: number): Redis {

@@ -10,7 +10,7 @@ const PATIENCE = { timeout: 30_000 };
 
 describe.skipIf(!hasRedis)("a Redis that fails", () => {
   it("is used again after kill -9 and a restart, with its records, leases and index", async () => {
-    const server = await serverForTest({ aof: true });
+    const server = await serverForTest();
     const store = openStore({ url: server.url, timeoutMs: 1000 });
     await start(store, "s");
     await server.kill();
@@ -25,7 +25,7 @@ describe.skipIf(!hasRedis)("a Redis that fails", () => {
   });
 
   it("is used again after every node of a cluster restarts", async () => {
-    const cluster = await startCluster({ aof: true, password: "secret" });
+    const cluster = await startCluster({ password: "secret" });
     onTestFinished(() => cluster.stop());
     const store = openStore({ url: cluster.url, timeoutMs: 1000 });
     const ids = [..."abcdefghij"];
@@ -107,13 +107,31 @@ describe.skipIf(!hasRedis)("a Redis that fails", () => {
     await expect(start(openStore({ url: replica.url }), "s")).rejects.toMatchObject({ code: "store_read_only" });
   });
 
-  it.each(["state", "journal"])("gives store_corrupt when a session has lost its %s", async (key) => {
+  it("gives store_corrupt when a session has lost its state", async () => {
     const server = await serverForTest();
     const store = openStore({ url: server.url });
     await start(store, "s", { release: true });
-    await server.command("DEL", `nonoka:{session:s}:${key}`);
+    await server.command("DEL", "nonoka:{session:s}:state");
     await expect(store.acquire("s", claim("b"))).rejects.toMatchObject({ code: "store_corrupt" });
     await expect(journal(store, "s")).rejects.toMatchObject({ code: "store_corrupt" });
+  });
+
+  it.each([
+    ["tail", ["RPOP", "nonoka:{session:s}:journal"], ["first"]],
+    ["key", ["DEL", "nonoka:{session:s}:journal"], []],
+  ] as const)("keeps the length of a journal that has lost its %s, and deletes it", async (_, [name, key], records) => {
+    const server = await serverForTest();
+    const store = openStore({ url: server.url });
+    await start(store, "s", { records: ["first", "second"], release: true });
+    await server.command(name, key);
+
+    expect(await store.read("s", 0, { count: 9, bytes: 99 })).toEqual({ records, length: 2 });
+    expect(await store.describe("s")).toMatchObject({ length: 2 });
+    expect(await store.acquire("s", claim("b"))).toMatchObject({ status: "acquired", length: 2 });
+    await expect(store.append("s", write("b", 2, ["third"]))).rejects.toMatchObject({ code: "store_corrupt" });
+    expect(await store.delete("s", "b")).toBe(true);
+    await store.close();
+    expect(await server.command("KEYS", "*")).toEqual([]);
   });
 
   it("refuses a newer format, and changes nothing", async () => {
@@ -122,7 +140,7 @@ describe.skipIf(!hasRedis)("a Redis that fails", () => {
     await start(store, "s");
     await memory.add("ann", { id: "drink", text: "Likes tea" });
     for (const key of ["{session:s}:state", "{index}:entries", "{memory:ann}:entries"]) {
-      expect(await server.command("HINCRBY", `nonoka:${key}`, "format", 1)).toBe(2);
+      expect(await server.command("HINCRBY", `nonoka:${key}`, "format", 1)).toBeGreaterThan(1);
     }
     const changes = async () => /rdb_changes_since_last_save:\d+/.exec(String(await server.command("INFO")))?.[0];
     const before = await changes();
@@ -131,7 +149,9 @@ describe.skipIf(!hasRedis)("a Redis that fails", () => {
       () => store.acquire("s", claim("a")),
       () => store.append("s", write("a", 1, ["second"])),
       () => store.delete("s", "a"),
+      () => store.post("s", { id: "1", text: "hello" }),
       () => store.list({ limit: 9 }),
+      () => store.due({ limit: 9 }),
       () => memory.add("ann", { text: "Likes coffee" }),
       () => memory.delete("ann", "drink"),
     ]) {
@@ -161,7 +181,7 @@ describe.skipIf(!hasRedis)("a connection", () => {
     const store = openStore({ url: (await serverForTest()).url, timeoutMs: 50_000 });
     const record = "汉x".repeat(8 * 1024 * 1024);
     await start(store, "s", { records: [record] });
-    expect((await store.read("s", 0, 1))[0] === record).toBe(true);
+    expect((await store.read("s", 0, { count: 1, bytes: 1 })).records[0] === record).toBe(true);
   });
 });
 
@@ -171,6 +191,7 @@ it.each([
   [{ url: "redis://127.0.0.1:1", prefix: "{app}" }, "hash tag"],
   [{ url: "redis://127.0.0.1:1", retentionMs: 0 }, "retentionMs must be"],
   [{ url: "redis://127.0.0.1:1", timeoutMs: Number.NaN }, "timeoutMs must be"],
+  [{ url: "redis://127.0.0.1:1", assumeDurable: "false" as never }, "assumeDurable must be"],
 ])("refuses the options %o before it connects", (options, message) => {
   expect(() => redisStore(options)).toThrow(message);
 });

@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { NonokaError } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
-import type { Cluster, Redis } from "ioredis";
-import { createClient, createClusterClient } from "./clients.js";
+import { type Client, createClient, createClusterClient } from "./clients.js";
+import { ClusterFound, DurabilityGuard } from "./durability-guard.js";
 import { storeError } from "./errors.js";
 import { checkOptions, type RedisOptions } from "./options.js";
-import type { Script } from "./script.js";
+import { Replicas } from "./replicas.js";
+import { type Lua, NOTHING, type Script } from "./script.js";
 
-type Client = Redis | Cluster;
+export type Args = readonly (string | number)[];
 
 /** Gives every command a deadline and every failure a code, whoever owns the client and however it is set up. */
 export class Connection {
@@ -18,6 +19,8 @@ export class Connection {
   readonly #timeoutMs: number;
   readonly #owned: boolean;
   readonly #underWay = new Set<Promise<unknown>>();
+  readonly #guard: DurabilityGuard | undefined;
+  readonly #replicas: Replicas;
   #client: Client;
   #lastError: Error | undefined;
   #closing: Promise<void> | undefined;
@@ -29,6 +32,8 @@ export class Connection {
     this.#owned = !options.client;
     this.#name = options.client ? "Redis" : `Redis at ${new URL(options.url).host}`;
     this.#client = this.#watch(options.client ?? createClient(options.url, this.#timeoutMs));
+    this.#guard = options.assumeDurable ? undefined : new DurabilityGuard(this.#owned, this.#timeoutMs);
+    this.#replicas = new Replicas(this.#timeoutMs, options.assumeDurable === true);
     const settings = this.#client.options;
     this.#password = ("password" in settings && settings.password) || undefined;
   }
@@ -48,9 +53,11 @@ export class Connection {
     this.#track(work).catch(() => {});
   }
 
-  run<Reply>({ lua, sha }: Script, keys: string[], args: (string | number)[] = []): Promise<Reply> {
+  async run<Reply>({ lua, sha }: Lua, keys: string[], args: Args = []): Promise<Reply> {
     const all = [...keys, ...args.map(String)];
-    return this.send(async (client) => {
+    const [key = ""] = keys;
+    await this.#requireDurable(key);
+    const reply = await this.send(async (client) => {
       try {
         return (await client.evalsha(sha, keys.length, all)) as Reply;
       } catch (error) {
@@ -59,6 +66,33 @@ export class Connection {
         return (await client.eval(lua, keys.length, all)) as Reply;
       }
     });
+    // The driver may have reconnected and sent the command again, to a server with other settings.
+    await this.#requireDurable(key);
+    return reply;
+  }
+
+  /** Also waits until a replica, if there is one, has all that the primary had. `matters` can spare a reply the wait. */
+  async runSynced<Reply>(
+    script: Script,
+    keys: string[],
+    args: Args = [],
+    matters: (reply: Reply) => boolean = () => true,
+  ): Promise<Reply> {
+    const [reply, info] = await this.run<[Reply, string]>(script.withReplicationInfo, keys, args);
+    const history = this.#replicas.historyToAwait(info);
+    if (history === undefined || !matters(reply)) return reply;
+    await this.#replicas.acknowledge(this.#client, history, keys[0] ?? "").catch((error) => {
+      throw storeError(this.#name, error, this.#password);
+    });
+    return reply;
+  }
+
+  /**
+   * Call it between two writes to different hash slots, if a failover must not keep the second and lose the first.
+   * One server replicates in order, so there it costs nothing.
+   */
+  async orderAfter(key: string): Promise<void> {
+    if ("nodes" in this.#client) await this.runSynced(NOTHING, [key]);
   }
 
   async send<T>(command: (client: Client) => Promise<T>): Promise<T> {
@@ -72,7 +106,7 @@ export class Connection {
         command(client).then(resolve, reject);
       });
     } catch (error) {
-      if (messageOf(error).startsWith("MOVED")) this.joinCluster();
+      if (error instanceof ClusterFound || messageOf(error).startsWith("MOVED")) this.joinCluster();
       if (client !== this.#client) return this.send(command);
       throw storeError(this.#name, error, this.#password);
     } finally {
@@ -91,10 +125,16 @@ export class Connection {
   close(): Promise<void> {
     this.#closing ??= (async () => {
       while (this.#underWay.size > 0) await Promise.allSettled(this.#underWay);
+      this.#replicas.close();
       if (this.#owned) this.#client.disconnect();
       else this.#client.off("error", this.#onError).off("connect", this.#onConnect);
     })();
     return this.#closing;
+  }
+
+  async #requireDurable(key: string): Promise<void> {
+    const guard = this.#guard;
+    if (guard && !guard.hasPassed(this.#client)) await this.send((client) => guard.check(client, key));
   }
 
   /** False while it is worth waiting for the client to connect. */

@@ -9,6 +9,7 @@ const FAILURES: [reply: RegExp, code: string, problem: string, fix: string][] = 
   [/\bREADONLY/, "store_read_only", "is a replica", "Connect to the primary."],
   [/\bOOM /, "store_full", "is out of memory", "Raise its maxmemory."],
   [/^(WRONGPASS|NOAUTH|NOPERM)/, "store_unavailable", "refused this user", "Check the user, password and permissions."],
+  [/\bNOREPLICAS/, "store_unavailable", "has no replica that answers", "Bring one back, or detach it for good."],
   [/^/, "store_unavailable", "cannot be used", "Check that it is running, and that the address is right."],
 ];
 

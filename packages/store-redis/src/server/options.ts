@@ -15,11 +15,16 @@ export type RedisOptions = (
 ) & {
   /** Starts every key ("nonoka:"). */
   prefix?: string | undefined;
-  /** How long to wait for a connection or a reply before `store_unavailable` (5,000). */
+  /** How long to wait for a connection, a reply or a replica before `store_unavailable` (5,000). */
   timeoutMs?: number | undefined;
+  /**
+   * Uses the server whatever its settings, for one that is durable by other means. By default, one that can lose an
+   * acknowledged write, or that cannot be checked, is refused with `store_not_durable`.
+   */
+  assumeDurable?: boolean | undefined;
 };
 
-export function checkOptions({ url, client, prefix = "", timeoutMs }: RedisOptions): void {
+export function checkOptions({ url, client, prefix = "", timeoutMs, assumeDurable = false }: RedisOptions): void {
   if ((url === undefined) === (client === undefined)) refuse("Redis needs either a url or a client, and not both.");
   if (url !== undefined && !isRedisUrl(url)) {
     // The URL is not shown, since it may hold a password.
@@ -27,6 +32,7 @@ export function checkOptions({ url, client, prefix = "", timeoutMs }: RedisOptio
   }
   if (/[{}]/.test(prefix)) refuse(`The prefix "${prefix}" has a brace, which Redis reads as a hash tag. Remove it.`);
   checkDuration("timeoutMs", timeoutMs, 2 ** 31 - 1);
+  if (typeof assumeDurable !== "boolean") refuse("assumeDurable must be true or false.");
 }
 
 export function checkDuration(name: string, ms: number | undefined, max: number): void {

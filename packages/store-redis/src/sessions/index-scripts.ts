@@ -1,4 +1,9 @@
-import { script } from "../server/script.js";
+import { scriptsOfFormat } from "../server/script.js";
+
+export const script = scriptsOfFormat(1);
+
+/** A field of `entries`. It is set once the due index has been told of all sessions in format 1: see upgrade.ts. */
+export const CAUGHT_UP = "caughtUp";
 
 /**
  * KEYS: `entries`, a hash from a session's place to its filters and the statuses it may have; `order`, a sorted set
@@ -10,9 +15,9 @@ local place = ARGV[1]
 local stored = redis.call('HGET', entries, place)
 local entry = stored and cjson.decode(stored)
 
-local function enter(status, seq)
+local function enter(status, version)
   for _, filter in ipairs(entry.filters) do redis.call('ZADD', order, 0, filter .. ' ' .. status .. ' ' .. place) end
-  entry.statuses[status] = math.max(seq, entry.statuses[status] or 0)
+  entry.statuses[status] = math.max(version, entry.statuses[status] or 0)
 end
 
 local function leave(status)
@@ -28,9 +33,10 @@ end
 export const ANNOUNCE = script(
   ENTRY,
   `
-local status, seq, retention = ARGV[2], tonumber(ARGV[3]), tonumber(ARGV[4])
+local status, version, retention = ARGV[2], tonumber(ARGV[3]), tonumber(ARGV[4])
 entry = entry or {filters = {unpack(ARGV, 5)}, statuses = {}}
-enter(status, seq)
+if redis.call('EXISTS', entries) == 0 then redis.call('HSET', entries, '${CAUGHT_UP}', 1) end
+enter(status, version)
 redis.call('HSET', entries, place, cjson.encode(entry), 'format', FORMAT)
 if retention > 0 and mayBeFinished() then redis.call('ZADD', due, clock() + retention, place) end`,
 );
@@ -39,11 +45,11 @@ export const SETTLE = script(
   ENTRY,
   `
 if not entry then return end
-local status, length = ARGV[2], tonumber(ARGV[3])
-enter(status, length - 1)
-for other, seq in pairs(entry.statuses) do
-  -- A status announced for a position that the journal had not passed may still be on its way.
-  if other ~= status and seq < length then leave(other) end
+local status, version = ARGV[2], tonumber(ARGV[3])
+enter(status, version - 1)
+for other, announcedAt in pairs(entry.statuses) do
+  -- A status announced at a version that the session had not passed may still be on its way.
+  if other ~= status and announcedAt < version then leave(other) end
 end
 redis.call('HSET', entries, place, cjson.encode(entry))
 if not mayBeFinished() then redis.call('ZREM', due, place) end`,
@@ -56,7 +62,7 @@ if not entry then return end
 for status in pairs(entry.statuses) do leave(status) end
 redis.call('ZREM', due, place)
 redis.call('HDEL', entries, place)
-if redis.call('HLEN', entries) == 1 then redis.call('DEL', entries) end`,
+if redis.call('EXISTS', order) == 0 then redis.call('DEL', entries) end`,
 );
 
 /** The first `count` places before `before`, under each of the statuses. */

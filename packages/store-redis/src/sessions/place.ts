@@ -19,8 +19,11 @@ export function cursorAfter(place: string): string {
 
 /** With no cursor, a place that sorts after all others. */
 export function placeOfCursor(cursor: string | undefined): string {
-  if (cursor === undefined) return "~";
+  return cursor === undefined ? "~" : decodeCursor(cursor, PLACE);
+}
+
+export function decodeCursor(cursor: string, shape: RegExp): string {
   const place = Buffer.from(cursor, "base64url").toString();
-  if (PLACE.test(place)) return place;
+  if (shape.test(place)) return place;
   throw new NonokaError("invalid_argument", "This cursor is not from this store. Pass the one from the page before.");
 }

@@ -100,10 +100,22 @@ describe.skipIf(!hasRedis)("the session index", () => {
     expect(sent).toBe(2);
   });
 
+  it("drops a status that an append with no records has replaced", async () => {
+    const server = await serverForTest();
+    const store = openStore({ url: server.url });
+    await start(store, "s");
+    for (const status of ["paused", "running", "failed"] as const)
+      await store.append("s", write("a", 1, [], { summary: summary({ status }) }));
+    await store.close();
+    const order = (await server.command("ZRANGE", "nonoka:{index}:order", 0, -1)) as string[];
+    expect(new Set(order.map((member) => member.split(" ")[1]))).toEqual(new Set(["failed"]));
+  });
+
   it("leaves no key behind a deleted session", async () => {
     const server = await serverForTest();
     const store = openStore({ url: server.url, retentionMs: 600_000 });
-    await start(store, "s", { summary: summary({ owner: "ann", status: "completed" }), snapshot: "state" });
+    await start(store, "s", { summary: summary({ owner: "ann", status: "completed", wakeAt: 5 }), snapshot: "state" });
+    await store.post("s", { id: "1", text: "hello" });
     await store.delete("s", "a");
     await store.close();
     expect(await server.command("KEYS", "*")).toEqual([]);
@@ -128,6 +140,27 @@ describe.skipIf(!hasRedis)("retention", () => {
     expect(await listed(store)).toEqual(["paused", "running"]);
     expect(await server.command("KEYS", "*{session:*")).toHaveLength(4);
     expect(await server.command("EXISTS", "nonoka:{index}:due")).toBe(0);
+  });
+
+  it("spares a finished session that has a wakeAt or unread entries, and later removes its inbox too", async () => {
+    const server = await serverForTest();
+    const store = openStore({ url: server.url, retentionMs: 600_000 });
+    const expiring = async (id: string) => {
+      const keys = (await server.command("KEYS", `*{session:${id}}*`)) as string[];
+      return new Set(await Promise.all(keys.map(async (key) => Number(await server.command("PTTL", key)) > 0)));
+    };
+    await start(store, "timer", { summary: summary({ status: "completed", wakeAt: 9e12 }), release: true });
+    expect(await expiring("timer")).toEqual(new Set([false]));
+
+    await store.post("mail", { id: "early", text: "hello", keepMs: 600_000 });
+    expect(await expiring("mail")).toEqual(new Set([true]));
+    await store.acquire("mail", claim("a"));
+    await store.append("mail", write("a", 0, ["first"], { summary: summary({ status: "completed" }) }));
+    expect(await expiring("mail")).toEqual(new Set([false]));
+    await store.append("mail", write("a", 1, [], { consumed: 1, release: true }));
+    expect(await expiring("mail")).toEqual(new Set([true]));
+    await store.post("mail", { id: "late", text: "hello" });
+    expect(await expiring("mail")).toEqual(new Set([false]));
   });
 
   it("spares a finished session while it is held, and for good once it runs again", async () => {

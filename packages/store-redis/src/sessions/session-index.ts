@@ -1,18 +1,22 @@
 import { createHash } from "node:crypto";
 import type { RunStatus } from "@nonoka/core";
-import type { SessionQuery, SessionRow, SessionSummary } from "@nonoka/core/store";
-import type { Connection } from "../server/connection.js";
+import type { RowPage, SessionQuery, SessionRow, SessionSummary } from "@nonoka/core/store";
+import type { Args, Connection } from "../server/connection.js";
+import type { Script } from "../server/script.js";
 import { ANNOUNCE, FORGET, SCAN, SETTLE, TAKE_DUE } from "./index-scripts.js";
+import { indexKey, stateKey } from "./keys.js";
+import { observe } from "./observe.js";
 import { cursorAfter, placeOfCursor, sessionAt } from "./place.js";
 
-/** What a session's own keys say. `life` is absent if it does not exist, and `row` until it has records. */
-export interface Observation {
-  life?: string | undefined;
-  row?: SessionRow | undefined;
-}
-
-const STATUSES: readonly RunStatus[] = ["running", "paused", "completed", "failed", "cancelled"];
-const MAX_BATCH = 500;
+const STATUSES = Object.keys({
+  running: true,
+  waiting: true,
+  paused: true,
+  completed: true,
+  failed: true,
+  cancelled: true,
+} satisfies Record<RunStatus | "waiting", true>);
+export const MAX_BATCH = 500;
 
 /**
  * The index is in another hash slot than the sessions, so the two cannot change in one step. Instead it always holds
@@ -23,35 +27,43 @@ export class SessionIndex {
   readonly #redis: Connection;
   readonly #keys: string[];
   readonly #retentionMs: number;
-  readonly #observe: (id: string) => Promise<Observation>;
   #nextSweep = 0;
 
   /** A `retentionMs` of 0 keeps sessions for ever. */
-  constructor(redis: Connection, retentionMs: number, observe: (id: string) => Promise<Observation>) {
+  constructor(redis: Connection, retentionMs: number) {
     this.#redis = redis;
-    this.#keys = ["entries", "order", "due"].map((name) => `${redis.prefix}{index}:${name}`);
+    this.#keys = ["entries", "order", "due"].map((name) => indexKey(redis, name));
     this.#retentionMs = retentionMs;
-    this.#observe = observe;
   }
 
-  /** Says that the append at `seq` is about to give the session this summary. */
-  announce(place: string, { status, agent, owner }: SessionSummary, seq: number): Promise<void> {
-    const filters = new Set([{}, { agent }, { owner }, { agent, owner }].map(filterOf));
-    return this.#redis.run(ANNOUNCE, this.#keys, [place, status, seq, this.#retentionMs, ...filters]);
+  /** Says that the next append to the session, which is at this version, will give it this summary. */
+  async announce(place: string, summary: SessionSummary, version: number): Promise<void> {
+    const args = [place, summary.status, version, this.#retentionMs, ...filtersOf(summary)];
+    await this.#redis.run(ANNOUNCE, this.#keys, args);
+    await this.#redis.orderAfter(indexKey(this.#redis, "entries"));
   }
 
-  /** Says that the session had this status when its journal had this length. Safe to say late, or never. */
-  settle(place: string, status: RunStatus, length: number): void {
-    this.#redis.inBackground(this.#redis.run(SETTLE, this.#keys, [place, status, length]));
+  /** Says that the session had this status at this version. Safe to say late, or never. */
+  settle(place: string, status: RunStatus, version: number): void {
+    this.#tidy(SETTLE, place, status, version);
     this.#sweepNowAndThen();
   }
 
   /** Says that the session is gone. */
   forget(place: string): void {
-    this.#redis.inBackground(this.#redis.run(FORGET, this.#keys, [place]));
+    this.#tidy(FORGET, place);
   }
 
-  async list(query: SessionQuery): Promise<{ rows: SessionRow[]; cursor: string | undefined }> {
+  /** The ids of the sessions that may have one of the statuses, a batch at a time. */
+  async *candidates(statuses: readonly RunStatus[]): AsyncGenerator<string[]> {
+    for (let before: string | undefined = "~"; before !== undefined; ) {
+      const places = await this.#scan({}, statuses, before, MAX_BATCH);
+      yield places.map((place) => sessionAt(place).id);
+      before = places[MAX_BATCH - 1];
+    }
+  }
+
+  async list(query: SessionQuery): Promise<RowPage> {
     const { status, limit } = query;
     const statuses = status === undefined ? STATUSES : [status];
     const found: { place: string; row: SessionRow }[] = [];
@@ -59,8 +71,7 @@ export class SessionIndex {
     // One row more than the page shows that there is a next page. Batches grow if stale entries leave it short.
     for (let count = limit + 1; before !== undefined && found.length <= limit; count *= 2) {
       const size = Math.min(count, MAX_BATCH);
-      const scanned: string[] = await this.#redis.run(SCAN, this.#keys, [filterOf(query), before, size, ...statuses]);
-      const places = [...new Set(scanned)].sort().reverse().slice(0, size);
+      const places = await this.#scan(query, statuses, before, size);
       const rows = await Promise.all(places.map((place) => this.#verify(place, status)));
       found.push(...places.flatMap((place, i) => (rows[i] ? [{ place, row: rows[i] }] : [])));
       before = places[size - 1];
@@ -70,12 +81,23 @@ export class SessionIndex {
     return { rows: found.slice(0, limit).map(({ row }) => row), cursor: last && cursorAfter(last.place) };
   }
 
+  async #scan(filter: Filter, statuses: readonly string[], before: string, count: number): Promise<string[]> {
+    const places: string[] = await this.#redis.run(SCAN, this.#keys, [filterOf(filter), before, count, ...statuses]);
+    return [...new Set(places)].sort().reverse().slice(0, count);
+  }
+
+  #tidy(script: Script, place: string, ...args: Args): void {
+    const redis = this.#redis;
+    const ordered = redis.orderAfter(stateKey(redis, sessionAt(place).id));
+    redis.inBackground(ordered.then(() => redis.run(script, this.#keys, [place, ...args])));
+  }
+
   /** The session's row, if it exists and has the status. Corrects the index where it does not. */
   async #verify(place: string, status?: RunStatus): Promise<SessionRow | undefined> {
     const { id, life } = sessionAt(place);
-    const { life: currentLife, row } = await this.#observe(id);
+    const { life: currentLife, version, row } = await observe(this.#redis, id);
     if (currentLife !== life) this.forget(place);
-    else if (row && status && row.status !== status) this.settle(place, row.status, row.length);
+    else if (row && status && row.status !== status) this.settle(place, row.status, version);
     else return row;
     return undefined;
   }
@@ -97,7 +119,15 @@ export class SessionIndex {
   }
 }
 
-/** Names a combination of agent and owner, at a fixed length and with no spaces. */
-function filterOf({ agent, owner }: { agent?: string | undefined; owner?: string | undefined }): string {
-  return createHash("sha256").update(JSON.stringify({ agent, owner })).digest("base64url").slice(0, 22);
+type Filter = Pick<SessionQuery, "agent" | "owner" | "tenant">;
+
+/** Every filter that the session matches. */
+function filtersOf({ agent, owner, tenant }: Filter): Set<string> {
+  const withoutTenant: Filter[] = [{}, { agent }, { owner }, { agent, owner }];
+  return new Set(withoutTenant.flatMap((filter) => [filter, { ...filter, tenant }]).map(filterOf));
+}
+
+/** Names a filter, at a fixed length and with no spaces. The names are stored, so they must not change. */
+function filterOf({ agent, owner, tenant }: Filter): string {
+  return createHash("sha256").update(JSON.stringify({ agent, owner, tenant })).digest("base64url").slice(0, 22);
 }

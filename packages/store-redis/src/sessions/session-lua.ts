@@ -1,0 +1,77 @@
+import { scriptsOfFormat } from "../server/script.js";
+
+/** Format 1 had a cancel flag in place of the inbox: see upgrade.ts. */
+export const script = scriptsOfFormat(2);
+
+/**
+ * Starts every session script. A field that is not set reads as false. KEYS:
+ * - `state`, a hash, and `journal`, a list;
+ * - `inbox`, a list of the unread texts;
+ * - `posts`, a hash: "id:ID" for each id ever posted, "at id" under each unread position, and the `last` position;
+ * - `tombstone`, a string.
+ */
+export const STATE = `
+local state, journal, inbox, posts, tombstone = unpack(KEYS)
+local token, holder, expires, length, status, retention, life, wakeAt, emptyAppends, lastSeq, marks, epoch =
+  unpack(redis.call('HMGET', state, 'token', 'holder', 'expires', 'length', 'status', 'retention', 'life', 'wakeAt',
+    'emptyAppends', 'lastSeq', 'marks', 'epoch'))
+expires, length, retention = tonumber(expires) or 0, tonumber(length) or 0, tonumber(retention) or 0
+wakeAt, emptyAppends = tonumber(wakeAt), tonumber(emptyAppends) or 0
+local now = clock()
+local isOutdated = format < FORMAT
+
+local function heldBy(claimant)
+  return token == claimant and expires > 0
+end
+
+-- Grows with every append, which the length does not.
+local function version()
+  return length + emptyAppends
+end
+
+local function observation()
+  local live = expires > now
+  return life, version(), redis.call('HGET', state, 'summary'), length, live and token, live and holder
+end
+
+local function lostKey(key)
+  return redis.error_reply('LOSTKEY ' .. key .. ' does not match ' .. state)
+end
+`;
+
+/** `mailAt` is when the oldest unread entry was posted. */
+export const INBOX = `
+local unread = redis.call('LLEN', inbox)
+local firstUnread = unread > 0 and (redis.call('HGET', posts, 'last') or unread) - unread + 1
+
+local function postedAt(position)
+  return tonumber((redis.call('HGET', posts, position) or '0'):match('^%d+'))
+end
+
+local mailAt = unread > 0 and postedAt(firstUnread)
+
+local function addEntry(id, text, at)
+  local position = redis.call('HINCRBY', posts, 'last', 1)
+  redis.call('HSET', posts, 'id:' .. id, position, position, string.format('%.0f ', at) .. id)
+  unread = redis.call('RPUSH', inbox, text)
+end
+`;
+
+/** Sets the time at which the keys go, from the session as it now stands. The tombstone has a time of its own. */
+export const RETENTION = `
+local function keepAtLeast(key, ms)
+  if redis.call('PTTL', key) < ms then redis.call('PEXPIRE', key, ms) end
+end
+
+local function applyRetention()
+  local heldMs = math.max(expires - now, 0)
+  if length == 0 then return keepAtLeast(state, heldMs + 24 * 60 * 60 * 1000) end
+  local isFinished = status == 'completed' or status == 'failed' or status == 'cancelled'
+  local keys = {state, journal, inbox, posts}
+  if retention > 0 and isFinished and not wakeAt and unread == 0 then
+    for _, key in ipairs(keys) do redis.call('PEXPIREAT', key, now + heldMs + retention) end
+  elseif redis.call('PTTL', state) >= 0 then
+    for _, key in ipairs(keys) do redis.call('PERSIST', key) end
+  end
+end
+`;

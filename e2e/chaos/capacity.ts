@@ -31,7 +31,7 @@ async function measure(toolTurns: number, aof: boolean): Promise<Record<string, 
     let completed = 0;
     const runner = new Runner({
       providers: [scriptedModel(byTurn(replies))],
-      checkpoint: redisStore({ url }),
+      checkpoint: redisStore({ url, assumeDurable: !aof }),
       hooks: { onSessionEnd: ({ status }) => void (status === "completed" && completed++) },
     });
     const [began, cpuBefore] = [performance.now(), process.cpuUsage()];

@@ -16,7 +16,7 @@ export interface ChaosOptions {
   seed: number;
   sessions: number;
   timeLimitMs: number;
-  /** Without it, a restart empties Redis, which the checker must notice. */
+  /** Without it, the store is told to trust a Redis that a restart empties, which the checker must notice. */
   persistent?: boolean;
 }
 
@@ -56,8 +56,8 @@ export async function runChaos({ seed, sessions, timeLimitMs, persistent = true 
   const ledger = join(folder, "ledger");
   writeFileSync(ledger, "");
   const redis = await startRedis({ aof: persistent });
-  const workers = Array.from({ length: WORKERS }, () => new Supervised(redis.url, ledger));
-  const customers = new Customers(redis.url, deadline);
+  const workers = Array.from({ length: WORKERS }, () => new Supervised(redis.url, ledger, !persistent));
+  const customers = new Customers(redis.url, !persistent, deadline);
   const faults = { kill: 0, freeze: 0, redis: 0 };
   const underWay: Promise<unknown>[] = [];
 

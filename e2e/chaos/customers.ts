@@ -27,8 +27,9 @@ export class Customers {
   /** The length at which each paused session was last looked at. */
   readonly #seen = new Map<string, number>();
 
-  constructor(url: string, deadline: AbortSignal) {
-    this.runner = new Runner({ providers: [shopModel], checkpoint: redisStore({ url }), leaseMs: 2000 });
+  constructor(url: string, assumeDurable: boolean, deadline: AbortSignal) {
+    const checkpoint = redisStore({ url, assumeDurable });
+    this.runner = new Runner({ providers: [shopModel], checkpoint, leaseMs: 2000 });
     this.queue = runQueue({ url });
     const { runner, queue } = this;
     const quiet = { error: (): void => {} };

@@ -12,8 +12,8 @@ export class Supervised {
   #isStopped = false;
   readonly #args: string[];
 
-  constructor(url: string, ledger: string) {
-    this.#args = [PROGRAM, url, ledger];
+  constructor(url: string, ledger: string, assumeDurable: boolean) {
+    this.#args = [PROGRAM, url, ledger, String(assumeDurable)];
     this.#child = this.#spawn();
   }
 

@@ -1,13 +1,14 @@
-// One worker of the fleet: `node worker.mjs REDIS_URL LEDGER`. It says on stdout when it is ready, and when a tool starts.
+// One worker of the fleet: `node worker.mjs REDIS_URL LEDGER ASSUME_DURABLE`.
+// It says on stdout when it is ready, and when a tool starts.
 import { Runner } from "@nonoka/runtime";
 import { redisStore } from "@nonoka/store-redis";
 import { startWorker } from "@nonoka/worker-bullmq";
 import { appendToLedger, shopAgent, shopModel } from "./shop.mjs";
 
-const [url, ledger] = process.argv.slice(2);
+const [url, ledger, assumeDurable] = process.argv.slice(2);
 const runner = new Runner({
   providers: [shopModel],
-  checkpoint: redisStore({ url }),
+  checkpoint: redisStore({ url, assumeDurable: assumeDurable === "true" }),
   leaseMs: 2000,
   hooks: {
     onToolStart: () => console.log("busy"),

@@ -29,7 +29,8 @@ async function withRedis(folder: string, measure: (folder: string, url: string) 
   await once(probe.close(), "close");
 
   const settings = ["--bind", "127.0.0.1", "--port", String(port), "--dir", folder, "--save", ""];
-  const server = spawn("redis-server", settings, { stdio: "ignore" });
+  const durable = ["--appendonly", "yes", "--appendfsync", "always"];
+  const server = spawn("redis-server", [...settings, ...durable], { stdio: "ignore" });
   const exited = once(server, "exit");
   try {
     await measure(folder, `redis://127.0.0.1:${port}`);

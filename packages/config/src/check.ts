@@ -70,18 +70,24 @@ async function checkProviders({ project, providers }: Parts): Promise<void> {
 }
 
 async function checkStores(config: Config, { spec, place, warn }: Project): Promise<void> {
-  const { checkpoint } = spec.runner;
+  const { checkpoint, memory } = spec.runner;
   const at = place.at("runner", "checkpoint");
   const runner = await config.runner.build();
-  await at.blame(() => runner.listSessions({ limit: 1 })).finally(() => runner.close());
+  try {
+    await at.blame(() => runner.listSessions({ limit: 1 }));
+    if (memory && "url" in memory)
+      await place.at("runner", "memory").blame(() => runner.memory?.list("-", { limit: 1 }));
+  } finally {
+    await runner.close();
+  }
   if (isInMemory(checkpoint))
     warn(at.error("Sessions are lost when the process ends. Use sqlite to keep them.").message);
 
   place.at("queue").requireVariables();
-  const servers = new Map([
-    [spec.queue, place.at("queue")],
-    ["url" in checkpoint ? checkpoint.url : undefined, at],
-  ]);
+  // The store has checked its primaries. This adds a cluster's replicas, and a queue's own server.
+  const servers = new Map([[spec.queue, place.at("queue")]]);
+  if ("url" in checkpoint && checkpoint.assumeDurable) servers.delete(checkpoint.url);
+  else if ("url" in checkpoint) servers.set(checkpoint.url, at);
   for (const [url, namedAt] of servers) {
     if (!url) continue;
     const { checkRedis } = await need("@nonoka/store-redis", namedAt);

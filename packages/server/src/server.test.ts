@@ -72,6 +72,17 @@ it("is unhealthy while the store is, and tells the cause only to the log", async
   expect(errors[0].error).toBe("db-7 is down");
 });
 
+it.each([
+  ["store_not_durable", 503],
+  ["session_deleted", 410],
+])("answers %s with %i", async (code, expected) => {
+  const store = memoryStore();
+  const { start } = await setUp({ store, recover: false });
+  store.acquire = () => Promise.reject(new NonokaError(code, "Refused."));
+  const { status, body } = await start();
+  expect([status, body.error.code]).toEqual([expected, code]);
+});
+
 it("says so when the port is taken", async () => {
   const { url } = await setUp();
   const second = serve({ fetch: () => new Response() }, { port: Number(new URL(url).port) });

@@ -3,12 +3,23 @@ import { messageOf } from "@nonoka/core/internal";
 import { DelayedError, type Job, UnrecoverableError } from "bullmq";
 
 /** No fault of the job, which waits for as long as it takes. */
-const TRY_LATER = ["session_busy", "lease_lost", "runner_closed", "store_unavailable", "store_read_only", "store_full"];
+const TRY_LATER = [
+  "session_busy",
+  "lease_lost",
+  "runner_closed",
+  "store_unavailable",
+  "store_read_only",
+  "store_full",
+  "store_not_durable",
+];
 /** May pass, say when a deploy ends, so the job uses up its attempts. So does any error of the host's own code. */
 const MAY_PASS = ["agent_not_found", "session_interrupted", "format_too_new", "queue_unavailable"];
 const MAX_DELAY_MS = 5000;
 
-/** Returns the error that tells BullMQ what becomes of a job that threw. Any other misuse fails it at once. */
+/**
+ * Returns the error that tells BullMQ what becomes of a job that threw. Any other code, such as `session_deleted`,
+ * fails it at once.
+ */
 export async function afterSetback(job: Job, error: unknown): Promise<Error> {
   if (!(error instanceof NonokaError)) return new Error(`error: ${messageOf(error)}`);
   const reason = `${error.code}: ${error.message}`;

@@ -1,4 +1,4 @@
-import { defineAgent, externalTool, Plan, receipt, tool } from "@nonoka/core";
+import { defineAgent, externalTool, NonokaError, Plan, receipt, tool } from "@nonoka/core";
 import { Runner } from "@nonoka/runtime";
 import { createServer } from "@nonoka/server";
 import { redisStore } from "@nonoka/store-redis";
@@ -130,6 +130,24 @@ describe.runIf(hasRedis)("the queue and its workers", () => {
       { type: "resume", sessionId: "s", code: "unknown_pending", message: expect.stringContaining('"nope"') },
     ]);
     expect([errors.map(({ message }) => message), refunds]).toEqual([["A job failed.", "A job failed."], []]);
+  });
+
+  it("keeps a job waiting while the store is not durable, and runs it once it is", async () => {
+    const start = () => startRedis({ args: ["--appendfsync", "no"] });
+    const { redis, queue, settled, errors } = await setUp({ replies: ["Hi."], start });
+    await queue.start("support", { prompt: "Hi", sessionId: "s" });
+    await eventually(async () => (await queue.counts()).delayed).toBe(1);
+    expect(errors).toMatchObject([{ error: expect.stringContaining("Set appendfsync always") }]);
+    await redis.command("CONFIG", "SET", "appendfsync", "always");
+    expect((await settled("s")).answer).toBe("Hi.");
+  });
+
+  it("gives a job up at once if its session has been deleted", async () => {
+    const deps = () => Promise.reject(new NonokaError("session_deleted", "It was deleted."));
+    const { queue, settled } = await setUp({ deps });
+    await queue.start("support", { prompt: "Hi", sessionId: "s" });
+    await settled("s", { ...IDLE, failed: 1 });
+    expect(await queue.failures()).toMatchObject([{ code: "session_deleted" }]);
   });
 
   it("says so when it is handed a session from another store", async () => {

@@ -36,6 +36,20 @@ describe.runIf(hasRedis)("nonoka worker", () => {
     expect(project.effects()).toEqual([expect.stringMatching(/^deploy/), "refund 5"]);
   });
 
+  it.each(["checkpoint", "memory"])("refuses, as serve and check do, a %s that can lose writes", async (key) => {
+    const redis = await startRedis({ aof: false });
+    onTestFinished(() => redis.stop());
+    const project = fixtureProject();
+    project.write(
+      "nonoka.yaml",
+      `${project.read("nonoka.yaml")}queue: ${redis.url}\nrunner:\n  ${key}: ${redis.url}\n`,
+    );
+    const stderr = expect.stringMatching(/Set appendonly yes.*Set appendfsync always.*assume_durable: true/s);
+    expect(await project.run("worker")).toMatchObject({ code: 1, stderr });
+    expect(await project.run("serve", "--port", "0")).toMatchObject({ code: 1, stderr });
+    expect(await project.run("check")).toMatchObject({ code: 2, stderr });
+  });
+
   it("exits with a clear error if Redis is unreachable, and a running server turns unhealthy", async () => {
     const { project, redis } = await projectOnRedis();
     const api = await served(project, "--queue");

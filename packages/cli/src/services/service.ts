@@ -10,17 +10,27 @@ export interface Service {
   logger: Pick<Logger, "error">;
 }
 
-/** Builds everything now, so that a missing key or an unreachable store stops the command before it takes any work. */
+/** Builds everything now, so that a missing key or an unusable store stops the command before it takes any work. */
 export async function openService({ project, terminal }: Invocation): Promise<Service> {
   const config = await project.config();
   const agents = await Promise.all(Object.values(config.agents).map((entry) => entry.build()));
   if (agents.length === 0) throw new NonokaError("invalid_config", `${config.path} has no "agent" and no "agents".`);
   const [runner, deps] = [await project.runner(), await project.deps()];
   await runner.listSessions({ limit: 1 });
+  await requireDurableMemory(runner);
   function error({ sessionId, error }: { sessionId?: string; error?: string }, message: string): void {
     terminal.warn(`${message} ${sessionId === undefined ? "" : `Session ${sessionId}: `}${error}`);
   }
   return { runner, agents, deps: () => deps, logger: { error } };
+}
+
+/** A memory that fails in any other way costs only the calls that use it. */
+async function requireDurableMemory({ memory }: Runner): Promise<void> {
+  try {
+    await memory?.list("-", { limit: 1 });
+  } catch (error) {
+    if (error instanceof NonokaError && error.code === "store_not_durable") throw error;
+  }
 }
 
 export async function queueUrl({ project }: Invocation): Promise<string> {

@@ -32,15 +32,29 @@ it("check reports a store that cannot be used, or that keeps nothing", async () 
   expect((await config.check()).warnings).toEqual([expect.stringContaining("Sessions are lost")]);
 });
 
-it.runIf(hasRedis)("runs on Redis, and check reports settings that can lose sessions", async () => {
+it.runIf(hasRedis)("runs on Redis", async () => {
   const redis = await startRedis();
   onTestFinished(() => redis.stop());
   const { config, run } = await project(`${DEMO}runner: { checkpoint: "${redis.url}" }`);
   const { sessionId } = await run();
   expect(await redis.command("KEYS", `*${sessionId}*`)).not.toEqual([]);
   expect(config.redisUrl).toBe(redis.url);
-  expect((await config.check()).warnings).toContainEqual(expect.stringContaining("appendonly off"));
+  expect((await config.check()).warnings).toEqual([]);
   expect((await project(`${DEMO}queue: ${redis.url}`)).config.redisUrl).toBe(redis.url);
+});
+
+it.runIf(hasRedis)("refuses a Redis that can lose sessions or memories, unless assume_durable is set", async () => {
+  const { url, stop } = await startRedis({ aof: false });
+  onTestFinished(stop);
+  for (const key of ["checkpoint", "memory"]) {
+    const refusal = new RegExp(`runner.${key}: .*Set appendonly yes.*assume_durable: true`, "s");
+    expect(await mistakeIn(`${DEMO}runner: { ${key}: { url: "${url}", assume_durable: false } }`)).toMatch(refusal);
+  }
+  const { config, run } = await project(`${DEMO}runner: { checkpoint: { url: "${url}", assume_durable: true } }`);
+  expect((await run()).status).toBe("completed");
+  expect((await config.check()).warnings).toEqual([]);
+  const queued = await project(`${DEMO}queue: ${url}`);
+  expect((await queued.config.check()).warnings).toContainEqual(expect.stringContaining("appendonly off"));
 });
 
 it("adds the caller's hooks and middleware to the file's, and closes what it built", async () => {

@@ -44,6 +44,7 @@ const store = short(
       prefix: word.optional(),
       timeout_ms: count.optional(),
       retention_ms: count.optional(),
+      assume_durable: flag.optional(),
     }),
     path: section({ path, busy_timeout_ms: delay.optional() }),
     type: section({ type: keyword(["sqlite", "memory"]) }),

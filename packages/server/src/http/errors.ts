@@ -8,10 +8,12 @@ const STATUS_CODES: [status: number, codes: string[]][] = [
   [404, ["session_not_found", "agent_not_found", "route_not_found"]],
   [409, ["session_busy", "session_unfinished", "agent_mismatch", "request_conflict", "lease_lost"]],
   [409, ["decision_conflict", "unknown_pending", "tool_missing", "output_changed"]],
+  [410, ["session_deleted"]],
   [413, ["body_too_large"]],
   [415, ["unsupported_media_type"]],
   [429, ["rate_limited", "too_many_streams"]],
-  [503, ["store_unavailable", "store_read_only", "store_full", "queue_unavailable", "runner_closed", "server_closed"]],
+  [503, ["store_unavailable", "store_read_only", "store_full", "store_not_durable"]],
+  [503, ["queue_unavailable", "runner_closed", "server_closed"]],
 ];
 
 export const errorBody = z

@@ -15,7 +15,8 @@ await withStorage(async (_, url) => {
   };
   async function count(turns: number): Promise<number> {
     const before = commands;
-    await (await runTurns(redisStore({ client }), 1, turns)).close();
+    // The check of the settings is made once for each connection, and is no part of a run.
+    await (await runTurns(redisStore({ client, assumeDurable: true }), 1, turns)).close();
     return commands - before;
   }
 

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -69,7 +70,8 @@ export async function startRedis({ aof = true, password, args = [] }: RedisServe
     async stop() {
       await server.kill();
       process.off("exit", killNow);
-      rmSync(folder, { recursive: true, force: true });
+      // A child that Redis forked to save may still be writing.
+      await rm(folder, { recursive: true, force: true, maxRetries: 5 });
     },
   };
   await server.restart();

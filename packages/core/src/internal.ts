@@ -24,7 +24,7 @@ export {
   waitOf,
 } from "./session/call.js";
 export { CallLog } from "./session/call-log.js";
-export { blockersBelow, callOf, callsBelow, hasBegun, openCallsBelow } from "./session/call-tree.js";
+export { blockersBelow, callOf, hasBegun, openCallsBelow } from "./session/call-tree.js";
 export { findDecisionFault } from "./session/decision-checks.js";
 export { effectOf, type GuardCause, type GuardedEffect, idempotencyKeyOf } from "./session/effects.js";
 export { callsIn, frameOf } from "./session/frames.js";

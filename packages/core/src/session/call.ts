@@ -70,7 +70,8 @@ export interface Call extends EffectFacts {
   approval?: { fingerprint: string; isEdit: boolean } | undefined;
   /** A person has changed the arguments at some time, which the model must be told. */
   edited?: true | undefined;
-  repeats?: Repeat | undefined;
+  /** `isAllowed`: a person has let it run all the same. */
+  repeats?: (Repeat & { isAllowed?: true }) | undefined;
   /** The name of the agent that works on it. A sub-agent has no effect of its own: its calls have them. */
   subAgent?: string | undefined;
   /** The calls that it has made through `callTool`. */
@@ -128,7 +129,10 @@ export function updateCall(call: Call, record: CallRecord, holder: string): void
       const isEdit = record.arguments !== undefined;
       if (record.decision === "approve") call.approval = { fingerprint: waitOf(call)?.fingerprint ?? "", isEdit };
       if (isEdit) call.edited = true;
-      if (record.decision === "retry") setEffect(call, { effect: "none" });
+      if (record.decision === "retry") {
+        setEffect(call, { effect: "none" });
+        call.repeats &&= { ...call.repeats, isAllowed: true };
+      }
       call.state = REQUESTED;
       return;
     }

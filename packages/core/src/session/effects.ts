@@ -16,6 +16,8 @@ export interface GuardedEffect extends EffectFacts {
   key: string;
   /** The tool said so at the time. */
   idempotent?: boolean | undefined;
+  /** Its result was not a success. */
+  failed?: boolean | undefined;
   cause: GuardCause;
   /** The thread whose model has been told of it. */
   toldTo?: string | undefined;
@@ -45,6 +47,7 @@ export function effectOf(session: { nonce: string }, call: Call, cause: GuardCau
     effect: call.effect,
     inFlight: call.inFlight,
     idempotent: call.execution?.idempotent,
+    failed: resultOf(call)?.status !== "ok" || undefined,
     cause,
   };
 }

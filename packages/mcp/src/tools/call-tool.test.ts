@@ -82,7 +82,7 @@ describe("a protocol error", () => {
   it("about the arguments is a plain failure", async () => {
     expect(await seenFor({ error: { code: -32602, message: "Bad date", data: { field: "from" } } })).toMatchObject({
       isError: true,
-      content: 'MCP server "s" answered with error -32602: Bad date {"field":"from"}.',
+      content: 's__reply failed: MCP server "s" answered with error -32602: Bad date {"field":"from"}.',
     });
   });
 

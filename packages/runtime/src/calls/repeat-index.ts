@@ -52,7 +52,7 @@ export class RepeatIndex {
     }
   }
 
-  /** The best match first, and of equal ones the latest: an earlier one was most likely made again because it had failed. */
+  /** The best match first, and of equal ones the latest. */
   *matches(text: string, proposed: string, args: unknown): Generator<Match> {
     if (this.#byArguments.size === 0) return;
     const asked = canonicalArguments(text);

@@ -51,6 +51,32 @@ describe("a repeat of a call whose outcome is unknown", () => {
   });
 });
 
+describe("a repeat that keeps its own key", () => {
+  async function asked() {
+    const { runner, agent, keys } = await lostPayment(calls("pay", { cents: 100 }), { edit: { cents: 40 } });
+    const gated = await runner.runReact(agent, "Again", { sessionId: "s" });
+    return { runner, agent, keys, paused: await runner.resume(agent, "s", decideAll(gated)) };
+  }
+
+  it("is asked about again after a new schema has needed a new approval", async () => {
+    const { runner, keys } = await asked();
+    const parameters = z.object({ cents: z.number() });
+    const changed = agentWith({ tools: [spy("pay", keys, { parameters, needsApproval: true })] });
+
+    const { pending } = await runner.resume(changed, "s", decideAll(await runner.resume(changed, "s")));
+
+    expect([pending[0].kind, keys.length]).toEqual(["in_doubt", 1]);
+  });
+
+  it("has no effect of its own when a person says that the earlier call happened", async () => {
+    const { runner, agent, paused } = await asked();
+    const { spans } = await (
+      await runner.resume(agent, "s", decideAll(paused, { type: "result", result: "paid" }))
+    ).trace();
+    expect(spans.find(({ kind }) => kind === "tool")).toMatchObject({ status: "ok", details: { effect: "none" } });
+  });
+});
+
 describe("a repeat of what a failed sub-agent had done", () => {
   function delegating(script) {
     const keys = [];

@@ -1,14 +1,16 @@
-import { type Call, type GuardedEffect, isOpen, type Session, threadOf, waitOf } from "@nonoka/core/internal";
+import { type GuardedEffect, isOpen, type Session, threadOf } from "@nonoka/core/internal";
 import { describeRepeat, WAYS_OUT } from "./describe-effects.js";
 import type { PreparedCall } from "./prepared-call.js";
-import { type Match, RepeatIndex } from "./repeat-index.js";
+import { RepeatIndex } from "./repeat-index.js";
 import type { CallScope } from "./scope.js";
 import { stageWait } from "./wait.js";
+
+const MAX_NAMED = 10;
 
 /** A quick no for the usual case. A call that has run, has taken an effect over or has been let go is not asked again. */
 export function mayRepeat({ guarded }: Session, { call, tool }: PreparedCall): boolean {
   if (guarded.added.length === 0 || tool.execution.readOnly || call.attempts > 0) return false;
-  return !call.repeats || (call.repeats.key === undefined && waitOf(call) !== undefined);
+  return call.repeats?.key === undefined && !call.repeats?.isAllowed;
 }
 
 /**
@@ -23,11 +25,12 @@ export async function checkRepeat(scope: CallScope, prepared: PreparedCall, isDu
   while (!index.isUpToDate) await index.update(control);
 
   // With no `await` from here on, since two calls must never take over one key.
-  const { earlier, canTakeOver } = findRepeat(journal.session, prepared, index) ?? {};
-  if (!earlier) return false;
-  if (!canTakeOver) {
-    const reason = `${describeRepeat(earlier, false)}\n${WAYS_OUT}`;
-    stageWait(journal, { call, tool, kind: "in_doubt", text, reason, repeats: { callId: earlier.callId } });
+  const { alike, earlier } = findRepeat(journal.session, prepared, index);
+  if (!earlier) {
+    const [first] = alike;
+    if (!first) return false;
+    const reason = [...alike.map((each) => describeRepeat(each, false)), WAYS_OUT].join("\n");
+    stageWait(journal, { call, tool, kind: "in_doubt", text, reason, repeats: { callId: first.callId } });
     return true;
   }
   if (!isDue) return false;
@@ -48,20 +51,23 @@ export async function checkRepeat(scope: CallScope, prepared: PreparedCall, isDu
   return false;
 }
 
+/** The guarded effects that the call asks for again, and the one whose key it can take over. */
 function findRepeat(
   session: Session,
   prepared: PreparedCall,
   index: RepeatIndex,
-): { earlier: GuardedEffect; canTakeOver: boolean } | undefined {
-  let first: Match | undefined;
-  for (const match of index.matches(prepared.text, prepared.call.proposed, prepared.args)) {
-    const { earlier, isSame } = match;
+): { alike: GuardedEffect[]; earlier: GuardedEffect | undefined } {
+  const alike = new Set<GuardedEffect>();
+  let free: GuardedEffect | undefined;
+  for (const { earlier, isSame } of index.matches(prepared.text, prepared.call.proposed, prepared.args)) {
     if (isModelsChoice(prepared, earlier)) continue;
-    const holder: Call | undefined = session.calls[earlier.callId];
-    if (isSame && !(holder && isOpen(holder))) return { earlier, canTakeOver: true };
-    first ??= match;
+    const holder = session.calls[earlier.callId];
+    if (isSame && !(holder && isOpen(holder))) free = earlier;
+    if (free === earlier && !earlier.failed) return { alike: [earlier], earlier };
+    alike.add(earlier);
   }
-  return first && { earlier: first.earlier, canTakeOver: false };
+  // Of several calls that did not succeed, the effect may be under any one's key.
+  return { alike: [...alike].slice(0, MAX_NAMED), earlier: alike.size === 1 ? free : undefined };
 }
 
 /** A model that has been told of an effect may ask for it again: if it is done, or if the tool leaves doubt to the model. */

@@ -1,4 +1,4 @@
-import { plan, TransientError } from "@nonoka/core";
+import { externalTool, plan, TransientError } from "@nonoka/core";
 import { calls, fails } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
 import { agentWith, decideAll, interrupt, READ_ONLY, setUp, spy } from "../../test/kit.js";
@@ -46,6 +46,20 @@ describe("a failed run whose afterRun had effects", () => {
       final: true,
     });
     expect(log).toEqual(["charge", "refund"]);
+  });
+
+  it("offers a host none of its work while they wait", async () => {
+    const { agent } = shop({ needsApproval: true });
+    const ship = externalTool({ name: "ship", description: "" });
+    const busy = spy("busy", [], { run: () => Promise.reject(new TransientError("Busy.")) });
+    const planner = agentWith({ tools: [ship, busy], extensions: agent.extensions });
+
+    const { pending } = await setUp([]).runner.runPlan(
+      planner,
+      plan("p").step("a", ship, {}).step("b", busy, {}).build(),
+    );
+
+    expect(pending.map(({ tool }) => tool)).toEqual(["refund"]);
   });
 
   it("leaves no step of its plan to be approved", async () => {

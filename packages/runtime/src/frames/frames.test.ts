@@ -207,3 +207,29 @@ describe("a deploy under a paused extension", () => {
     expect(await redeploy(deployed, reply)).toEqual([expect.stringContaining("code that has since changed"), ["mail"]]);
   });
 });
+
+describe("an effect that a deploy moves one level down", () => {
+  it.each([
+    ["another tool", (pay) => spy("relay", [], { run: (_, ctx) => ctx.callTool(pay) })],
+    ["a sub-agent", (pay) => agentTool(agentWith({ name: "child", model: "scripted/child", tools: [pay] }))],
+  ])("is a repeat in %s", async (_, wrap) => {
+    const log = [];
+    const [pay, ask] = [spy("pay", log), externalTool({ name: "ask", description: "" })];
+    const agentOf = (...first) =>
+      agentWith({
+        tools: [
+          spy("outer", [], { run: (_, ctx) => ctx.callTool(...first).then(() => ctx.callTool(ask)), ...IDEMPOTENT }),
+        ],
+      });
+    const { runner } = setUp((request) => (request.model === "child" ? calls("pay") : script(request)));
+    const paused = await runner.runReact(agentOf(pay), "Go", { sessionId: "s" });
+
+    const { pending } = await runner.resume(
+      agentOf(wrap(pay), { task: "Pay." }),
+      "s",
+      decideAll(paused, { type: "result" }),
+    );
+
+    expect([pending, log]).toMatchObject([[{ tool: "pay", kind: "in_doubt" }], ["pay"]]);
+  });
+});

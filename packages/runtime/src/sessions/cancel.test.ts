@@ -6,6 +6,7 @@ import { z } from "zod";
 import {
   agentWith,
   decideAll,
+  failingAt,
   forever,
   gate,
   interrupt,
@@ -158,6 +159,17 @@ describe("cancel", () => {
     await store.acquire("s", { token: "visitor", holder: "elsewhere", ttlMs: 200 });
 
     expect(await runner.cancel("s")).toBe("cancelled");
+  });
+
+  it("is stored before it is promised, though its run has only just begun", async () => {
+    const store = memoryStore();
+    const { runner } = setUp(forever, { checkpoint: failingAt(store, ({ type }) => type === "run_ended") });
+    const run = runner.runReact(agentWith(), "Go", { sessionId: "s" }).catch(() => {});
+
+    await runner.cancel("s").catch(() => {});
+    await run;
+
+    expect((await setUp(["Hi."], { checkpoint: store }).runner.resume(agentWith(), "s")).status).toBe("cancelled");
   });
 
   it("is consumed, so that the session is not left due", async () => {

@@ -101,7 +101,9 @@ async function checkDecision(
   if (decision.type === "reject") checked.ending = rejection(session, call, kind, decision.reason);
   if (decision.type === "result") {
     assertAttested(call, pendingId, decision.result);
-    const effect = call.execution?.readOnly ? "none" : "done";
+    // For a repeat that has taken nothing over, what happened is the earlier call, under that call's key.
+    const hasNotRun = kind === "in_doubt" && call.repeats && call.effect === "none";
+    const effect = call.execution?.readOnly || hasNotRun ? "none" : "done";
     checked.ending = { call, result: toCallResult(call.id, decision.result), facts: { effect } };
   }
   if (decision.type === "approve" && decision.args !== undefined) {

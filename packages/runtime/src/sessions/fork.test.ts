@@ -1,4 +1,4 @@
-import { OutcomeUnknownError } from "@nonoka/core";
+import { OutcomeUnknownError, receipt } from "@nonoka/core";
 import { agentTool } from "@nonoka/runtime";
 import { byTurn, calls } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
@@ -43,6 +43,13 @@ describe("a fork that asks for what its original has done since", () => {
     const { keys, start, forkAndResume } = world({ execution: { idempotent: true } });
     await start();
     expect([(await forkAndResume()).status, keys]).toEqual(["completed", [keys[0], keys[0]]]);
+  });
+
+  it.each([0, 1])("takes the key of the call that succeeded, if that was number %i of two", async (success) => {
+    const run = () => receipt({ failed: keys.length - 1 !== success });
+    const { keys, start, forkAndResume } = world({ run }, byTurn([calls("pay"), calls("pay"), "Done."]));
+    await start();
+    expect((await forkAndResume()).pending).toMatchObject([{ idempotencyKey: keys[success] }]);
   });
 
   it("takes what recover finds, but not its word that nothing happened", async () => {

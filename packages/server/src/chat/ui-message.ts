@@ -9,6 +9,8 @@ type Kind = "text" | "reasoning";
 /** Turns the events of one run, from its first record on, into the chunks of one assistant message. */
 export class UiMessage {
   readonly #log = new CallLog();
+  /** The calls of the root's replies in this run. Any other is shown only if it needs approval. */
+  readonly #ofReplies = new WeakSet<Call>();
   /** The calls that the client has been sent, with the arguments that it has for each. */
   readonly #shown = new Map<Call, string>();
   /** The calls that it has been asked to approve, and what has been decided. */
@@ -23,7 +25,8 @@ export class UiMessage {
   *chunksOf(event: RunEvent): Generator<Chunk> {
     // A sub-agent is its parent's tool call. Only those of its calls that wait for someone are shown.
     const isRoot = !event.path?.length;
-    const [call] = "seq" in event ? this.#log.add(event) : [];
+    const calls = "seq" in event ? this.#log.add(event) : [];
+    const [call] = calls;
     switch (event.type) {
       case "text_delta":
       case "reasoning_delta":
@@ -33,6 +36,7 @@ export class UiMessage {
         if (isRoot) yield* this.#retract();
         return;
       case "model_replied":
+        if (isRoot) for (const each of calls) this.#ofReplies.add(each);
         if (isRoot) yield* this.#reply(event);
         return;
       case "loop_steered":
@@ -41,10 +45,10 @@ export class UiMessage {
       case "tool_decided":
         return yield* this.#decided(call as Call, event);
       case "tool_started":
-        if (isRoot && call?.origin.type === "model") yield* this.#show(call);
+        if (call && this.#ofReplies.has(call)) yield* this.#show(call);
         return;
       case "tool_finished":
-        if (call && (this.#shown.has(call) || (isRoot && call.origin.type === "model"))) yield* this.#finished(call);
+        if (call && (this.#shown.has(call) || this.#ofReplies.has(call))) yield* this.#finished(call);
         return;
       case "run_paused":
         return yield* this.#ask();

@@ -17,9 +17,9 @@ function countingStore() {
   const read = store.read.bind(store);
   store.read = async (...args) => {
     if (seen.isDown) throw new NonokaError("store_unavailable", "The store is down.");
-    const lines = await read(...args);
-    seen.records += lines.length;
-    return lines;
+    const page = await read(...args);
+    seen.records += page.records.length;
+    return page;
   };
   return { store, seen };
 }

@@ -49,11 +49,12 @@ export class NonokaError extends Error {
 
   /** Matches by brand: a `SafetyError` from a second installed copy of core must still stop the run. */
   static override [Symbol.hasInstance](value: unknown): boolean {
+    if (!(value instanceof Error)) return false;
     // biome-ignore lint/complexity/noThisInStatic: `this` is the subclass on the right of `instanceof`
     const [self, code] = [this, this.code];
     if (self !== NonokaError && !Object.hasOwn(self, "code"))
       return Function.prototype[Symbol.hasInstance].call(self, value);
-    return value instanceof Error && LINEAGE in value && (code === undefined || Reflect.get(value, "code") === code);
+    return LINEAGE in value && (code === undefined || Reflect.get(value, "code") === code);
   }
 }
 

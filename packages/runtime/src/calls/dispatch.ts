@@ -1,5 +1,6 @@
 import type { Capability } from "@nonoka/core";
 import type { Call } from "@nonoka/core/internal";
+import { isPending } from "../control/control.js";
 import { Slot } from "../control/limiter.js";
 import { executeCall } from "./execute.js";
 import { finishCalls, knownEffect } from "./finish.js";
@@ -25,7 +26,8 @@ export async function dispatch(
     const turn = slot.take();
     if (turn) await control.until(turn);
     for (let next = early; ; next = undefined) {
-      next ??= await prepareCall(scope, call, tool, options);
+      const preparing = next ?? prepareCall(scope, call, tool, options);
+      next = isPending(preparing) ? await preparing : preparing;
       control.check();
       if ("wait" in next) return stageWait(journal, next.wait);
       if ("result" in next) return await finishCalls(scope, [{ call, result: next.result, facts: knownEffect(call) }]);

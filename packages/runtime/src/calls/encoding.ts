@@ -17,6 +17,7 @@ const MAX_ITEMS = 5_000_000;
 
 /** Encodes a value once, so that a live run and a resumed one see the same. Throws if a getter or `toJSON` does. */
 export function encodeOutput(value: unknown, attachments: readonly MediaPart[] = []): ToolOutput {
+  if (typeof value === "string" && attachments.length === 0) return { text: value.toWellFormed() };
   const walk: Walk = { ancestors: [], seen: new Set(), repeatsLeft: MAX_REPEATS, media: [] };
   const { media } = walk;
   const output: ToolOutput =

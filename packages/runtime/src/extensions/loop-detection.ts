@@ -44,11 +44,14 @@ export function detectLoop({ agent, thread: { run }, journal }: AgentScope): Rec
 }
 
 function isSameBatch(calls: readonly Call[], earlier: readonly Call[]): boolean {
-  return calls.length === earlier.length && calls.every((call, index) => isSameCall(call, earlier[index] as Call));
+  if (calls.length !== earlier.length) return false;
+  for (let at = 0; at < calls.length; at++) if (!isSameCall(calls[at] as Call, earlier[at] as Call)) return false;
+  return true;
 }
 
 function isSameCall(call: Call, earlier: Call): boolean {
-  const [now, then] = [resultOf(call)?.output, resultOf(earlier)?.output];
+  const now = resultOf(call)?.output;
+  const then = resultOf(earlier)?.output;
   const isExpected = call.execution?.pagination && resultOf(call)?.status === "ok";
   if (
     isExpected ||

@@ -15,13 +15,16 @@ export function steer(scope: AgentScope, point: SteeringPoint, termination?: Ter
   const { agent } = scope;
   if (!termination) assertCanGoOn(scope);
   const isFinal = point === "beforeFinalAnswer";
-  const extensions = (isFinal ? [...agent.extensions, ...answerReviewers(scope)] : agent.extensions).filter(
-    (each) => each[point],
-  );
+  const all = isFinal ? [...agent.extensions, ...answerReviewers(scope)] : agent.extensions;
+  const extensions = all.length > 0 ? withCallback(all, point) : all;
   const loop = point === "afterToolBatch" ? detectLoop(scope) : undefined;
   // An answer is accepted by a record, even an empty one.
   if (extensions.length === 0 && !loop && !isFinal && !scope.thread.run.frames[point]) return undefined;
   return consultAll(scope, extensions, point, loop ? [loop] : [], termination);
+}
+
+function withCallback(extensions: readonly LoopExtension[], point: SteeringPoint): LoopExtension[] {
+  return extensions.filter((each) => each[point]);
 }
 
 /** In order, and into one record, so that a crash keeps all of their decisions and states or none. */

@@ -2,7 +2,7 @@ import { ModelError, type ModelErrorKind, type ModelRequest } from "@nonoka/core
 import { retryDelay } from "../control/backoff.js";
 import { Stop } from "../control/stop.js";
 import { checkSpend } from "./budgets.js";
-import { type Answered, callModel } from "./model-call.js";
+import { type Answered, type Attempted, callModel } from "./model-call.js";
 import type { Route } from "./router.js";
 import type { ModelScope } from "./scope.js";
 
@@ -38,11 +38,7 @@ export async function generate(scope: ModelScope, question: Question): Promise<A
     : Stop.fail("model_error", message, last && OUTAGES.includes(last.kind));
 }
 
-async function tryModel(
-  scope: ModelScope,
-  route: Route,
-  question: Question,
-): Promise<Answered | ModelError | "timeout"> {
+async function tryModel(scope: ModelScope, route: Route, question: Question): Promise<Attempted> {
   const { breaker, provider } = route;
   // A call that has been let through keeps its retries, or a short burst of errors would fail every run that met it.
   const isTrial = breaker.isOpen;

@@ -15,37 +15,29 @@ export interface Answered {
   spend: Spend;
 }
 
+export type Attempted = Answered | ModelError | "timeout";
+
 /** `usage` is undefined while unknown, and null for a request that was turned away. */
 type Sent = { isOver: boolean; usage: TokenUsage | undefined | null };
 
 type Failure = RecordFields["model_failed"];
 
 /** One attempt, with its hooks, middleware and timeout. Whatever it costs is counted, reply or not. */
-export function callModel(
-  scope: ModelScope,
-  route: Route,
-  question: Question,
-): Promise<Answered | ModelError | "timeout"> {
-  return scope.control.within(scope.agent.runtimeLimits.modelTimeoutMs, async (control) => {
-    const attempt = new ModelAttempt(scope, route, control, question);
-    try {
-      const reply = await attempt.run();
-      return { route, reply, spend: attempt.settle() };
-    } catch (error) {
-      await attempt.fail(error);
-      if (control.aborted) scope.control.check();
-      if (control.aborted) return "timeout";
-      if (error instanceof ModelError) return error;
-      throw error;
-    }
-  });
+export function callModel(scope: ModelScope, route: Route, question: Question): Promise<Attempted> {
+  const { modelTimeoutMs } = scope.agent.runtimeLimits;
+  if (modelTimeoutMs === undefined) return new ModelAttempt(scope, route, scope.control, question).run();
+  return scope.control.within(modelTimeoutMs, (control) => new ModelAttempt(scope, route, control, question).run());
 }
 
 /** Tells the hooks of a reply, once it has been staged. */
-export function announce(scope: ModelScope, { route, reply, spend }: Answered): Promise<void> | undefined {
-  const told = notify(scope, "onLlmResponse", () => ({ model: route.name, reply: structuredClone(reply) }));
-  const tellUsage = (): Promise<void> | undefined => notify(scope, "onLlmUsage", () => spend);
-  return told ? told.then(tellUsage) : tellUsage();
+export function announce(scope: ModelScope, answered: Answered): Promise<void> | undefined {
+  const { hooks } = scope.env;
+  return hooks.has("onLlmResponse") || hooks.has("onLlmUsage") ? tellHooks(scope, answered) : undefined;
+}
+
+async function tellHooks(scope: ModelScope, { route, reply, spend }: Answered): Promise<void> {
+  await notify(scope, "onLlmResponse", () => ({ model: route.name, reply: structuredClone(reply) }));
+  await notify(scope, "onLlmUsage", () => spend);
 }
 
 class ModelAttempt {
@@ -75,33 +67,43 @@ class ModelAttempt {
     };
   }
 
-  async run(): Promise<ModelReply> {
+  async run(): Promise<Attempted> {
+    const { hooks, middleware } = this.#scope.env;
+    try {
+      const isObserved = middleware.model || hooks.has("onLlmRequest");
+      const reply = await this.#control.until(isObserved ? this.#sendObserved() : this.#send(this.#request));
+      if (!Array.isArray(reply?.content))
+        throw new ModelError("unknown", `The reply has no "content" list. See ModelReply.`);
+      return { route: this.#route, reply, spend: this.#settle() };
+    } catch (error) {
+      await this.#fail(error);
+      if (this.#control.aborted) this.#scope.control.check();
+      if (this.#control.aborted) return "timeout";
+      if (error instanceof ModelError) return error;
+      throw error;
+    }
+  }
+
+  async #sendObserved(): Promise<ModelReply> {
     const scope = this.#scope;
     const model = this.#route.name;
     const request = this.#request;
-    const { middleware, hooks } = scope.env;
-    if (hooks.has("onLlmRequest")) await notify(scope, "onLlmRequest", () => ({ model, request: detached(request) }));
-    const replied = middleware.model
-      ? middleware.model(
-          { ...scope.info, model, sideModelCall: this.#sideModelCall, request: detached(request) },
-          (changed = request) => this.#send(changed),
-        )
-      : this.#send(request);
-    const reply = await this.#control.until(replied);
-    if (!Array.isArray(reply?.content))
-      throw new ModelError("unknown", `The reply has no "content" list. See ModelReply.`);
-    return reply;
+    await notify(scope, "onLlmRequest", () => ({ model, request: detached(request) }));
+    const { model: middleware } = scope.env.middleware;
+    if (!middleware) return this.#send(request);
+    const input = { ...scope.info, model, sideModelCall: this.#sideModelCall, request: detached(request) };
+    return middleware(input, (changed = request) => this.#send(changed));
   }
 
   /** What the reply that is kept cost. One that middleware made up cost nothing. */
-  settle(): Spend {
+  #settle(): Spend {
     this.#over = true;
     const { usage } = this.#sent.pop() ?? { usage: null };
-    this.#discard(this.#sent);
+    if (this.#sent.length > 0) this.#discard(this.#sent);
     return this.#spend(usage === null ? { inputTokens: 0, outputTokens: 0 } : usage);
   }
 
-  async fail(error: unknown): Promise<void> {
+  async #fail(error: unknown): Promise<void> {
     this.#over = true;
     const { stop, aborted } = this.#control;
     if (this.#streamed) emit(this.#scope, { type: "reset", path: this.#scope.path });

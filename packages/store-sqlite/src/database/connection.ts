@@ -26,8 +26,9 @@ interface Write<Tables> {
   /** When it first found the database locked. */
   blockedAt?: number;
   /** Runs again if its transaction is rolled back. */
-  apply(tables: Tables): void;
-  resolve(): void;
+  change(tables: Tables): unknown;
+  result: unknown;
+  resolve(result: never): void;
   reject(error: unknown): void;
 }
 
@@ -77,11 +78,7 @@ export class Connection<Tables extends object & Prepared> {
   write<T>(sync: boolean, change: (tables: Tables) => T): Promise<T> {
     if (this.#closing) return Promise.reject(this.#closedError());
     return new Promise((resolve, reject) => {
-      let result: T;
-      const apply = (tables: Tables): void => {
-        result = change(tables);
-      };
-      if (this.#queue.push({ sync, apply, resolve: () => resolve(result), reject }) === 1) this.#schedule();
+      if (this.#queue.push({ sync, change, result: undefined, resolve, reject }) === 1) this.#schedule();
     });
   }
 
@@ -128,7 +125,7 @@ export class Connection<Tables extends object & Prepared> {
       const { tables, transactions } = this.#connect();
       const sync = writes.some((write) => write.sync);
       transactions.run(sync, () => {
-        for (const write of writes) write.apply(tables);
+        for (const write of writes) write.result = write.change(tables);
       });
     } catch (error) {
       this.#open?.tables.rolledBack?.();
@@ -141,7 +138,7 @@ export class Connection<Tables extends object & Prepared> {
         return false;
       });
     }
-    for (const write of writes) write.resolve();
+    for (const write of writes) write.resolve(write.result as never);
     return [];
   }
 

@@ -24,7 +24,12 @@ export async function askModel(scope: AgentScope): Promise<void> {
     models: agent.models,
     request: (route, signal) => buildRequest(scope, route, signal),
   };
-  const answered = await generate(scope, question).catch((error) => askAgain(scope, question, error));
+  let answered: Answered;
+  try {
+    answered = await generate(scope, question);
+  } catch (error) {
+    answered = await askAgain(scope, question, error);
+  }
   const { finish, refusal } = answered.reply;
   const message = toMessage(scope, answered);
   journal.stage({ type: "model_replied", path, message, finish, refusal, spend: answered.spend });
@@ -51,13 +56,12 @@ async function askAgain(scope: AgentScope, question: Question, error: unknown): 
 }
 
 function buildRequest(scope: AgentScope, route: Route, signal: AbortSignal): ModelRequest {
-  const { agent, systemPrompt, toolset, thread, journal, path } = scope;
+  const { agent, systemPrompt, toolset, thread, journal } = scope;
   const output = agent.output?.jsonSchema;
   const spelt = output && !route.capabilities.structuredOutput;
   const format = spelt
     ? `\n\nGive your final answer as JSON alone, matching this schema: ${JSON.stringify(output)}`
     : "";
-  const onDelta = ({ type, text }: ModelDelta): void => emit(scope, { type: `${type}_delta`, text, path });
   return {
     model: route.model,
     signal,
@@ -69,8 +73,12 @@ function buildRequest(scope: AgentScope, route: Route, signal: AbortSignal): Mod
     temperature: agent.temperature,
     maxTokens: agent.maxTokens,
     cacheKey: journal.session.nonce.slice(0, 13),
-    onDelta: isStreaming(scope) ? onDelta : undefined,
+    onDelta: isStreaming(scope) ? deltasTo(scope) : undefined,
   };
+}
+
+function deltasTo(scope: AgentScope): (delta: ModelDelta) => void {
+  return ({ type, text }) => emit(scope, { type: `${type}_delta`, text, path: scope.path });
 }
 
 /** Call ids come from the reply's position in the journal, so none is ever used twice. */

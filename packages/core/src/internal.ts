@@ -24,16 +24,22 @@ export {
   waitOf,
 } from "./session/call.js";
 export { CallLog } from "./session/call-log.js";
-export { blockersBelow, callOf, hasBegun, openCallsBelow } from "./session/call-tree.js";
+export { blockersBelow, callOf, callsAbove, hasBegun, openCallsBelow } from "./session/call-tree.js";
 export { findDecisionFault } from "./session/decision-checks.js";
-export { effectOf, type GuardCause, type GuardedEffect, idempotencyKeyOf } from "./session/effects.js";
+export {
+  effectOf,
+  type GuardCause,
+  type GuardedEffect,
+  idempotencyKeyOf,
+  MAX_EFFECTS_LISTED,
+} from "./session/effects.js";
 export { callsIn, frameOf } from "./session/frames.js";
 export { pendingCallsOf } from "./session/pending.js";
 export {
   type Briefing,
   type CallRecord,
   JOURNAL_FORMAT,
-  type JournalPrefix,
+  type KnownOriginal,
   type RecordDraft,
   type RecordedDecision,
   type RecordFields,

@@ -6,7 +6,7 @@ import type { Terminal } from "../terminal/terminal.js";
 const WAITS: Record<PendingKind, string> = {
   approval: "needs approval",
   external: "waits for its host's result",
-  in_doubt: "is in doubt: it may or may not have happened",
+  in_doubt: "is in doubt: it may already have happened",
 };
 
 /** Arguments are shown whole and unredacted, since a decision is bound to exactly these. */
@@ -35,7 +35,7 @@ export function showPending(
     if (kind === "external") offer("give its result, as JSON in place of null", "--result", `${id}=null`);
     if (kind === "in_doubt")
       offer("it did happen: give its result, as JSON in place of null", "--result", `${id}=null`);
-    if (kind === "in_doubt") offer("it did not happen: run it again", "--retry", id);
+    if (kind === "in_doubt") offer("run it, if it did not happen or you want it again", "--retry", id);
     offer("reject it, or add =REASON to say why", "--reject", id);
   }
   const approvals = pending.filter(({ kind }) => kind === "approval");

@@ -21,13 +21,15 @@ export function findDroppedKeys(
   function walk(schemas: readonly $ZodType[], value: unknown, parsed: unknown, path: string): void {
     // Text counts, since a first stage may parse it.
     if (typeof value === "object" ? value === null || isOpaque?.(value) : typeof value !== "string") return;
-    const candidates: Candidates = { schemas: [], isTransformed: false, stages: [] };
-    for (const each of schemas) unwrap(each, candidates);
-    // Before the plan runs, what a first stage would make of a ref is not known.
+    let candidates = candidatesOf(schemas, undefined);
+    // Before a plan runs, what a schema would make of a ref is not known.
     if (!isOpaque)
-      for (const { in: first, out } of candidates.stages) walk([out], outputOf(first, value), undefined, path);
-    if (typeof value === "string" || candidates.schemas.some(({ type }) => TAKES_ANY_KEY.includes(type))) return;
+      for (const { in: first, out } of candidates.stages) walk([out], outputOf(first, value)?.data, undefined, path);
     const kept = !candidates.isTransformed && typeof parsed === "object" && parsed !== null ? parsed : undefined;
+    // With no output to go by, only parsing tells which branch of a union took the value.
+    if (!kept && !isOpaque && typeof value === "object" && candidates.schemas.length > 1)
+      candidates = candidatesOf(schemas, value as object);
+    if (typeof value === "string" || candidates.schemas.some(({ type }) => TAKES_ANY_KEY.includes(type))) return;
     // A value of the wrong type is for the schema to refuse.
     const containers = candidates.schemas.filter(({ type }) => (Array.isArray(value) ? LISTS : MAPS).includes(type));
     for (const [key, item] of containers.length > 0 ? Object.entries(value as object) : []) {
@@ -44,17 +46,26 @@ const TAKES_ANY_KEY: readonly string[] = ["any", "unknown", "custom", "transform
 const LISTS: readonly string[] = ["array", "tuple"];
 const MAPS: readonly string[] = ["object", "record"];
 
-function unwrap(schema: $ZodType, into: Candidates): void {
-  const { def } = (schema as $ZodTypes)._zod;
-  // A record's key schema can rename its keys.
-  if (def.type === "pipe" || def.type === "catch" || def.type === "record") into.isTransformed = true;
-  if (def.type === "pipe" && def.out._zod.def.type !== "transform") into.stages.push(def);
-  if ("innerType" in def) unwrap(def.innerType, into);
-  else if (def.type === "pipe") unwrap(def.in, into);
-  else if (def.type === "lazy") unwrap(def.getter(), into);
-  else if (def.type === "union") for (const option of def.options) unwrap(option, into);
-  else if (def.type === "intersection") for (const side of [def.left, def.right]) unwrap(side, into);
-  else into.schemas.push(def);
+/** Given a `value`, it takes only the branch of each union that accepts it. */
+function candidatesOf(schemas: readonly $ZodType[], value: object | undefined): Candidates {
+  const found: Candidates = { schemas: [], isTransformed: false, stages: [] };
+  const queue = [...schemas];
+  for (const schema of queue) {
+    const { def } = (schema as $ZodTypes)._zod;
+    // A record's key schema can rename its keys.
+    if (def.type === "pipe" || def.type === "catch" || def.type === "record") found.isTransformed = true;
+    if (def.type === "pipe" && def.out._zod.def.type !== "transform") found.stages.push(def);
+    if ("innerType" in def) queue.push(def.innerType);
+    else if (def.type === "pipe") queue.push(def.in);
+    else if (def.type === "lazy") queue.push(def.getter());
+    else if (def.type === "intersection") queue.push(def.left, def.right);
+    else if (def.type !== "union") found.schemas.push(def);
+    else {
+      const taken = value && def.options.find((option) => outputOf(option, value));
+      queue.push(...(taken ? [taken] : def.options));
+    }
+  }
+  return found;
 }
 
 function schemaAt(def: Candidates["schemas"][number], key: string): $ZodType | null | undefined {
@@ -64,9 +75,10 @@ function schemaAt(def: Candidates["schemas"][number], key: string): $ZodType | n
   return def.type === "array" ? def.element : undefined;
 }
 
-function outputOf(schema: $ZodType, value: unknown): unknown {
+function outputOf(schema: $ZodType, value: unknown): { data: unknown } | undefined {
   try {
-    return safeParse(schema, value).data;
+    const parsed = safeParse(schema, value);
+    return parsed.success ? parsed : undefined;
   } catch {
     // It is asynchronous.
     return undefined;

@@ -1,5 +1,6 @@
 import { toolCallsOf } from "../messages/message.js";
 import { type Call, newCall, type Origin, startSubAgent, threadOf, updateCall } from "./call.js";
+import { ancestorsOf } from "./call-tree.js";
 import type { PendingCall } from "./pending.js";
 import type { JournalRecord } from "./records.js";
 
@@ -26,6 +27,11 @@ export class CallLog {
 
   get open(): ReadonlyMap<string, Call> {
     return this.#open;
+  }
+
+  /** The open calls that a call is part of, innermost first. */
+  above(call: Call): Call[] {
+    return ancestorsOf(call, (callId) => this.#open.get(callId));
   }
 
   /** Returns the calls that the record opened or changed. Later records change the same objects. */

@@ -4,7 +4,7 @@ import { type Call, newCall, parentOf, resultOf, updateCall } from "./call.js";
 import { callOf, forgetCallsBelow } from "./call-tree.js";
 import { guardAbandoned, settleRepeated, trackEffect } from "./effects.js";
 import { forgetCalls, forgetLastFailures, frameOf, openFrame } from "./frames.js";
-import type { CallRecord, CallResult } from "./records.js";
+import type { CallRecord, CallResult, JournalRecord } from "./records.js";
 import type { Rules } from "./reducer.js";
 import { addGuidance, addMessage, type Session, type Thread } from "./session.js";
 
@@ -19,20 +19,14 @@ export const callRules: Rules<CallRecord["type"] | "calls_abandoned" | "step_ski
   },
 
   repeat_detected: (session, _, record) => advance(session, record),
-  tool_waiting: (session, _, record) => advance(session, record),
+  tool_waiting: endAttempt,
+  tool_retrying: endAttempt,
   tool_started: (session, _, record) => advance(session, record),
 
   tool_decided(session, _, record) {
     const call = advance(session, record);
     session.decisions[record.pendingId] = { digest: record.digest, run: session.root.run.number };
     if (record.decision === "retry") settleRepeated(session, call);
-  },
-
-  tool_retrying(session, _, record) {
-    const { frame } = advance(session, record);
-    // A failure that a tool returned is its answer, and a person's no stands.
-    if (record.failed)
-      forgetLastFailures(session, frame, (call) => resultOf(call)?.status === "error" && call.effect !== "done");
   },
 
   tool_finished(session, thread, record) {
@@ -53,7 +47,9 @@ export const callRules: Rules<CallRecord["type"] | "calls_abandoned" | "step_ski
     const calls = new Set(callIds.map((callId) => callOf(session, callId)));
     for (const call of calls) guardAbandoned(session, call);
     const [first] = calls;
-    if (first) forgetCalls(session, frameOf(session, run, first.origin), (call) => calls.has(call));
+    const frame = first && frameOf(session, run, first.origin);
+    if (frame && frame === run.frames.afterRun) run.afterRunActed = true;
+    forgetCalls(session, frame, (call) => calls.has(call));
   },
 
   step_skipped(_, { run }, { step, reason }) {
@@ -66,6 +62,13 @@ function advance(session: Session, record: CallRecord): Call {
   updateCall(call, record, session.holder ?? "");
   trackEffect(session, call);
   return call;
+}
+
+function endAttempt(session: Session, _: Thread, record: JournalRecord<"tool_waiting" | "tool_retrying">): void {
+  const { frame } = advance(session, record);
+  // A failure that a tool returned is its answer, and a person's no stands.
+  if (record.failed)
+    forgetLastFailures(session, frame, (call) => resultOf(call)?.status === "error" && call.effect !== "done");
 }
 
 /** Results are committed as they arrive, but enter the history together and in the order of their calls. */

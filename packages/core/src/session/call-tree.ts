@@ -9,9 +9,13 @@ export function callOf(session: Session, callId: string): Call {
 
 /** The tool or the sub-agent's call that a call is part of, then the one above that, and so on. */
 export function callsAbove(session: Session, call: Call): Call[] {
+  return ancestorsOf(call, (callId) => session.calls[callId]);
+}
+
+export function ancestorsOf(call: Call, find: (callId: string) => Call | undefined): Call[] {
   const callId = parentOf(call) ?? call.path.at(-1);
-  const caller = callId === undefined ? undefined : session.calls[callId];
-  return caller ? [caller, ...callsAbove(session, caller)] : [];
+  const caller = callId === undefined ? undefined : find(callId);
+  return caller ? [caller, ...ancestorsOf(caller, find)] : [];
 }
 
 /** The calls one level down: a tool's own, or those of a sub-agent's run. */

@@ -21,6 +21,8 @@ export interface GuardedEffect extends EffectFacts {
   cause: GuardCause;
   /** The thread whose model has been told of it. */
   toldTo?: string | undefined;
+  /** The keys of the calls that it was part of. */
+  partOf?: readonly string[] | undefined;
   /** What the calls below it had done. */
   below?: readonly GuardedEffect[] | undefined;
 }
@@ -31,11 +33,19 @@ export interface GuardedEffects {
   added: string[];
 }
 
+/** The result of a call that failed lists this many of the latest effects below it. */
+export const MAX_EFFECTS_LISTED = 30;
+
 export function idempotencyKeyOf({ nonce }: { nonce: string }, call: Call): string {
   return call.repeats?.key ?? `${nonce}-${call.id}`;
 }
 
-export function effectOf(session: { nonce: string }, call: Call, cause: GuardCause): GuardedEffect {
+export function effectOf(
+  session: { nonce: string },
+  call: Call,
+  above: readonly Call[],
+  cause: GuardCause,
+): GuardedEffect {
   const args = canonicalArguments(call.arguments);
   const proposed = call.proposed === call.arguments ? args : canonicalArguments(call.proposed);
   return {
@@ -49,6 +59,7 @@ export function effectOf(session: { nonce: string }, call: Call, cause: GuardCau
     idempotent: call.execution?.idempotent,
     failed: resultOf(call)?.status !== "ok" || undefined,
     cause,
+    partOf: above.length > 0 ? above.map((caller) => idempotencyKeyOf(session, caller)) : undefined,
   };
 }
 
@@ -65,17 +76,21 @@ export function trackEffect(session: Session, call: Call): void {
   const toldTo = result && call.origin.type === "model" ? threadOf(call) : undefined;
 
   if (call.effect === "possible" && (result || waitOf(call)?.kind === "in_doubt"))
-    guard(session, { ...effectOf(session, call, "uncertain"), toldTo, below: call.effectsBelow });
+    guard(session, {
+      ...effectOf(session, call, callsAbove(session, call), "uncertain"),
+      toldTo,
+      below: call.effectsBelow,
+    });
   else if (call.waits > 0) delete byCall[call.id];
 
   if (!result) return;
-  if (result.status !== "ok" && call.effectsBelow) guardDone(session, call.effectsBelow, "caller_failed", toldTo);
+  if (call.effect === "possible" && call.effectsBelow) guardDone(session, call.effectsBelow, "caller_failed", toldTo);
   if (call.effect !== "none" && call.subAgent === undefined) tellCallers(session, call);
 }
 
 /** The code that made a finished call no longer asks for it, so it has not seen the result. */
 export function guardAbandoned(session: Session, call: Call): void {
-  const own = call.subAgent === undefined ? [effectOf(session, call, "code_changed")] : [];
+  const own = call.subAgent === undefined ? [effectOf(session, call, callsAbove(session, call), "code_changed")] : [];
   guardDone(session, [...own, ...(call.effectsBelow ?? [])], "code_changed", undefined);
 }
 
@@ -92,13 +107,16 @@ function guardDone(
   cause: GuardCause,
   toldTo: string | undefined,
 ): void {
-  for (const effect of effects) if (effect.effect === "done") guard(session, { ...effect, cause, toldTo });
+  for (const [index, effect] of effects.entries()) {
+    const isListed = index >= effects.length - MAX_EFFECTS_LISTED;
+    if (effect.effect === "done") guard(session, { ...effect, cause, toldTo: isListed ? toldTo : undefined });
+  }
 }
 
 function tellCallers(session: Session, call: Call): void {
   const callers = callsAbove(session, call);
   if (callers.length === 0) return;
-  const effect = effectOf(session, call, "caller_failed");
+  const effect = effectOf(session, call, callers, "caller_failed");
   for (const caller of callers) {
     const earlier = caller.effectsBelow ?? [];
     caller.effectsBelow = call.repeats ? earlier.filter(({ key }) => key !== effect.key) : earlier;

@@ -64,6 +64,12 @@ export interface JournalPrefix {
   length: number;
 }
 
+/** How far a fork knows of an original's effects. */
+export interface KnownOriginal extends JournalPrefix {
+  /** The last position in that stretch with no call open, from which the next look can begin, and the nonce there. */
+  restart?: { seq: number; nonce: string } | undefined;
+}
+
 interface OfCall {
   callId: string;
   tool: string;
@@ -82,7 +88,7 @@ export interface RecordFields {
   /** Follows the records that a fork has copied. The calls before it keep the keys that they really had. */
   session_forked: { nonce: string };
   /** What a fork's original has done, or may have done, since the fork last looked. */
-  effects_inherited: { from: JournalPrefix; effects: readonly GuardedEffect[] };
+  effects_inherited: { from: KnownOriginal; effects: readonly GuardedEffect[] };
   /** With a `path`, a sub-agent's run. */
   run_started: {
     format: number;
@@ -149,6 +155,8 @@ export interface RecordFields {
       execution: Execution;
       reason?: string | undefined;
       repeats?: Repeat | undefined;
+      /** It is in doubt because an attempt failed, and was not merely interrupted. */
+      failed?: true | undefined;
     };
   tool_decided: OfCall & {
     pendingId: string;

@@ -22,7 +22,7 @@ export const runRules: Rules<
   | "run_ended"
 > = {
   session_created(session, root, { nonce, agent, owner, forkedFrom, at }) {
-    Object.assign(session, { nonce, owner, forkedFrom: forkedFrom?.sessionId, createdAt: at });
+    Object.assign(session, { nonce, firstNonce: nonce, owner, forkedFrom: forkedFrom?.sessionId, createdAt: at });
     if (forkedFrom) session.originals.push({ ...forkedFrom });
     root.agent = agent;
   },
@@ -89,7 +89,7 @@ export const runRules: Rules<
 /** A failure is final once `afterRun` has had effects: it may have undone what the run would go on from. */
 export function afterRunHasActed(session: Session, run: Run): boolean {
   return (
-    run.concluded?.hasActed === true ||
+    run.afterRunActed === true ||
     callsIn(session, run.frames.afterRun).some((call) => hasActed(call) || openCallsBelow(session, call).some(hasActed))
   );
 }
@@ -109,7 +109,13 @@ function reopen(session: Session, thread: Thread): void {
   for (const frame of Object.values(callbacks)) forgetLastFailures(session, frame, hasFailed);
 
   if (run.concluded?.termination) run.concluded = undefined;
-  Object.assign(run, { failure: undefined, failing: undefined, termination: undefined, cutOffs: 0 });
+  Object.assign(run, {
+    failure: undefined,
+    failing: undefined,
+    afterRunActed: undefined,
+    termination: undefined,
+    cutOffs: 0,
+  });
   session.takeovers = 0;
 }
 

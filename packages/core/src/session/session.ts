@@ -7,7 +7,7 @@ import type { Call } from "./call.js";
 import type { GuardedEffects } from "./effects.js";
 import type { FrameName, FrameState } from "./frames.js";
 import type { Paradigm, RunStatus, Termination } from "./outcome.js";
-import type { JournalPrefix } from "./records.js";
+import type { KnownOriginal } from "./records.js";
 
 /** What a journal adds up to: all that is needed to do the next thing. Plain JSON, changed only by `applyRecord`. */
 export interface Session {
@@ -20,7 +20,9 @@ export interface Session {
   /** The session that it is a fork of. */
   forkedFrom?: string | undefined;
   /** That session and those that it in turn came from, each as far as this one knows of its effects. */
-  originals: JournalPrefix[];
+  originals: KnownOriginal[];
+  /** The nonce of its first record, which a fork shares with its originals. */
+  firstNonce: string;
   owner?: string | undefined;
   title: string;
   createdAt: number;
@@ -112,8 +114,10 @@ export interface Run {
   failing?: Termination | undefined;
   termination?: Termination | undefined;
   extensionState: Record<string, Json>;
-  /** `afterRun` has been asked, and all that is left is to record the end. `hasActed`: it had effects, or may have. */
-  concluded?: { termination: Termination | undefined; hasActed: boolean } | undefined;
+  /** `afterRun` has been asked, and all that is left is to record the end. */
+  concluded?: { termination: Termination | undefined } | undefined;
+  /** `afterRun` has had effects, or may have, through calls that its frame no longer holds. */
+  afterRunActed?: boolean | undefined;
   /** The frame of a point's callbacks is kept until their decision is recorded. */
   frames: { [Name in FrameName]?: FrameState };
   /** `skipped` has the reason for each step that never ran because one before it was skipped. */
@@ -127,6 +131,7 @@ export function emptySession(id: string): Session {
     nonce: "",
     nonceSeq: 0,
     originals: [],
+    firstNonce: "",
     title: "",
     createdAt: 0,
     updatedAt: 0,

@@ -76,8 +76,10 @@ export const turnRules: Rules<
     }
 
     const frame = run.frames[point];
-    if (point === "afterRun")
-      run.concluded = { termination: termination ?? run.failure, hasActed: callsIn(session, frame).some(hasActed) };
+    if (point === "afterRun") {
+      run.concluded = { termination: termination ?? run.failure };
+      run.afterRunActed ||= callsIn(session, frame).some(hasActed);
+    }
     // A resume asks again before the same turn, and the callbacks must then find the effects that they have had.
     if (point === "beforeTurn" && run.failure) forgetCalls(session, frame, (call) => !hasActed(call));
     else closeFrame(session, run, point);

@@ -162,7 +162,8 @@ export class TraceBuilder {
         result: output.json ? JSON.parse(output.text) : output.text,
         effect,
         receipt,
-        notes,
+        // A note may quote edited arguments, and they can be redacted only as data.
+        notes: call.edited ? notes?.map((note) => note.replace(call.arguments, "those in args")) : notes,
         attachments: output.media?.length,
       });
       this.#calls.delete(record.callId);

@@ -30,6 +30,8 @@ describe("a key that the schema would drop", () => {
       { sum: JSON.stringify(MISSPELT) },
     ],
     ["how.pin", z.object({ how: either }), { how: { card: "a", pin: "1" } }],
+    ["by.a.pin", z.object({ by: z.record(z.string(), either) }), { by: { a: { card: "a", pin: "1" } } }],
+    ["how.pin", z.object({ how: either.transform(({ card }) => card) }), { how: { card: "a", pin: "1" } }],
     ["children.0.nmae", tree, { name: "a", children: [{ name: "b", nmae: "c" }] }],
     ["__proto__", money, '{"cents":5,"__proto__":{}}'],
   ])("is refused from a model: %s", async (key, parameters, args) => {
@@ -139,6 +141,16 @@ describe("an approval", () => {
       'The tool will get: {"cents":500,"currency":"USD"}',
     ]);
     expect(log).toEqual([["pay", { cents: 500, currency: "USD" }]]);
+  });
+
+  it("puts no credential into the trace, from a transform or from an edit", async () => {
+    const headers = [{ name: "X-Api-Key", value: "hunter2" }];
+    const parameters = z.looseObject({ cents: z.number().transform(String) });
+    const { runner, agent, result } = await call({ cents: 5, headers }, gated(parameters));
+
+    await runner.resume(agent, "s", decideAll(result, { type: "approve", args: { cents: 4, headers } }));
+
+    expect(JSON.stringify(await runner.getTrace("s"))).not.toContain("hunter2");
   });
 
   it("is asked again when a parameter that is named default has changed", async () => {

@@ -54,9 +54,9 @@ async function throughMiddleware(
 function reconcile(inner: Outcome, outer: Outcome): Outcome {
   if (inner.kind === "unknown" || inner.kind === "held" || inner.kind === "stopped" || isUnsafe(inner)) return inner;
   if (outer.kind === "stopped") return inner;
-  const hasActed = inner.kind === "returned" || inner.kind === "threw";
+  const hasRun = inner.kind === "returned" || inner.kind === "threw";
   if (outer.kind === "returned") return inner.kind === "returned" ? outer : { ...outer, despite: inner };
-  if (isUnsafe(outer)) return { ...outer, kind: hasActed ? "threw" : "refused" };
+  if (isUnsafe(outer)) return { ...outer, kind: hasRun ? "threw" : "refused" };
   if (inner.kind !== "returned") return inner;
   return { kind: "returned", value: `The tool ran, but its result was withheld: ${outer.reason}` };
 }

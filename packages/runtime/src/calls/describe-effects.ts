@@ -1,7 +1,12 @@
 import { redact } from "@nonoka/core";
-import { argumentsOf, excerpt, type GuardCause, type GuardedEffect } from "@nonoka/core/internal";
-
-const MAX_EFFECTS_LISTED = 30;
+import {
+  argumentsOf,
+  type Call,
+  excerpt,
+  type GuardCause,
+  type GuardedEffect,
+  MAX_EFFECTS_LISTED,
+} from "@nonoka/core/internal";
 
 const CAUSES: Record<GuardCause, string> = {
   uncertain: "before",
@@ -11,9 +16,13 @@ const CAUSES: Record<GuardCause, string> = {
 };
 
 /** For whoever gets the pause: how to answer it, and how to be spared the next. */
-export const WAYS_OUT =
-  'Answer "result" if it happened, or "retry" to run it. To avoid this pause, give the tool a recover, make it ' +
-  'idempotent, throw RefusedError when nothing happened, return its failures, or set onInDoubt: "report".';
+export function waysOut({ origin }: Call): string {
+  const report = origin.type === "model" ? ', or leaves it to the model with onInDoubt: "report"' : "";
+  return (
+    `Answer "result" to take it as done, or "retry" to run it. There is no such pause if the tool has a recover that ` +
+    `knows, is idempotent${report}. A tool that knows that it failed should throw RefusedError, or return its failure.`
+  );
+}
 
 export function describeEffects(effects: readonly GuardedEffect[]): string[] {
   if (effects.length === 0) return [];
@@ -30,7 +39,7 @@ export function describeEffects(effects: readonly GuardedEffect[]): string[] {
 export function describeRepeat(earlier: GuardedEffect, sharesKey: boolean): string {
   const outcome = earlier.effect === "done" ? "It took effect." : "It may have taken effect.";
   const how = sharesKey ? "" : ` It ran with ${inBrief(earlier)}, under the key ${earlier.key}.`;
-  const summary = `The same call was made ${CAUSES[earlier.cause]}. ${outcome}${how}`;
+  const summary = `${sharesKey ? "The same call" : "Such a call"} was made ${CAUSES[earlier.cause]}. ${outcome}${how}`;
   return [summary, ...describeEffects(earlier.below ?? [])].join("\n");
 }
 

@@ -42,7 +42,8 @@ export async function executeCall(scope: CallScope, first: PreparedCall, slot: S
     const next = await resolveSetback(scope, prepared, outcome, delayMs !== undefined);
     const { facts } = next;
     if (next.type === "finish") await finish(scope, { call, result: next.result, facts });
-    if (next.type === "wait") stageWait(journal, { call, tool, kind: "in_doubt", text, reason: next.reason, facts });
+    if (next.type === "wait")
+      stageWait(journal, { call, tool, kind: "in_doubt", text, reason: next.reason, facts, failed: !inherited });
     if (next.type === "hold" && !inherited && call.subAgent === undefined) stageRetrying(journal, call, outcome, facts);
     if (next.type === "hold") askAboutBlockers(journal, call);
     if (next.type !== "retry") return false;
@@ -69,9 +70,12 @@ function handToHost(journal: Journal, { call, tool, text }: PreparedCall): false
   return false;
 }
 
-function effectOfReturn({ state, effect, inFlight }: Call, { despite }: Outcome & { kind: "returned" }): EffectFacts {
+function effectOfReturn(
+  { state, effect, inFlight, effectsBelow }: Call,
+  { despite }: Outcome & { kind: "returned" },
+): EffectFacts {
   if (!despite || state.status !== "running") return { effect: effect === "none" ? "none" : "done" };
-  return { effect: despite.kind === "threw" ? effect : state.effectBefore, inFlight };
+  return { effect: effectsBelow ? "possible" : despite.kind === "threw" ? effect : state.effectBefore, inFlight };
 }
 
 /** If middleware has kept a sub-agent from going on, a result would drop all that is open inside it. */

@@ -72,10 +72,10 @@ export function stageFinish(journal: Journal, { call, result, facts }: Ending, a
   if (call.origin.type === "step" && result.receipt?.exitCode) record.status = "error";
   if (call.effectsBelow) {
     // A call that failed after part of its work is neither done nor undone.
-    record.effect = record.status === "ok" ? "done" : "possible";
-    if (record.status !== "ok") record.notes = [...(record.notes ?? []), ...describeEffects(call.effectsBelow)];
+    record.effect = record.status === "ok" && facts.effect !== "possible" ? "done" : "possible";
+    if (record.effect === "possible") record.notes = [...(record.notes ?? []), ...describeEffects(call.effectsBelow)];
   }
-  if (call.edited) {
+  if (call.edited && call.origin.type === "model") {
     const note = `[A reviewer changed the arguments to ${call.arguments} before approving. That decision stands: do not call again with the originals.]`;
     record.notes = [...(record.notes ?? []), note];
   }

@@ -4,6 +4,7 @@ import { isPending } from "../control/control.js";
 import { errorResult } from "./finish.js";
 import { approvalReason, intercept } from "./policy.js";
 import type { CallOptions, PreparedCall } from "./prepared-call.js";
+import { describeIfRepeat } from "./repeats.js";
 import type { CallScope } from "./scope.js";
 import { approvalWait } from "./shown-arguments.js";
 import { fingerprintOf } from "./toolset.js";
@@ -79,7 +80,8 @@ async function applyPolicy(scope: CallScope, proposed: PreparedCall): Promise<Pr
   const reason = interception.reason ?? (await approvalReason(scope, prepared));
   if (reason === undefined && !wasAsked) return { prepared };
   const changed = call.approval && "The tool or its arguments changed after it was approved.";
-  return { wait: await approvalWait(scope, prepared, changed ?? reason) };
+  const reasons = [changed ?? reason, await describeIfRepeat(scope, prepared)];
+  return { wait: await approvalWait(scope, prepared, reasons.filter(Boolean).join("\n")) };
 }
 
 function invalid({ name }: Capability, fault: string): string {

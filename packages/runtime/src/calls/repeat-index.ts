@@ -4,7 +4,7 @@ import { canonicalArguments, type GuardedEffect, type Session } from "@nonoka/co
 import type { Control } from "../control/control.js";
 import { validateArguments } from "./validation.js";
 
-/** A guarded effect that a call asks for again. `isSame`: it also ran with those arguments, and not with an edit. */
+/** A guarded effect that a call asks for again. `isSame`: it ran with the very same arguments. */
 export interface Match {
   earlier: GuardedEffect;
   isSame: boolean;
@@ -45,6 +45,7 @@ export class RepeatIndex {
         const parsed = await control.until(validateArguments(this.#tool, effect.arguments));
         this.#add(`ran ${effect.arguments}`, effect);
         if ("value" in parsed) this.#add(`parsed ${identityOf(parsed.value)}`, effect);
+        for (const key of effect.partOf ?? []) this.#add(`part of ${key}`, effect);
         if (effect.proposed !== undefined) this.#add(`proposed ${effect.proposed}`, effect);
       }
       // Another call may have been updating it too.
@@ -52,12 +53,13 @@ export class RepeatIndex {
     }
   }
 
-  /** The best match first, and of equal ones the latest. */
-  *matches(text: string, proposed: string, args: unknown): Generator<Match> {
+  /** The best match first, and of equal ones the latest. `repeated`: keys of calls whose effects match with any arguments. */
+  *matches(text: string, proposed: string, args: unknown, repeated: readonly string[]): Generator<Match> {
     if (this.#byArguments.size === 0) return;
     const asked = canonicalArguments(text);
     const same = [`ran ${asked}`, `parsed ${identityOf(args)}`];
-    for (const key of [...same, `proposed ${asked}`, `proposed ${canonicalArguments(proposed)}`]) {
+    const edited = [`proposed ${asked}`, `proposed ${canonicalArguments(proposed)}`];
+    for (const key of [...same, ...edited, ...repeated.map((each) => `part of ${each}`)]) {
       const callIds = this.#byArguments.get(key) ?? [];
       for (let at = callIds.length - 1; at >= 0; at--) {
         const earlier = this.#session.guarded.byCall[callIds[at] as string];

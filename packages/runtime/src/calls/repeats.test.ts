@@ -133,7 +133,7 @@ describe("a repeat of a call that threw", () => {
   it("pauses, and names the ways out", async () => {
     const { result, keys } = await askedTwice(reset);
     expect([result.pending, keys.length]).toMatchObject([[{ kind: "in_doubt", idempotencyKey: keys[0] }], 1]);
-    expect(result.pending[0].reason).toMatch(/made before.*recover.*idempotent.*RefusedError.*"report"/s);
+    expect(result.pending[0].reason).toMatch(/made before.*recover.*idempotent.*"report".*RefusedError/s);
   });
 
   it("goes to a server that dropped the connection under the same key, if the tool is idempotent", async () => {
@@ -230,4 +230,57 @@ it("hands the repeat of an idempotent external call to its host under the earlie
   const { pending } = await runner.runReact(agent, "Again", { sessionId: "s", supersede: true });
 
   expect(pending).toMatchObject([{ kind: "external", idempotencyKey }]);
+});
+
+describe("a repeat of a tool that had made calls", () => {
+  /** It charges what a quote says, and fails the first time. */
+  function checkout(quotes, options) {
+    const log = [];
+    const quote = spy("quote", [], { run: () => quotes.shift(), execution: { readOnly: true } });
+    const charge = spy("charge", log);
+    let attempts = 0;
+    async function run(_, ctx) {
+      await ctx.callTool(charge, { cents: await ctx.callTool(quote) });
+      if (++attempts === 1) throw new Error("Mail is down.");
+    }
+    return { log, agent: agentWith({ tools: [spy("checkout", [], { run, ...options })] }) };
+  }
+  const IDEMPOTENT = { execution: { idempotent: true } };
+
+  it("runs by itself if it is idempotent, and pauses at an effect whose arguments have changed", async () => {
+    const { agent, log } = checkout([6400, 6401], IDEMPOTENT);
+    const { pending } = await setUp([calls("checkout"), calls("checkout")]).runner.runReact(agent, "Go");
+    expect([pending, log.length]).toMatchObject([
+      [{ tool: "charge", reason: expect.stringContaining('{"cents":6400}') }],
+      1,
+    ]);
+  });
+
+  it("does the same in a fork", async () => {
+    const { agent, log } = checkout([6400, 6401], IDEMPOTENT);
+    const { runner } = setUp([calls("checkout"), "Sorry.", calls("checkout")]);
+    await runner.runReact(agent, "Go", { sessionId: "s" });
+
+    const { pending } = await runner.resume(agent, await runner.fork("s", { at: 1 }));
+
+    expect([pending, log.length]).toMatchObject([[{ tool: "charge" }], 1]);
+  });
+
+  it("is found though middleware had turned its error into a result", async () => {
+    const { agent, log } = checkout([6400, 6400]);
+    const middleware = { tool: (_, next) => next().catch(() => "Please try again.") };
+    const { status } = await setUp([calls("checkout"), calls("checkout")], { middleware }).runner.runReact(agent, "Go");
+    expect([status, log.length]).toEqual(["paused", 1]);
+  });
+
+  it("is the model's choice only for the effects that its result had room to list", async () => {
+    const pay = spy("pay", []);
+    async function run(_, ctx) {
+      for (let n = 0; n < 35; n++) await ctx.callTool(pay, { n });
+      throw new RefusedError("Out of funds.");
+    }
+    const { runner } = setUp([calls("all"), calls("pay", { n: 34 }), calls("pay", { n: 2 })]);
+    const { pending } = await runner.runReact(agentWith({ tools: [pay, spy("all", [], { run })] }), "Go");
+    expect(pending).toMatchObject([{ args: { n: 2 } }]);
+  });
 });

@@ -1,5 +1,5 @@
-import { type GuardedEffect, isOpen, type Session, threadOf } from "@nonoka/core/internal";
-import { describeRepeat, WAYS_OUT } from "./describe-effects.js";
+import { callsAbove, type GuardedEffect, isOpen, type Session, threadOf } from "@nonoka/core/internal";
+import { describeRepeat, waysOut } from "./describe-effects.js";
 import type { PreparedCall } from "./prepared-call.js";
 import { RepeatIndex } from "./repeat-index.js";
 import type { CallScope } from "./scope.js";
@@ -29,7 +29,7 @@ export async function checkRepeat(scope: CallScope, prepared: PreparedCall, isDu
   if (!earlier) {
     const [first] = alike;
     if (!first) return false;
-    const reason = [...alike.map((each) => describeRepeat(each, false)), WAYS_OUT].join("\n");
+    const reason = [...alike.map((each) => describeRepeat(each, false)), waysOut(call)].join("\n");
     stageWait(journal, { call, tool, kind: "in_doubt", text, reason, repeats: { callId: first.callId } });
     return true;
   }
@@ -51,16 +51,31 @@ export async function checkRepeat(scope: CallScope, prepared: PreparedCall, isDu
   return false;
 }
 
+/** For whoever is asked to approve a call, and would otherwise learn only afterwards that it has been made before. */
+export async function describeIfRepeat(
+  { journal, control }: CallScope,
+  prepared: PreparedCall,
+): Promise<string | undefined> {
+  if (!mayRepeat(journal.session, prepared)) return undefined;
+  const index = RepeatIndex.of(journal.session, prepared.tool);
+  while (!index.isUpToDate) await index.update(control);
+  const { alike, earlier } = findRepeat(journal.session, prepared, index);
+  return alike[0] && describeRepeat(alike[0], earlier !== undefined);
+}
+
 /** The guarded effects that the call asks for again, and the one whose key it can take over. */
 function findRepeat(
   session: Session,
   prepared: PreparedCall,
   index: RepeatIndex,
 ): { alike: GuardedEffect[]; earlier: GuardedEffect | undefined } {
+  const { call, text, args } = prepared;
+  // A repeat that runs by itself has none of the earlier call's recorded reads, so its calls may come out differently.
+  const repeated = callsAbove(session, call).flatMap(({ repeats }) => (repeats?.isAllowed ? [] : (repeats?.key ?? [])));
   const alike = new Set<GuardedEffect>();
   let free: GuardedEffect | undefined;
-  for (const { earlier, isSame } of index.matches(prepared.text, prepared.call.proposed, prepared.args)) {
-    if (isModelsChoice(prepared, earlier)) continue;
+  for (const { earlier, isSame } of index.matches(text, call.proposed, args, repeated)) {
+    if (isModelsChoice(prepared, earlier) || (!isSame && free && earlier.arguments !== free.arguments)) continue;
     const holder = session.calls[earlier.callId];
     if (isSame && !(holder && isOpen(holder))) free = earlier;
     if (free === earlier && !earlier.failed) return { alike: [earlier], earlier };

@@ -1,7 +1,14 @@
 import type { CallResult, Recovery } from "@nonoka/core";
-import { blockersBelow, type Call, type EffectFacts, waitOf } from "@nonoka/core/internal";
+import {
+  blockersBelow,
+  type Call,
+  type EffectFacts,
+  openCallsBelow,
+  type Session,
+  waitOf,
+} from "@nonoka/core/internal";
 import { isKnownDead } from "../journal/lease.js";
-import { describeEffects, WAYS_OUT } from "./describe-effects.js";
+import { describeEffects, waysOut } from "./describe-effects.js";
 import { eitherAttempt, errorResult } from "./finish.js";
 import { type Action, nextAction, type RetryRules } from "./next-action.js";
 import { isUnsafe, type Setback } from "./outcome.js";
@@ -31,7 +38,7 @@ export async function resolveSetback(
     isKnownDead(store, holder) ? undefined : holder,
   );
   const inFlight = eitherAttempt(earlier, latest);
-  const rules = rulesOf(prepared, hasRetriesLeft);
+  const rules = rulesOf(scope.journal.session, prepared, hasRetriesLeft);
   const decide = (recovery?: Recovery): Action =>
     nextAction(
       {
@@ -66,20 +73,23 @@ export async function resolveSetback(
 }
 
 /** The attempt may be from before a deploy, so a flag counts only if the tool had it then. */
-function rulesOf({ call, tool }: PreparedCall, hasRetriesLeft: boolean): RetryRules {
+function rulesOf(session: Session, { call, tool }: PreparedCall, hasRetriesLeft: boolean): RetryRules {
   return {
     readOnly: Boolean(call.execution?.readOnly),
     // One that waits has used its retries, and is now for a person to decide.
     idempotent: Boolean(call.execution?.idempotent && tool.execution.idempotent) && !waitOf(call),
     canRecover: tool.recover !== undefined,
-    reportsDoubt: tool.onInDoubt === "report" && call.origin.type === "model",
+    // To report it would close the calls below, such as one that a person has just approved.
+    reportsDoubt:
+      tool.onInDoubt === "report" && call.origin.type === "model" && openCallsBelow(session, call).length === 0,
     hasRetriesLeft,
   };
 }
 
-export function explainDoubt({ effectsBelow }: Call, reason: string): string {
+export function explainDoubt(call: Call, reason: string): string {
+  const { effectsBelow } = call;
   const below = effectsBelow
     ? [...describeEffects(effectsBelow), "A retry gets their recorded results, and does not make them again."]
     : [];
-  return [reason, ...below, WAYS_OUT].join("\n");
+  return [reason, ...below, waysOut(call)].join("\n");
 }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { redact } from "@nonoka/core";
 import { excerpt, isObject, sameArguments } from "@nonoka/core/internal";
 import { encodeOutput } from "./encoding.js";
 import type { PreparedCall } from "./prepared-call.js";
@@ -27,7 +28,9 @@ export async function approvalWait(
     return "value" in parsed && isDeepStrictEqual(parsed.value, args);
   }
   if (await givesTheSame(values)) return { ...wait, text: values, written: text };
-  const told = { ...wait, reason: `${reason ?? ""}\nThe tool will get: ${excerpt(values, MAX_VALUES_LENGTH)}`.trim() };
+  // Redacted while it is still data: a reason goes on into traces.
+  const shown = excerpt(JSON.stringify(redact(JSON.parse(values))), MAX_VALUES_LENGTH);
+  const told = { ...wait, reason: `${reason ?? ""}\nThe tool will get: ${shown}`.trim() };
   const completed = JSON.stringify(withDefaults(JSON.parse(text), JSON.parse(values)));
   return !sameArguments(completed, text) && (await givesTheSame(completed))
     ? { ...told, text: completed, written: text }

@@ -17,6 +17,8 @@ export interface WaitRequest {
   /** By default, what the call already has. */
   facts?: EffectFacts;
   repeats?: Repeat;
+  /** An attempt has just failed. */
+  failed?: boolean;
 }
 
 /** Makes the call pending. One that already waits for the same thing keeps its id. */
@@ -27,7 +29,7 @@ export function stageWait(journal: Journal, request: WaitRequest): void {
   if (current?.kind === kind && (kind !== "approval" || current.fingerprint === fingerprint)) return;
   // The digest keeps an answer that was meant for another session, or for other arguments, from fitting this one.
   const binding = digest(`${journal.session.nonce} ${call.tool} ${text}`).slice(0, 8);
-  const hasActed = call.attempts > 0 || call.effect !== "none";
+  const isUnderWay = call.attempts > 0 || call.effect !== "none";
   journal.stage({
     type: "tool_waiting",
     path: pathOf(call),
@@ -38,9 +40,10 @@ export function stageWait(journal: Journal, request: WaitRequest): void {
     arguments: text,
     written,
     fingerprint,
-    execution: (hasActed ? call.execution : tool?.execution) ?? {},
+    execution: (isUnderWay ? call.execution : tool?.execution) ?? {},
     reason: reason || undefined,
     ...facts,
     repeats,
+    failed: request.failed || undefined,
   });
 }

@@ -36,6 +36,11 @@ describe("a failed run whose afterRun had effects", () => {
     expect([result.termination.reason, log]).toEqual(["model_error", ["charge", "refund"]]);
   });
 
+  it("is final though, after a crash, it no longer asks for them", async () => {
+    const checkpoint = await interrupt(shop().agent, script(), ({ type }) => type === "loop_steered");
+    expect((await setUp([], { checkpoint }).runner.resume(agentWith(), "s")).final).toBe(true);
+  });
+
   it("first waits for their approval", async () => {
     const { agent, log } = shop({ needsApproval: true });
     const { runner } = setUp(script());

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { defineAgent, externalTool, plan, RefusedError, TransientError } from "@nonoka/core";
+import { defineAgent, externalTool, OutcomeUnknownError, plan, RefusedError, TransientError } from "@nonoka/core";
 import { agentTool } from "@nonoka/runtime";
 import { byTurn, calls } from "@nonoka/testing";
 import fc from "fast-check";
@@ -157,6 +157,24 @@ describe("a tool that runs again", () => {
       ctx.callTool(read).catch(() => Promise.reject(new TransientError("Down."))),
     );
     expect(resultsSeen(model)).toEqual(["up"]);
+  });
+
+  it("makes it again at a person's retry too", async () => {
+    const answers = [() => JSON.parse("{"), () => "up"];
+    const read = spy("read", [], { run: () => answers.shift()(), ...READ_ONLY });
+    const { runner, agent, model, result } = await run((_, ctx) =>
+      ctx.callTool(read).catch(() => Promise.reject(new OutcomeUnknownError("Down."))),
+    );
+
+    await runner.resume(agent, "s", decideAll(result, { type: "retry" }));
+
+    expect(resultsSeen(model)).toEqual(["up"]);
+  });
+
+  it("does not drop an approved call by reporting its own doubt to the model", async () => {
+    const gated = spy("gated", [], { needsApproval: true });
+    const { runner, agent, result } = await run((_, ctx) => ctx.callTool(gated), { onInDoubt: "report" });
+    expect((await runner.resume(agent, "s", decideAll(result))).pending).toMatchObject([{ tool: "outer" }]);
   });
 
   it("keeps a failure that it had acted upon, and so does not take both branches", async () => {

@@ -74,7 +74,7 @@ export async function checkDecisions(
   return { decisions: checked, repeatedRun };
 }
 
-/** Returns the calls that the checked finished. */
+/** Returns the calls that the decisions finished. */
 export function stageDecisions(journal: Journal, checked: readonly CheckedDecision[], by: string | undefined): Call[] {
   for (const { call, agent, ending, ...decided } of checked) {
     // An earlier one may have finished a call above this one, which closed it.

@@ -1,7 +1,7 @@
 import { OutcomeUnknownError, receipt } from "@nonoka/core";
 import { agentTool } from "@nonoka/runtime";
 import { byTurn, calls } from "@nonoka/testing";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { agentWith, decideAll, interrupt, isResult, resultsSeen, setUp, spy } from "../../test/kit.js";
 
 const script = byTurn([calls("pay"), "Done."]);
@@ -101,6 +101,31 @@ describe("a fork that asks for what its original has done since", () => {
     ]).toEqual(["paused", "paused", 1]);
   });
 
+  it("says so to whoever is asked to approve it", async () => {
+    const { start, runner, agent, forkAndResume } = world({ needsApproval: true });
+    await runner.resume(agent, "s", decideAll(await start()));
+    expect((await forkAndResume()).pending).toMatchObject([
+      { kind: "approval", reason: expect.stringContaining("It took effect") },
+    ]);
+  });
+
+  it("knows of it though the fork's clock is behind", async () => {
+    const { start, forkAndResume } = world();
+    await start();
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() - 60_000 });
+    onTestFinished(() => void vi.useRealTimers());
+    expect((await forkAndResume()).status).toBe("paused");
+  });
+
+  it("is no repeat of a new session that has taken the original's id", async () => {
+    const { start, runner, agent } = world();
+    await expect(start({ suspend: AbortSignal.abort() })).rejects.toMatchObject({ code: "run_suspended" });
+    const fork = await runner.fork("s");
+    await runner.deleteSession("s");
+    await start();
+    expect((await runner.resume(agent, fork)).status).toBe("completed");
+  });
+
   it("still knows once the original is deleted, and asks only once", async () => {
     const { keys, start, runner, agent } = world();
     await start();
@@ -121,4 +146,24 @@ it("lists a fork with its original", async () => {
   const { start, runner } = world();
   await start();
   expect((await runner.describeSession(await runner.fork("s"))).forkedFrom).toBe("s");
+});
+
+it("reads of a fork's original only what is new", async () => {
+  const { store, runner: first } = setUp(() => "Hi.");
+  const say = (runner, sessionId) => runner.runReact(agentWith(), "Go", { sessionId });
+  const starts = [];
+  const read = (id, from, limit) => {
+    if (id === "s" && limit.count > 1) starts.push(from);
+    return store.read(id, from, limit);
+  };
+  const { runner } = setUp(() => "Hi.", { checkpoint: { ...store, read } });
+  await say(first, "s");
+  const fork = await first.fork("s");
+  const { length } = await first.describeSession("s");
+
+  await say(first, "s");
+  await say(runner, fork);
+  await say(runner, fork);
+
+  expect(starts).toEqual([length]);
 });

@@ -34,7 +34,7 @@ export async function forkSession(env: Environment, sourceId: string, options: F
       throw new NonokaError("invalid_argument", `The id "${sessionId}" is taken. Give the fork another.`);
     const forkedFrom = { sessionId: sourceId, length: records.length + 1 };
     // Before anything is staged: the copy must never be stored without what it has to know.
-    const blank = { ...journal.session, createdAt: Date.now(), originals: [forkedFrom] };
+    const blank = { ...journal.session, firstNonce: created.nonce, originals: [forkedFrom] };
     const inherited = await readInheritedEffects(env.store, blank);
     journal.stage({ ...created, format: JOURNAL_FORMAT, forkedFrom });
     for (const record of records) journal.stage(record, record.at);

@@ -5,7 +5,7 @@ import {
   effectOf,
   type GuardedEffect,
   isOpen,
-  type JournalPrefix,
+  type KnownOriginal,
   type RecordDraft,
   type Session,
 } from "@nonoka/core/internal";
@@ -22,11 +22,12 @@ export async function readInheritedEffects(store: CheckpointStore, fork: Session
   const originals = [...fork.originals];
   const records: Inheritance[] = [];
   for (const seen of originals) {
-    const row = await store.describe(seen.sessionId);
-    // A session that is younger than the fork only has its original's id.
-    if (!row || row.createdAt > fork.createdAt || row.id === fork.id) continue;
-    // A new fork reads its original in any case, to learn where that came from.
-    if (row.length <= seen.length && (fork.length > 0 || seen !== originals[0])) continue;
+    const { records: first, length } = await store.read(seen.sessionId, 0, { count: 1, bytes: 0 });
+    // The original may have been deleted, and its id used again.
+    if (seen.sessionId === fork.id || (length > 0 && first[0]?.includes(`"nonce":"${fork.firstNonce}"`) === false))
+      continue;
+    // It is read once in any case, to learn where it came from.
+    if (length === 0 || (length <= seen.length && seen.restart)) continue;
     const { from, effects, ancestors } = await effectsSince(store, seen);
     records.push({ type: "effects_inherited", from, effects: effects.filter(({ key }) => !known.has(key)) });
     for (const { key } of effects) known.add(key);
@@ -42,18 +43,19 @@ export async function readInheritedEffects(store: CheckpointStore, fork: Session
 /** `ancestors`: if the original is itself a fork, how far it knows the sessions that it came from. */
 async function effectsSince(
   store: CheckpointStore,
-  { sessionId, length: seen }: JournalPrefix,
-): Promise<{ from: JournalPrefix; effects: GuardedEffect[]; ancestors: JournalPrefix[] }> {
+  { sessionId, length: seen, restart = { seq: 0, nonce: "" } }: KnownOriginal,
+): Promise<{ from: KnownOriginal; effects: GuardedEffect[]; ancestors: KnownOriginal[] }> {
   const log = new CallLog();
-  const ancestors = new Map<string, JournalPrefix>();
+  const ancestors = new Map<string, KnownOriginal>();
   // By key, so that a call and its repeat count once.
   const effects = new Map<string, GuardedEffect>();
   const acting = new Set<Call>();
-  let [nonce, length] = ["", 0];
+  let { nonce, seq: length } = restart;
+  let next = restart;
 
   function inherit(call: Call): void {
     if (call.effect === "none" || call.subAgent !== undefined) return;
-    const effect = { ...effectOf({ nonce }, call, "forked"), callId: `${sessionId}/${call.id}` };
+    const effect = { ...effectOf({ nonce }, call, log.above(call), "forked"), callId: `${sessionId}/${call.id}` };
     // The original may yet go on with a call that is open.
     effects.set(effect.key, isOpen(call) ? { ...effect, inFlight: "" } : effect);
   }
@@ -65,6 +67,7 @@ async function effectsSince(
       ancestors.set(record.forkedFrom.sessionId, record.forkedFrom);
     if (record.type === "effects_inherited") ancestors.set(record.from.sessionId, record.from);
     const [call] = log.add(record);
+    if (log.open.size === 0) next = { seq: length, nonce };
     if (record.seq < seen) return;
     if (record.type === "effects_inherited") for (const effect of record.effects) effects.set(effect.key, effect);
     const acts = record.type === "tool_started" || (record.type === "tool_waiting" && record.kind === "external");
@@ -72,7 +75,11 @@ async function effectsSince(
     if (call && !isOpen(call) && acting.delete(call)) inherit(call);
   }
 
-  for await (const page of new JournalReader(store, sessionId).pages()) page.forEach(add);
+  for await (const page of new JournalReader(store, sessionId).pages(restart.seq)) page.forEach(add);
   acting.forEach(inherit);
-  return { from: { sessionId, length }, effects: [...effects.values()], ancestors: [...ancestors.values()] };
+  return {
+    from: { sessionId, length, restart: next },
+    effects: [...effects.values()],
+    ancestors: [...ancestors.values()],
+  };
 }

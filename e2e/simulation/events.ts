@@ -1,0 +1,119 @@
+// What a history consists of. The world and the driver write these, and they are all that the oracle sees.
+
+/** `ref` names one piece of work, such as `job1/c2/c7`. What that work calls in turn has a `ref` below it. */
+export interface Args {
+  ref: string;
+  cents?: number;
+  currency?: string;
+}
+
+/** The amount of a call in which a scripted model has misspelt a key, by which its effect would be known. */
+export const MISSPELT_CENTS = 13;
+
+export interface Call {
+  session: string;
+  tool: string;
+  args: Args;
+  callId: string;
+  key: string;
+}
+
+/** A change to the outside world. It is certain from the moment that it is sent, but may land later. */
+export interface Effect extends Call {
+  receipt: string;
+  landsAt: number;
+  /** It was sent with its key, so the service ignores another with that key. */
+  isKeyed: boolean;
+  needsApproval: boolean;
+  /** Its tool leaves doubt to the model. */
+  isReported: boolean;
+}
+
+export interface Attempt extends Call {
+  process: number;
+  /** Absent for a tool that calls others, which holds no place while it waits for them. */
+  limits?: { agentPath: string; isExclusive: boolean; maxConcurrency: number };
+}
+
+export interface Pending {
+  id: string;
+  kind: string;
+  tool: string;
+  args: unknown;
+  callId: string;
+  idempotencyKey: string;
+  reason?: string;
+}
+
+export type Answer =
+  | { type: "approve"; args?: Record<string, unknown> }
+  | { type: "reject" }
+  | { type: "result"; result: string }
+  | { type: "retry" };
+
+export interface Request {
+  id: string;
+  job: string;
+  isPlan: boolean;
+  supersede: boolean;
+}
+
+/** One call of the Runner. */
+export interface Operation {
+  session: string;
+  /** The id of the request whose run it concerns, if that is known. */
+  run: string | undefined;
+  method: "request" | "resume" | "cancel" | "fork" | "delete" | "read";
+  request?: Request;
+  decisions?: Record<string, Answer>;
+  /** The codes that it may throw, beside those of a busy session and an unreachable store. */
+  mayThrow?: readonly string[];
+}
+
+export type Reply =
+  | { status: "completed"; data: unknown }
+  | { status: "paused"; pending: readonly Pending[] }
+  | { status: "failed"; reason: string; message: string; isFinal: boolean }
+  | { status: "cancelled" }
+  /** From a method that does not run anything. */
+  | { status: "returned"; value: unknown }
+  | { status: "threw"; code: string | undefined; message: string }
+  | { status: "crashed" }
+  | { status: "hung" };
+
+/** As much of a message as the oracle reads. */
+export interface Message {
+  role: string;
+  content: string | readonly { type: string; id?: string; arguments?: string; text?: string }[];
+  callId?: string;
+  isError?: boolean;
+}
+
+export interface Ask {
+  tool: string;
+  ref: string;
+  isMisspelt: boolean;
+}
+
+export type Event =
+  | { type: "sent"; process: number; operation: Operation }
+  | { type: "replied"; process: number; operation: Operation; reply: Reply }
+  | { type: "fault"; process: number; fault: string }
+  | { type: "deployed"; change: string }
+  | { type: "forked"; session: string; original: string }
+  | { type: "deleted"; session: string }
+  | { type: "modelAsked"; session: string; messages: readonly Message[]; asks: readonly Ask[] }
+  /** `insists`: the simulated person knows that the call has happened, and wants it again. */
+  | { type: "decided"; session: string; pending: Pending; answer: Answer; insists: boolean }
+  | { type: "attemptBegan"; attempt: Attempt }
+  | { type: "attemptEnded"; attempt: Attempt }
+  | { type: "effect"; effect: Effect }
+  /** Nonoka has been told that the effect happened, though it may have crashed before it could record that. */
+  | { type: "confirmed"; effect: Effect }
+  /** Code has been given a call's result. */
+  | { type: "received"; ref: string; result: unknown }
+  /** The last word on a session, after the faults have stopped and everything has been answered. */
+  | { type: "audited"; session: string; status: string | undefined; prompts: readonly string[] };
+
+/** `at` is in virtual milliseconds from the start. */
+export type History = readonly (Event & { at: number })[];

@@ -1,0 +1,41 @@
+import { isLastWord } from "./acknowledged.js";
+import type { Check } from "./check.js";
+
+/** A start marker may be on its way back from the store when a cancel is acknowledged. */
+const CANCEL_LAG_MS = 10;
+
+/** No tool starts for a run that has ended or been cancelled, and only more compensation follows a compensation. */
+export const endingsHold: Check = (history, report) => {
+  const latestRun = new Map<string, string>();
+  const requests = new Set<string>();
+  const ended = new Map<string, number>();
+  const compensated = new Map<string, string>();
+
+  history.forEach((event, index) => {
+    if (event.type === "sent") {
+      const { session, request } = event.operation;
+      if (!request || requests.has(request.id)) return;
+      requests.add(request.id);
+      latestRun.set(session, request.id);
+      ended.delete(session);
+      compensated.delete(session);
+    } else if (event.type === "replied") {
+      const { reply, operation } = event;
+      const { session, run, method } = operation;
+      if (run !== (latestRun.get(session) ?? "inherited") || ended.has(session)) return;
+      const isCancelled = method === "cancel" && reply.status === "returned" && /^cancell/.test(String(reply.value));
+      if (isCancelled) ended.set(session, event.at + CANCEL_LAG_MS);
+      else if (isLastWord(reply)) ended.set(session, event.at);
+    } else if (event.type === "attemptBegan") {
+      const { session, args, limits } = event.attempt;
+      // A tool that calls others was started earlier than its own part begins.
+      if (limits && event.at >= (ended.get(session) ?? Infinity))
+        report(index, `${args.ref} started after its run had ended or been cancelled.`);
+    } else if (event.type === "effect") {
+      const { session, args, receipt } = event.effect;
+      if (args.ref.includes("/compensation/")) compensated.set(session, receipt);
+      else if (compensated.has(session))
+        report(index, `${receipt} went ahead after ${compensated.get(session)} had compensated for its run.`);
+    }
+  });
+};

@@ -1,0 +1,34 @@
+import type { Event } from "../events.js";
+
+/** Which session is a fork of which, and how much of its originals' effects a fork can be expected to know. */
+export class Lineage {
+  readonly #forks = new Map<string, { original: string; index: number }>();
+  readonly #deleted = new Set<string>();
+  readonly #requests = new Set<string>();
+  /** When each session's latest run was first driven. */
+  readonly #runBegan = new Map<string, number>();
+
+  observe(event: Event, index: number): void {
+    if (event.type === "forked") this.#forks.set(event.session, { original: event.original, index });
+    if (event.type === "deleted") this.#deleted.add(event.session);
+    if (event.type !== "sent") return;
+    const { session, method, request } = event.operation;
+    if (request ? !this.#requests.has(request.id) : method === "resume" && !this.#runBegan.has(session))
+      this.#runBegan.set(session, index);
+    if (request) this.#requests.add(request.id);
+  }
+
+  /**
+   * Each original of a session, with the event up to which its effects count. What it does once the fork's run is under
+   * way does not, since the fork's call may have come first. A deleted one leaves only what the fork took with it.
+   */
+  originalsOf(session: string): Map<string, number> {
+    const originals = new Map<string, number>();
+    let until = this.#runBegan.get(session) ?? Infinity;
+    for (let fork = this.#forks.get(session); fork; fork = this.#forks.get(fork.original)) {
+      if (this.#deleted.has(fork.original)) until = Math.min(until, fork.index);
+      originals.set(fork.original, until);
+    }
+    return originals;
+  }
+}

@@ -1,0 +1,37 @@
+// Nothing in this folder imports Nonoka, so that the runtime and its judge cannot share a mistake.
+import type { History } from "../events.js";
+import { repliesHold, resultsHold } from "./acknowledged.js";
+import { approvedValues, noDroppedKey } from "./approvals.js";
+import { validConversation } from "./conversation.js";
+import { endingsHold } from "./endings.js";
+import { limitsHold } from "./limits.js";
+import { runsEnd } from "./progress.js";
+import { noSecondEffect, oneKeyOneCall } from "./repeats.js";
+
+export const CHECKS = {
+  noSecondEffect,
+  oneKeyOneCall,
+  approvedValues,
+  noDroppedKey,
+  repliesHold,
+  resultsHold,
+  endingsHold,
+  validConversation,
+  runsEnd,
+  limitsHold,
+};
+
+export interface Violation {
+  check: string;
+  /** The position in the history of the event that shows it. */
+  index: number;
+  message: string;
+}
+
+/** Earliest first. */
+export function violationsOf(history: History): Violation[] {
+  const violations: Violation[] = [];
+  for (const [check, run] of Object.entries(CHECKS))
+    run(history, (index, message) => violations.push({ check, index, message }));
+  return violations.sort((one, other) => one.index - other.index);
+}

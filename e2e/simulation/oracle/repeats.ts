@@ -1,0 +1,87 @@
+import type { Args, Effect, Event } from "../events.js";
+import { type Check, isAtOrBelow, seenCalls } from "./check.js";
+import { Lineage } from "./lineage.js";
+
+/** Makes one more effect a new request, where it would otherwise repeat an earlier one. */
+type Covers = (earlier: Effect, isConfirmed: boolean) => boolean;
+
+/** No effect happens twice without a permission in between. A fork answers for its originals' effects too. */
+export const noSecondEffect: Check = (history, report) => {
+  const lineage = new Lineage();
+  const effects: { effect: Effect; index: number }[] = [];
+  const confirmed = new Set<Effect>();
+  const permissions: { session: string; index: number; covers: Covers }[] = [];
+  const requests = new Set<string>();
+
+  function repeatedBy(effect: Effect): Effect | undefined {
+    const { session } = effect;
+    const originals = lineage.originalsOf(session);
+    const alike = effects.filter((earlier) => isSame(earlier.effect, effect));
+    const own = alike.findLast((earlier) => earlier.effect.session === session);
+    const last = own ?? alike.findLast(({ effect, index }) => index < (originals.get(effect.session) ?? 0));
+    if (!last) return undefined;
+    const usable = permissions.filter((given) =>
+      given.session === session
+        ? given.index > (own?.index ?? 0)
+        : given.index > last.index && originals.has(given.session),
+    );
+    return usable.some(({ covers }) => covers(last.effect, confirmed.has(last.effect))) ? undefined : last.effect;
+  }
+
+  history.forEach((event, index) => {
+    lineage.observe(event, index);
+    for (const permission of permissionsIn(event, requests)) permissions.push({ ...permission, index });
+    if (event.type === "confirmed") confirmed.add(event.effect);
+    if (event.type !== "effect") return;
+    const earlier = repeatedBy(event.effect);
+    if (earlier) report(index, `${event.effect.receipt} repeats ${earlier.receipt}, and nobody asked for that.`);
+    effects.push({ effect: event.effect, index });
+  });
+};
+
+/** All the ways in which something may rightly happen again. `requests` are those that have been sent before. */
+function permissionsIn(event: Event, requests: Set<string>): { session: string; covers: Covers }[] {
+  // A person who knows that it has happened insists.
+  if (event.type === "decided" && event.insists)
+    return [{ session: event.session, covers: ({ args }) => args.ref === (event.pending.args as Args).ref }];
+
+  // A plan is started anew.
+  if (event.type === "sent") {
+    const { session, request } = event.operation;
+    if (!request?.isPlan || requests.has(request.id)) return [];
+    requests.add(request.id);
+    return [{ session, covers: confirmedAtOrBelow(request.job) }];
+  }
+
+  // A model asks again, after it has seen a success, or any result of a tool that leaves doubt to it.
+  if (event.type !== "modelAsked" || event.asks.length === 0) return [];
+  const { session, asks, messages } = event;
+  return seenCalls(messages)
+    .filter(({ ref }) => asks.some((ask) => ask.ref === ref))
+    .flatMap(({ ref, isError }) => [
+      { session, covers: ({ args, isReported }: Effect) => isReported && args.ref === ref },
+      ...(isError ? [] : [{ session, covers: confirmedAtOrBelow(ref) }]),
+    ]);
+}
+
+/** An effect that nobody has confirmed is still only possible, and stays guarded. */
+function confirmedAtOrBelow(ref: string): Covers {
+  return ({ args }, isConfirmed) => isConfirmed && isAtOrBelow(args.ref, ref);
+}
+
+/** The currency is left out: a default that a deploy has changed does not make another payment of it. */
+function isSame(one: Effect, other: Effect): boolean {
+  return one.args.ref === other.args.ref && one.args.cents === other.args.cents;
+}
+
+/** A service that honours keys would drop the second piece of work. */
+export const oneKeyOneCall: Check = (history, report) => {
+  const refs = new Map<string, string>();
+  history.forEach((event, index) => {
+    if (event.type !== "attemptBegan") return;
+    const { key, args } = event.attempt;
+    const first = refs.get(key) ?? args.ref;
+    refs.set(key, first);
+    if (first !== args.ref) report(index, `${args.ref} has the idempotency key of ${first}.`);
+  });
+};

@@ -1,0 +1,121 @@
+import type { Dice } from "../dice.js";
+import {
+  type AgentSpec,
+  type Body,
+  type ExtensionSpec,
+  GATES,
+  type Job,
+  POINTS,
+  type Program,
+  type Script,
+  type Step,
+  type ToolSpec,
+} from "./program.js";
+
+const MAX_NESTING = 3;
+
+/** Each program has only a few features, so that those meet often. */
+export function generateProgram(dice: Dice): Program {
+  const tools: ToolSpec[] = [];
+  const agents: AgentSpec[] = [];
+  const nesting = dice.pick([0, 0.15, 0.4]);
+  const delegation = dice.pick([0, 0, 0.25]);
+  let ids = 0;
+  /** The tools of the agent that is being generated. */
+  let used = new Set<string>();
+
+  function newTool(body: Body, safety: ToolSpec["safety"]): string {
+    const isLocal = safety !== "external";
+    const name = `${body.length > 0 ? "flow" : "tool"}${tools.length + 1}`;
+    tools.push({
+      name,
+      safety,
+      gate: dice.chance(0.2) ? dice.pick(GATES) : undefined,
+      isExclusive: dice.chance(0.15),
+      isClass: isLocal && dice.chance(0.25),
+      timeoutMs: isLocal && dice.chance(body.length > 0 ? 0.15 : 0.6) ? 1000 : undefined,
+      body,
+      actsFirst: dice.chance(0.3),
+    });
+    return name;
+  }
+
+  const leaves = dice.several(2, 4, () =>
+    newTool([], dice.weighted({ plain: 4, readOnly: 2, idempotent: 3, recover: 3, report: 1, external: 1.5 })),
+  );
+  const reads = tools.filter(({ safety }) => safety === "readOnly").map(({ name }) => name);
+
+  /** A tool that calls others is made anew for each use, so that a `ref` is only ever reached by one path. */
+  function newFlow(depth: number): string {
+    if (reads.length > 0 && dice.chance(0.15))
+      return newTool(
+        body(() => use(dice.pick(reads))),
+        "readOnly",
+      );
+    const calls = body(() => callee(depth + 1));
+    return newTool(calls, dice.weighted({ plain: 2, idempotent: 3, recover: 2, report: 0.5 }));
+  }
+
+  function use(tool: string): string {
+    used.add(tool);
+    return tool;
+  }
+
+  function callee(depth: number): string {
+    if (depth < MAX_NESTING && dice.chance(nesting)) return use(newFlow(depth));
+    if (agents.length > 0 && dice.chance(delegation)) return use(dice.pick(agents).name);
+    return use(dice.pick(leaves));
+  }
+
+  function body(tool: () => string): Body {
+    const call = () => ({
+      id: `c${++ids}`,
+      tool: tool(),
+      onError: dice.weighted({ throw: 3, ignore: 1, "call again": 1 }),
+    });
+    const branches = dice.pick([1, 1, 1, 2, 3]);
+    return dice.several(branches, branches, () => dice.several(1, branches > 2 ? 1 : 2, call));
+  }
+
+  function script(maxBatches: number): Script {
+    const call = () => ({
+      id: `c${++ids}`,
+      tool: callee(0),
+      quirk: dice.chance(0.15) ? dice.pick(["twice", "misspelt"]) : undefined,
+    });
+    return { batches: dice.several(1, maxBatches, () => dice.several(1, 2, call)), patience: dice.between(0, 2) };
+  }
+
+  function steps(): Step[] {
+    const earlier: string[] = [];
+    return dice.several(1, 4, () => {
+      const dependsOn = earlier.filter(() => dice.chance(0.35));
+      const id = `c${++ids}`;
+      earlier.push(id);
+      return { id, tool: callee(0), dependsOn, onError: dice.chance(0.2) ? "skip" : "abort" };
+    });
+  }
+
+  function extension(points: readonly ExtensionSpec["point"][]): ExtensionSpec {
+    return { name: `extension${++ids}`, point: dice.pick(points), body: body(() => callee(MAX_NESTING - 1)) };
+  }
+
+  function addAgent(name: string, own: Script, extensions: ExtensionSpec[], compacts: boolean): void {
+    agents.push({ name, tools: [...used], extensions, maxConcurrency: dice.pick([1, 2, 10]), compacts, script: own });
+    used = new Set();
+  }
+
+  for (let left = delegation > 0 ? dice.between(1, 2) : 0; left > 0; left--) {
+    const extensions = dice.chance(0.2) ? [extension(POINTS.filter((point) => point !== "compensation"))] : [];
+    addAgent(`agent${agents.length + 1}`, script(2), extensions, false);
+  }
+  const compacts = dice.chance(0.1);
+  const jobs = dice.several(1, 2, (index): Job => {
+    const name = `job${index + 1}`;
+    return !compacts && dice.chance(0.35) ? { name, steps: steps() } : { name, script: script(compacts ? 5 : 2) };
+  });
+  const extensions = dice.chance(0.45) ? dice.several(1, 2, () => extension(POINTS)) : [];
+  if (dice.chance(0.2)) extensions.push(extension(["compensation"]));
+  addAgent("root", { batches: [], patience: 0 }, extensions, compacts);
+  return { tools, agents, jobs, currency: "USD", hasMemo: false };
+}

@@ -1,0 +1,108 @@
+import { type Message, ModelError, type ModelProvider, type ModelReply, textOf } from "@nonoka/core";
+import { type Ask, MISSPELT_CENTS } from "../events.js";
+import { never, type Process } from "../world/process.js";
+import { argumentsFor, isAgent, type ModelCall, type Program, parseTask, type Script } from "./program.js";
+
+/** Fills the context of an agent that is meant to compact. */
+const RAMBLING = " ".padEnd(1500, "and so on ");
+
+/** Where the scripted model is in its script. It says so in each reply, which is its only memory. */
+interface Place {
+  batch: number;
+  round: number;
+}
+
+/** A scripted model that goes only by the messages that it is sent, as a real one would. */
+export function scriptedProvider(process: Process, program: Program): ModelProvider {
+  const { world, session } = process;
+  return {
+    name: "scripted",
+    async generate({ model, messages }): Promise<ModelReply> {
+      if (process.isDead) return never();
+      process.hasWorked = true;
+      const agent = program.agents.find(({ name }) => name === model);
+      const promptAt = messages.findLastIndex((message) => message.role === "user" && !message.source);
+      const { job } = parseTask(textOf(messages[promptAt] as Message));
+      const work = model === "root" ? program.jobs.find(({ name }) => name === job) : agent;
+      if (!work || !("script" in work)) throw new Error(`The scripted model has no script for "${job}".`);
+
+      const { place, calls } = nextCalls(work.script, job, messages, promptAt);
+      const asks = calls.map(({ id, tool, quirk }) => ({
+        tool,
+        ref: `${job}/${id}`,
+        isMisspelt: quirk === "misspelt" && place.round === 0 && !isAgent(tool),
+      }));
+      world.record({ type: "modelAsked", session, messages: [...messages], asks });
+      countFeatures(process, model, messages, place, asks);
+
+      const fault = process.fault("model");
+      if (fault === "crash in a model call") return process.crash();
+      if (fault === "model overloaded") throw new ModelError("server", "Overloaded.");
+      if (fault === "model rejects the request") throw new ModelError("invalid_request", "Bad request.");
+      if (fault === "model refuses") return { content: [], finish: "refusal", refusal: "No." };
+      const text = `${place.batch} ${place.round}${agent?.compacts ? RAMBLING : ""}`;
+      return {
+        content: [{ type: "text", text }, ...asks.map(toolCall)],
+        finish: asks.length > 0 ? "tool_calls" : "stop",
+      };
+    },
+  };
+}
+
+function nextCalls(
+  { batches, patience }: Script,
+  job: string,
+  messages: readonly Message[],
+  promptAt: number,
+): { place: Place; calls: ModelCall[] } {
+  const replyAt = messages.findLastIndex(({ role }) => role === "assistant");
+  let batch = -1;
+  if (replyAt > promptAt) {
+    const [last = 0, round = 0] = textOf(messages[replyAt] as Message)
+      .split(" ", 2)
+      .map(Number);
+    const latest = outcomesIn(messages.slice(replyAt));
+    const calls = (batches[last] ?? []).filter(({ id, quirk }) => {
+      const outcome = latest.get(`${job}/${id}`);
+      return outcome === "error" ? round < patience : outcome === "ok" && quirk === "twice" && round === 0;
+    });
+    if (calls.length > 0) return { place: { batch: last, round: round + 1 }, calls };
+    batch = last;
+  }
+  // A job that it is given again is taken up where an earlier run left it.
+  const earlier = outcomesIn(messages.slice(0, promptAt));
+  while (++batch < batches.length) {
+    const calls = (batches[batch] ?? []).filter(({ id }) => earlier.get(`${job}/${id}`) !== "ok");
+    if (calls.length > 0) return { place: { batch, round: 0 }, calls };
+  }
+  return { place: { batch, round: 0 }, calls: [] };
+}
+
+/** The latest outcome of each `ref`. */
+function outcomesIn(messages: readonly Message[]): Map<string, "ok" | "error"> {
+  const outcomes = new Map<string, "ok" | "error">();
+  const refs = new Map<string, string>();
+  for (const message of messages) {
+    if (message.role === "tool") outcomes.set(refs.get(message.callId) ?? "", message.isError ? "error" : "ok");
+    if (message.role !== "assistant") continue;
+    for (const part of message.content) {
+      if (part.type !== "tool_call") continue;
+      const { ref, task } = JSON.parse(part.arguments);
+      refs.set(part.id, ref ?? task);
+    }
+  }
+  return outcomes;
+}
+
+function toolCall({ tool, ref, isMisspelt }: Ask) {
+  const args = { ...argumentsFor(tool, ref), ...(isMisspelt && { cents: MISSPELT_CENTS, curency: "EUR" }) };
+  return { type: "tool_call", name: tool, arguments: JSON.stringify(args) } as const;
+}
+
+function countFeatures({ world }: Process, model: string, messages: readonly Message[], place: Place, asks: Ask[]) {
+  const count = (kind: string): void => world.tally.count("program", kind);
+  count(model === "root" ? "root's model turn" : "sub-agent's model turn");
+  if (place.round > 0) count("model asks again");
+  if (asks.some(({ isMisspelt }) => isMisspelt)) count("model misspells a key");
+  if (messages.some((message) => message.role === "user" && message.source === "compaction")) count("compaction");
+}

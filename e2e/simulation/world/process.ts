@@ -1,0 +1,59 @@
+import type { Fault, Site } from "./faults.js";
+import type { World } from "./world.js";
+
+/** Above any pid that a system gives out. */
+const FIRST_PID = 2 ** 30;
+
+/** What a dead process gets from everything that it waits for. A new one each time, so that its waiters can be freed. */
+export function never(): Promise<never> {
+  return new Promise(() => {});
+}
+
+/** A simulated process, which serves one session. Tools and extensions get it as their `deps`. */
+export class Process {
+  readonly number: number;
+  readonly pid: number;
+  /** Nobody can tell that a process on another machine has died, so its lease has to expire. */
+  readonly isRemote: boolean;
+  isDead = false;
+  /** It has got as far as a tool or a model, so the request that it was given is in the journal. */
+  hasWorked = false;
+  readonly onDeath: (() => void)[] = [];
+
+  constructor(
+    readonly world: World,
+    readonly session: string,
+    /** No fault strikes a process that only looks on. */
+    readonly isObserver = false,
+  ) {
+    this.number = ++world.processes;
+    this.pid = FIRST_PID + this.number;
+    this.isRemote = world.dice.chance(0.3);
+  }
+
+  /** The fault that strikes here, if any. The caller carries it out. */
+  fault<At extends Site>(site: At): Fault<At> | undefined {
+    const fault = this.isObserver ? undefined : this.world.faults.draw(site);
+    if (fault) {
+      this.world.record({ type: "fault", process: this.number, fault });
+      this.world.tally.count("fault", fault);
+    }
+    return fault;
+  }
+
+  sleep(ms: number): Promise<void> {
+    return this.world.clock.sleep(ms, this);
+  }
+
+  /** As `kill -9`: its timers never fire, and nothing that it asks for from now on is done or answered. */
+  crash(): Promise<never> {
+    if (this.isDead) return never();
+    const { world } = this;
+    this.isDead = true;
+    world.crashes++;
+    world.tally.count("fault", this.isRemote ? "holder's lease left to expire" : "holder known to be dead");
+    if (!this.isRemote) world.deadPids.add(this.pid);
+    for (const listener of this.onDeath) listener();
+    return never();
+  }
+}

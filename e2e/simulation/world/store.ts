@@ -1,0 +1,85 @@
+import { type CheckpointStore, NonokaError } from "@nonoka/core";
+import type { Site } from "./faults.js";
+import { never, type Process } from "./process.js";
+
+export const LEASE_MS = 3000;
+export const WRITE_RETRY_MS = 200;
+
+const WRITES: Readonly<Record<string, Site | undefined>> = {
+  append: "commit",
+  acquire: "otherWrite",
+  release: "otherWrite",
+  post: "otherWrite",
+  delete: "otherWrite",
+};
+
+type Method = (...args: unknown[]) => Promise<unknown>;
+
+/** One process's connection to the world's store. Records are opaque to it, apart from the holder's name. */
+export function connect(process: Process): CheckpointStore {
+  const { world } = process;
+  const store = withLostRecords(underOwnName(world.store, process), world.truncated);
+  let downUntil = 0;
+
+  async function call(name: string, method: Method, args: unknown[]): Promise<unknown> {
+    if (process.isDead) return never();
+    if (world.clock.now < downUntil) throw unreachable();
+    const site = WRITES[name];
+    if (!site) return method(...args);
+
+    if (world.faults.isStoreSlow) await process.sleep(world.dice.between(0, 3));
+    const fault = process.fault(site);
+    if (fault === "crash before a commit") return process.crash();
+    if (fault === "store outage") downUntil = world.clock.now + WRITE_RETRY_MS * 4;
+    if (fault === "store outage" || fault === "write refused") throw unreachable();
+    const reply = await method(...args);
+    if (fault === "crash after a commit" || fault === "crash after another write") return process.crash();
+    if (fault === "reply lost") throw unreachable();
+    if (world.faults.isStoreSlow) await process.sleep(world.dice.between(0, 3));
+    return process.isDead ? never() : reply;
+  }
+
+  return new Proxy(store, {
+    get(target, name: string) {
+      const member = Reflect.get(target, name);
+      return typeof member === "function" ? (...args: unknown[]) => call(name, member, args) : member;
+    },
+  });
+}
+
+function unreachable(): NonokaError {
+  return new NonokaError("store_unavailable", "The store cannot be reached.");
+}
+
+/** Every Runner here names itself `pid:start:place` after the real process. This gives each a name of its own. */
+function underOwnName(store: CheckpointStore, { pid, isRemote }: Process): CheckpointStore {
+  let real = "";
+  let own = "";
+  const rename = (text: string): string => text.replaceAll(real, own);
+  return {
+    ...store,
+    acquire(session, claim) {
+      real = claim.holder;
+      own = isRemote ? `${pid}:0:elsewhere` : real.replace(/^\d+/, String(pid));
+      return store.acquire(session, { ...claim, holder: own });
+    },
+    append: (session, write) =>
+      store.append(session, {
+        ...write,
+        records: write.records.map(rename),
+        snapshot: write.snapshot && rename(write.snapshot),
+      }),
+  };
+}
+
+function withLostRecords(store: CheckpointStore, truncated: ReadonlyMap<string, number>): CheckpointStore {
+  if (truncated.size === 0) return store;
+  return {
+    ...store,
+    async read(session, from, limit) {
+      const page = await store.read(session, from, limit);
+      const left = Math.max(0, (truncated.get(session) ?? Infinity) - from);
+      return { ...page, records: page.records.slice(0, left) };
+    },
+  };
+}

@@ -1,0 +1,74 @@
+import type { Answer, Args, Effect, Pending } from "../events.js";
+import { confirm, send } from "../world/service.js";
+import type { Session, Stage } from "./stage.js";
+
+/** How often simulated people do each thing, by what is pending. The first of each is what moves a run on. */
+export const HABITS = {
+  approval: { approve: 6, "edit the amount": 1.5, "edit with a misspelt key": 1, reject: 1 },
+  external: { "host does it": 6, "host does it and says nothing": 1, "host declines": 1 },
+  in_doubt: { "tell the truth": 6, "leave it unknown": 2, "insist on another": 1 },
+} as const;
+
+type Kind = keyof typeof HABITS;
+export type Habit = { [Each in Kind]: keyof (typeof HABITS)[Each] }[Kind];
+
+export function pickHabit({ world }: Stage, pending: Pending): Habit {
+  return world.dice.weighted<Habit>(HABITS[pending.kind as Kind]);
+}
+
+export function helpfulHabit(_: Stage, pending: Pending): Habit {
+  return Object.keys(HABITS[pending.kind as Kind])[0] as Habit;
+}
+
+/** What a simulated person, or a simulated host, says to one pending call. */
+export function answer(stage: Stage, session: Session, pending: Pending, habit: Habit): Answer | undefined {
+  const { world } = stage;
+  const found = lookUp(stage, pending);
+  const given = decide(stage, session, pending, habit, found);
+  world.tally.count("answer", habit);
+  const insists = habit === "insist on another" && found !== undefined;
+  if (given) world.record({ type: "decided", session: session.id, pending, answer: given, insists });
+  return given;
+}
+
+function decide(stage: Stage, session: Session, pending: Pending, habit: Habit, found?: Effect): Answer | undefined {
+  const { ref } = pending.args as Args;
+  const result = (effect: Effect): Answer => ({ type: "result", result: confirm(stage.world, effect) });
+  switch (habit) {
+    case "approve":
+      return { type: "approve" };
+    case "edit the amount":
+      return { type: "approve", args: { ref, cents: 1000 + ++stage.serial, currency: "EUR" } };
+    case "edit with a misspelt key":
+      return { type: "approve", args: { ref, cents: 1000 + ++stage.serial, curency: "EUR" } };
+    case "reject":
+    case "leave it unknown":
+      return { type: "reject" };
+    case "host does it":
+      return result(actAsHost(stage, session, pending));
+    case "host does it and says nothing":
+      actAsHost(stage, session, pending);
+      return undefined;
+    case "host declines":
+      return found ? result(found) : { type: "reject" };
+    case "tell the truth":
+      return found ? result(found) : { type: "retry" };
+    case "insist on another":
+      return { type: "retry" };
+  }
+}
+
+/** They go by the keys that they are shown, as the manual tells them to, and wait for what is still on its way. */
+function lookUp({ world }: Stage, { args, idempotencyKey, reason = "" }: Pending): Effect | undefined {
+  const found = [idempotencyKey, ...(reason.match(/[\w.-]*\w/g) ?? [])].map((key) => world.ledger.find(key));
+  return found.find((effect) => effect?.args.ref === (args as Args).ref);
+}
+
+/** A host remembers the keys that it has acted on. */
+function actAsHost({ world, program }: Stage, session: Session, pending: Pending): Effect {
+  const { tool, callId, idempotencyKey: key } = pending;
+  world.tally.count("program", "external tool");
+  const needsApproval = program.tools.some(({ name, gate }) => name === tool && gate);
+  const args = pending.args as Args;
+  return send(world, { session: session.id, tool, args, callId, key, isKeyed: true, needsApproval, isReported: false });
+}

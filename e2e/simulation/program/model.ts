@@ -1,7 +1,7 @@
 import { type Message, ModelError, type ModelProvider, type ModelReply, textOf } from "@nonoka/core";
 import { type Ask, MISSPELT_CENTS } from "../events.js";
 import { never, type Process } from "../world/process.js";
-import { argumentsFor, isAgent, type ModelCall, type Program, parseTask, type Script } from "./program.js";
+import { argumentsFor, type ModelCall, type Program, parseTask, type Script } from "./program.js";
 
 /** Fills the context of an agent that is meant to compact. */
 const RAMBLING = " ".padEnd(1500, "and so on ");
@@ -30,7 +30,7 @@ export function scriptedProvider(process: Process, program: Program): ModelProvi
       const asks = calls.map(({ id, tool, quirk }) => ({
         tool,
         ref: `${job}/${id}`,
-        isMisspelt: quirk === "misspelt" && place.round === 0 && !isAgent(tool),
+        isMisspelt: quirk === "misspelt" && place.round === 0 && hasEffect(program, tool),
       }));
       world.record({ type: "modelAsked", session, messages: [...messages], asks });
       countFeatures(process, model, messages, place, asks);
@@ -39,8 +39,8 @@ export function scriptedProvider(process: Process, program: Program): ModelProvi
       if (fault === "crash in a model call") return process.crash();
       if (fault === "model overloaded") throw new ModelError("server", "Overloaded.");
       if (fault === "model rejects the request") throw new ModelError("invalid_request", "Bad request.");
-      if (fault === "model refuses") return { content: [], finish: "refusal", refusal: "No." };
       const text = `${place.batch} ${place.round}${agent?.compacts ? RAMBLING : ""}`;
+      if (fault === "model refuses") return { content: [{ type: "text", text }], finish: "refusal", refusal: "No." };
       return {
         content: [{ type: "text", text }, ...asks.map(toolCall)],
         finish: asks.length > 0 ? "tool_calls" : "stop",
@@ -92,6 +92,11 @@ function outcomesIn(messages: readonly Message[]): Map<string, "ok" | "error"> {
     }
   }
   return outcomes;
+}
+
+/** Only then must a key that the schema would drop be refused. */
+function hasEffect({ tools }: Program, tool: string): boolean {
+  return tools.some(({ name, safety }) => name === tool && safety !== "readOnly");
 }
 
 function toolCall({ tool, ref, isMisspelt }: Ask) {

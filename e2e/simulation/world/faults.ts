@@ -31,7 +31,7 @@ export const FAULTS = {
 } as const;
 
 export type Site = keyof typeof FAULTS;
-export type Fault<At extends Site = Site> = (typeof FAULTS)[At]["crashes" | "errors"][number];
+export type Fault<At extends Site> = { [Each in Site]: (typeof FAULTS)[Each]["crashes" | "errors"][number] }[At];
 
 /** Each history has its own rates. Calm ones get deep into a program, and stormy ones pile fault on fault. */
 export class Faults {

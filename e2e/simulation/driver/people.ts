@@ -21,9 +21,12 @@ export function helpfulHabit(_: Stage, pending: Pending): Habit {
 }
 
 /** What a simulated person, or a simulated host, says to one pending call. */
-export function answer(stage: Stage, session: Session, pending: Pending, habit: Habit): Answer | undefined {
+export function answer(stage: Stage, session: Session, pending: Pending, inclination: Habit): Answer | undefined {
   const { world } = stage;
   const found = lookUp(stage, pending);
+  // A refusal that seems lost may yet be delivered, so a host that has declined a call never does it.
+  const habit = session.declined.has(pending.id) ? "host declines" : inclination;
+  if (habit === "host declines" && !found) session.declined.add(pending.id);
   const given = decide(stage, session, pending, habit, found);
   world.tally.count("answer", habit);
   const insists = habit === "insist on another" && found !== undefined;

@@ -30,10 +30,12 @@ export interface Session {
   readonly requests: Request[];
   /** The resumes that carried decisions, and whether each has been acknowledged. */
   readonly decisions: { operation: Operation; isAcknowledged: boolean }[];
+  /** The ids of the external calls that its host has declined. */
+  readonly declined: Set<string>;
 }
 
 export function newSession(id: string, standing: Standing): Session {
-  return { id, standing, pending: [], requests: [], decisions: [] };
+  return { id, standing, pending: [], requests: [], decisions: [], declined: new Set() };
 }
 
 /** The id of the session's latest request. A fork has none until it gets one of its own. */

@@ -5,6 +5,8 @@ import { type Played, simulate } from "./simulate.js";
 import { Tally } from "./tally.js";
 
 const PROGRESS_EVERY_MS = 10_000;
+/** Where even `--keep-going` stops, since failed histories bring the target no nearer. */
+const MAX_FAILURES = 500;
 
 const { values } = parseArgs({
   options: {
@@ -32,7 +34,7 @@ async function playMany(target: number): Promise<void> {
   const tally = new Tally();
   const failures = new Map<string, Played[]>();
   const began = performance.now();
-  let [histories, crashes, reportedAt] = [0, 0, began];
+  let [histories, failed, crashes, reportedAt] = [0, 0, 0, began];
   function progress(): string {
     const seconds = (performance.now() - began) / 1000;
     return `${crashes} crash points passed in ${histories} histories, ${seconds.toFixed(0)} s, ${Math.round(crashes / seconds)} a second`;
@@ -50,8 +52,9 @@ async function playMany(target: number): Promise<void> {
       const kind = `${violation.check}: ${violation.message.replace(/\S*\d\S*/g, "…").slice(0, 120)}`;
       failures.set(kind, shortest([...(failures.get(kind) ?? []), played]));
       tally.count("violation", kind);
+      failed++;
     } else crashes += played.crashes;
-    if (crashes >= target) break;
+    if (crashes >= target || failed >= MAX_FAILURES) break;
     if (performance.now() - reportedAt < PROGRESS_EVERY_MS) continue;
     reportedAt = performance.now();
     console.log(progress());

@@ -27,8 +27,8 @@ export class Clock {
     return timer;
   }
 
-  cancel(timer: Timer | undefined): void {
-    const index = timer ? this.#timers.indexOf(timer) : -1;
+  cancel(timer: Timer): void {
+    const index = this.#timers.indexOf(timer);
     if (index >= 0) this.#timers.splice(index, 1);
   }
 

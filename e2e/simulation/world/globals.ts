@@ -1,5 +1,5 @@
 import { createRequire, syncBuiltinESMExports } from "node:module";
-import type { Timer } from "./clock.js";
+import type { Clock, Timer } from "./clock.js";
 import type { World } from "./world.js";
 
 const require = createRequire(import.meta.url);
@@ -8,11 +8,8 @@ const NO_SUCH_PROCESS = Object.assign(new Error("kill ESRCH"), { code: "ESRCH" }
 
 /** Puts the current world behind all that the runtime can learn from Node. Returns a function that undoes it. */
 export function replaceGlobals(current: () => World): () => void {
-  function start(ms: number, fire: () => void, everyMs?: number): Handle {
-    const { clock } = current();
-    return new Handle(clock.schedule(ms, fire, clock.owner, everyMs));
-  }
-  const clear = (handle?: Handle): void => current().clock.cancel(handle?.timer);
+  const start = (ms: number, fire: () => void, everyMs?: number) => new Handle(current().clock, ms, fire, everyMs);
+  const clear = (handle?: Handle): void => handle?.close();
   const hex = (): string => current().entropy.between(0x10000000, 0xffffffff).toString(16);
   const randomUUID = (): string => `${hex()}-0000-4000-8000-0000${hex()}`;
 
@@ -61,8 +58,31 @@ function replace(target: object, fakes: Record<string, unknown>): () => void {
   return () => Object.assign(target, real);
 }
 
+/** What Node's `setTimeout` and its kin return. */
 class Handle {
-  constructor(readonly timer: Timer) {}
+  #timer: Timer;
+  #isClosed = false;
+  readonly #clock: Clock;
+  readonly #ms: number;
+
+  constructor(clock: Clock, ms: number, fire: () => void, everyMs?: number) {
+    this.#clock = clock;
+    this.#ms = ms;
+    this.#timer = clock.schedule(ms, fire, clock.owner, everyMs);
+  }
+
+  close(): void {
+    this.#clock.cancel(this.#timer);
+    this.#isClosed = true;
+  }
+
+  refresh(): this {
+    if (this.#isClosed) return this;
+    const { fire, owner, everyMs } = this.#timer;
+    this.#clock.cancel(this.#timer);
+    this.#timer = this.#clock.schedule(this.#ms, fire, owner, everyMs);
+    return this;
+  }
 
   ref(): this {
     return this;

@@ -57,7 +57,7 @@ async function take(count: number, options: Options): Promise<Played[]> {
 const tally = new Tally();
 let played: Played[] = [];
 beforeAll(async () => {
-  played = await take(180, { seed: 1, tally });
+  played = await take(250, { seed: 1, tally });
 });
 
 describe("generated programs among generated faults", () => {

@@ -15,7 +15,7 @@ export const RIVALS: readonly Rival[] = [
   "duplicate at the same time",
 ];
 
-const MAX_ACTIONS = 60;
+const MAX_ACTIONS = 50;
 /** A history ends early once its sessions have been found at rest this often. */
 const MAX_RESTS = 6;
 /** Far more answers than any generated program needs. */

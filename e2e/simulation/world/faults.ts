@@ -44,7 +44,7 @@ export class Faults {
   constructor(dice: Dice) {
     this.#dice = dice;
     this.isStoreSlow = dice.chance(0.25);
-    const crash = dice.pick([0.05, 0.2, 0.4, 0.55, 0.65, 0.65]);
+    const crash = dice.pick([0.05, 0.3, 0.55, 0.7, 0.7, 0.8, 0.8, 0.8]);
     const storeError = dice.pick([0, 0, 0.03]);
     this.#rates = {
       commit: { crash, error: storeError },

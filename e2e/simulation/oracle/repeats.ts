@@ -31,7 +31,9 @@ export const noSecondEffect: Check = (history, report) => {
   history.forEach((event, index) => {
     lineage.observe(event, index);
     for (const permission of permissionsIn(event, requests)) permissions.push({ ...permission, index });
-    if (event.type === "confirmed") confirmed.add(event.effect);
+    // Nonoka knows calls by their keys, and a repeat that was insisted on shares the key of the effect before it.
+    if (event.type === "confirmed")
+      for (const { effect } of effects) if (effect.key === event.effect.key) confirmed.add(effect);
     if (event.type !== "effect") return;
     const earlier = repeatedBy(event.effect);
     if (earlier) report(index, `${event.effect.receipt} repeats ${earlier.receipt}, and nobody asked for that.`);

@@ -18,8 +18,11 @@ export const RIVALS: readonly Rival[] = [
 const MAX_ACTIONS = 50;
 /** A history ends early once its sessions have been found at rest this often. */
 const MAX_RESTS = 6;
-/** Far more answers than any generated program needs. */
-const MAX_ROUNDS_TO_FINISH = 400;
+/** How many answers a run may need to end, beside those for each effect in its history. */
+const ROUNDS_TO_FINISH = 400;
+const ROUNDS_PER_EFFECT = 10;
+/** Far more than any generated program has, so that a run which repeats effects for ever is still stopped. */
+const MAX_EFFECTS = 1000;
 
 /** Plays one history: random actions among faults, and then calm, in which every run has to end. */
 export async function play(world: World, program: Program): Promise<void> {
@@ -57,7 +60,9 @@ async function actAtRandom(stage: Stage): Promise<void> {
 }
 
 async function finish(stage: Stage, session: Session): Promise<void> {
-  for (let round = 0; round < MAX_ROUNDS_TO_FINISH; round++) {
+  const { effects } = stage.world.ledger;
+  const allowed = (): number => ROUNDS_TO_FINISH + Math.min(effects.length, MAX_EFFECTS) * ROUNDS_PER_EFFECT;
+  for (let round = 0; round < allowed(); round++) {
     const { standing, pending, requests } = session;
     if (standing === "idle" || standing === "failed") return;
     if (standing === "paused") await decide(stage, session, pending, helpfulHabit);

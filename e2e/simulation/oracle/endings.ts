@@ -1,3 +1,4 @@
+import type { Effect } from "../events.js";
 import { isLastWord } from "./acknowledged.js";
 import type { Check } from "./check.js";
 
@@ -9,7 +10,7 @@ export const endingsHold: Check = (history, report) => {
   const latestRun = new Map<string, string>();
   const requests = new Set<string>();
   const ended = new Map<string, number>();
-  const compensated = new Map<string, string>();
+  let compensations: Effect[] = [];
 
   history.forEach((event, index) => {
     if (event.type === "sent") {
@@ -18,7 +19,10 @@ export const endingsHold: Check = (history, report) => {
       requests.add(request.id);
       latestRun.set(session, request.id);
       ended.delete(session);
-      compensated.delete(session);
+      compensations = compensations.filter((effect) => effect.session !== session);
+    } else if (event.type === "decided" && event.insists) {
+      // To Nonoka, a retry is a person's word that the call did not happen.
+      compensations = compensations.filter(({ key }) => key !== event.pending.idempotencyKey);
     } else if (event.type === "replied") {
       const { reply, operation } = event;
       const { session, run, method } = operation;
@@ -33,9 +37,9 @@ export const endingsHold: Check = (history, report) => {
         report(index, `${args.ref} started after its run had ended or been cancelled.`);
     } else if (event.type === "effect") {
       const { session, args, receipt } = event.effect;
-      if (args.ref.includes("/compensation/")) compensated.set(session, receipt);
-      else if (compensated.has(session))
-        report(index, `${receipt} went ahead after ${compensated.get(session)} had compensated for its run.`);
+      const undone = compensations.find((effect) => effect.session === session);
+      if (args.ref.includes("/compensation/")) compensations.push(event.effect);
+      else if (undone) report(index, `${receipt} went ahead after ${undone.receipt} had compensated for its run.`);
     }
   });
 };

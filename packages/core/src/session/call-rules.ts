@@ -60,6 +60,8 @@ export const callRules: Rules<CallRecord["type"] | "calls_abandoned" | "step_ski
 function advance(session: Session, record: CallRecord): Call {
   const call = callOf(session, record.callId);
   updateCall(call, record, session.holder ?? "");
+  // From here on, this call answers for the effect that it has taken over.
+  if ("repeats" in record && record.repeats?.key !== undefined) delete session.guarded.byCall[record.repeats.callId];
   trackEffect(session, call);
   return call;
 }

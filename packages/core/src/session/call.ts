@@ -72,6 +72,8 @@ export interface Call extends EffectFacts {
   edited?: true | undefined;
   /** `isAllowed`: a person has let it run all the same. */
   repeats?: (Repeat & { isAllowed?: true }) | undefined;
+  /** The session's nonce when the call was made, if a fork has since taken another. */
+  nonce?: string | undefined;
   /** The name of the agent that works on it. A sub-agent has no effect of its own: its calls have them. */
   subAgent?: string | undefined;
   /** The calls that it has made through `callTool`. */

@@ -37,7 +37,7 @@ export interface GuardedEffects {
 export const MAX_EFFECTS_LISTED = 30;
 
 export function idempotencyKeyOf({ nonce }: { nonce: string }, call: Call): string {
-  return call.repeats?.key ?? `${nonce}-${call.id}`;
+  return call.repeats?.key ?? `${call.nonce ?? nonce}-${call.id}`;
 }
 
 export function effectOf(
@@ -63,7 +63,7 @@ export function effectOf(
   };
 }
 
-export function guard({ guarded }: Session, effect: GuardedEffect): void {
+function guard({ guarded }: Session, effect: GuardedEffect): void {
   if (!guarded.byCall[effect.callId]) guarded.added.push(effect.callId);
   guarded.byCall[effect.callId] = effect;
 }
@@ -71,7 +71,6 @@ export function guard({ guarded }: Session, effect: GuardedEffect): void {
 /** Keeps the session's guarded effects in step with a call, after each record that concerns it. */
 export function trackEffect(session: Session, call: Call): void {
   const { byCall } = session.guarded;
-  if (call.repeats?.key !== undefined) delete byCall[call.repeats.callId];
   const result = resultOf(call);
   const toldTo = result && call.origin.type === "model" ? threadOf(call) : undefined;
 
@@ -94,10 +93,20 @@ export function guardAbandoned(session: Session, call: Call): void {
   guardDone(session, [...own, ...(call.effectsBelow ?? [])], "code_changed", undefined);
 }
 
-/** A person has said that the call which this one repeats did not happen. One that is still open is answered by itself. */
-export function settleRepeated(session: Session, { repeats }: Call): void {
-  const earlier = repeats && session.calls[repeats.callId];
-  if (repeats && !(earlier && isOpen(earlier))) delete session.guarded.byCall[repeats.callId];
+/** A `retry` also answers for the earlier call, if that asked for the same. One that is still open is answered by itself. */
+export function settleRepeated({ calls, guarded }: Session, { repeats, proposed, arguments: args }: Call): void {
+  const earlier = repeats && guarded.byCall[repeats.callId];
+  if (!earlier || repeats.key !== undefined) return;
+  const holder = calls[earlier.callId];
+  const asked = [args, proposed].map(canonicalArguments);
+  const isSame = asked.some((text) => text === earlier.arguments || text === earlier.proposed);
+  if (isSame && !(holder && isOpen(holder))) delete guarded.byCall[earlier.callId];
+}
+
+/** A fork learns of its original's effects. One that it already guards under the same key stays as it is. */
+export function guardInherited(session: Session, effects: readonly GuardedEffect[]): void {
+  const known = new Set(Object.values(session.guarded.byCall).map(({ key }) => key));
+  for (const effect of effects) if (!known.has(effect.key)) guard(session, effect);
 }
 
 /** An effect that is only possible has been guarded since its own call finished. */

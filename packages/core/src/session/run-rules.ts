@@ -2,7 +2,7 @@ import { textOf } from "../messages/message.js";
 import { excerpt } from "../messages/shorten.js";
 import { type Call, hasActed, resultOf, startSubAgent, stepOf } from "./call.js";
 import { callOf, openCallsBelow } from "./call-tree.js";
-import { guard } from "./effects.js";
+import { guardInherited } from "./effects.js";
 import { callsIn, closeFrame, forgetCalls, forgetLastFailures } from "./frames.js";
 import type { Rules } from "./reducer.js";
 import { addGuidance, addMessage, emptyThread, newRun, type Run, type Session, type Thread } from "./session.js";
@@ -28,12 +28,13 @@ export const runRules: Rules<
   },
 
   session_forked(session, _, { nonce, seq }) {
+    for (const call of Object.values(session.calls)) call.nonce ??= session.nonce;
     Object.assign(session, { nonce, nonceSeq: seq });
   },
 
   effects_inherited(session, _, { from, effects }) {
     session.originals = [...session.originals.filter(({ sessionId }) => sessionId !== from.sessionId), from];
-    for (const effect of effects) guard(session, effect);
+    guardInherited(session, effects);
   },
 
   run_started(session, root, { seq, path, holder, agent, paradigm, prompt, plan, metadata, request }) {

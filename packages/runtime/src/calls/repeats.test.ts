@@ -256,6 +256,18 @@ describe("a repeat of a tool that had made calls", () => {
     ]);
   });
 
+  it("still guards the earlier effect after a person has let the changed one run", async () => {
+    const { agent, log } = checkout([6400, 6401], IDEMPOTENT);
+    const { runner } = setUp([calls("checkout"), calls("checkout"), "Done."]);
+    const paused = await runner.runReact(agent, "Go", { sessionId: "s" });
+    await runner.resume(agent, "s", decideAll(paused, { type: "retry" }));
+    const again = plan("p").step("charge", spy("charge", log), { cents: 6400 }).build();
+
+    const { status } = await runner.runPlan(agentWith({ tools: [spy("charge", log)] }), again, { sessionId: "s" });
+
+    expect([status, log.length]).toEqual(["paused", 2]);
+  });
+
   it("does the same in a fork", async () => {
     const { agent, log } = checkout([6400, 6401], IDEMPOTENT);
     const { runner } = setUp([calls("checkout"), "Sorry.", calls("checkout")]);

@@ -4,7 +4,7 @@ import { agentTool } from "@nonoka/runtime";
 import { byTurn, calls } from "@nonoka/testing";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { agentWith, decideAll, READ_ONLY, resultsSeen, setUp, spy } from "../../test/kit.js";
+import { agentWith, decideAll, READ_ONLY, recordsOf, resultsSeen, setUp, spy } from "../../test/kit.js";
 
 const IDEMPOTENT = { execution: { idempotent: true } };
 const script = byTurn([calls("outer"), "Done."]);
@@ -224,6 +224,19 @@ describe("a deploy under a paused extension", () => {
   ])("pauses at an effect that has moved to %s", async (_, deployed, reply) => {
     expect(await redeploy(deployed, reply)).toEqual([expect.stringContaining("code that has since changed"), ["mail"]]);
   });
+});
+
+it("guards a call from before a fork under the key that it really had", async () => {
+  const keys = [];
+  const mail = spy("mail", [], { run: (_, ctx) => keys.push(ctx.idempotencyKey) });
+  const extensions = [{ name: "chase", beforeTurn: (ctx) => ctx.callTool(mail).then(() => {}) }];
+  const { runner } = setUp(byTurn([calls("mail"), "Done."]));
+  await runner.runReact(agentWith({ extensions, maxTurns: 1 }), "Go", { sessionId: "s" });
+  const { seq } = (await recordsOf(runner, "s")).find(({ type }) => type === "tool_finished");
+
+  const { pending } = await runner.resume(agentWith({ tools: [mail] }), await runner.fork("s", { at: seq }));
+
+  expect(pending).toMatchObject([{ idempotencyKey: keys[0] }]);
 });
 
 describe("an effect that a deploy moves one level down", () => {

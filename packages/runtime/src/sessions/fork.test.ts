@@ -1,4 +1,4 @@
-import { OutcomeUnknownError, receipt } from "@nonoka/core";
+import { externalTool, OutcomeUnknownError, receipt } from "@nonoka/core";
 import { agentTool } from "@nonoka/runtime";
 import { byTurn, calls } from "@nonoka/testing";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
@@ -99,6 +99,20 @@ describe("a fork that asks for what its original has done since", () => {
       (await runner.resume(agent, fork)).status,
       keys.length,
     ]).toEqual(["paused", "paused", 1]);
+  });
+
+  it("learns how a call ended that was still open when a person let the fork go on", async () => {
+    const agent = agentWith({ tools: [externalTool({ name: "pay", description: "" })] });
+    const { runner } = setUp(() => calls("pay"));
+    const original = await runner.runReact(agent, "Go", { sessionId: "s" });
+    const fork = await runner.fork("s", { at: 1 });
+    const retry = decideAll(await runner.resume(agent, fork), { type: "retry" });
+    await runner.resume(agent, fork, { ...retry, suspend: AbortSignal.abort() }).catch(() => {});
+    await runner.resume(agent, "s", decideAll(original, { type: "result", result: "paid" }));
+
+    const { pending } = await runner.runReact(agent, "Again", { sessionId: fork, supersede: true });
+
+    expect(pending).toMatchObject([{ kind: "in_doubt" }]);
   });
 
   it("says so to whoever is asked to approve it", async () => {

@@ -18,7 +18,6 @@ type Inheritance = RecordDraft<"effects_inherited">;
  * made and before each of its runs, since an original can go on after it has been forked.
  */
 export async function readInheritedEffects(store: CheckpointStore, fork: Session): Promise<Inheritance[]> {
-  const known = new Set(Object.values(fork.guarded.byCall).map(({ key }) => key));
   const originals = [...fork.originals];
   const records: Inheritance[] = [];
   for (const seen of originals) {
@@ -29,8 +28,7 @@ export async function readInheritedEffects(store: CheckpointStore, fork: Session
     // It is read once in any case, to learn where it came from.
     if (length === 0 || (length <= seen.length && seen.restart)) continue;
     const { from, effects, ancestors } = await effectsSince(store, seen);
-    records.push({ type: "effects_inherited", from, effects: effects.filter(({ key }) => !known.has(key)) });
-    for (const { key } of effects) known.add(key);
+    records.push({ type: "effects_inherited", from, effects });
     for (const ancestor of ancestors) {
       if (originals.some(({ sessionId }) => sessionId === ancestor.sessionId)) continue;
       originals.push(ancestor);
@@ -49,7 +47,7 @@ async function effectsSince(
   const ancestors = new Map<string, KnownOriginal>();
   // By key, so that a call and its repeat count once.
   const effects = new Map<string, GuardedEffect>();
-  const acting = new Set<Call>();
+  const changed = new Set<Call>();
   let { nonce, seq: length } = restart;
   let next = restart;
 
@@ -70,13 +68,13 @@ async function effectsSince(
     if (log.open.size === 0) next = { seq: length, nonce };
     if (record.seq < seen) return;
     if (record.type === "effects_inherited") for (const effect of record.effects) effects.set(effect.key, effect);
-    const acts = record.type === "tool_started" || (record.type === "tool_waiting" && record.kind === "external");
-    if (call && acts) acting.add(call);
-    if (call && !isOpen(call) && acting.delete(call)) inherit(call);
+    // A call that began before the last look counts again: what the fork was told of it may no longer hold.
+    if (call) changed.add(call);
+    if (call && !isOpen(call) && changed.delete(call)) inherit(call);
   }
 
   for await (const page of new JournalReader(store, sessionId).pages(restart.seq)) page.forEach(add);
-  acting.forEach(inherit);
+  changed.forEach(inherit);
   return {
     from: { sessionId, length, restart: next },
     effects: [...effects.values()],

@@ -14,6 +14,7 @@ export function openDatabase(path: string, schema: Schema): Database {
   const db = new Sqlite(path, { timeout: 0 });
   try {
     db.exec(`
+      PRAGMA page_size = 2048; -- For a new file. A commit writes whole pages, and most records are far smaller.
       PRAGMA journal_mode = WAL;
       PRAGMA synchronous = NORMAL;
       PRAGMA fullfsync = ON; -- On macOS a plain fsync stops at the drive's cache.

@@ -28,7 +28,7 @@ describe("sqliteStore", () => {
     await start(store, "s");
     const before = statSync(`${path}-wal`).size;
     await store.append("s", write("a", 1, ["second", "third"]));
-    expect(statSync(`${path}-wal`).size - before).toBe(24 + 4096);
+    expect(statSync(`${path}-wal`).size - before).toBe(24 + 2048);
   });
 
   it("sees what another connection did between two appends", async () => {

@@ -14,6 +14,7 @@ export {
   type AssistantMessage,
   type AssistantPart,
   type AssistantTextPart,
+  type Citation,
   type Content,
   type ContentPart,
   type Message,
@@ -35,6 +36,7 @@ export type {
   ReplyPart,
   ToolDefinition,
 } from "./models/model-provider.js";
+export type { ModelSettings, ReasoningEffort, ToolChoice } from "./models/model-settings.js";
 export type { ModelCatalog, ModelPrice, PriceTable } from "./models/prices.js";
 export type { Spend, TokenUsage, Usage } from "./models/usage.js";
 export { type PlanBuilder, plan } from "./plan/builder.js";

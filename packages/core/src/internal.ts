@@ -1,13 +1,18 @@
 // For Nonoka's own packages. Anything here may change in any release.
 export { messageOf } from "./errors/nonoka-error.js";
 export { findDroppedKeys } from "./json/dropped-keys.js";
+export { findInexactNumber, parseExactJson } from "./json/exact-numbers.js";
 export { canonicalJson, isObject, own } from "./json/json.js";
+export { mapSchema } from "./json/json-schema.js";
 export { parseWithZod, type Validation } from "./json/schema.js";
+export { withoutUnsetFields } from "./json/unset-fields.js";
 export { findHistoryFault } from "./messages/history.js";
 export { findPartFault, isMedia } from "./messages/media.js";
-export { toolCallsOf } from "./messages/message.js";
+export { answerOf, sourcesOf, toolCallsOf } from "./messages/message.js";
 export { excerpt, shortenResult } from "./messages/shorten.js";
+export { REASONING_EFFORTS } from "./models/model-settings.js";
 export { catalogOf } from "./models/prices.js";
+export { mentions } from "./models/provider-kit/attempt.js";
 export { addSpend, emptyUsage } from "./models/usage.js";
 export { argumentsOf, canonicalArguments, sameArguments } from "./session/arguments.js";
 export {

@@ -114,7 +114,10 @@ async function callOf(
         description,
         inputSchema: toolParameters(inputSchema),
       })),
-      toolChoice: { type: request.toolChoice },
+      toolChoice:
+        typeof request.toolChoice === "object"
+          ? { type: "tool", toolName: request.toolChoice.tool }
+          : { type: request.toolChoice },
     }),
     responseFormat: format && { type: "json", schema: format },
     temperature: request.temperature,

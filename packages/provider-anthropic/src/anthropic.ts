@@ -27,17 +27,17 @@ export function anthropic(options: AnthropicOptions = {}): ModelProvider {
     name,
     capabilities,
     generate: (request) =>
-      runAttempt(request, { idleTimeoutMs, secrets: endpoint.secrets(), translate }, (attempt) => {
+      runAttempt(request, { idleTimeoutMs, secrets: endpoint.secrets(), translate }, async (attempt) => {
         const body = endpoint.withExtraBody(messagesRequest(request, capabilities(request.model), options));
-        return converse(connect(endpoint, attempt, options.fetch), body, attempt, request.onDelta);
+        return converse(await connect(endpoint, attempt, options.fetch), body, attempt, request.onDelta);
       }),
   };
 }
 
-function connect(endpoint: Endpoint, attempt: ModelAttempt, send: typeof fetch = fetch): Anthropic {
+async function connect(endpoint: Endpoint, attempt: ModelAttempt, send: typeof fetch = fetch): Promise<Anthropic> {
   const { origin, pathname, searchParams } = endpoint.url;
   return new Anthropic({
-    ...endpoint.credentials(),
+    ...(await endpoint.credentials(attempt)),
     // The SDK adds "/v1" itself, and people used to other protocols include it.
     baseURL: origin + pathname.replace(/\/v1\/?$/, ""),
     defaultQuery: Object.fromEntries(searchParams),

@@ -1,5 +1,5 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import type { JsonSchema, ModelCapabilities, ModelRequest } from "@nonoka/core";
+import type { JsonSchema, ModelCapabilities, ModelRequest, ToolChoice } from "@nonoka/core";
 import { outputFormat, strictSchema, toolParameters } from "@nonoka/core/provider";
 import { type Turn, turnsOf } from "./history.js";
 import type { AnthropicOptions } from "./options.js";
@@ -32,10 +32,15 @@ export function messagesRequest(
     max_tokens: request.maxTokens ?? maxTokens,
     system,
     messages,
-    ...(tools.length > 0 && { tools, tool_choice: { type: request.toolChoice } }),
+    ...(tools.length > 0 && { tools, tool_choice: choiceOf(request.toolChoice) }),
     output_config: format && { format },
     ...(takesTemperature && { temperature: request.temperature }),
   };
+}
+
+function choiceOf(choice: ToolChoice): Anthropic.ToolChoice {
+  if (typeof choice === "object") return { type: "tool", name: choice.tool };
+  return { type: choice === "required" ? "any" : choice };
 }
 
 /** The protocol has no lenient mode: it enforces a schema or refuses it. */

@@ -15,10 +15,10 @@ class Client extends OpenAI {
   }
 }
 
-export function connect(endpoint: Endpoint, attempt: ModelAttempt, send: typeof fetch = fetch): OpenAI {
+export async function connect(endpoint: Endpoint, attempt: ModelAttempt, send: typeof fetch = fetch): Promise<OpenAI> {
   const { origin, pathname, searchParams } = endpoint.url;
   return new Client({
-    ...endpoint.credentials(),
+    ...(await endpoint.credentials(attempt)),
     ...(endpoint.isolated && { organization: null, project: null }),
     adminAPIKey: null,
     baseURL: origin + pathname,

@@ -1,9 +1,11 @@
 import * as z from "zod/mini";
 import { NonokaError } from "../errors/nonoka-error.js";
 import { anyFunction, anyObject, fields, findFault, optional, type Rule, rule } from "../json/rules.js";
+import { REASONING_EFFORTS } from "../models/model-settings.js";
 import { methodsOf } from "../steering/methods-of.js";
 import { duration, isCapability, MAX_TIMEOUT_MS, RETRY_POLICY, retryPolicy } from "../tools/tool-checks.js";
-import type { RuntimeLimits } from "./agent.js";
+import { isLive, toolsOf } from "../tools/tool-registry.js";
+import type { Agent, RuntimeLimits } from "./agent.js";
 import type { AgentOptions } from "./define-agent.js";
 
 type Options = AgentOptions<unknown, unknown, unknown, never, never>;
@@ -57,6 +59,19 @@ const OPTIONS: Record<Exclude<keyof Options, "runtimeLimits">, Expectation> = {
   maxToolResultBytes: COUNT,
   temperature: ["a number", z.number()],
   maxTokens: COUNT,
+  reasoningEffort: [`one of ${REASONING_EFFORTS.join(", ")}`, z.enum(REASONING_EFFORTS)],
+  toolChoice: [
+    `"auto", "none", "required" or { tool: "name" }`,
+    z.union([z.enum(["auto", "none", "required"]), z.strictObject({ tool: z.string() })]),
+  ],
+  providerOptions: [
+    `options by provider, such as { openai: { service_tier: "flex" } }`,
+    z.record(z.string(), anyObject),
+  ],
+  vendorTools: [
+    `lists of tools by provider, such as { openai: [{ type: "web_search" }] }`,
+    z.record(z.string(), z.array(anyObject)),
+  ],
   defaultRetry: [RETRY_POLICY, retryPolicy],
   defaultTimeoutMs: DURATION,
   approval: [
@@ -100,4 +115,29 @@ export function checkAgentOptions(given: Options): void {
   if (!given.name) throw new NonokaError("invalid_agent", `An agent needs a name, such as { name: "support" }.`);
   const fault = findFault(AGENT, given);
   if (fault) throw new NonokaError("invalid_agent", `Agent "${given.name}": ${fault}.`);
+}
+
+/** Checks how the options fit together, so that a mistake shows now and not at the first turn. */
+export function checkAgent(agent: Agent): void {
+  const fault = findToolChoiceFault(agent, [...toolsOf(agent).keys()]) ?? findIdleProvider(agent);
+  if (fault) throw new NonokaError("invalid_agent", `Agent "${agent.name}": ${fault}.`);
+}
+
+function findToolChoiceFault({ toolChoice, tools, vendorTools }: Agent, names: readonly string[]): string | undefined {
+  if (tools.some(isLive)) return undefined;
+  if (toolChoice === "required" && names.length === 0 && !vendorTools)
+    return `toolChoice is "required", but it has no tools`;
+  if (typeof toolChoice !== "object" || names.includes(toolChoice.tool)) return undefined;
+  return `toolChoice names "${toolChoice.tool}", but there is no such tool. Tools: ${names.join(", ") || "none"}`;
+}
+
+/** Settings under a misspelt provider would never be sent. */
+function findIdleProvider(agent: Agent): string | undefined {
+  const providers = agent.models.map((model) => model.split("/", 1)[0]);
+  for (const option of ["providerOptions", "vendorTools"] as const) {
+    const names = Object.keys(agent[option] ?? {});
+    if (names.length === 0 || names.some((name) => providers.includes(name))) continue;
+    return `${option} is for "${names[0]}", but its models are on ${providers.join(", ") || "no provider"}. Put the settings under the provider's name`;
+  }
+  return undefined;
 }

@@ -1,5 +1,6 @@
 import type { $ZodType } from "zod/v4/core";
 import type { JsonObject, JsonSchema } from "../json/json.js";
+import type { ModelSettings } from "../models/model-settings.js";
 import type { CompletionContract, Reflection } from "../steering/answer-review.js";
 import type { ContextStrategy } from "../steering/context-strategy.js";
 import type { LoopExtension } from "../steering/loop-extension.js";
@@ -30,7 +31,7 @@ export interface ApprovalRule {
 }
 
 /** The settings that pass through `defineAgent` as they are. */
-export interface AgentSettings {
+export interface AgentSettings extends ModelSettings {
   /** Sessions are tied to this name. */
   name: string;
   /** What the agent is for, as a parent that delegates to it is told. */
@@ -45,8 +46,6 @@ export interface AgentSettings {
   maxConcurrency?: number;
   /** The model sees the head and tail of a longer result. 100,000 by default. */
   maxToolResultBytes?: number;
-  temperature?: number;
-  maxTokens?: number;
   /** For model calls, and for tools that have no policy of their own. */
   defaultRetry?: RetryPolicy;
   /** For tools that have no timeout of their own. None by default. */

@@ -1,12 +1,13 @@
 import type { $ZodType, output } from "zod/v4/core";
+import { messageOf, NonokaError } from "../errors/nonoka-error.js";
 import type { JsonSchema } from "../json/json.js";
 import { isZodSchema, jsonSchemaOf } from "../json/schema.js";
 import type { Reflection } from "../steering/answer-review.js";
 import type { LoopExtension } from "../steering/loop-extension.js";
 import type { Awaitable } from "../tools/capability.js";
-import { type ToolSource, toolsOf } from "../tools/tool-registry.js";
+import type { ToolSource } from "../tools/tool-registry.js";
 import type { Agent, AgentSettings } from "./agent.js";
-import { checkAgentOptions } from "./agent-checks.js";
+import { checkAgent, checkAgentOptions } from "./agent-checks.js";
 import { type Skill, skillPrompt, skillTools } from "./skills.js";
 
 export interface AgentOptions<Tools, Extensions, Output, PromptDeps, ReflectionDeps> extends AgentSettings {
@@ -78,11 +79,18 @@ export function defineAgent(
     extensions: Object.freeze([...extensions]),
     approval: Object.freeze([...(options.approval ?? [])]),
     runtimeLimits: Object.freeze({ ...options.runtimeLimits }),
-    output:
-      output && (isZodSchema(output) ? { schema: output, jsonSchema: jsonSchemaOf(output) } : { jsonSchema: output }),
+    output: output && outputOf(options.name, output),
   });
-  toolsOf(agent); // Refuses duplicate names now, not at the first turn.
+  checkAgent(agent);
   return agent;
+}
+
+function outputOf(name: string, output: $ZodType | JsonSchema): Agent["output"] {
+  try {
+    return isZodSchema(output) ? { schema: output, jsonSchema: jsonSchemaOf(output) } : { jsonSchema: output };
+  } catch (cause) {
+    throw new NonokaError("invalid_agent", `Agent "${name}" has a bad output: ${messageOf(cause)}.`, { cause });
+  }
 }
 
 /** Stays synchronous where it can, so that a missing variable is thrown before the run is recorded. */

@@ -58,12 +58,46 @@ export class NonokaError extends Error {
   }
 }
 
+/** The fields in which clients say what went wrong, and those under which they nest them. */
+const TELLING = [
+  "name",
+  "status",
+  "statusCode",
+  "statusText",
+  "code",
+  "type",
+  "message",
+  "error",
+  "reason",
+  "title",
+  "detail",
+];
+const NESTING = ["error", "errors", "cause", "response", "body", "data"];
+const MAX_NESTING = 3;
+
 /** The text of anything thrown. Never throws itself. */
 export function messageOf(error: unknown): string {
   try {
     if (error instanceof Error) return error.message || error.name;
-    return typeof error === "object" ? JSON.stringify(error) : String(error);
+    if (typeof error !== "object" || error === null) return String(error);
+    const told = tellingFields(error, 0);
+    return told
+      ? JSON.stringify(told)
+      : `an object with no message (keys: ${Object.keys(error).slice(0, 10).join(", ")})`;
   } catch {
     return "an error that cannot be shown";
   }
+}
+
+/** Never the whole object: what a client rejects with often holds its request, with the credentials. */
+function tellingFields(error: unknown, depth: number): object | undefined {
+  if (typeof error !== "object" || error === null || depth > MAX_NESTING) return undefined;
+  if (Array.isArray(error)) return tellingFields(error[0], depth + 1);
+  const entries = [...new Set([...TELLING, ...NESTING])].flatMap((key) => {
+    const value: unknown = Reflect.get(error, key);
+    const isTelling = TELLING.includes(key) && (typeof value === "string" || typeof value === "number");
+    const kept = isTelling ? value : NESTING.includes(key) ? tellingFields(value, depth + 1) : undefined;
+    return kept === undefined ? [] : [[key, kept]];
+  });
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }

@@ -1,4 +1,5 @@
-import { type $ZodType, type $ZodTypes, safeParse } from "zod/v4/core";
+import type { $ZodType, $ZodTypes } from "zod/v4/core";
+import { definitionOf, outputOf, schemaAt } from "./zod-inputs.js";
 
 /** The schemas that may apply at one place in a value. `isTransformed`: the output need not have the input's shape. */
 interface Candidates {
@@ -51,7 +52,7 @@ function candidatesOf(schemas: readonly $ZodType[], value: object | undefined): 
   const found: Candidates = { schemas: [], isTransformed: false, stages: [] };
   const queue = [...schemas];
   for (const schema of queue) {
-    const { def } = (schema as $ZodTypes)._zod;
+    const def = definitionOf(schema);
     // A record's key schema can rename its keys.
     if (def.type === "pipe" || def.type === "catch" || def.type === "record") found.isTransformed = true;
     if (def.type === "pipe" && def.out._zod.def.type !== "transform") found.stages.push(def);
@@ -66,21 +67,4 @@ function candidatesOf(schemas: readonly $ZodType[], value: object | undefined): 
     }
   }
   return found;
-}
-
-function schemaAt(def: Candidates["schemas"][number], key: string): $ZodType | null | undefined {
-  if (def.type === "object") return Object.hasOwn(def.shape, key) ? def.shape[key] : def.catchall;
-  if (def.type === "tuple") return def.items[Number(key)] ?? def.rest;
-  if (def.type === "record") return def.valueType;
-  return def.type === "array" ? def.element : undefined;
-}
-
-function outputOf(schema: $ZodType, value: unknown): { data: unknown } | undefined {
-  try {
-    const parsed = safeParse(schema, value);
-    return parsed.success ? parsed : undefined;
-  } catch {
-    // It is asynchronous.
-    return undefined;
-  }
 }

@@ -1,5 +1,6 @@
-import { type $ZodType, safeParse, safeParseAsync, toJSONSchema, type util } from "zod/v4/core";
+import { type $ZodErrorMap, type $ZodType, safeParse, safeParseAsync, toJSONSchema, type util } from "zod/v4/core";
 import type { JsonSchema } from "./json.js";
+import { definitionOf, findUnsatisfiable, inputSchemasOf, needsReviving, revive } from "./zod-inputs.js";
 
 export type Validation = { value: unknown } | { fault: string };
 
@@ -9,21 +10,60 @@ export function isZodSchema(schema: object): schema is $ZodType {
   return "_zod" in schema;
 }
 
-/** What a model must write to satisfy the schema: its input side, before defaults and transforms. */
+/** How a model writes the types that JSON lacks. */
+const WRITTEN_AS: Readonly<Record<string, JsonSchema>> = {
+  date: { type: "string", format: "date-time" },
+  bigint: { type: "string", pattern: "^-?[0-9]+$" },
+};
+
+/**
+ * What a model must write to satisfy the schema: its input side, before defaults and transforms. Throws if it demands
+ * something that no JSON can give.
+ */
 export function jsonSchemaOf(schema: $ZodType): JsonSchema {
-  const { $schema: _, ...rest } = toJSONSchema(schema, { io: "input", unrepresentable: "any" });
+  const fault = findUnsatisfiable(schema);
+  if (fault) throw new Error(fault);
+  const inputs = inputSchemasOf(schema);
+  const { $schema: _, ...rest } = toJSONSchema(schema, {
+    io: "input",
+    unrepresentable: "any",
+    override({ zodSchema, jsonSchema }) {
+      if (inputs.has(zodSchema)) Object.assign(jsonSchema, WRITTEN_AS[definitionOf(zodSchema).type]);
+    },
+  });
   return rest;
 }
 
-/** At once, unless the schema runs code of the user's, which may be asynchronous. */
+/** Parses a JSON value. It answers at once, unless the schema runs code of the user's, which may be asynchronous. */
 export function parseWithZod(schema: $ZodType, value: unknown): Promise<Validation> | Validation {
-  if (!runsUserCode.has(schema)) runsUserCode.set(schema, hasUserCode(schema, new Set()));
-  return runsUserCode.get(schema)
-    ? safeParseAsync(schema, value).then(toValidation)
-    : toValidation(safeParse(schema, value));
+  const { runsUserCode, revives } = traitsOf(schema);
+  const [input, options] = revives ? [revive(schema, value), { error: explainDate }] : [value];
+  return runsUserCode
+    ? safeParseAsync(schema, input, options).then(toValidation)
+    : toValidation(safeParse(schema, input, options));
 }
 
-const runsUserCode = new WeakMap<$ZodType, boolean>();
+const explainDate: $ZodErrorMap = (issue) =>
+  issue.code === "invalid_type" && issue.expected === "date"
+    ? "expected a date such as 2031-03-04, or a time with its zone such as 2031-03-04T10:00:00Z"
+    : undefined;
+
+interface Traits {
+  runsUserCode: boolean;
+  revives: boolean;
+}
+
+const traits = new WeakMap<$ZodType, Traits>();
+
+function traitsOf(schema: $ZodType): Traits {
+  let known = traits.get(schema);
+  if (!known) {
+    known = { runsUserCode: hasUserCode(schema, new Set()), revives: [...inputSchemasOf(schema)].some(needsReviving) };
+    traits.set(schema, known);
+  }
+  return known;
+}
+
 /** Kinds of schema and of check. */
 const OPAQUE: readonly unknown[] = ["custom", "transform", "pipe", "lazy", "promise", "function"];
 

@@ -14,12 +14,30 @@ interface Opaque {
   opaque?: Json;
 }
 
-export interface AssistantTextPart extends TextPart, Opaque {}
+/** A source that a reply draws on, such as a page that the vendor's web search found. */
+export type Citation = {
+  url?: string;
+  title?: string;
+  /** The words of the source. */
+  quote?: string;
+  /** The stretch of the part's text that it supports. */
+  start?: number;
+  end?: number;
+};
 
+export interface AssistantTextPart extends TextPart, Opaque {
+  /** What the model says while it works, as opposed to its answer. */
+  commentary?: true;
+  citations?: readonly Citation[];
+}
+
+/** What the model did on its way to a reply: thinking, or the use of a tool that its vendor runs. */
 export interface ReasoningPart extends Opaque {
   type: "reasoning";
   /** What may be shown to a person. Empty when the reasoning is redacted or encrypted. */
   text: string;
+  /** A tool that the vendor ran, such as web search, and what the model asked of it. */
+  vendorTool?: { name: string; input?: Json };
 }
 
 export interface ToolCallPart extends Opaque {
@@ -78,4 +96,26 @@ export function textOf({ content }: { content: string | readonly { type: string;
 
 export function toolCallsOf(message: Message): ToolCallPart[] {
   return message.role === "assistant" ? message.content.filter((part) => part.type === "tool_call") : [];
+}
+
+type Reply = { content: readonly (AssistantTextPart | { type: Exclude<AssistantPart["type"], "text"> })[] };
+
+/** The text of a reply without its commentary, unless that is all it has. */
+export function answerOf(reply: Reply): string {
+  let answer = "";
+  for (const part of reply.content) if (part.type === "text" && !part.commentary) answer += part.text;
+  return answer || textOf(reply);
+}
+
+/** The sources that a reply cites, each once, in the order of their first use. */
+export function sourcesOf({ content }: Reply): Citation[] {
+  const sources: Citation[] = [];
+  for (const part of content) {
+    if (part.type !== "text" || !part.citations) continue;
+    for (const { url, title } of part.citations) {
+      const isKnown = sources.some((known) => (known.url ?? known.title) === (url ?? title));
+      if (!isKnown && (url || title)) sources.push({ ...(url && { url }), ...(title && { title }) });
+    }
+  }
+  return sources;
 }

@@ -1,9 +1,20 @@
 import { NonokaError } from "../errors/nonoka-error.js";
 import type { TokenUsage } from "./usage.js";
 
-/** `rate_limit`, `server` and `network` (which covers broken and stalled streams) are retried. */
+/**
+ * `rate_limit`, `server`, `network` and `bad_reply` are retried. `network` covers broken and stalled streams.
+ * `bad_reply` is the model's own mistake, such as a call that the server could not parse.
+ */
 export type ModelErrorKind =
-  "invalid_request" | "context_overflow" | "auth" | "quota" | "rate_limit" | "server" | "network" | "unknown";
+  | "invalid_request"
+  | "context_overflow"
+  | "auth"
+  | "quota"
+  | "rate_limit"
+  | "server"
+  | "network"
+  | "bad_reply"
+  | "unknown";
 
 export interface ModelErrorOptions extends ErrorOptions {
   /** The HTTP status of a request that was turned away, and so cost nothing. */
@@ -11,6 +22,8 @@ export interface ModelErrorOptions extends ErrorOptions {
   retryAfterMs?: number | undefined;
   /** What the failed attempt is known to have used. */
   usage?: TokenUsage | undefined;
+  /** The parameters that the refusal names, and that the provider would leave out if `request.omit` listed them. */
+  parameters?: readonly string[] | undefined;
 }
 
 /** How a provider reports a failed attempt. Keep API keys out of the message. */
@@ -21,6 +34,7 @@ export class ModelError extends NonokaError {
   readonly status: number | undefined;
   readonly retryAfterMs: number | undefined;
   readonly usage: TokenUsage | undefined;
+  readonly parameters: readonly string[] | undefined;
 
   constructor(kind: ModelErrorKind, message: string, options: ModelErrorOptions = {}) {
     super(ModelError.code, message, options);
@@ -28,5 +42,6 @@ export class ModelError extends NonokaError {
     this.status = options.status;
     this.retryAfterMs = options.retryAfterMs;
     this.usage = options.usage;
+    this.parameters = options.parameters;
   }
 }

@@ -1,5 +1,6 @@
-import type { Json, JsonSchema } from "../json/json.js";
+import type { Json, JsonObject, JsonSchema } from "../json/json.js";
 import type { AssistantTextPart, Message, ReasoningPart, ToolCallPart } from "../messages/message.js";
+import type { ReasoningEffort, ToolChoice } from "./model-settings.js";
 import type { TokenUsage } from "./usage.js";
 
 /** One vendor or protocol. `"name/model"` routes to the provider with that name. */
@@ -25,6 +26,8 @@ export interface ToolDefinition {
   readonly name: string;
   readonly description: string;
   readonly inputSchema: JsonSchema;
+  /** Asks the server to hold the model to `inputSchema`, where it can. */
+  readonly strict?: boolean | undefined;
 }
 
 export interface ModelRequest {
@@ -38,15 +41,22 @@ export interface ModelRequest {
   messages: readonly Message[];
   tools: readonly ToolDefinition[];
   /** With `"none"`, still send the tools: removing them breaks caches and signatures. */
-  toolChoice: "auto" | "none";
+  toolChoice: ToolChoice;
+  /** The agent's tools for this provider's vendor to run. Send them after `tools`. */
+  vendorTools?: readonly JsonObject[] | undefined;
   /** The JSON Schema that the final answer must satisfy. */
   output?: JsonSchema | undefined;
   temperature?: number | undefined;
   maxTokens?: number | undefined;
+  reasoningEffort?: ReasoningEffort | undefined;
+  /** The agent's options for this provider. */
+  providerOptions?: JsonObject | undefined;
+  /** Parameters to leave out. Each was among the `parameters` of a `ModelError` that this provider threw. */
+  omit?: readonly string[] | undefined;
   /** The same for all requests of a session, and safe to show a vendor. */
   cacheKey?: string | undefined;
   signal: AbortSignal;
-  /** Present when the caller streams. Never throws. */
+  /** Present when someone follows the reply as it is written. Never throws. */
   onDelta?: ((delta: ModelDelta) => void) | undefined;
 }
 
@@ -72,4 +82,6 @@ export interface ModelReply {
   opaque?: Json | undefined;
   /** Set if the opaque data stops being valid when the system prompt, the tools or an earlier message changes. */
   boundToPrefix?: boolean | undefined;
+  /** Where the request could not be sent as it was asked, such as a setting that this model does not take. */
+  warnings?: readonly string[] | undefined;
 }

@@ -13,6 +13,10 @@ export interface ModelPrice {
   output: number;
   cacheRead?: number | undefined;
   cacheWrite?: number | undefined;
+  /** For writes that are kept for an hour. By default twice `input`, as at Anthropic. */
+  cacheWrite1h?: number | undefined;
+  /** Dollars for one web search that the vendor runs. 0.01 by default, as at OpenAI and Anthropic. */
+  webSearch?: number | undefined;
   contextWindow?: number | undefined;
 }
 
@@ -21,14 +25,21 @@ export type PriceTable = Readonly<Record<string, ModelPrice>>;
 export function catalogOf(table: PriceTable): ModelCatalog {
   return {
     contextWindow: (model) => own(table, model)?.contextWindow,
-    costUsd(model, { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 }) {
+    costUsd(model, usage) {
       const price = own(table, model);
-      if (!price) return undefined;
-      const { input, output, cacheRead = input, cacheWrite = input } = price;
-      const uncached = inputTokens - cacheReadTokens - cacheWriteTokens;
-      return (
-        (uncached * input + cacheReadTokens * cacheRead + cacheWriteTokens * cacheWrite + outputTokens * output) / 1e6
-      );
+      return price && costOf(usage, price);
     },
   };
+}
+
+function costOf(usage: TokenUsage, price: ModelPrice): number {
+  const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0, cacheWrite1hTokens = 0 } = usage;
+  const { input, output, cacheRead = input, cacheWrite = input, cacheWrite1h = 2 * input, webSearch = 0.01 } = price;
+  const perMillion =
+    (inputTokens - cacheReadTokens - cacheWriteTokens) * input +
+    cacheReadTokens * cacheRead +
+    (cacheWriteTokens - cacheWrite1hTokens) * cacheWrite +
+    cacheWrite1hTokens * cacheWrite1h +
+    outputTokens * output;
+  return perMillion / 1e6 + (usage.webSearches ?? 0) * webSearch;
 }

@@ -6,11 +6,15 @@ export interface TokenUsage {
   outputTokens: number;
   cacheReadTokens?: number | undefined;
   cacheWriteTokens?: number | undefined;
+  /** Those of the cache writes that are kept for an hour, which cost more. */
+  cacheWrite1hTokens?: number | undefined;
   reasoningTokens?: number | undefined;
+  /** Searches that the vendor ran, and charges for. */
+  webSearches?: number | undefined;
 }
 
 /** Totals over a run or a session, with retries, compaction and sub-agents included. */
-export interface Usage extends TokenUsage {
+export interface Usage extends Pick<TokenUsage, "inputTokens" | "outputTokens"> {
   cacheReadTokens: number;
   cacheWriteTokens: number;
   reasoningTokens: number;

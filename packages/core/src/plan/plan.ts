@@ -1,5 +1,7 @@
 import { messageOf } from "../errors/nonoka-error.js";
+import { findInexactNumber } from "../json/exact-numbers.js";
 import type { JsonObject } from "../json/json.js";
+import { excerpt } from "../messages/shorten.js";
 import { layerSteps, linkSteps, type PlanNode } from "./graph.js";
 import { checkPlanJson, PLAN_LIMITS, type PlanJson, type PlanStep, planError } from "./plan-json.js";
 import { followRef, mapRefs } from "./ref.js";
@@ -60,6 +62,9 @@ export class Plan<Results = Record<string, unknown>> {
 
 function parse(text: string, reviver?: (key: string, value: unknown) => unknown): unknown {
   if (text.length > PLAN_LIMITS.characters) throw planError(undefined, "is over the limit of 32 MB. Split it");
+  const inexact = findInexactNumber(text);
+  if (inexact)
+    throw planError(undefined, `has the number ${excerpt(inexact, 40)}, which would be rounded. Write it as a string`);
   try {
     return JSON.parse(text.trim(), reviver);
   } catch (error) {

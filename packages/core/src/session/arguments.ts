@@ -1,9 +1,10 @@
+import { parseExactJson } from "../json/exact-numbers.js";
 import { canonicalJson } from "../json/json.js";
 
 /** A call's arguments as a value, or their raw text if they are not JSON. */
 export function argumentsOf(call: { arguments: string }): unknown {
   try {
-    return JSON.parse(call.arguments);
+    return parseExactJson(call.arguments);
   } catch {
     return call.arguments;
   }

@@ -3,6 +3,7 @@ import type { MediaPart } from "../messages/media.js";
 import type { AssistantMessage, Message, UserMessage } from "../messages/message.js";
 import type { ModelErrorKind } from "../models/model-error.js";
 import type { FinishReason, ToolDefinition } from "../models/model-provider.js";
+import type { ModelSettings } from "../models/model-settings.js";
 import type { Spend } from "../models/usage.js";
 import type { PlanJson } from "../plan/plan-json.js";
 import type { LoopDecision, SteeringPoint } from "../steering/loop-extension.js";
@@ -55,7 +56,8 @@ export interface Briefing {
   system: string | { digest: string };
   tools: readonly ToolDefinition[];
   output?: JsonSchema | undefined;
-  settings: { models: readonly string[]; temperature?: number | undefined; maxTokens?: number | undefined };
+  /** An agent's `providerOptions` are not stored either, since they may hold credentials. */
+  settings: { models: readonly string[] } & Omit<ModelSettings, "providerOptions">;
 }
 
 /** The first `length` records of a session. */
@@ -128,8 +130,11 @@ export interface RecordFields {
   aside_replied: { point: CallbackPoint; key: string; text: string; spend: Spend };
   /** The new history: ranges `[from, to)` of the old one, and new messages. */
   context_compacted: {
-    /** `media`: the provider refused an image or a file, which would have failed every later request. */
-    reason: "limit" | "overflow" | "media";
+    /**
+     * `limit`: the history had come near the limit. In the other cases the provider refused the request, and took it
+     * once it was shorter (`overflow`), or without `media`, earlier `reasoning`, or the text of `refused` messages.
+     */
+    reason: "limit" | "overflow" | "media" | "reasoning" | "refused";
     pieces: readonly (readonly [from: number, to: number] | Message)[];
     tokensBefore: number;
     tokensAfter: number;

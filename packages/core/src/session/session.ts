@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../json/json.js";
-import type { Message } from "../messages/message.js";
+import type { Citation, Message } from "../messages/message.js";
 import type { FinishReason } from "../models/model-provider.js";
 import { emptyUsage, type Spend, type TokenUsage, type Usage } from "../models/usage.js";
 import type { PlanJson } from "../plan/plan-json.js";
@@ -104,7 +104,9 @@ export interface Run {
   /** How many calls of `batch` have no result. */
   open: number;
   /** The last reply. Its text is the answer, once replacements are applied. */
-  reply?: { text: string; finish: FinishReason; refusal?: string | undefined } | undefined;
+  reply?:
+    | { text: string; finish: FinishReason; refusal?: string | undefined; sources?: Citation[] | undefined }
+    | undefined;
   /** Replies in a row that were cut off. */
   cutOffs: number;
   toolsDisabled: boolean;

@@ -1,4 +1,4 @@
-import { textOf } from "../messages/message.js";
+import { answerOf, sourcesOf } from "../messages/message.js";
 import { addSpend, type Spend } from "../models/usage.js";
 import { hasActed, newCall } from "./call.js";
 import { callOf } from "./call-tree.js";
@@ -41,7 +41,8 @@ export const turnRules: Rules<
     run.steps += run.open;
     run.turns++;
     run.phase = run.open > 0 ? "called" : "answered";
-    run.reply = { text: textOf(message), finish, refusal };
+    const sources = sourcesOf(message);
+    run.reply = { text: answerOf(message), finish, refusal, sources: sources.length > 0 ? sources : undefined };
     run.cutOffs = finish === "length" ? run.cutOffs + 1 : 0;
     run.toolsDisabled = false;
     session.takeovers = 0;

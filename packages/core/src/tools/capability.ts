@@ -35,6 +35,8 @@ export type Recovery<Result = unknown> =
 export interface Capability<Deps = unknown> extends ToolDefinition {
   /** Parses the arguments. Without it, they are checked against `inputSchema`. */
   readonly parameters?: $ZodType | undefined;
+  /** Whatever runs it judges the `format`s and `pattern`s in `inputSchema`, as an MCP server does. */
+  readonly checksOwnFormats?: boolean | undefined;
   readonly execution: Execution;
   /** If it throws, it may have had its effect, unless it throws `TransientError` or `RefusedError`. */
   readonly invoke: (args: unknown, ctx: RunContext<Deps>) => unknown;

@@ -32,6 +32,8 @@ const FIELDS: Record<keyof Capability, Rule> = {
   description: rule(z.string(), "needs a description, so that the model knows when to call it"),
   inputSchema: rule(z.object({ type: z.optional(z.literal("object")) }), "must take an object as its parameters"),
   parameters: optional(rule(z.unknown(), "")),
+  strict: optional(rule(z.boolean(), "needs true or false as its strict")),
+  checksOwnFormats: optional(rule(z.boolean(), "needs true or false as its checksOwnFormats")),
   external: optional(rule(z.boolean(), "needs true or false as its external")),
   invoke: rule(anyFunction, `needs a "run" function`),
   execution: fields(EXECUTION, {
@@ -50,7 +52,7 @@ const FIELDS: Record<keyof Capability, Rule> = {
 const TOOL = fields(FIELDS, {
   notAnObject: "must be an object",
   unknownKey: (key) =>
-    `has an unknown option "${key}". Options: parameters, execution, run, needsApproval, recover, onInDoubt, retry, timeoutMs`,
+    `has an unknown option "${key}". Options: parameters, strict, execution, run, needsApproval, recover, onInDoubt, retry, timeoutMs`,
 });
 
 export function isCapability(value: unknown): value is Capability {

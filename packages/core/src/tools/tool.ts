@@ -16,6 +16,8 @@ export interface ExternalToolOptions<Schema, Deps> {
   description: string;
   /** A zod object or a JSON Schema. Leave it out for a tool with no arguments. */
   parameters?: Schema;
+  /** Asks the model's server to hold the model to `parameters`. The arguments are checked here in any case. */
+  strict?: boolean;
   execution?: Execution;
   needsApproval?: boolean | ((args: ArgsOf<Schema>, ctx: RunContext<Deps>) => Awaitable<boolean>);
 }

@@ -1,5 +1,5 @@
 import type { Json } from "../json/json.js";
-import { textOf } from "../messages/message.js";
+import { type AssistantMessage, sourcesOf, textOf } from "../messages/message.js";
 import { addSpend, emptyUsage, type Spend, type Usage } from "../models/usage.js";
 import { argumentsOf } from "../session/arguments.js";
 import { type Call, parentOf, threadOf } from "../session/call.js";
@@ -77,6 +77,7 @@ export class TraceBuilder {
       case "model_replied": {
         const turn = this.#addModelCall(record, record.spend.model, record.finish, record.spend, {
           text: textOf(record.message),
+          ...researchOf(record.message),
         });
         this.#batches.set(threadOf(record), new Set(calls.map(({ id }) => id)));
         for (const call of calls) this.#openCall(record, call, turn?.id);
@@ -242,4 +243,11 @@ export class TraceBuilder {
     this.trace.spans.push(span);
     return span;
   }
+}
+
+/** The tools that the vendor ran for a reply, and the sources that it cites. */
+function researchOf(message: AssistantMessage): TraceSpan["details"] {
+  const vendorTools = message.content.flatMap((part) => (part.type === "reasoning" && part.vendorTool) || []);
+  const sources = sourcesOf(message);
+  return { ...(vendorTools.length > 0 && { vendorTools }), ...(sources.length > 0 && { sources }) };
 }

@@ -28,7 +28,10 @@ export function responsesRequest(request: ModelRequest, dialect: Dialect): Respo
     ...(request.tools.length > 0 && {
       // Left unsaid, the server turns `strict` on and makes optional arguments required.
       tools: request.tools.map((tool) => ({ type: "function", ...functionOf(tool), strict: false })),
-      tool_choice: request.toolChoice,
+      tool_choice:
+        typeof request.toolChoice === "object"
+          ? { type: "function", name: request.toolChoice.tool }
+          : request.toolChoice,
     }),
     text: format && { format: { type: "json_schema", ...format } },
     temperature: request.temperature,

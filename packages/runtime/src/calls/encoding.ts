@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
-import { file, image, type Json, type MediaPart, type ToolOutput } from "@nonoka/core";
-import { findPartFault, isMedia, isObject } from "@nonoka/core/internal";
+import { file, image, type Json, type MediaPart, redact, type ToolOutput } from "@nonoka/core";
+import { findPartFault, isMedia, isObject, messageOf } from "@nonoka/core/internal";
 
 interface Walk {
   ancestors: object[];
@@ -83,8 +83,8 @@ function toJson(value: unknown, walk: Walk): Json | undefined {
 function toPlain(value: object): unknown {
   if (value instanceof Uint8Array || value instanceof ArrayBuffer)
     return Buffer.from(new Uint8Array(value)).toString("base64");
+  if (value instanceof Error) return fieldsOf(value);
   if ("toJSON" in value && typeof value.toJSON === "function") return value.toJSON();
-  if (value instanceof Error) return { ...value, name: value.name, message: value.message, cause: value.cause };
   if (value instanceof RegExp) return String(value);
   if (Array.isArray(value)) return value;
   const kind = Object.getPrototypeOf(value)?.constructor?.name || "Object";
@@ -93,6 +93,14 @@ function toPlain(value: object): unknown {
   if (Symbol.iterator in value) return itemsOf(value as Iterable<unknown>);
   // A promise, a Response: what they hold is not in their keys.
   return kind !== "Object" && Object.keys(value).length === 0 ? `[${kind}]` : value;
+}
+
+/** An HTTP client's error holds its request, with the credentials, in objects below it, and its `toJSON` gives them too. */
+function fieldsOf(error: Error): object {
+  const { name, message, cause } = error;
+  const plain = Object.entries(error).filter(([, value]) => typeof value !== "object" && typeof value !== "function");
+  const isOpaque = typeof cause === "object" && cause !== null && !(cause instanceof Error);
+  return { ...redact(Object.fromEntries(plain)), name, message, cause: isOpaque ? messageOf(cause) : cause };
 }
 
 function itemsOf(iterable: Iterable<unknown>): unknown[] {

@@ -1,5 +1,13 @@
 import type { Awaitable, CallResult, Capability } from "@nonoka/core";
-import { type Call, excerpt, hasBegun, parentOf, type Validation, waitOf } from "@nonoka/core/internal";
+import {
+  type Call,
+  excerpt,
+  hasBegun,
+  parentOf,
+  type Validation,
+  waitOf,
+  withoutUnsetFields,
+} from "@nonoka/core/internal";
 import { isPending } from "../control/control.js";
 import { errorResult } from "./finish.js";
 import { approvalReason, intercept } from "./policy.js";
@@ -27,26 +35,26 @@ export function prepareCall(
     return turnAway(scope, call, tool, `There is no tool named "${excerpt(call.tool, 100)}". Tools: ${names}.`);
   }
 
-  const parsed = scope.control.until(validateArguments(tool, call.arguments));
-  return isPending(parsed)
-    ? parsed.then((later) => admit(scope, call, tool, later, options))
-    : admit(scope, call, tool, parsed, options);
+  // From code, a plan or a person, null is more likely a value that went missing, and must not become the default.
+  const isUntouched = call.origin.type === "model" && call.arguments === call.proposed && call.attempts === 0;
+  const text = isUntouched ? withoutUnsetFields(call.arguments, tool.inputSchema) : call.arguments;
+  const asked = { call, tool, text, options };
+  const parsed = scope.control.until(validateArguments(tool, text));
+  return isPending(parsed) ? parsed.then((later) => admit(scope, asked, later)) : admit(scope, asked, parsed);
 }
 
 function admit(
   scope: CallScope,
-  call: Call,
-  tool: Capability,
+  { call, tool, text, options }: Omit<PreparedCall, "args">,
   parsed: Validation,
-  options: CallOptions | undefined,
 ): Awaitable<Preparation> {
   const { session } = scope.journal;
   if ("fault" in parsed) return turnAway(scope, call, tool, invalid(tool, parsed.fault));
-  const prepared = { call, tool, text: call.arguments, args: parsed.value, options };
+  const prepared = { call, tool, text, args: parsed.value, options };
   // It was let through once, and turning it away now would leave it half done.
   if (call.attempts > 0 && hasBegun(session, call)) return { prepared };
 
-  const dropped = findDroppedFault(tool, call.arguments, parsed.value);
+  const dropped = findDroppedFault(tool, text, parsed.value);
   if (dropped) return turnAway(scope, call, tool, invalid(tool, dropped));
   const parent = session.calls[parentOf(call) ?? ""];
   if (parent?.execution?.readOnly && !tool.execution.readOnly)

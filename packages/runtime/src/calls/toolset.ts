@@ -1,5 +1,5 @@
-import type { Agent, Capability, ToolDefinition } from "@nonoka/core";
-import { canonicalJson, isLive, isObject, toolsOf } from "@nonoka/core/internal";
+import type { Agent, Capability, JsonSchema, ToolDefinition } from "@nonoka/core";
+import { canonicalJson, isLive, mapSchema, toolsOf } from "@nonoka/core/internal";
 import { digest } from "../journal/digest.js";
 import { estimateText } from "../models/token-meter.js";
 
@@ -22,10 +22,11 @@ export function toolsetOf(agent: Agent): Toolset {
   if (known?.lists.every((list, index) => list === lists[index])) return known;
 
   const byName = toolsOf(agent);
-  const definitions = [...byName.values()].map(({ name, description, inputSchema }) => ({
+  const definitions = [...byName.values()].map(({ name, description, inputSchema, strict }) => ({
     name,
     description,
     inputSchema,
+    ...(strict && { strict }),
   }));
   const json = JSON.stringify(definitions);
   const toolset = { byName, definitions, tokens: estimateText(json), digest: digest(json), lists };
@@ -41,14 +42,7 @@ export function fingerprintOf({ inputSchema }: Capability): string {
 }
 
 const fingerprints = new WeakMap<object, string>();
-/** Keywords whose values are schemas by name. A `default` directly in one of them is a name. */
-const BY_NAME = ["properties", "patternProperties", "dependentSchemas", "dependentRequired", "$defs", "definitions"];
 
-function withoutDefaults(schema: unknown, holdsNames = false): unknown {
-  if (Array.isArray(schema)) return schema.map((item) => withoutDefaults(item));
-  if (!isObject(schema)) return schema;
-  const kept = Object.entries(schema).filter(([key]) => holdsNames || key !== "default");
-  return Object.fromEntries(
-    kept.map(([key, value]) => [key, withoutDefaults(value, !holdsNames && BY_NAME.includes(key))]),
-  );
+function withoutDefaults(schema: JsonSchema): JsonSchema {
+  return mapSchema(schema, ({ default: _, ...rest }) => rest);
 }

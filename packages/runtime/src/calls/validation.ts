@@ -1,6 +1,14 @@
 import type { SchemaDraft, Validator } from "@cfworker/json-schema";
 import type { Capability, JsonSchema } from "@nonoka/core";
-import { excerpt, findDroppedKeys, messageOf, parseWithZod, type Validation } from "@nonoka/core/internal";
+import {
+  excerpt,
+  findDroppedKeys,
+  findInexactNumber,
+  mapSchema,
+  messageOf,
+  parseWithZod,
+  type Validation,
+} from "@nonoka/core/internal";
 
 type ZodSchema = NonNullable<Capability["parameters"]>;
 
@@ -14,9 +22,15 @@ export function validate(
 ): Promise<Validation> | Validation {
   let value: unknown;
   try {
-    value = JSON.parse(text, /\d[eE]\+?\d|\d{309}/.test(text) ? refuseInfinity : undefined);
+    value = JSON.parse(text);
   } catch (error) {
     return { fault: `not valid JSON (${messageOf(error)})` };
+  }
+  const inexact = findInexactNumber(text);
+  if (inexact) {
+    return {
+      fault: `the number ${excerpt(inexact, 40)} is too large to be passed on exactly. Write it as a string, if the schema allows one`,
+    };
   }
   try {
     const checked = zodSchema ? parseWithZod(zodSchema, value) : checkJsonSchema(jsonSchema, value);
@@ -32,7 +46,7 @@ function asFault(error: unknown): Validation {
 
 export function validateArguments(tool: Capability, text: string): Promise<Validation> | Validation {
   return /^\s*\{/.test(text)
-    ? validate(text, tool.inputSchema, tool.parameters)
+    ? validate(text, schemaToCheck(tool), tool.parameters)
     : { fault: "they must be a JSON object" };
 }
 
@@ -56,10 +70,19 @@ export async function validateReplacement(tool: Capability, text: string): Promi
   return fault ? { fault } : parsed;
 }
 
-/** `1e999` would be shown for approval as `null`, and run as `Infinity`. */
-function refuseInfinity(_: string, value: unknown): unknown {
-  if (typeof value === "number" && !Number.isFinite(value)) throw new Error("a number is too large");
-  return value;
+const withoutFormats = new WeakMap<JsonSchema, JsonSchema>();
+
+/** A server may take more than its `format` says, and its patterns may be in another dialect than JavaScript's. */
+function schemaToCheck({ inputSchema, checksOwnFormats }: Capability): JsonSchema {
+  if (!checksOwnFormats) return inputSchema;
+  const schema = withoutFormats.get(inputSchema) ?? mapSchema(inputSchema, withoutFormat);
+  withoutFormats.set(inputSchema, schema);
+  return schema;
+}
+
+/** With less to tell them apart, a value may fit two branches of a `oneOf`. */
+function withoutFormat({ format: _, pattern: __, oneOf, ...rest }: JsonSchema): JsonSchema {
+  return oneOf ? { anyOf: oneOf, ...rest } : rest;
 }
 
 /** The library is loaded at first use, since a program whose tools all use zod never needs it. */

@@ -226,8 +226,8 @@ describe("a provider's overflow error", () => {
     expect(model.requests[7].messages.length).toBeLessThan(model.requests[6].messages.length / 2);
   });
 
-  it("fails the run the second time", async () => {
-    const { runner } = setUp([...history, overflow, overflow, "Never."]);
+  it("fails the run if no shorter history is taken", async () => {
+    const { runner } = setUp([...history, ...Array(10).fill(overflow)]);
     expect((await runner.runReact(agentWith({ tools: [read()] }), "Go")).termination.reason).toBe("context_overflow");
   });
 });

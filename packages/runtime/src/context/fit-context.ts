@@ -10,8 +10,6 @@ type Compaction = RecordFields["context_compacted"];
 
 /** The rest is the margin for an estimate that falls short. */
 const USABLE_SHARE = 0.9;
-/** After an overflow the true limit is unknown. All we know is that it lies below what was sent. */
-const OVERFLOW_SHARE = 0.6;
 const DEFAULT_REPLY_TOKENS = 8192;
 
 /** Compacts the context if the next request would come near the limit. */
@@ -33,37 +31,8 @@ async function makeRoom(scope: AgentScope, tokens: number, budget: number): Prom
     const message = `The prompt, the tools and the task are about ${needed - budget} tokens too long for a maxContextTokens of ${maxContextTokens ?? windowOf(scope)}. Raise it, or shorten them.`;
     throw Stop.fail("context_overflow", message);
   }
-  await record(scope, "limit", messages, tokens);
-}
-
-/** Compacts after the provider has refused a request as too long. False if nothing could be taken out. */
-export async function recoverFromOverflow(scope: AgentScope): Promise<boolean> {
-  const tokens = estimateMessages(scope.thread.context);
-  const messages = await compact(scope, "overflow", Math.floor(tokens * OVERFLOW_SHARE));
-  if (estimateMessages(messages) >= tokens) return false;
-  await record(scope, "overflow", messages, tokens);
-  return true;
-}
-
-/**
- * Takes out the images and files that no request has yet got through with, after the provider has refused one. Those
- * of the latest prompt stay, since an answer without them would be no answer. False if there are none.
- */
-export async function recoverFromBadMedia(scope: AgentScope): Promise<boolean> {
-  const { context } = scope.thread;
-  const lastReply = context.findLastIndex(({ role }) => role === "assistant");
-  const prompt = context.findLast((message) => message.role === "user" && !message.source);
-  const note = { type: "text", text: "[An image or a file, which the model's provider refused.]" } as const;
-  const messages = context.map((message, index): Message => {
-    if (index <= lastReply || message === prompt || message.role === "assistant" || typeof message.content === "string")
-      return message;
-    return message.content.every(({ type }) => type === "text")
-      ? message
-      : { ...message, content: message.content.map((part) => (part.type === "text" ? part : note)) };
-  });
-  if (messages.every((message, index) => message === context[index])) return false;
-  await record(scope, "media", messages, estimateMessages(context));
-  return true;
+  stageHistory(scope, "limit", messages, tokens);
+  await scope.journal.commit();
 }
 
 function windowOf({ agent, env }: AgentScope): number | undefined {
@@ -79,7 +48,8 @@ function measure(scope: AgentScope, limit: number): { tokens: number; room: numb
   return TokenMeter.of(thread).read(thread, overhead, limit);
 }
 
-async function compact(
+/** A history within the budget, by the agent's strategy. It records nothing but the strategy's own calls. */
+export async function compact(
   scope: AgentScope,
   reason: CompactionContext["reason"],
   budgetTokens: number,
@@ -109,12 +79,12 @@ async function compact(
 }
 
 /** Kept messages are recorded as ranges, so a compaction adds to the journal only what it wrote. */
-function record(
+export function stageHistory(
   scope: AgentScope,
   reason: Compaction["reason"],
   messages: readonly Message[],
-  tokensBefore: number,
-): Promise<void> {
+  tokensBefore = estimateMessages(scope.thread.context),
+): void {
   const positions = new Map(scope.thread.context.map((message, index) => [message, index]));
   const pieces: ([number, number] | Message)[] = [];
   for (const message of messages) {
@@ -132,5 +102,4 @@ function record(
     tokensBefore,
     tokensAfter: estimateMessages(messages),
   });
-  return scope.journal.commit();
 }

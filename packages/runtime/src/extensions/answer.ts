@@ -1,5 +1,5 @@
 import type { Agent } from "@nonoka/core";
-import type { Validation } from "@nonoka/core/internal";
+import { type Validation, withoutUnsetFields } from "@nonoka/core/internal";
 import { validate } from "../calls/validation.js";
 import type { AgentScope } from "./scope.js";
 
@@ -16,5 +16,5 @@ export async function answerData(scope: AgentScope, text = scope.thread.run.repl
 export async function parseAnswer({ output }: Agent<never>, text: string): Promise<Validation> {
   if (!output) return { value: text };
   const json = /^```(?:json)?\s*\n([\s\S]*)```$/i.exec(text.trim())?.[1] ?? text;
-  return validate(json, output.jsonSchema, output.schema);
+  return validate(withoutUnsetFields(json, output.jsonSchema), output.jsonSchema, output.schema);
 }

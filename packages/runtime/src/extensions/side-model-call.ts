@@ -1,10 +1,11 @@
-import { type GenerateOptions, textOf } from "@nonoka/core";
-import type { CallbackPoint } from "@nonoka/core/internal";
-import { Stop } from "../control/stop.js";
-import { generate } from "../models/gateway.js";
+import type { FinishReason, GenerateOptions } from "@nonoka/core";
+import { answerOf, type CallbackPoint } from "@nonoka/core/internal";
+import { askModels, MAX_EMPTY_REPLIES, type Question, stopFor } from "../models/gateway.js";
 import { announce } from "../models/model-call.js";
 import type { ModelScope } from "../models/scope.js";
 import { estimateRequest } from "../models/token-meter.js";
+
+const FLAWS: Partial<Record<FinishReason, string>> = { length: "cut off", refusal: "a refusal" };
 
 /** Asks a model for a callback, outside the conversation, and records the reply under `key`. */
 export async function sideModelCall(
@@ -18,7 +19,7 @@ export async function sideModelCall(
   const limit = agent.runtimeLimits.maxContextTokens ?? Infinity;
   if (estimateRequest({ system, messages, tools: [] }) > limit)
     throw new Error(`The request to generate() is over the maxContextTokens of ${limit}.`);
-  const answered = await generate(scope, {
+  const question: Question = {
     models: model ? [model].flat() : agent.models,
     sideModelCall: `${point} ${key}`,
     request: (route, signal) => ({
@@ -29,24 +30,23 @@ export async function sideModelCall(
       tools: [],
       toolChoice: "auto",
       maxTokens,
+      // They may say where the conversation is allowed to go.
+      providerOptions: agent.providerOptions?.[route.provider.name],
     }),
-  }).catch(asCatchable);
-  const { reply, spend } = answered;
-  const isWhole = reply.finish !== "length" && reply.finish !== "refusal";
-  const text = textOf(reply);
-  const fault = `The model's reply was ${reply.finish === "length" ? "cut off" : "a refusal"}.`;
-  if (isWhole) journal.stage({ type: "aside_replied", path, point, key, text, spend });
-  else journal.stage({ type: "model_failed", path, model: spend.model, kind: "discarded", message: fault, spend });
-  await journal.commit();
-  await announce(scope, answered);
-  if (!isWhole) throw new Error(fault);
-  return text;
-}
-
-/** That its model failed is for the callback to deal with. Budgets and cancellation are not. */
-function asCatchable(error: unknown): never {
-  const reason = error instanceof Stop && error.reason;
-  if (reason === "model_error" || reason === "model_timeout" || reason === "context_overflow")
-    throw new Error((error as Stop).message);
-  throw error;
+  };
+  for (let emptyReplies = 0; ; emptyReplies++) {
+    const answered = await askModels(scope, question);
+    // That its model failed is for the callback to deal with, so this is no `Stop`.
+    if (Array.isArray(answered)) throw new Error(stopFor(answered).message);
+    const { reply, spend } = answered;
+    const text = answerOf(reply);
+    const flaw = FLAWS[reply.finish] ?? (text.trim() ? undefined : "empty");
+    const message = `The model's reply was ${flaw}.`;
+    if (flaw) journal.stage({ type: "model_failed", path, model: spend.model, kind: "discarded", message, spend });
+    else journal.stage({ type: "aside_replied", path, point, key, text, spend });
+    await journal.commit();
+    await announce(scope, answered);
+    if (!flaw) return text;
+    if (flaw !== "empty" || emptyReplies >= MAX_EMPTY_REPLIES) throw new Error(message);
+  }
 }

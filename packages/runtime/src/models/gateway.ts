@@ -3,6 +3,7 @@ import { retryDelay } from "../control/backoff.js";
 import { Stop } from "../control/stop.js";
 import { checkSpend } from "./budgets.js";
 import { type Answered, type Attempted, callModel } from "./model-call.js";
+import { Omissions } from "./omissions.js";
 import type { Route } from "./router.js";
 import type { ModelScope } from "./scope.js";
 
@@ -13,29 +14,45 @@ export interface Question {
   request(route: Route, signal: AbortSignal): ModelRequest;
 }
 
-const RETRIED: readonly ModelErrorKind[] = ["rate_limit", "server", "network"];
+/** Why one model gave no reply. */
+export interface ModelFailure {
+  readonly model: string;
+  readonly error: ModelError | "timeout";
+}
+
+/** How often a model that says nothing is asked again. */
+export const MAX_EMPTY_REPLIES = 2;
+
+const RETRIED: readonly ModelErrorKind[] = ["rate_limit", "server", "network", "bad_reply"];
 /** Faults of the provider or the account, not of the request. A sub-agent that meets one is kept for a resume. */
-const OUTAGES: readonly ModelErrorKind[] = [...RETRIED, "auth", "quota"];
+const OUTAGES: readonly ModelErrorKind[] = ["rate_limit", "server", "network", "auth", "quota"];
 
 /**
  * Gets a reply from the first model that gives one, retrying each. Failed attempts are journaled; the caller
- * journals the reply. When all have failed it throws a `Stop`.
+ * journals the reply. A request that is too long goes to no further model, since the caller can shorten it.
  */
-export async function generate(scope: ModelScope, question: Question): Promise<Answered> {
-  const failures: string[] = [];
-  let last: ModelError | "timeout" | undefined;
+export async function askModels(scope: ModelScope, question: Question): Promise<Answered | ModelFailure[]> {
+  const failures: ModelFailure[] = [];
   for (const model of question.models) {
     const outcome = await tryModel(scope, scope.env.router.route(model), question);
     if (outcome !== "timeout" && "reply" in outcome) return outcome;
-    last = outcome;
-    if (outcome === "timeout") failures.push(`${model} gave no reply within modelTimeoutMs.`);
-    else if (outcome.kind === "context_overflow") throw Stop.fail("context_overflow", `${model}: ${outcome.message}`);
-    else failures.push(`${model}: ${outcome.message}`);
+    failures.push({ model, error: outcome });
+    if (outcome !== "timeout" && outcome.kind === "context_overflow") break;
   }
-  const message = failures.join("\n");
-  throw last === "timeout"
-    ? Stop.fail("model_timeout", message)
-    : Stop.fail("model_error", message, last && OUTAGES.includes(last.kind));
+  return failures;
+}
+
+/** How a run ends when no model has replied. */
+export function stopFor(failures: readonly ModelFailure[]): Stop {
+  const last = failures.at(-1)?.error;
+  const message = failures
+    .map(({ model, error }) =>
+      error === "timeout" ? `${model} gave no reply within modelTimeoutMs.` : `${model}: ${error.message}`,
+    )
+    .join("\n");
+  if (last === "timeout") return Stop.fail("model_timeout", message);
+  if (last?.kind === "context_overflow") return Stop.fail("context_overflow", message);
+  return Stop.fail("model_error", message, last && OUTAGES.includes(last.kind));
 }
 
 async function tryModel(scope: ModelScope, route: Route, question: Question): Promise<Attempted> {
@@ -47,17 +64,27 @@ async function tryModel(scope: ModelScope, route: Route, question: Question): Pr
       "server",
       `Provider "${provider.name}" keeps failing, so its circuit is open. Resume the run later.`,
     );
-  for (let retries = 0; ; retries++) {
+  const omissions = new Omissions(scope, route);
+  for (let retries = 0; ; ) {
     scope.control.check();
     checkSpend(scope, route.name);
-    const outcome = await callModel(scope, route, question);
-    const failure = outcome instanceof ModelError && RETRIED.includes(outcome.kind) ? outcome : undefined;
-    // A provider that limits our rate is up.
-    if (failure?.kind !== "rate_limit") breaker.record(!failure && outcome !== "timeout");
-    const delayMs =
-      failure && !isTrial ? retryDelay(scope.agent.defaultRetry, retries, failure.retryAfterMs) : undefined;
+    const asked = omissions.isEmpty ? question : without(omissions, question);
+    const outcome = await callModel(scope, route, asked);
+    const error = outcome instanceof ModelError ? outcome : undefined;
+    // A provider that limits our rate is up, but that is no sign that it answers.
+    if (error?.kind !== "rate_limit")
+      breaker.record(outcome !== "timeout" && error?.kind !== "server" && error?.kind !== "network");
+    if (outcome !== "timeout" && "reply" in outcome) omissions.confirm(outcome.reply);
+    if (error?.kind === "invalid_request" && omissions.tryWithout(error, asked.request(route, scope.control.signal)))
+      continue;
+    if (!error || isTrial || !RETRIED.includes(error.kind)) return outcome;
+    const delayMs = retryDelay(scope.agent.defaultRetry, retries++, error.retryAfterMs);
     if (delayMs === undefined) return outcome;
     await scope.journal.commit();
     await scope.control.sleep(delayMs);
   }
+}
+
+function without(omissions: Omissions, question: Question): Question {
+  return { ...question, request: (route, signal) => omissions.apply(question.request(route, signal)) };
 }

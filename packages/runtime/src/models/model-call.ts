@@ -7,6 +7,7 @@ import { checkSpend, hasSpendLimit } from "./budgets.js";
 import type { Question } from "./gateway.js";
 import type { Route } from "./router.js";
 import type { ModelScope } from "./scope.js";
+import { ThinkingSplitter, withThinkingApart } from "./think-tags.js";
 import { estimateRequest } from "./token-meter.js";
 
 export interface Answered {
@@ -46,6 +47,7 @@ class ModelAttempt {
   readonly #control: Control;
   readonly #request: ModelRequest;
   readonly #sideModelCall: string | undefined;
+  readonly #deltas: ThinkingSplitter | undefined;
   readonly #startedAt = Date.now();
   /** The requests that have reached the provider and are not yet counted. Middleware may send several. */
   #sent: Sent[] = [];
@@ -60,10 +62,11 @@ class ModelAttempt {
     this.#request = question.request(route, control.signal);
     const { onDelta } = this.#request;
     if (!onDelta) return;
+    this.#deltas = new ThinkingSplitter(onDelta);
     this.#request.onDelta = (delta) => {
       if (this.#over) return;
       this.#streamed = true;
-      onDelta(delta);
+      this.#deltas?.add(delta);
     };
   }
 
@@ -74,7 +77,8 @@ class ModelAttempt {
       const reply = await this.#control.until(isObserved ? this.#sendObserved() : this.#send(this.#request));
       if (!Array.isArray(reply?.content))
         throw new ModelError("unknown", `The reply has no "content" list. See ModelReply.`);
-      return { route: this.#route, reply, spend: this.#settle() };
+      this.#deltas?.end();
+      return { route: this.#route, reply: withThinkingApart(reply), spend: this.#settle() };
     } catch (error) {
       await this.#fail(error);
       if (this.#control.aborted) this.#scope.control.check();

@@ -23,6 +23,11 @@ export class SendableHistory {
     return history;
   }
 
+  /** For a history that is to become the thread's if the model takes it. */
+  static proposed(thread: Thread, messages: readonly Message[], route: Route): SendableHistory {
+    return new SendableHistory(messages, route, `${thread.briefing}.${thread.compactions + 1}`);
+  }
+
   private constructor(source: readonly Message[], route: Route, binding: string) {
     this.#source = source;
     this.#route = route;
@@ -51,13 +56,14 @@ export class SendableHistory {
   }
 }
 
-function withoutOpaque(
+/** The message without what only the model that wrote it can read. */
+export function withoutOpaque(
   { opaque: _, binding: __, ...message }: AssistantMessage,
-  foreignIds: boolean,
+  foreignIds = false,
 ): AssistantMessage {
   const content = message.content.flatMap((part): AssistantPart[] => {
     if (part.type === "reasoning") return [];
-    if (part.type === "text") return [{ type: "text", text: part.text }];
+    if (part.type === "text") return [{ type: "text", text: part.text, ...(part.commentary && { commentary: true }) }];
     const { opaque: _, wireId, ...call } = part;
     return [foreignIds || !wireId ? call : { ...call, wireId }];
   });

@@ -18,6 +18,7 @@ function estimateMessage({ content }: Message): number {
   let tokens = MESSAGE_TOKENS;
   for (const part of content) {
     if (part.type === "tool_call") tokens += MESSAGE_TOKENS + estimateText(part.name + part.arguments);
+    else if (part.type === "reasoning" && part.vendorTool) tokens += estimateText(JSON.stringify(part));
     else if (part.type === "text" || part.type === "reasoning") tokens += estimateText(part.text);
     else if (part.type === "image") tokens += IMAGE_TOKENS;
     else tokens += Math.max(IMAGE_TOKENS, Math.ceil((part.data?.length ?? 0) / FILE_CHARACTERS_PER_TOKEN));

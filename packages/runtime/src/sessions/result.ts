@@ -1,4 +1,4 @@
-import type { Agent, JudgedAnswer, PendingCall, Termination, Trace, Usage } from "@nonoka/core";
+import type { Agent, Citation, JudgedAnswer, PendingCall, Termination, Trace, Usage } from "@nonoka/core";
 import { afterRunHasActed, pendingCallsOf, type Session } from "@nonoka/core/internal";
 import type { AgentScope } from "../extensions/scope.js";
 import { readTrace } from "../observe/read-trace.js";
@@ -20,14 +20,20 @@ type Ending<Completed, Failed = unknown> =
   | ({ status: "failed"; termination: Termination; final?: true } & Failed)
   | { status: "cancelled"; termination: Termination };
 
-export type ReactResult<Data = string> = Common & { paradigm: "react" } & Ending<{ data: Data }>;
+interface Answer<Data> {
+  data: Data;
+  /** What the answer cites, if the vendor's tools gave it sources. */
+  sources?: Citation[];
+}
+
+export type ReactResult<Data = string> = Common & { paradigm: "react" } & Ending<Answer<Data>>;
 
 export type ReflectiveResult<Data = string> = Common & {
   paradigm: "reflective";
   /** How many answers have been judged. */
   iterations: number;
 } & Ending<
-    { data: Data },
+    Answer<Data>,
     { /** The answer with the highest score, or else the last. */ best: JudgedAnswer | undefined }
   >;
 

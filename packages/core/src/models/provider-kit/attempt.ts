@@ -13,6 +13,13 @@ export interface ModelAttempt {
   alive(): void;
   /** Keep it up to date, and a failure will carry it. */
   usage?: TokenUsage | undefined;
+  /**
+   * The parameters that were sent, and that the request could do without. If the server refuses it and names one, the
+   * request is made again with that one in `omit`.
+   */
+  optionalParameters?: readonly string[] | undefined;
+  /** Kept out of errors. Add any that become known during the attempt. */
+  readonly secrets: string[];
 }
 
 export interface AttemptRules {
@@ -23,8 +30,8 @@ export interface AttemptRules {
   translate(error: unknown): ModelError | undefined;
 }
 
-/** Node's `fetch` gives up after five silent minutes whatever we ask for. */
-const DEFAULT_IDLE_TIMEOUT_MS = 300_000;
+/** A model can think for ten minutes without sending a byte. */
+const DEFAULT_IDLE_TIMEOUT_MS = 900_000;
 const MAX_MESSAGE_LENGTH = 1000;
 /** Shorter keys are placeholders such as "none", and hiding those would garble messages. */
 const MIN_SECRET_LENGTH = 6;
@@ -51,6 +58,7 @@ export async function runAttempt(
   let timer: ReturnType<typeof setTimeout> | undefined;
   const attempt: ModelAttempt = {
     signal,
+    secrets: [...(rules.secrets ?? [])],
     alive() {
       clearTimeout(timer);
       if (!signal.aborted) timer = setTimeout(stall, rules.idleTimeoutMs);
@@ -65,11 +73,12 @@ export async function runAttempt(
     const failure =
       (error instanceof ModelError ? error : rules.translate(error)) ??
       new ModelError(timer === undefined ? "invalid_request" : "network", withCauses(error));
-    const message = redact(failure, rules.secrets ?? []);
+    const message = redact(failure, attempt.secrets);
     throw new ModelError(failure.kind, excerpt(message, MAX_MESSAGE_LENGTH), {
       status: failure.status,
       retryAfterMs: failure.retryAfterMs,
       usage: failure.usage ?? attempt.usage,
+      parameters: failure.parameters ?? attempt.optionalParameters?.filter((name) => mentions(message, name)),
       // A cause would give away what the message hides.
       ...(message === failure.message && error !== failure && { cause: error }),
     });
@@ -80,28 +89,9 @@ export async function runAttempt(
   }
 }
 
-/** An escaped backslash, or half of a surrogate pair: `JSON.stringify` escapes no whole pair. */
-const ESCAPES = /\\(?:\\|ud[89a-f][0-9a-f]{2})/g;
-
-/** Wraps a client library's `fetch`, so that every byte counts as a sign of life, keep-alive comments included. */
-export function watchedFetch(send: typeof fetch, attempt: ModelAttempt): typeof fetch {
-  return async (url, init) => {
-    // Servers refuse half a surrogate pair, so one in a tool's result would fail every later turn.
-    const body =
-      typeof init?.body === "string"
-        ? init.body.replace(ESCAPES, (found) => (found.length > 2 ? "\\ufffd" : found))
-        : init?.body;
-    attempt.alive();
-    const response = await send(url, { ...init, body });
-    attempt.alive();
-    const watcher = new TransformStream<Uint8Array, Uint8Array>({
-      transform(chunk, output) {
-        attempt.alive();
-        output.enqueue(chunk);
-      },
-    });
-    return response.body ? new Response(response.body.pipeThrough(watcher), response) : response;
-  };
+/** Whether a server's message has this name as a word of its own. */
+export function mentions(message: string, name: string): boolean {
+  return message.toLowerCase().split(/\W+/).includes(name.toLowerCase());
 }
 
 /** "fetch failed" says nothing: the reason is further down. */

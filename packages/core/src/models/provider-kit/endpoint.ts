@@ -1,8 +1,9 @@
-import { NonokaError } from "../../errors/nonoka-error.js";
+import { messageOf, NonokaError } from "../../errors/nonoka-error.js";
 import { isObject, type JsonObject } from "../../json/json.js";
+import type { Awaitable } from "../../tools/capability.js";
 import { ModelError } from "../model-error.js";
-import type { ModelCapabilities } from "../model-provider.js";
-import { idleTimeout } from "./attempt.js";
+import type { ModelCapabilities, ModelRequest } from "../model-provider.js";
+import { idleTimeout, type ModelAttempt } from "./attempt.js";
 
 /** The options that every provider of an HTTP protocol takes. */
 export interface EndpointOptions {
@@ -10,11 +11,12 @@ export interface EndpointOptions {
   name?: string | undefined;
   /** Another server that speaks the protocol. It gets `apiKey`, and never a key from the environment. */
   baseURL?: string | undefined;
-  apiKey?: string | undefined;
+  /** A function is called for each request, so it can give a token that expires. */
+  apiKey?: string | (() => Awaitable<string>) | undefined;
   headers?: Readonly<Record<string, string>> | undefined;
   /** Fields for every request, in the vendor's spelling. Objects merge one level deep, and null removes a field. */
   extraBody?: JsonObject | undefined;
-  /** How long the server may be silent. Without streaming, that is the whole wait. Default: five minutes. */
+  /** How long the server may be silent. Default: fifteen minutes. */
   idleTimeoutMs?: number | undefined;
   /** Overrides what the provider assumes about a model. */
   capabilities?: ModelCapabilities | ((model: string) => ModelCapabilities | undefined) | undefined;
@@ -72,8 +74,9 @@ export class Endpoint {
   }
 
   /** Options for the vendor's SDK. A null header is one that the SDK must not add by itself. */
-  credentials(): { apiKey: string; defaultHeaders: Record<string, string | null> } {
-    const key = this.#key();
+  async credentials(attempt: ModelAttempt): Promise<{ apiKey: string; defaultHeaders: Record<string, string | null> }> {
+    const { apiKey } = this.#options;
+    const key = typeof apiKey === "function" ? await fetchKey(apiKey, attempt) : this.#key();
     const given = Object.fromEntries(new Headers(this.#options.headers));
     if (!key && this.official && !given.authorization) throw new ModelError("auth", this.#missingKey());
     if (key && /[^ -~]/.test(key)) {
@@ -97,19 +100,31 @@ export class Endpoint {
     return { ...assumed, ...(typeof capabilities === "function" ? capabilities(model) : capabilities) };
   }
 
-  withExtraBody<Body extends object>(body: Body): Body {
+  /** The body with the provider's `extraBody` merged in, and then the agent's `providerOptions`. */
+  withExtraBody<Body extends object>(
+    body: Body,
+    { providerOptions = {} }: Pick<ModelRequest, "providerOptions"> = {},
+  ): Body {
+    const reserved = findReserved(providerOptions);
+    if (reserved)
+      throw new NonokaError(
+        "invalid_agent",
+        `Provider "${this.name}" sets "${reserved}" itself. Remove it from providerOptions.`,
+      );
     const merged = { ...body };
-    for (const [field, value] of Object.entries(this.#options.extraBody ?? {})) {
+    for (const [field, value] of [this.#options.extraBody ?? {}, providerOptions].flatMap(Object.entries)) {
       if (value === undefined) continue;
-      const ours: unknown = Reflect.get(body, field);
+      const ours: unknown = Reflect.get(merged, field);
       Reflect.set(merged, field, isObject(ours) && isObject(value) ? { ...ours, ...value } : (value ?? undefined));
     }
     return merged;
   }
 
   #key(): string | undefined {
+    const { apiKey } = this.#options;
+    if (typeof apiKey === "function") return undefined;
     const ambient = this.isolated ? undefined : this.#env[`${this.#prefix}_API_KEY`];
-    return (this.#options.apiKey ?? ambient)?.trim() || undefined;
+    return (apiKey ?? ambient)?.trim() || undefined;
   }
 
   #missingKey(): string {
@@ -120,6 +135,24 @@ export class Endpoint {
   }
 }
 
+async function fetchKey(apiKey: () => Awaitable<string>, attempt: ModelAttempt): Promise<string> {
+  attempt.alive();
+  let key: unknown;
+  try {
+    key = await apiKey();
+  } catch (cause) {
+    throw new ModelError("auth", `The apiKey function threw: ${messageOf(cause)}`);
+  }
+  if (typeof key !== "string" || !key.trim())
+    throw new ModelError("auth", "The apiKey function must give the key as text.");
+  attempt.secrets.push(key.trim());
+  return key.trim();
+}
+
+function findReserved(fields: JsonObject | undefined): string | undefined {
+  return RESERVED_FIELDS.find((field) => fields?.[field] !== undefined);
+}
+
 function checkOptions(vendor: Vendor, options: EndpointOptions): void {
   const refuse = (fault: string): never => {
     throw new NonokaError("invalid_argument", `Provider "${options.name ?? vendor.name}" ${fault}.`);
@@ -128,8 +161,9 @@ function checkOptions(vendor: Vendor, options: EndpointOptions): void {
   const known = [...OPTIONS, ...vendor.options];
   const unknown = Object.keys(options).find((key) => !known.includes(key));
   if (unknown) refuse(`has an unknown option "${unknown}". Options: ${known.join(", ")}`);
-  if (typeof (options.apiKey ?? "") !== "string") refuse("needs its apiKey as a string");
-  const reserved = RESERVED_FIELDS.find((field) => options.extraBody?.[field] !== undefined);
+  if (!["string", "function"].includes(typeof (options.apiKey ?? "")))
+    refuse("needs its apiKey as a string or a function");
+  const reserved = findReserved(options.extraBody);
   if (reserved) refuse(`sets "${reserved}" itself. Remove it from extraBody`);
   for (const [name, value] of Object.entries(options.headers ?? {})) {
     const valid = /^[\w!#$%&'*+.^`|~-]+$/.test(name) && typeof value === "string" && !/[^ -~]/.test(value.trim());

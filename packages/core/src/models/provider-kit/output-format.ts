@@ -1,5 +1,6 @@
 import type { JsonSchema } from "../../json/json.js";
 import type { ModelCapabilities, ModelRequest } from "../model-provider.js";
+import { portableSchema } from "./portable-schema.js";
 
 /**
  * Decides how a request's output schema reaches the model: as the protocol's `format`, or in the `system` prompt when
@@ -13,7 +14,7 @@ export function outputFormat<Format>(
 ): { system: string | undefined; format?: Format | undefined } {
   const prompt = system?.trim() ? system : undefined;
   if (!output || !(structuredOutput ?? (tools.length === 0 || toolChoice === "none"))) return { system: prompt };
-  const format = toFormat(output);
+  const format = toFormat(portableSchema(output));
   // Unless the capability is true, the runtime has spelt the schema out already.
   if (format || !structuredOutput) return { system: prompt, format };
   const rule = `Give your final answer as JSON alone, satisfying this JSON Schema:\n${JSON.stringify(output)}`;

@@ -1,4 +1,5 @@
 import { isObject, type JsonSchema } from "../../json/json.js";
+import { acceptsNull, hasType, mapSchema, propertiesOf, requiredOf } from "../../json/json-schema.js";
 
 /** A schema in the subset that servers can enforce, with the figures that they put limits on. */
 export interface StrictSchema {
@@ -37,6 +38,24 @@ export function strictSchema(original: JsonSchema, keep: readonly string[] = [])
   if (isObject($defs)) schema.$defs = closeEach($defs, walk, 0);
   const { qualifies, optionalProperties, unions, mayRecurse } = walk;
   return qualifies ? { schema, optionalProperties, unions, mayRecurse } : undefined;
+}
+
+/**
+ * For servers that want every property required: an optional one becomes nullable, and the runtime reads null as
+ * "not set". Undefined if an optional property can be null already, since a model could then not leave it alone.
+ */
+export function withEveryPropertyRequired(schema: JsonSchema): JsonSchema | undefined {
+  let isFaithful = true;
+  const changed = mapSchema(schema, (node) => {
+    if (!isObject(node.properties)) return node;
+    const entries = Object.entries(propertiesOf(node)).map(([name, property]) => {
+      if (requiredOf(node).includes(name)) return [name, property];
+      isFaithful &&= !acceptsNull(property, schema);
+      return [name, { anyOf: [property, { type: "null" }] }];
+    });
+    return { ...node, properties: Object.fromEntries(entries), required: Object.keys(node.properties) };
+  });
+  return isFaithful ? changed : undefined;
 }
 
 function close(node: unknown, walk: Walk, depth: number): Record<string, unknown> {
@@ -87,12 +106,4 @@ function withConstraintsInWords(node: JsonSchema, keep: readonly string[]): Reco
   const moved = Object.entries(node).filter((entry) => !stays(entry));
   if (moved.length === 0) return kept;
   return { ...kept, description: `${kept.description ?? ""} ${JSON.stringify(Object.fromEntries(moved))}`.trim() };
-}
-
-function hasType(node: JsonSchema, type: string): boolean {
-  return [node.type].flat().includes(type);
-}
-
-function requiredOf(node: JsonSchema): string[] {
-  return Array.isArray(node.required) ? node.required : [];
 }

@@ -1,35 +1,25 @@
-import type { AssistantMessage, AssistantPart, CallResult, ModelDelta, ModelReply, ModelRequest } from "@nonoka/core";
+import type { AssistantMessage, AssistantPart, CallResult, ModelReply } from "@nonoka/core";
 import { callOf } from "@nonoka/core/internal";
 import { type Ending, errorResult, finishCalls } from "../../calls/finish.js";
-import { recoverFromBadMedia, recoverFromOverflow } from "../../context/fit-context.js";
-import { Stop } from "../../control/stop.js";
 import { settleLeftovers } from "../../extensions/callbacks.js";
 import type { AgentScope } from "../../extensions/scope.js";
-import { generate, type Question } from "../../models/gateway.js";
+import { askModels } from "../../models/gateway.js";
 import { type Answered, announce } from "../../models/model-call.js";
-import type { Route } from "../../models/router.js";
 import { SendableHistory } from "../../models/sendable-history.js";
-import { emit, isStreaming } from "../../observe/emit.js";
 import { stageBriefing } from "./briefing.js";
+import { questionFor, toolChoiceOf } from "./question.js";
+import { recoverFromRefusal } from "./recover-refusal.js";
 
 const MAX_CUT_OFFS = 3;
 
 /** Gets the model's next reply and stages it. It is committed with whatever comes next, before any tool acts. */
 export async function askModel(scope: AgentScope): Promise<void> {
   const { agent, journal, thread, path } = scope;
-  const { toolsDisabled } = thread.run;
+  const toolsDisabled = toolChoiceOf(scope) === "none";
   settleLeftovers(scope, "compaction");
   stageBriefing(scope);
-  const question: Question = {
-    models: agent.models,
-    request: (route, signal) => buildRequest(scope, route, signal),
-  };
-  let answered: Answered;
-  try {
-    answered = await generate(scope, question);
-  } catch (error) {
-    answered = await askAgain(scope, question, error);
-  }
+  const outcome = await askModels(scope, questionFor(scope, agent.models));
+  const answered = Array.isArray(outcome) ? await recoverFromRefusal(scope, outcome) : outcome;
   const { finish, refusal } = answered.reply;
   const message = toMessage(scope, answered);
   journal.stage({ type: "model_replied", path, message, finish, refusal, spend: answered.spend });
@@ -41,44 +31,6 @@ export async function askModel(scope: AgentScope): Promise<void> {
     (id): Ending => ({ call: callOf(journal.session, id), result: refused, facts: { effect: "none" } }),
   );
   await Promise.all([finishCalls(scope, calls), announce(scope, answered)]);
-}
-
-/** If the provider refused the history itself, every later request would fail too. So it is mended, and sent once more. */
-async function askAgain(scope: AgentScope, question: Question, error: unknown): Promise<Answered> {
-  if (!(error instanceof Stop) || error.why.kind !== "fail" || error.why.shared) throw error;
-  const isAboutMedia = error.reason === "model_error" && /image|media|document|\bfile|pdf/i.test(error.message);
-  const isMended =
-    error.reason === "context_overflow"
-      ? await recoverFromOverflow(scope)
-      : isAboutMedia && (await recoverFromBadMedia(scope));
-  if (!isMended) throw error;
-  return generate(scope, question);
-}
-
-function buildRequest(scope: AgentScope, route: Route, signal: AbortSignal): ModelRequest {
-  const { agent, systemPrompt, toolset, thread, journal } = scope;
-  const output = agent.output?.jsonSchema;
-  const spelt = output && !route.capabilities.structuredOutput;
-  const format = spelt
-    ? `\n\nGive your final answer as JSON alone, matching this schema: ${JSON.stringify(output)}`
-    : "";
-  return {
-    model: route.model,
-    signal,
-    system: (format ? (systemPrompt + format).trimStart() : systemPrompt) || undefined,
-    messages: SendableHistory.of(scope.thread, route).messages,
-    tools: toolset.definitions,
-    toolChoice: thread.run.toolsDisabled ? "none" : "auto",
-    output,
-    temperature: agent.temperature,
-    maxTokens: agent.maxTokens,
-    cacheKey: journal.session.nonce.slice(0, 13),
-    onDelta: isStreaming(scope) ? deltasTo(scope) : undefined,
-  };
-}
-
-function deltasTo(scope: AgentScope): (delta: ModelDelta) => void {
-  return ({ type, text }) => emit(scope, { type: `${type}_delta`, text, path: scope.path });
 }
 
 /** Call ids come from the reply's position in the journal, so none is ever used twice. */

@@ -15,7 +15,8 @@ export function stageBriefing(scope: AgentScope): void {
   if (scope.briefed === toolset) return;
   scope.briefed = toolset;
   const output = agent.output?.jsonSchema;
-  const settings = { models: agent.models, temperature: agent.temperature, maxTokens: agent.maxTokens };
+  const { models, temperature, maxTokens, reasoningEffort, toolChoice, vendorTools } = agent;
+  const settings = { models, temperature, maxTokens, reasoningEffort, toolChoice, vendorTools };
   const current = digest(JSON.stringify([systemPrompt, toolset.digest, output, settings])).slice(0, 16);
   if (current === thread.briefing) return;
 

@@ -12,7 +12,8 @@ export const reactProgram: Program = {
   async resultFields(agent, session, parsed) {
     const { status, reply } = session.root.run;
     if (status !== "completed") return {};
-    return { data: parsed && parsed.text === reply?.text ? parsed.data : await storedData(agent, session) };
+    const data = parsed && parsed.text === reply?.text ? parsed.data : await storedData(agent, session);
+    return reply?.sources ? { data, sources: structuredClone(reply.sources) } : { data };
   },
 };
 

@@ -2,9 +2,11 @@ import type { RecordedDecision } from "@nonoka/core/internal";
 import { answerData } from "../../extensions/answer.js";
 import type { AgentScope } from "../../extensions/scope.js";
 import { steer } from "../../extensions/steer.js";
+import { MAX_EMPTY_REPLIES } from "../../models/gateway.js";
 import { assertCanGoOn } from "../../observe/scope.js";
 
 const OUTPUT = "nonoka:output";
+const EMPTY = "nonoka:empty";
 
 /** Accepts a reply with no calls as the final answer, sends it back, or fails the run. */
 export async function reviewAnswer(scope: AgentScope): Promise<void> {
@@ -30,6 +32,7 @@ async function checkForm(scope: AgentScope): Promise<RecordedDecision | undefine
       failure: { reason: "refused", message: reply.refusal || "The model refused to answer." },
     };
   }
+  if (!reply?.text.trim()) return objectToSilence(Number(extensionState[EMPTY] ?? 0));
   const parsed = await answerData(scope);
   if ("value" in parsed) return undefined;
   const repairs = Number(extensionState[OUTPUT] ?? 0);
@@ -37,4 +40,19 @@ async function checkForm(scope: AgentScope): Promise<RecordedDecision | undefine
   if (repairs >= scope.agent.maxOutputRepairs)
     return { extension: OUTPUT, failure: { reason: "invalid_output", message } };
   return { extension: OUTPUT, state: repairs + 1, feedback: `${message} Answer again, with the JSON alone.` };
+}
+
+/** In words, since a model that thinks it has nothing to add would give the same request the same reply. */
+function objectToSilence(earlier: number): RecordedDecision {
+  return earlier < MAX_EMPTY_REPLIES
+    ? {
+        extension: EMPTY,
+        state: earlier + 1,
+        feedback: "Your reply was empty. Go on with the task, or give your answer.",
+      }
+    : {
+        extension: EMPTY,
+        state: 0,
+        failure: { reason: "invalid_output", message: `The model gave ${earlier + 1} empty replies.` },
+      };
 }

@@ -58,17 +58,21 @@ export async function* plainerHistories(scope: AgentScope, refusal: Refusal): As
 
   const isLong = isOverflow || tokens >= MIN_SUSPECT_TOKENS;
   const shorter = isLong ? await shorterHistories(scope, tokens) : [];
-  const keepsNew = ({ messages }: PlainerHistory): boolean =>
-    context.every((message, index) => !isNew(index) || messages.includes(message));
-  yield* shorter.filter(keepsNew);
+  const unread = context.filter((message, index) => isNew(index) && message.role === "tool");
+  const thatLeaveUnread = (fate: Fate): PlainerHistory[] =>
+    shorter.filter(({ messages }) => fateOf(unread, messages) === fate);
+  yield* thatLeaveUnread("whole");
   yield* change("media", isNew, withoutMedia);
-  yield* change(
-    "media",
-    () => true,
-    (message) => withoutMedia(withoutReasoning(message)),
-  );
+  yield* thatLeaveUnread("shortened");
   if (isFromServer && !isOverflow) yield* change("refused", isNew, withheld);
-  yield* shorter.filter((each) => !keepsNew(each));
+  // There may be two faults at once.
+  if (!isOverflow && context.some((message) => withoutMedia(message) !== message))
+    yield* change(
+      "media",
+      () => true,
+      (message) => withoutMedia(withoutReasoning(message)),
+    );
+  yield* thatLeaveUnread("dropped");
 
   // A compaction keeps the first prompt, which may itself be too long for this model.
   if (isLong && prompt > 0) {
@@ -90,6 +94,14 @@ async function shorterHistories(scope: AgentScope, tokens: number): Promise<Plai
     if (budget < MIN_BUDGET_TOKENS) return histories;
     if (size > budget) messages = defaultCompaction(messages, budget);
   }
+}
+
+type Fate = "whole" | "shortened" | "dropped";
+
+function fateOf(results: readonly Message[], kept: readonly Message[]): Fate {
+  if (results.every((result) => kept.includes(result))) return "whole";
+  const callIdOf = (message: Message): string | undefined => (message.role === "tool" ? message.callId : undefined);
+  return results.every((result) => kept.some((each) => callIdOf(each) === callIdOf(result))) ? "shortened" : "dropped";
 }
 
 function withoutReasoning(message: Message): Message {

@@ -9,7 +9,8 @@ export function portableSchema(schema: JsonSchema): JsonSchema {
   return mapSchema(withRootInlined(schema), (node) => {
     const { pattern, ...rest } = node;
     const isUnportable = typeof pattern === "string" && UNPORTABLE_PATTERN.test(pattern);
-    const kept = isUnportable ? withNote(rest, `It must match /${pattern}/.`) : node;
+    // A format, such as "hostname", says the same in fewer words.
+    const kept = !isUnportable ? node : node.format ? rest : withNote(rest, `It must match /${pattern}/.`);
     // OpenAI refuses an array that does not say what it holds, as a tuple need not.
     return hasType(node, "array") && !node.items ? { ...kept, items: {} } : kept;
   });

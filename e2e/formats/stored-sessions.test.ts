@@ -1,13 +1,12 @@
 // Sessions stored by a released version open, whole, in every later one, and go on to their end with no effect repeated.
 
-import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Runner } from "@nonoka/runtime";
 import { replay } from "@nonoka/testing";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { hasRedis, startRedis } from "../../packages/store-redis/test/redis-server.js";
-import { restoreRedis } from "./redis-dump.js";
+import { hasRedis } from "../../packages/store-redis/test/redis-server.js";
+import { restorers } from "./restore.js";
 import { OWNER, openSession, scenarios } from "./scenarios/index.mjs";
 import { createWorld, decide } from "./scenarios/world.mjs";
 import { showListing, showPending, showRecords, showSession } from "./shown.mjs";
@@ -17,21 +16,6 @@ const FIXTURES = join(import.meta.dirname, "fixtures");
 const MAX_ANSWERS = 5;
 
 const readJson = (fixture, file) => JSON.parse(readFileSync(join(FIXTURES, fixture, file), "utf8"));
-
-/** Each makes a working copy of a fixture. */
-const restorers = {
-  async sqlite(fixture) {
-    const folder = mkdtempSync(join(tmpdir(), "nonoka-"));
-    const path = join(folder, "sessions.db");
-    copyFileSync(join(FIXTURES, fixture, "sqlite.db"), path);
-    return { place: { path }, remove: () => rmSync(folder, { recursive: true }) };
-  },
-  async redis(fixture) {
-    const server = await startRedis({ aof: true });
-    await restoreRedis(server, readJson(fixture, "redis-keys.json"));
-    return { place: { url: server.url }, remove: () => server.stop() };
-  },
-};
 
 for (const fixture of readdirSync(FIXTURES)) {
   describe(`${fixture} in SQLite`, () => testFixture(fixture, "sqlite"));
@@ -44,7 +28,7 @@ function testFixture(fixture, store) {
   let place: object;
 
   async function restore() {
-    const copy = await restorers[store](fixture);
+    const copy = await restorers[store](join(FIXTURES, fixture));
     place = copy.place;
     return copy.remove;
   }

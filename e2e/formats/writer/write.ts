@@ -14,11 +14,10 @@ import { Runner } from "@nonoka/runtime";
 import Database from "better-sqlite3";
 import { startRedis } from "../../../packages/store-redis/test/redis-server.js";
 import { dumpRedis } from "../redis-dump.js";
+import type { Place } from "../restore.js";
 import { OWNER, scenarios } from "../scenarios/index.mjs";
 import { showListing, showSession } from "../shown.mjs";
 import { storesAt } from "../stores.mjs";
-
-type Place = { path: string } | { url: string };
 
 const LEASE_MS = 3000;
 

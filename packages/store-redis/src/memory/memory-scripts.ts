@@ -1,44 +1,14 @@
-import { scriptsOfFormat } from "../server/script.js";
-
-const script = scriptsOfFormat(1);
-
-/**
- * KEYS: a scope's `entries`, a hash, and its `terms`, a sorted set of "term ref". A ref is "serial:length", which
- * sorts by age and lets ranking go without reading entries. Every entry is also under the empty term, for listing.
- */
-const SCOPE = `
-local entries, terms = unpack(KEYS)
-
-local function count(term)
-  return redis.call('ZLEXCOUNT', terms, '[' .. term .. ' ', '(' .. term .. '!')
-end
-
-local function newest(term, before, limit)
-  local refs = redis.call('ZREVRANGEBYLEX', terms, '(' .. term .. ' ' .. before, '[' .. term .. ' ', 'LIMIT', 0, limit)
-  for i, member in ipairs(refs) do refs[i] = member:sub(#term + 2) end
-  return refs
-end
-
-local function remove(id)
-  local ref = redis.call('HGET', entries, 'id:' .. id)
-  if not ref then return false end
-  for term in (' ' .. redis.call('HGET', entries, 'terms:' .. ref)):gmatch('([^ ]*) ') do
-    redis.call('ZREM', terms, term .. ' ' .. ref)
-  end
-  redis.call('HDEL', entries, 'id:' .. id, 'entry:' .. ref, 'terms:' .. ref)
-  return true
-end
-`;
+import { SCOPE, script } from "./scope-lua.js";
 
 export const ADD = script(
   SCOPE,
   `
 local id, entry, words, length = unpack(ARGV)
--- First, because only a script's first write is refused when Redis is full.
+-- These grow the hash, and come first because only a script's first write is refused when Redis is full.
+upgrade()
 local ref = string.format('%012d:%d', redis.call('HINCRBY', entries, 'serial', 1), length)
 remove(id)
-redis.call('HSET', entries, 'format', FORMAT, 'id:' .. id, ref, 'entry:' .. ref, entry, 'terms:' .. ref, words)
-for term in (' ' .. words):gmatch('([^ ]*) ') do redis.call('ZADD', terms, 0, term .. ' ' .. ref) end`,
+put(id, ref, entry, words)`,
 );
 
 export const DELETE = script(
@@ -57,10 +27,15 @@ for i, ref in ipairs(page) do page[i] = {ref, redis.call('HGET', entries, 'entry
 return page`,
 );
 
-/** A script stops the whole server, so it ranks a bounded number of candidates: those with the rarest terms. */
+/**
+ * A script stops the whole server, so it ranks a bounded number of candidates: those with the rarest terms.
+ * Replies 'outdated' while any entry has the terms of an older format.
+ */
 export const SEARCH = script(
   SCOPE,
   `
+if format < FORMAT or redis.call('HEXISTS', entries, 'outdatedBelow') == 1 then return 'outdated' end
+
 local MAX_CANDIDATES = 1000
 local limit, total, wanted = tonumber(ARGV[1]), count(''), {}
 for i = 2, #ARGV do

@@ -1,9 +1,11 @@
 import { type MemoryBackend, NonokaError } from "@nonoka/core";
-import { checkMemoryName, memoryPageSize, newMemoryEntry, queryTerms, searchTerms } from "@nonoka/core/store";
+import { checkMemoryName, memoryPageSize, newMemoryEntry, queryTerms } from "@nonoka/core/store";
 import { type Args, Connection } from "../server/connection.js";
 import { encodeName, type RedisOptions } from "../server/options.js";
 import type { Script } from "../server/script.js";
 import { ADD, DELETE, LIST, SEARCH } from "./memory-scripts.js";
+import { reindexer } from "./reindex.js";
+import { termArgs } from "./scope-lua.js";
 
 /** Long-term memory with ranked search in Redis or Redis Cluster, as durable as `redisStore`. It needs no module. */
 export function redisMemory(options: RedisOptions): MemoryBackend {
@@ -15,27 +17,26 @@ export function redisMemory(options: RedisOptions): MemoryBackend {
     return [`${slot}:entries`, `${slot}:terms`];
   }
 
-  const read = <Reply>(script: Script, scope: string, args: Args): Promise<Reply> =>
+  const run = <Reply>(script: Script, scope: string, args: Args): Promise<Reply> =>
     redis.operation(() => redis.run(script, keysOf(scope), args));
   const write = (script: Script, scope: string, args: Args): Promise<unknown> =>
     redis.operation(() => redis.runSynced(script, keysOf(scope), args));
+  const reindex = reindexer(run);
 
   return {
     async add(scope, memory) {
       const entry = newMemoryEntry(memory);
-      const terms = [...new Set(searchTerms(entry.text))];
-      await write(ADD, scope, [
-        entry.id,
-        JSON.stringify(entry),
-        terms.map((term) => `${term} `).join(""),
-        terms.length,
-      ]);
+      await write(ADD, scope, [entry.id, JSON.stringify(entry), ...termArgs(entry.text)]);
       return entry;
     },
 
     async search(scope, query, { limit = 10 } = {}) {
-      const found = await read<string[]>(SEARCH, scope, [memoryPageSize(limit), ...queryTerms(query)]);
-      return found.map((entry) => JSON.parse(entry));
+      const args = [memoryPageSize(limit), ...queryTerms(query)];
+      for (;;) {
+        const found = await run<string[] | "outdated">(SEARCH, scope, args);
+        if (found !== "outdated") return found.map((entry) => JSON.parse(entry));
+        await reindex(scope);
+      }
     },
 
     async list(scope, { limit = 100, cursor } = {}) {
@@ -43,7 +44,9 @@ export function redisMemory(options: RedisOptions): MemoryBackend {
         throw new NonokaError("invalid_argument", "This cursor is not from this memory. Pass the last page's.");
       }
       const size = memoryPageSize(limit);
-      const found = await read<[ref: string, entry: string][]>(LIST, scope, [cursor ?? "~", size + 1]);
+      // By the serial alone, since the rest of a ref changes when its entry is indexed again.
+      const before = cursor?.split(":")[0] ?? "~";
+      const found = await run<[ref: string, entry: string][]>(LIST, scope, [before, size + 1]);
       return {
         entries: found.slice(0, size).map(([, entry]) => JSON.parse(entry)),
         cursor: found.length > size ? found[size - 1]?.[0] : undefined,

@@ -1,10 +1,13 @@
 import type { MemoryEntry } from "@nonoka/core";
+import { searchTerms } from "@nonoka/core/store";
 import type { Database } from "better-sqlite3";
 import { NEWEST, pageOf, placeOf } from "../database/page.js";
 import { prepareTermIndex } from "./term-index.js";
+import { prepareUnindexed, type Unindexed } from "./unindexed.js";
 
 /** The statements behind the backend's methods. Those that write must run in a transaction. */
 export interface Entries {
+  unindexed: Unindexed;
   put(scope: string, entry: MemoryEntry): void;
   remove(scope: string, id: string): boolean;
   search(scope: string, terms: string[], limit: number): MemoryEntry[];
@@ -23,6 +26,7 @@ const SELECT = "SELECT key, id, text, metadata, created_at AS createdAt FROM mem
 
 export function prepareEntries(db: Database): Entries {
   const index = prepareTermIndex(db);
+  const unindexed = prepareUnindexed(db, index);
   const insert = db.prepare(
     "INSERT INTO memory_entries (scope, id, text, metadata, created_at) VALUES (?, ?, ?, ?, ?)",
   );
@@ -37,17 +41,20 @@ export function prepareEntries(db: Database): Entries {
 
   function remove(scope: string, id: string): boolean {
     const key = deleteOne.get(scope, id);
-    if (key !== undefined) index.remove(key);
-    return key !== undefined;
+    if (key === undefined) return false;
+    index.remove(key);
+    unindexed.remove(scope, key);
+    return true;
   }
 
   return {
+    unindexed,
     remove,
 
     put(scope, { id, text, metadata, createdAt }) {
       remove(scope, id);
       const { lastInsertRowid } = insert.run(scope, id, text, JSON.stringify(metadata) ?? null, createdAt);
-      index.add(scope, Number(lastInsertRowid), text);
+      index.add(scope, Number(lastInsertRowid), searchTerms(text));
     },
 
     // In a transaction, so that the index and the entries are read at one moment.

@@ -2,7 +2,7 @@ import type { Schema } from "../database/schema.js";
 
 export const MEMORY_SCHEMA: Schema = {
   part: "memory",
-  tables: ["memory_entries", "memory_terms"],
+  tables: ["memory_entries", "memory_terms", "memory_unindexed"],
   migrations: [
     `
 CREATE TABLE memory_entries (
@@ -19,5 +19,11 @@ CREATE INDEX memory_entries_by_age ON memory_entries (scope, created_at);
 CREATE VIRTUAL TABLE memory_terms USING fts5 (
   terms, tokenize = 'ascii', detail = none, content = '', contentless_delete = 1
 );`,
+    // Format 2 has other search terms. Computing them all here would hold the write lock for too long, so the entries
+    // are only queued, and a scope's first search indexes them.
+    `
+INSERT INTO memory_terms (memory_terms) VALUES ('delete-all');
+CREATE TABLE memory_unindexed (scope TEXT NOT NULL, key INTEGER NOT NULL, PRIMARY KEY (scope, key)) WITHOUT ROWID;
+INSERT INTO memory_unindexed SELECT scope, key FROM memory_entries;`,
   ],
 };

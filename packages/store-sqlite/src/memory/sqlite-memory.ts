@@ -2,11 +2,13 @@ import type { MemoryBackend } from "@nonoka/core";
 import { checkMemoryName, memoryPageSize, newMemoryEntry, queryTerms } from "@nonoka/core/store";
 import { Connection, type SqliteOptions } from "../database/connection.js";
 import { prepareEntries } from "./entries.js";
+import { reindexer } from "./reindex.js";
 import { MEMORY_SCHEMA } from "./schema.js";
 
 /** Long-term memory with full-text search in a SQLite file, which may be the one that holds the sessions. */
 export function sqliteMemory(options: SqliteOptions): MemoryBackend {
   const db = new Connection(options, MEMORY_SCHEMA, prepareEntries);
+  const reindex = reindexer(db);
   return {
     async add(scope, memory) {
       checkMemoryName("scope", scope);
@@ -18,7 +20,14 @@ export function sqliteMemory(options: SqliteOptions): MemoryBackend {
     async search(scope, query, { limit = 10 } = {}) {
       checkMemoryName("scope", scope);
       const terms = queryTerms(query);
-      return db.read((entries) => entries.search(scope, terms, memoryPageSize(limit)));
+      const size = memoryPageSize(limit);
+      for (;;) {
+        const found = await db.read((entries) =>
+          entries.unindexed.has(scope) ? undefined : entries.search(scope, terms, size),
+        );
+        if (found) return found;
+        await reindex(scope);
+      }
     },
 
     async list(scope, { limit = 100, cursor } = {}) {

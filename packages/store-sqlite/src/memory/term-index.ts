@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
-import { searchTerms } from "@nonoka/core/store";
 import type { Database } from "better-sqlite3";
 
 export interface TermIndex {
-  add(scope: string, key: number, text: string): void;
+  add(scope: string, key: number, terms: string[]): void;
   remove(key: number): void;
   /** The keys of the entries that have any of the terms, best first. `total` is the scope's number of entries. */
   rank(scope: string, terms: string[], total: number, limit: number): number[];
@@ -22,10 +21,10 @@ export function prepareTermIndex(db: Database): TermIndex {
   const match = db.prepare<[string], number>("SELECT rowid FROM memory_terms WHERE memory_terms MATCH ?").pluck();
 
   return {
-    add(scope, key, text) {
+    add(scope, key, terms) {
       const tag = tagOf(scope);
-      const terms = [...new Set(searchTerms(text))].map((term) => tag + term);
-      insert.run(BigInt(key * SPAN + Math.min(terms.length, SPAN - 1)), terms.join(" "));
+      const tagged = [...new Set(terms)].map((term) => tag + term);
+      insert.run(BigInt(key * SPAN + Math.min(tagged.length, SPAN - 1)), tagged.join(" "));
     },
 
     remove(key) {

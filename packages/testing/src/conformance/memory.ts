@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import type { MemoryBackend } from "@nonoka/core";
 import type { ConformanceCase } from "./case.js";
+import { languageChecks } from "./memory-languages.js";
 import { searchChecks } from "./memory-search.js";
 import { casesOf, ODD_NAMES, same } from "./store-fixtures.js";
 
@@ -9,7 +10,7 @@ import { casesOf, ODD_NAMES, same } from "./store-fixtures.js";
  * which the case closes.
  */
 export function memoryConformance(create: () => MemoryBackend | Promise<MemoryBackend>): ConformanceCase[] {
-  return casesOf({ ...entryChecks, ...searchChecks }, create);
+  return casesOf({ ...entryChecks, ...searchChecks, ...languageChecks }, create);
 }
 
 const entryChecks: Record<string, (memory: MemoryBackend) => Promise<void>> = {

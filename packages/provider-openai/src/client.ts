@@ -1,7 +1,11 @@
-import type { ModelError } from "@nonoka/core";
+import { ModelError } from "@nonoka/core";
 import { MAX_TIMEOUT_MS } from "@nonoka/core/internal";
 import { type Endpoint, type ModelAttempt, serverError, watchedFetch } from "@nonoka/core/provider";
 import OpenAI, { APIError } from "openai";
+import { REASONING_WITH_TOOLS } from "./optional-parameters.js";
+
+/** An Azure deployment can have any name, so this may be the first sign of a model that needs it. */
+const ASKS_FOR_EFFORT_NONE = /\bset reasoning_effort to \W*none\b/i;
 
 class Client extends OpenAI {
   /** The SDK keeps only a body's `error` field, and many compatible servers explain themselves outside it. */
@@ -32,5 +36,7 @@ export async function connect(endpoint: Endpoint, attempt: ModelAttempt, send: t
 
 export function translate(error: unknown): ModelError | undefined {
   if (!(error instanceof APIError) || !(error.status || error.error)) return undefined;
-  return serverError({ status: error.status, headers: error.headers, body: error.error });
+  const failure = serverError({ status: error.status, headers: error.headers, body: error.error });
+  if (!ASKS_FOR_EFFORT_NONE.test(failure.message)) return failure;
+  return new ModelError(failure.kind, failure.message, { status: failure.status, parameters: [REASONING_WITH_TOOLS] });
 }

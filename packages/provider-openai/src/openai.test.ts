@@ -211,7 +211,7 @@ describe("structured output", () => {
   it.each([
     ["an optional property", object({ a: { type: "string" } }, [])],
     ["a record", object({ a: { type: "object", additionalProperties: { type: "number" } } })],
-    ["a tuple", object({ a: { type: "array", prefixItems: [{ type: "number" }] } })],
+    ["a tuple", object({ a: { type: "array", prefixItems: [{ type: "number" }], items: {} } })],
     ["a value of any type", object({ a: {} })],
   ])("sends a schema with %s unchanged, and not as strict", async (_, schema) => {
     expect((await sent(schema)).text.format).toEqual({ type: "json_schema", name: "output", strict: false, schema });

@@ -1,12 +1,14 @@
-import type { ModelProvider } from "@nonoka/core";
-import { Endpoint, runAttempt, type Vendor } from "@nonoka/core/provider";
-import { readChatCompletion, readChatStream } from "./chat/reply.js";
-import { chatRequest } from "./chat/request.js";
+import type { ModelProvider, ModelReply, ModelRequest } from "@nonoka/core";
+import { Endpoint, type ModelAttempt, runAttempt, type Vendor, withSendableArgumentNames } from "@nonoka/core/provider";
+import { requestBody } from "./body.js";
+import { readChat } from "./chat/reply.js";
 import { connect, translate } from "./client.js";
 import { dialectOf } from "./dialect.js";
+import { checkNothingWasCut, isOllama } from "./ollama/cut-prompt.js";
+import { optionalParametersOf } from "./optional-parameters.js";
 import { CHOICES, checkChoices, type OpenAIOptions } from "./options.js";
-import { readResponse, readResponseStream } from "./responses/reply.js";
-import { responsesRequest } from "./responses/request.js";
+import { payloadsOf } from "./payloads.js";
+import { collectResponse, readResponse } from "./responses/reply.js";
 
 const OPENAI: Vendor = {
   name: "openai",
@@ -20,29 +22,40 @@ export function openai(options: OpenAIOptions = {}): ModelProvider {
   const endpoint = new Endpoint(OPENAI, options, process.env);
   const { name, idleTimeoutMs } = endpoint;
   checkChoices(name, options);
-  const api = options.api ?? (endpoint.official ? "responses" : "chat");
 
   return {
     name,
     capabilities: (model) => dialectOf(model, endpoint, options).capabilities,
     generate: (request) =>
-      runAttempt(request, { idleTimeoutMs, secrets: endpoint.secrets(), translate }, async (attempt) => {
-        const { chat, responses } = await connect(endpoint, attempt, options.fetch);
-        const dialect = dialectOf(request.model, endpoint, options);
-        const { signal } = attempt;
-        const { onDelta } = request;
-
-        if (api === "chat") {
-          const body = endpoint.withExtraBody(chatRequest(request, dialect));
-          if (!onDelta) return readChatCompletion(await chat.completions.create(body, { signal }), attempt);
-          return readChatStream(await chat.completions.create({ ...body, stream: true }, { signal }), attempt, onDelta);
-        }
-
-        const body = endpoint.withExtraBody(responsesRequest(request, dialect));
-        const response = onDelta
-          ? await readResponseStream(await responses.create({ ...body, stream: true }, { signal }), onDelta)
-          : await responses.create(body, { signal });
-        return readResponse(response, attempt, dialect.official ? undefined : body.max_output_tokens);
-      }),
+      runAttempt(request, { idleTimeoutMs, secrets: endpoint.secrets(), translate }, (attempt) =>
+        exchange(request, attempt, endpoint, options),
+      ),
   };
+}
+
+async function exchange(
+  asked: ModelRequest,
+  attempt: ModelAttempt,
+  endpoint: Endpoint,
+  options: OpenAIOptions,
+): Promise<ModelReply> {
+  const dialect = dialectOf(asked.model, endpoint, options);
+  const renamed = dialect.plainArgumentNames ? withSendableArgumentNames(asked) : undefined;
+  const request = renamed?.request ?? asked;
+  const warnings: string[] = [];
+  const body = requestBody(request, dialect, endpoint, warnings);
+  const client = await connect(endpoint, attempt, options.fetch);
+  attempt.optionalParameters = optionalParametersOf(body, request);
+
+  const path = dialect.api === "chat" ? "/chat/completions" : "/responses";
+  const payloads = payloadsOf(await client.post(path, { body, signal: attempt.signal }).asResponse());
+  const tokenLimit = dialect.official ? undefined : body.max_output_tokens;
+  const { reply, fingerprint } =
+    dialect.api === "chat"
+      ? await readChat(payloads, attempt, request.onDelta)
+      : { reply: readResponse(await collectResponse(payloads, request.onDelta), attempt, tokenLimit) };
+
+  if (isOllama(endpoint, dialect, fingerprint))
+    await checkNothingWasCut({ client, attempt, request, dialect }, warnings);
+  return { ...(renamed?.restore(reply) ?? reply), ...(warnings.length > 0 && { warnings }) };
 }

@@ -11,12 +11,15 @@ export interface OpenAIOptions extends EndpointOptions {
    * By default it goes back where it arrived under that name.
    */
   resendReasoning?: boolean | undefined;
+  /** Default: true. Set it to false for a server whose streams are faulty. Each reply then arrives in one piece. */
+  stream?: boolean | undefined;
 }
 
 export const CHOICES = {
   api: ["responses", "chat"],
   maxTokensField: ["max_tokens", "max_completion_tokens"],
   resendReasoning: [true, false],
+  stream: [true, false],
 };
 
 export function checkChoices(name: string, options: OpenAIOptions): void {

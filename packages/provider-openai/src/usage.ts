@@ -8,6 +8,7 @@ export interface ReportedUsage {
   total: Count;
   inputDetails: { cached_tokens?: Count; cache_write_tokens?: Count } | null | undefined;
   outputDetails: { reasoning_tokens?: Count } | null | undefined;
+  webSearches: Count;
 }
 
 export function tokenUsage({
@@ -16,6 +17,7 @@ export function tokenUsage({
   total,
   inputDetails,
   outputDetails,
+  webSearches,
 }: ReportedUsage): TokenUsage | undefined {
   // Some servers fill in zeros when they have not counted.
   if (typeof input !== "number" || typeof output !== "number" || input + output === 0) return undefined;
@@ -27,5 +29,6 @@ export function tokenUsage({
     cacheReadTokens: inputDetails?.cached_tokens ?? undefined,
     cacheWriteTokens: inputDetails?.cache_write_tokens ?? undefined,
     reasoningTokens: outputDetails?.reasoning_tokens ?? (uncounted || undefined),
+    ...(webSearches ? { webSearches } : {}),
   };
 }

@@ -1,5 +1,6 @@
 import type { Json, ReplyPart } from "@nonoka/core";
 import { parseArguments } from "@nonoka/core/provider";
+import { argumentsText } from "../exact-arguments.js";
 import type { ChatCallDelta } from "./wire.js";
 
 interface Call {
@@ -15,12 +16,11 @@ export class CallAssembler {
   readonly #calls: Call[] = [];
 
   add(delta: ChatCallDelta): void {
-    const written = delta.function?.arguments ?? "";
     const piece: Call = {
       index: delta.index ?? undefined,
       id: delta.id ?? "",
       name: delta.function?.name ?? "",
-      arguments: typeof written === "string" ? written : JSON.stringify(written),
+      arguments: argumentsText(delta.function?.arguments),
       extra: delta.extra_content,
     };
     const call = this.#continuedBy(piece);

@@ -213,15 +213,15 @@ describe("requests", () => {
     ["o3", undefined, "max_completion_tokens"],
     ["my-deployment", "max_completion_tokens", "max_completion_tokens"],
   ] as const)("limit %s, given %s, by %s", async (model, maxTokensField, field) => {
-    expect(await sent({ model, maxTokens: 9 }, { maxTokensField })).toEqual({
+    expect(await sent({ model, maxTokens: 9 }, { maxTokensField, stream: false })).toEqual({
       model,
       messages: [QUESTION],
       [field]: 9,
     });
   });
 
-  it("ask for usage when they stream", async () => {
-    expect((await sent(STREAMED)).stream_options).toEqual({ include_usage: true });
+  it("ask for usage in the stream", async () => {
+    expect((await sent({})).stream_options).toEqual({ include_usage: true });
   });
 
   it("give a tool whose schema is a union a plain object root, and keep $defs", async () => {

@@ -1,4 +1,5 @@
-import type { Json, ModelReply, ModelRequest, ReplyPart } from "@nonoka/core";
+import type { Citation, Json, ModelReply, ModelRequest, ReplyPart } from "@nonoka/core";
+import { citationsOf } from "../citations.js";
 import { CallAssembler } from "./call-assembler.js";
 import type { ChatContentPart, ChatDelta, ReasoningDetail } from "./wire.js";
 
@@ -8,6 +9,7 @@ export class MessageAssembler {
   refusal = "";
   readonly #written = { text: "", reasoning: "" };
   readonly #details: ReasoningDetail[] = [];
+  readonly #citations: Citation[] = [];
   readonly #onDelta: ModelRequest["onDelta"];
   #hasReasoningContent = false;
   #extra: Json | undefined;
@@ -21,6 +23,7 @@ export class MessageAssembler {
     this.#write("reasoning", delta.reasoning_content || delta.reasoning);
     this.#write("text", delta.content);
     this.refusal += delta.refusal ?? "";
+    this.#citations.push(...citationsOf(delta.annotations));
     this.#extra = delta.extra_content ?? this.#extra;
     for (const detail of delta.reasoning_details ?? []) this.#addDetail(detail);
     for (const call of delta.tool_calls ?? []) this.calls.add(call);
@@ -32,7 +35,7 @@ export class MessageAssembler {
     // The marker is opaque so that only the model that wrote the reasoning gets it back.
     if (this.#hasReasoningContent) content.push({ type: "reasoning", text: reasoning, opaque: "reasoning_content" });
     else if (reasoning) content.push({ type: "reasoning", text: reasoning });
-    if (text) content.push({ type: "text", text });
+    if (text) content.push({ type: "text", text, ...(this.#citations.length > 0 && { citations: this.#citations }) });
     const opaque = {
       ...(this.#extra && { extra_content: this.#extra }),
       ...(this.#details.length > 0 && { reasoning_details: this.#details }),

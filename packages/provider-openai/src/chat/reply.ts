@@ -1,37 +1,38 @@
 import { type FinishReason, ModelError, type ModelReply, type ModelRequest } from "@nonoka/core";
 import { type ModelAttempt, serverError } from "@nonoka/core/provider";
+import type { Payload } from "../payloads.js";
 import { tokenUsage } from "../usage.js";
 import { MessageAssembler } from "./message-assembler.js";
-import type { ChatChunk } from "./wire.js";
+import type { ChatChunk, ChatDelta } from "./wire.js";
 
-export function readChatCompletion(completion: ChatChunk | null | undefined, attempt: ModelAttempt): ModelReply {
-  if (completion) takeStock(completion, attempt);
-  const choice = completion?.choices?.[0];
-  if (!choice?.message) throw new ModelError("server", "The reply is not a chat completion. Check baseURL and api.");
-  const assembler = new MessageAssembler();
-  // These calls are whole, whatever their indexes and ids suggest.
-  assembler.add({
-    ...choice.message,
-    tool_calls: choice.message.tool_calls?.map((call, index) => ({ ...call, index })),
-  });
-  return replyOf(assembler, choice.finish_reason ?? "stop", attempt);
-}
-
-export async function readChatStream(
-  chunks: AsyncIterable<ChatChunk>,
+/** Reads a stream of chunks, or one whole completion. The fingerprint says which program the server is. */
+export async function readChat(
+  payloads: AsyncIterable<Payload>,
   attempt: ModelAttempt,
   onDelta: ModelRequest["onDelta"],
-): Promise<ModelReply> {
+): Promise<{ reply: ModelReply; fingerprint?: string | undefined }> {
   const assembler = new MessageAssembler(onDelta);
   let label: string | undefined;
-  for await (const chunk of chunks) {
+  let fingerprint: string | undefined;
+  for await (const { value, isWhole } of payloads) {
+    const chunk: ChatChunk = value;
     takeStock(chunk, attempt);
+    fingerprint ||= chunk.system_fingerprint ?? undefined;
     const choice = chunk.choices?.[0];
-    if (choice?.delta) assembler.add(choice.delta);
     label ||= choice?.finish_reason ?? undefined;
+    if (isWhole) {
+      assembler.add(wholeMessage(choice?.message));
+      label ||= "stop";
+    } else if (choice?.delta) assembler.add(choice.delta);
   }
   if (!label) throw new ModelError("network", "The stream ended before the reply was finished.");
-  return replyOf(assembler, label, attempt);
+  return { reply: replyOf(assembler, label, attempt), fingerprint };
+}
+
+function wholeMessage(message: ChatDelta | undefined): ChatDelta {
+  if (!message) throw new ModelError("server", "The reply is not a chat completion. Check baseURL and api.");
+  // These calls are whole, whatever their indexes and ids suggest.
+  return { ...message, tool_calls: message.tool_calls?.map((call, index) => ({ ...call, index })) };
 }
 
 /** Usage is cumulative, so it replaces what came before. Routers report errors under status 200. */
@@ -43,9 +44,14 @@ function takeStock({ usage, error, choices }: ChatChunk, attempt: ModelAttempt):
       total: usage?.total_tokens,
       inputDetails: usage?.prompt_tokens_details,
       outputDetails: usage?.completion_tokens_details,
+      webSearches: usage?.server_tool_use?.web_search_requests,
     }) ?? attempt.usage;
   const body = error ?? choices?.[0]?.error;
-  if (body) throw serverError({ body });
+  if (!body) return;
+  const failure = serverError({ body });
+  // Groq gives one code both to a call that does not parse and to a tool choice that it could not enforce.
+  const isUnmetChoice = failure.kind === "bad_reply" && /^tool choice/i.test(failure.message);
+  throw isUnmetChoice ? new ModelError("invalid_request", failure.message) : failure;
 }
 
 function replyOf(assembler: MessageAssembler, label: string, { usage }: ModelAttempt): ModelReply {

@@ -10,7 +10,6 @@ import {
 import { isObject } from "@nonoka/core/internal";
 import {
   EMPTY_TEXT,
-  outputFormat,
   sendableContent,
   toolCallsOf,
   withSendableCalls,
@@ -18,32 +17,43 @@ import {
 } from "@nonoka/core/provider";
 import type {
   ChatCompletionContentPart,
-  ChatCompletionCreateParamsNonStreaming,
+  ChatCompletionCreateParamsBase,
   ChatCompletionMessageParam,
 } from "openai/resources/chat/completions";
 import type { Dialect } from "../dialect.js";
-import { cacheKeyOf, functionOf, IMAGE_TYPE, resultText, schemaFormat, urlOf } from "../request-parts.js";
+import { effortOf } from "../reasoning-settings.js";
+import { cacheKeyOf, functionOf, IMAGE_TYPE, promptAndFormat, resultText, urlOf } from "../request-parts.js";
 
 /** What Google gives for calls that Gemini did not make. */
 const UNSIGNED = { extra_content: { google: { thought_signature: "skip_thought_signature_validator" } } };
 
-export function chatRequest(request: ModelRequest, dialect: Dialect): ChatCompletionCreateParamsNonStreaming {
-  const { system, format } = outputFormat(request, dialect.capabilities, schemaFormat);
+export function chatRequest(
+  request: ModelRequest,
+  dialect: Dialect,
+  warnings: string[],
+): ChatCompletionCreateParamsBase {
+  const { system, format } = promptAndFormat(request, dialect);
   const messages = chatMessages(request.messages, dialect);
   return {
     model: request.model,
     messages: system ? [{ role: "system", content: system }, ...messages] : messages,
     ...(request.tools.length > 0 && {
-      tools: request.tools.map((tool) => ({ type: "function", function: functionOf(tool) })),
-      // "auto" is the default, and some servers refuse to be told so.
-      tool_choice: request.toolChoice === "none" ? "none" : undefined,
+      tools: request.tools.map((tool) => ({ type: "function", function: functionOf(tool, warnings) })),
+      tool_choice: toolChoiceOf(request),
     }),
     response_format: format && { type: "json_schema", json_schema: format },
     temperature: request.temperature,
+    reasoning_effort: effortOf(request, dialect, warnings),
     [dialect.maxTokensField]: request.maxTokens,
     prompt_cache_key: cacheKeyOf(request, dialect),
-    stream_options: request.onDelta && { include_usage: true },
+    ...(dialect.stream && { stream: true, stream_options: { include_usage: true } }),
   };
+}
+
+function toolChoiceOf({ toolChoice }: ModelRequest): ChatCompletionCreateParamsBase["tool_choice"] {
+  if (typeof toolChoice === "object") return { type: "function", function: { name: toolChoice.tool } };
+  // "auto" is the default, and some servers refuse to be told so.
+  return toolChoice === "auto" ? undefined : toolChoice;
 }
 
 function chatMessages(history: readonly Message[], dialect: Dialect): ChatCompletionMessageParam[] {

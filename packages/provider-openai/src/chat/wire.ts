@@ -1,4 +1,5 @@
 import type { Json } from "@nonoka/core";
+import type { Annotation } from "../citations.js";
 import type { ReportedUsage } from "../usage.js";
 
 // Replies as compatible servers really send them, which is looser than the SDK's types.
@@ -30,6 +31,7 @@ export type ReasoningDetail = {
 export interface ChatDelta {
   content?: string | ChatContentPart[] | null;
   refusal?: string | null;
+  annotations?: Annotation[] | null;
   reasoning?: string | null;
   reasoning_content?: string | null;
   reasoning_details?: ReasoningDetail[] | null;
@@ -43,10 +45,12 @@ export interface ChatUsage {
   total_tokens?: number;
   prompt_tokens_details?: ReportedUsage["inputDetails"];
   completion_tokens_details?: ReportedUsage["outputDetails"];
+  server_tool_use?: { web_search_requests?: number | null } | null;
 }
 
 export interface ChatChunk {
   choices?: { delta?: ChatDelta; message?: ChatDelta; finish_reason?: string | null; error?: unknown }[];
   usage?: ChatUsage | null;
+  system_fingerprint?: string | null;
   error?: unknown;
 }

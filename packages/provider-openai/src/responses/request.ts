@@ -8,38 +8,51 @@ import type {
   ToolMessage,
 } from "@nonoka/core";
 import { isObject } from "@nonoka/core/internal";
-import { EMPTY_TEXT, outputFormat, sendableContent, withSendableCalls } from "@nonoka/core/provider";
+import { EMPTY_TEXT, sendableContent, withSendableCalls } from "@nonoka/core/provider";
 import type {
-  ResponseCreateParamsNonStreaming,
+  ResponseCreateParamsBase,
   ResponseInputContent,
   ResponseInputItem,
   ResponseOutputMessage,
   ResponseReasoningItem,
+  Tool,
 } from "openai/resources/responses/responses";
 import type { Dialect } from "../dialect.js";
-import { cacheKeyOf, functionOf, IMAGE_TYPE, resultText, schemaFormat, urlOf } from "../request-parts.js";
+import { effortOf } from "../reasoning-settings.js";
+import { cacheKeyOf, functionOf, IMAGE_TYPE, promptAndFormat, resultText, urlOf } from "../request-parts.js";
 
-export function responsesRequest(request: ModelRequest, dialect: Dialect): ResponseCreateParamsNonStreaming {
-  const { system, format } = outputFormat(request, dialect.capabilities, schemaFormat);
+export const ENCRYPTED_REASONING = "reasoning.encrypted_content";
+
+export function responsesRequest(
+  request: ModelRequest,
+  dialect: Dialect,
+  warnings: string[],
+): ResponseCreateParamsBase {
+  const { system, format } = promptAndFormat(request, dialect);
+  const { toolChoice, vendorTools = [] } = request;
+  const effort = effortOf(request, dialect, warnings);
+  const tools = [
+    // Left unsaid, the server turns `strict` on and makes optional arguments required.
+    ...request.tools.map((tool) => ({ type: "function", strict: false, ...functionOf(tool, warnings) })),
+    ...vendorTools,
+  ];
   return {
     model: request.model,
     instructions: system,
     input: withSendableCalls(request.messages).flatMap(itemsOf),
-    ...(request.tools.length > 0 && {
-      // Left unsaid, the server turns `strict` on and makes optional arguments required.
-      tools: request.tools.map((tool) => ({ type: "function", ...functionOf(tool), strict: false })),
-      tool_choice:
-        typeof request.toolChoice === "object"
-          ? { type: "function", name: request.toolChoice.tool }
-          : request.toolChoice,
+    ...(tools.length > 0 && {
+      tools: tools as Tool[],
+      tool_choice: typeof toolChoice === "object" ? { type: "function", name: toolChoice.tool } : toolChoice,
     }),
     text: format && { format: { type: "json_schema", ...format } },
     temperature: request.temperature,
+    reasoning: effort && { effort },
     max_output_tokens: request.maxTokens,
     prompt_cache_key: cacheKeyOf(request, dialect),
-    // The journal is the only state, so reasoning has to travel with the conversation.
+    // The journal is the only state, so reasoning has to travel with the conversation. A model of unknown name may reason.
     store: false,
-    include: ["reasoning.encrypted_content"],
+    include: dialect.family?.reasons === false ? undefined : [ENCRYPTED_REASONING],
+    stream: dialect.stream || undefined,
   };
 }
 
@@ -72,13 +85,16 @@ function inputContent(part: ContentPart): ResponseInputContent {
 /** The server refuses reasoning without the item that followed it, and that item's id without its reasoning. */
 function assistantItems({ content }: AssistantMessage): ResponseInputItem[] {
   const spoken = content.filter((part) => part.type !== "text" || part.text);
-  const parts = spoken.slice(0, spoken.findLastIndex((part) => part.type !== "reasoning") + 1);
+  const parts = spoken.slice(0, spoken.findLastIndex((part) => part.type !== "reasoning" || part.vendorTool) + 1);
   const linked = parts.some((part) => isReasoningItem(part.opaque));
   return parts.flatMap((part) => assistantItem(part, linked) ?? []);
 }
 
 function assistantItem(part: AssistantPart, linked: boolean): ResponseInputItem | undefined {
   const opaque: unknown = part.opaque;
+  // A use of a vendor's tool is an item with an id, so it too goes back only beside its reasoning.
+  if (part.type === "reasoning" && part.vendorTool)
+    return linked ? (opaque as ResponseInputItem | undefined) : undefined;
   if (part.type === "reasoning") return isReasoningItem(opaque) ? opaque : undefined;
   const stored = (opaque ?? {}) as Partial<Pick<ResponseOutputMessage, "id" | "phase">>;
   const id = linked ? stored.id : undefined;

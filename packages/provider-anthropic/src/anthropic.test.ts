@@ -86,7 +86,7 @@ describe("replies", () => {
   });
 
   it("that were cut off while thinking are left out of the next request", async () => {
-    const reply = await replyTo(message("model_context_window_exceeded", thinking));
+    const reply = await replyTo(message("max_tokens", thinking));
 
     expect(reply.finish).toBe("length");
     expect((await sent({ messages: [QUESTION, ...stored(reply), QUESTION] })).messages).toHaveLength(1);
@@ -109,14 +109,15 @@ describe("replies", () => {
     expect(requests[1]?.body.messages[1]).toEqual({ role: "assistant", content: [first] });
   });
 
-  it.each(["schema_enforcement_failed", "pause_turn"])(
-    "that always end in %s are discarded, but counted",
-    async (reason) => {
-      const failure = replyTo(message(reason, { type: "tool_use", id: "t", name: "look", input: {} }));
+  it.each([
+    ["schema_enforcement_failed", "bad_reply"],
+    ["model_context_window_exceeded", "context_overflow"],
+    ["pause_turn", "server"],
+  ])("that always end in %s fail as %s, but are counted", async (reason, kind) => {
+    const failure = replyTo(message(reason, { type: "tool_use", id: "t", name: "look", input: {} }));
 
-      await expect(failure).rejects.toMatchObject({ kind: "server", usage: { inputTokens: expect.any(Number) } });
-    },
-  );
+    await expect(failure).rejects.toMatchObject({ kind, usage: { inputTokens: expect.any(Number) } });
+  });
 
   const start = {
     type: "message_start",
@@ -205,9 +206,9 @@ describe("requests", () => {
     ]);
   });
 
-  it("stream when the reply may be too long to wait for", async () => {
+  it("ask for a stream though nobody follows it", async () => {
     expect(await sent({ maxTokens: 64_000 })).toMatchObject({ max_tokens: 64_000, stream: true });
-    expect((await sent({})).stream).toBeUndefined();
+    expect((await sent({})).stream).toBe(true);
   });
 
   it.each([

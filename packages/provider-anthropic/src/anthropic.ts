@@ -1,10 +1,18 @@
-import Anthropic, { APIError } from "@anthropic-ai/sdk";
-import type { ModelCapabilities, ModelError, ModelProvider } from "@nonoka/core";
+import Anthropic from "@anthropic-ai/sdk";
+import type { ModelCapabilities, ModelProvider } from "@nonoka/core";
 import { MAX_TIMEOUT_MS } from "@nonoka/core/internal";
-import { Endpoint, type ModelAttempt, runAttempt, serverError, type Vendor, watchedFetch } from "@nonoka/core/provider";
+import {
+  Endpoint,
+  type ModelAttempt,
+  runAttempt,
+  type Vendor,
+  watchedFetch,
+  withSendableArgumentNames,
+} from "@nonoka/core/provider";
 import { converse } from "./converse.js";
+import { translate } from "./failure.js";
 import { type AnthropicOptions, checkOptions } from "./options.js";
-import { messagesRequest } from "./request.js";
+import { prepareRequest } from "./request.js";
 
 const ANTHROPIC: Vendor = {
   name: "anthropic",
@@ -26,11 +34,27 @@ export function anthropic(options: AnthropicOptions = {}): ModelProvider {
   return {
     name,
     capabilities,
-    generate: (request) =>
-      runAttempt(request, { idleTimeoutMs, secrets: endpoint.secrets(), translate }, async (attempt) => {
-        const body = endpoint.withExtraBody(messagesRequest(request, capabilities(request.model), options));
-        return converse(await connect(endpoint, attempt, options.fetch), body, attempt, request.onDelta);
-      }),
+    generate(asked) {
+      let optional: readonly string[] = [];
+      const rules = {
+        idleTimeoutMs,
+        secrets: endpoint.secrets(),
+        translate: (error: unknown) => translate(error, optional),
+      };
+      return runAttempt(asked, rules, async (attempt) => {
+        const { request, restore } = withSendableArgumentNames(asked);
+        const { body, optionalParameters, warnings } = prepareRequest(
+          request,
+          capabilities(request.model),
+          endpoint,
+          options,
+        );
+        optional = optionalParameters;
+        attempt.optionalParameters = optionalParameters;
+        const reply = await converse(await connect(endpoint, attempt, options.fetch), body, attempt, request.onDelta);
+        return restore(warnings.length > 0 ? { ...reply, warnings } : reply);
+      });
+    },
   };
 }
 
@@ -47,9 +71,4 @@ async function connect(endpoint: Endpoint, attempt: ModelAttempt, send: typeof f
     timeout: MAX_TIMEOUT_MS,
     streamIdleTimeout: null,
   });
-}
-
-function translate(error: unknown): ModelError | undefined {
-  if (!(error instanceof APIError) || !(error.status || error.error)) return undefined;
-  return serverError({ status: error.status, headers: error.headers, body: error.error ?? error.message });
 }

@@ -1,7 +1,13 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { AssistantPart, Content, ContentPart, MediaPart, Message } from "@nonoka/core";
 import { isObject } from "@nonoka/core/internal";
-import { EMPTY_TEXT, parseArguments, sendableContent, withSendableCalls } from "@nonoka/core/provider";
+import {
+  EMPTY_TEXT,
+  parseArguments,
+  sendableContent,
+  withSendableCalls,
+  withTextOnlyResults,
+} from "@nonoka/core/provider";
 
 export interface Turn {
   role: "user" | "assistant";
@@ -10,13 +16,17 @@ export interface Turn {
 
 type InputBlock = Anthropic.TextBlockParam | Anthropic.ImageBlockParam | Anthropic.DocumentBlockParam;
 
-/** Turns that alternate, beginning and ending with the user's. Results come first in theirs, as they follow the calls. */
+/** Turns that alternate, beginning and ending with the user's. Results come first in theirs. */
 export function turnsOf(messages: readonly Message[]): Turn[] {
   const turns: Turn[] = [];
   const yieldToAssistant = (): void => {
     if (turns.at(-1)?.role !== "user") turns.push({ role: "user", content: [{ type: "text", text: "Continue." }] });
   };
-  for (const message of withSendableCalls(messages, /^[\w-]+$/)) {
+  // An error result may hold only text.
+  const sendable = withSendableCalls(messages, /^[\w-]+$/).flatMap((message) =>
+    message.role === "tool" && message.isError ? withTextOnlyResults([message]) : message,
+  );
+  for (const message of withWholeVendorUses(sendable)) {
     if (message.role === "assistant") {
       const content = assistantBlocks(message.content);
       if (content.length === 0) continue;
@@ -34,7 +44,35 @@ export function turnsOf(messages: readonly Message[]): Turn[] {
     else turns.push({ role: "user", content });
   }
   yieldToAssistant();
+  const isResult = (block: Anthropic.ContentBlockParam): number => Number(block.type === "tool_result");
+  for (const { content } of turns) content.sort((a, b) => isResult(b) - isResult(a));
   return turns;
+}
+
+/**
+ * The server refuses a vendor tool's use with no result, as in a reply that was cut off, and a result with no use. The
+ * exception is a use beside calls of ours: it runs once their results arrive, if nothing else arrives with them.
+ */
+function withWholeVendorUses(messages: Message[]): Message[] {
+  const blocks = messages.flatMap((message) =>
+    message.role === "assistant" ? message.content.map(vendorBlockOf) : [],
+  );
+  const uses = new Set(blocks.map((block) => block?.id));
+  const results = new Set(blocks.map((block) => block?.tool_use_id));
+  const waiting = messages.at(-1)?.role === "tool" ? messages.findLast(({ role }) => role !== "tool") : undefined;
+  return messages.map((message) => {
+    if (message.role !== "assistant") return message;
+    const content = message.content.filter((part) => {
+      const { id, tool_use_id } = vendorBlockOf(part) ?? {};
+      if (tool_use_id) return uses.has(tool_use_id);
+      return !id || results.has(id) || message === waiting;
+    });
+    return { ...message, content };
+  });
+}
+
+function vendorBlockOf({ opaque }: AssistantPart): Record<string, unknown> | undefined {
+  return isObject(opaque) && isObject(opaque.block) ? opaque.block : undefined;
 }
 
 function assistantBlocks(parts: readonly AssistantPart[]): Turn["content"] {
@@ -44,12 +82,16 @@ function assistantBlocks(parts: readonly AssistantPart[]): Turn["content"] {
 }
 
 function assistantBlock(part: AssistantPart): Anthropic.ContentBlockParam | undefined {
-  if (part.type === "text") return part.text.trim() ? { type: "text", text: part.text } : undefined;
+  if (part.type === "text") {
+    const { citations }: Pick<Anthropic.TextBlockParam, "citations"> = isObject(part.opaque) ? part.opaque : {};
+    return part.text.trim() ? { type: "text", text: part.text, citations } : undefined;
+  }
   if (part.type === "tool_call") {
     return { type: "tool_use", id: part.id, name: part.name, input: parseArguments(part.arguments) };
   }
   if (!isObject(part.opaque)) return undefined;
-  const { signature, data } = part.opaque;
+  const { signature, data, block } = part.opaque;
+  if (block) return block as unknown as Anthropic.ContentBlockParam;
   if (typeof signature === "string") return { type: "thinking", thinking: part.text, signature };
   return typeof data === "string" ? { type: "redacted_thinking", data } : undefined;
 }

@@ -1,41 +1,66 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import type { JsonSchema, ModelCapabilities, ModelRequest, ToolChoice } from "@nonoka/core";
-import { outputFormat, strictSchema, toolParameters } from "@nonoka/core/provider";
+import type { ModelCapabilities, ModelRequest, ToolChoice } from "@nonoka/core";
+import { type Endpoint, outputFormat } from "@nonoka/core/provider";
+import { type ModelRules, rulesOf } from "./claude.js";
 import { type Turn, turnsOf } from "./history.js";
+import { type Body, isForced, optionalParametersOf, withoutOmitted } from "./optional-parameters.js";
 import type { AnthropicOptions } from "./options.js";
+import { RequestSchemas } from "./schemas.js";
+import { thinkingFor } from "./thinking.js";
+import { vendorToolsOf } from "./vendor-tools.js";
+
+export interface PreparedRequest {
+  body: Body;
+  optionalParameters: string[];
+  warnings: string[];
+}
 
 const DEFAULT_MAX_TOKENS = 16_000;
-const MAX_OPTIONAL_PROPERTIES = 24;
-const MAX_UNIONS = 16;
-/** Every Claude after 4.6. */
-const REFUSES_TEMPERATURE = /claude-(?!3|[a-z]+-4-([0-6]\b|2025))/;
 
-export function messagesRequest(
+export function prepareRequest(
   request: ModelRequest,
   capabilities: ModelCapabilities,
-  { cache = "5m", maxTokens = DEFAULT_MAX_TOKENS, extraBody }: AnthropicOptions,
-): Anthropic.MessageCreateParamsNonStreaming {
-  const { system: prompt, format } = outputFormat(request, capabilities, schemaFormat);
-  const system: Anthropic.TextBlockParam[] | undefined = prompt ? [{ type: "text", text: prompt }] : undefined;
-  const tools = request.tools.map(
-    ({ name, description, inputSchema }): Anthropic.Tool => ({
-      name,
-      description,
-      input_schema: toolParameters(inputSchema),
-    }),
+  endpoint: Endpoint,
+  { cache = "5m", maxTokens = DEFAULT_MAX_TOKENS }: AnthropicOptions,
+): PreparedRequest {
+  const { model, omit = [] } = request;
+  const rules = rulesOf(model);
+  const given = endpoint.withExtraBody<Partial<Body>>({}, request);
+  const max_tokens = given.max_tokens ?? request.maxTokens ?? maxTokens;
+  const { thinking, effort, warning } = thinkingFor(request.reasoningEffort, rules, max_tokens);
+
+  const schemas = new RequestSchemas(capabilities.structuredOutput !== false);
+  const takesFormat = !omit.includes("format") && !omit.includes("output_config");
+  const { system: prompt, format } = outputFormat(request, capabilities, (schema) =>
+    takesFormat ? schemas.format(schema) : undefined,
   );
+  const system: Anthropic.TextBlockParam[] | undefined = prompt ? [{ type: "text", text: prompt }] : undefined;
+  const ownTools = request.tools.map((tool) => schemas.tool(tool));
+  const tools = [...ownTools, ...vendorToolsOf(request)];
   const messages = turnsOf(request.messages);
-  if (cache) markForCache(system?.[0] ?? tools.at(-1), messages, cache);
-  const takesTemperature = !REFUSES_TEMPERATURE.test(request.model) && !extraBody?.thinking;
-  return {
-    model: request.model,
-    max_tokens: request.maxTokens ?? maxTokens,
+  const isCached = cache && !omit.includes("cache_control");
+  if (isCached) markForCache(system?.[0] ?? tools.at(-1), messages, cache);
+
+  const ours: Body = {
+    model,
+    max_tokens,
     system,
     messages,
     ...(tools.length > 0 && { tools, tool_choice: choiceOf(request.toolChoice) }),
-    output_config: format && { format },
-    ...(takesTemperature && { temperature: request.temperature }),
+    // Two kinds of thinking, merged, would be neither.
+    thinking: given.thinking?.type ? undefined : thinking,
+    output_config: format || effort ? { format, effort } : undefined,
+    temperature: request.temperature,
+    stream: true,
   };
+  const body = withoutOmitted(endpoint.withExtraBody(ours, request), omit);
+  const warnings = [...(warning ? [warning] : []), ...schemas.warnings, ...dropKnownRefusals(body, given, rules)];
+  const optionalParameters = optionalParametersOf(body, {
+    format: Boolean(format),
+    cache_control: Boolean(isCached),
+    strict: ownTools.some((tool) => tool.strict),
+  });
+  return { body, optionalParameters, warnings };
 }
 
 function choiceOf(choice: ToolChoice): Anthropic.ToolChoice {
@@ -43,12 +68,22 @@ function choiceOf(choice: ToolChoice): Anthropic.ToolChoice {
   return { type: choice === "required" ? "any" : choice };
 }
 
-/** The protocol has no lenient mode: it enforces a schema or refuses it. */
-function schemaFormat(schema: JsonSchema): Anthropic.JSONOutputFormat | undefined {
-  const strict = schema.type === "object" ? strictSchema(schema) : undefined;
-  if (!strict || strict.mayRecurse) return undefined;
-  const fits = strict.optionalProperties <= MAX_OPTIONAL_PROPERTIES && strict.unions <= MAX_UNIONS;
-  return fits ? { type: "json_schema", schema: strict.schema } : undefined;
+/** Takes out the agent's settings that the server would refuse, and gives a warning for each. */
+function dropKnownRefusals(body: Body, given: Partial<Body>, rules: ModelRules): string[] {
+  const warnings: string[] = [];
+  const thinking = body.thinking?.type ?? "disabled";
+  const isOurs = body.temperature !== undefined && given.temperature === undefined;
+  if (isOurs && (!rules.takesTemperature || thinking !== "disabled")) {
+    body.temperature = undefined;
+    const when = rules.takesTemperature ? " while it thinks" : "";
+    warnings.push(`temperature is not sent, since this model refuses it${when}.`);
+  }
+  if (isForced(body.tool_choice) && (!rules.takesForcedCalls || thinking === "enabled")) {
+    body.tool_choice = { type: "auto" };
+    const when = rules.takesForcedCalls ? " while it thinks" : "";
+    warnings.push(`toolChoice is sent as "auto", since this model cannot be made to call a tool${when}.`);
+  }
+  return warnings;
 }
 
 /**

@@ -6,15 +6,7 @@ import { image } from "@nonoka/core";
 import { providerConformance } from "@nonoka/testing";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { answering, harnessFor } from "../../testing/test/provider-backends/harness.js";
-import {
-  json,
-  loopback,
-  QUESTION,
-  request,
-  STREAMED,
-  sse,
-  stored,
-} from "../../testing/test/provider-backends/loopback.js";
+import { loopback, QUESTION, request, STREAMED, sse, stored } from "../../testing/test/provider-backends/loopback.js";
 import { messages } from "../../testing/test/provider-backends/messages.js";
 import { aiSdk } from "./index.js";
 
@@ -44,7 +36,7 @@ describe("with Gemini", () => {
     candidates: [{ content: { role: "model", parts }, finishReason }],
     usageMetadata: { promptTokenCount: 10, candidatesTokenCount: 4, thoughtsTokenCount: 6, totalTokenCount: 20 },
   });
-  const done = json(candidate([{ text: "Done." }], "STOP"));
+  const done = sse(candidate([{ text: "Done." }], "STOP"));
   const google = (baseURL: string) => createGoogleGenerativeAI({ baseURL, apiKey: "key" });
 
   it("routes by the provider's name, and sends a call's signature back", async () => {
@@ -58,7 +50,7 @@ describe("with Gemini", () => {
     expect(provider.name).toBe("google");
     expect(reply).toMatchObject({ finish: "tool_calls", usage: { inputTokens: 10, outputTokens: 10 } });
     expect(requests[1]).toMatchObject({
-      url: `/models/${model}:generateContent`,
+      url: `/models/${model}:streamGenerateContent?alt=sse`,
       body: { contents: [{}, { parts: [call] }, {}] },
     });
   });

@@ -1,31 +1,27 @@
-import type { JSONSchema7, LanguageModelV3CallOptions, SharedV3ProviderOptions } from "@ai-sdk/provider";
-import {
-  type JsonObject,
-  type JsonSchema,
-  type ModelCapabilities,
-  ModelError,
-  type ModelProvider,
-  type ModelRequest,
-  NonokaError,
-} from "@nonoka/core";
-import { idleTimeout, outputFormat, runAttempt, strictSchema, toolParameters } from "@nonoka/core/provider";
+import { type JsonObject, type ModelCapabilities, ModelError, type ModelProvider, NonokaError } from "@nonoka/core";
+import { idleTimeout, runAttempt, withSendableArgumentNames } from "@nonoka/core/provider";
+import { type CallContext, callOf } from "./call.js";
+import { converse } from "./converse.js";
 import { translate } from "./failure.js";
-import { promptOf } from "./prompt.js";
-import { readStream, replyOf } from "./reply.js";
+import { OptionalParts } from "./optional-parameters.js";
+import { generateSegment, streamSegment } from "./segment.js";
 import { type AiSdkModel, assertSupported, type SupportedModel } from "./specification.js";
+import { vendorOf } from "./vendor.js";
 
 export interface AiSdkOptions {
   /** What `"name/model"` routes by. Default: the AI SDK's name for the provider, up to its first dot. */
   name?: string | undefined;
   /** The AI SDK's `providerOptions`, for every request. */
   providerOptions?: Readonly<Record<string, JsonObject>> | undefined;
-  /** How long the server may be silent. Without streaming, that is the whole wait. Default: five minutes. */
+  /** How long the server may be silent. Default: fifteen minutes. */
   idleTimeoutMs?: number | undefined;
   /** The AI SDK does not say what a model can do, so nothing is assumed. */
   capabilities?: ModelCapabilities | ((model: string) => ModelCapabilities | undefined) | undefined;
 }
 
 const OPTIONS = ["name", "providerOptions", "idleTimeoutMs", "capabilities"];
+const IGNORES_STREAM =
+  "The server answered a request for a stream with plain JSON, which the AI SDK cannot read. It was asked again, and is now asked for whole replies.";
 
 type Source = AiSdkModel | ((modelId: string) => AiSdkModel);
 
@@ -37,26 +33,46 @@ export function aiSdk(source: Source, options: AiSdkOptions = {}): ModelProvider
   const rules = { idleTimeoutMs: idleTimeout(options.idleTimeoutMs), translate };
   const capabilities = (model: string): ModelCapabilities =>
     (typeof options.capabilities === "function" ? options.capabilities(model) : options.capabilities) ?? {};
+  /** The models whose server ignores `stream`. */
+  const unstreamed = new Set<string>();
 
   return {
     name,
     capabilities,
-    generate: (request) =>
-      runAttempt(request, rules, async (attempt) => {
-        const model = modelOf(source, request.model);
-        const call: LanguageModelV3CallOptions = {
-          ...(await callOf(request, model, capabilities(request.model))),
-          providerOptions: options.providerOptions as SharedV3ProviderOptions | undefined,
-          abortSignal: attempt.signal,
+    generate: (asked) =>
+      runAttempt(asked, rules, async (attempt) => {
+        const model = modelOf(source, asked.model);
+        const { providerOptions } = options;
+        const vendor = vendorOf(model, providerOptions);
+        const optional = new OptionalParts(asked.omit);
+        const warnings: string[] = [];
+        const context: CallContext = {
+          model,
+          vendor,
+          capabilities: capabilities(asked.model),
+          providerOptions,
+          optional,
+          warnings,
         };
-        attempt.alive();
-        if (!request.onDelta) {
-          const result = await model.doGenerate(call);
-          return replyOf(result.content, result, attempt);
-        }
-        // Raw chunks let pings count as signs of life.
-        const { stream } = await model.doStream({ ...call, includeRawChunks: true });
-        return readStream(stream, attempt, request.onDelta);
+        // Other models take any argument names, and understand the real ones best.
+        const isClaude = /claude|anthropic|bedrock/i.test(`${model.provider} ${model.modelId}`);
+        const renamed = isClaude ? withSendableArgumentNames(asked) : undefined;
+        const first = { ...(await callOf(renamed?.request ?? asked, context)), abortSignal: attempt.signal };
+        const isStreamed = !unstreamed.has(asked.model) && optional.admit("stream");
+        attempt.optionalParameters = optional.parameters;
+
+        const reply = await converse(first, context, attempt, async (call) => {
+          const streamed = isStreamed ? await streamSegment(model, call, attempt, asked.onDelta) : undefined;
+          if (streamed) return streamed;
+          attempt.alive();
+          const whole = await generateSegment(model, call, asked.onDelta);
+          if (isStreamed) {
+            unstreamed.add(asked.model);
+            warnings.push(IGNORES_STREAM);
+          }
+          return whole;
+        });
+        return renamed ? renamed.restore(reply) : reply;
       }),
   };
 }
@@ -96,37 +112,4 @@ function modelOf(source: Source, modelId: string): SupportedModel {
   const model = typeof source === "function" ? source(modelId) : source;
   assertSupported(model);
   return model;
-}
-
-async function callOf(
-  request: ModelRequest,
-  model: SupportedModel,
-  capabilities: ModelCapabilities,
-): Promise<LanguageModelV3CallOptions> {
-  const { system, format } = outputFormat(request, capabilities, portableSchema);
-  const prompt = await promptOf(request.messages, model);
-  return {
-    prompt: system ? [{ role: "system", content: system.toWellFormed() }, ...prompt] : prompt,
-    ...(request.tools.length > 0 && {
-      tools: request.tools.map(({ name, description, inputSchema }) => ({
-        type: "function",
-        name,
-        description,
-        inputSchema: toolParameters(inputSchema),
-      })),
-      toolChoice:
-        typeof request.toolChoice === "object"
-          ? { type: "tool", toolName: request.toolChoice.tool }
-          : { type: request.toolChoice },
-    }),
-    responseFormat: format && { type: "json", schema: format },
-    temperature: request.temperature,
-    maxOutputTokens: request.maxTokens,
-  };
-}
-
-/** Some packages ask for strict mode without checking, so they get only a schema that every vendor can enforce. */
-function portableSchema(schema: JsonSchema): JSONSchema7 | undefined {
-  const strict = schema.type === "object" ? strictSchema(schema) : undefined;
-  return strict?.optionalProperties === 0 && !strict.mayRecurse ? strict.schema : undefined;
 }

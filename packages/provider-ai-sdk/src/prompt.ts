@@ -14,10 +14,16 @@ import {
   withTextOnlyResults,
 } from "@nonoka/core/provider";
 import type { SupportedModel } from "./specification.js";
+import type { Vendor } from "./vendor.js";
+import { vendorPartOf, withWholeVendorUses } from "./vendor-parts.js";
 
 type AssistantContent = Extract<LanguageModelV3Message, { role: "assistant" }>["content"];
 
-export async function promptOf(history: readonly Message[], model: SupportedModel): Promise<LanguageModelV3Message[]> {
+export async function promptOf(
+  history: readonly Message[],
+  model: SupportedModel,
+  vendor: Vendor,
+): Promise<LanguageModelV3Message[]> {
   const supportedUrls = Object.entries(await model.supportedUrls);
   // The vendor fetches a URL or nobody does: it may have come from a tool.
   const accepts = ({ url, mediaType }: MediaPart): boolean =>
@@ -28,7 +34,7 @@ export async function promptOf(history: readonly Message[], model: SupportedMode
 
   const prompt: LanguageModelV3Message[] = [];
   // Several packages would send a result's media to the model as base64 text.
-  for (const message of withTextOnlyResults(withSendableCalls(history))) {
+  for (const message of withWholeVendorUses(withTextOnlyResults(withSendableCalls(history)), vendor)) {
     if (message.role === "user") {
       const parts = sendableContent(message.content, accepts);
       prompt.push({
@@ -60,7 +66,9 @@ function userPart(part: ContentPart, model: SupportedModel): LanguageModelV3Text
   return { type: "file", mediaType: part.mediaType, filename: part.filename, data } as LanguageModelV3FilePart;
 }
 
-function assistantPart(part: AssistantPart): AssistantContent {
+export function assistantPart(part: AssistantPart): AssistantContent {
+  const vendorPart = vendorPartOf(part);
+  if (vendorPart) return [vendorPart];
   const providerOptions = isObject(part.opaque) ? (part.opaque as SharedV3ProviderOptions) : undefined;
   if (part.type === "tool_call") {
     const input = parseArguments(part.arguments);

@@ -6,7 +6,7 @@ import type {
   LanguageModelV3Usage,
   SharedV3ProviderMetadata,
 } from "@ai-sdk/provider";
-import { NonokaError, type TokenUsage } from "@nonoka/core";
+import { NonokaError } from "@nonoka/core";
 import { isObject } from "@nonoka/core/internal";
 
 /** A language model of the AI SDK. The shape is loose so that models typed by any copy of the SDK fit. */
@@ -50,35 +50,4 @@ export function assertSupported(model: unknown): asserts model is SupportedModel
 export function finishLabel({ finishReason }: Ending): string {
   if (typeof finishReason === "string") return finishReason;
   return finishReason.unified === "other" && !finishReason.raw ? "unknown" : finishReason.unified;
-}
-
-export function usageOf({ usage, providerMetadata }: Ending): TokenUsage | undefined {
-  const counted = isVersion2(usage)
-    ? version2Usage(usage, providerMetadata)
-    : {
-        inputTokens: usage.inputTokens.total ?? 0,
-        outputTokens: usage.outputTokens.total ?? 0,
-        cacheReadTokens: usage.inputTokens.cacheRead,
-        cacheWriteTokens: usage.inputTokens.cacheWrite,
-        reasoningTokens: usage.outputTokens.reasoning,
-      };
-  // No request is without input, so this is a server that did not count.
-  return counted.inputTokens > 0 ? counted : undefined;
-}
-
-function isVersion2(usage: Ending["usage"]): usage is LanguageModelV2Usage {
-  return !isObject(usage.inputTokens);
-}
-
-/** Version 2 passes on each vendor's way of counting: some leave out cached input, and some reasoning. */
-function version2Usage(usage: LanguageModelV2Usage, { anthropic, bedrock }: SharedV3ProviderMetadata = {}): TokenUsage {
-  const { inputTokens = 0, outputTokens = 0, totalTokens = 0, cachedInputTokens, reasoningTokens } = usage;
-  const shared = { cacheReadTokens: cachedInputTokens, reasoningTokens };
-  if (!anthropic && !bedrock) {
-    return { ...shared, inputTokens, outputTokens: Math.max(outputTokens, totalTokens - inputTokens) };
-  }
-  const written = isObject(bedrock?.usage) ? bedrock.usage.cacheWriteInputTokens : anthropic?.cacheCreationInputTokens;
-  const cacheWriteTokens = typeof written === "number" ? written : undefined;
-  const cached = (cachedInputTokens ?? 0) + (cacheWriteTokens ?? 0);
-  return { ...shared, inputTokens: inputTokens + cached, outputTokens, cacheWriteTokens };
 }

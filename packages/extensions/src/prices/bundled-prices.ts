@@ -7,6 +7,9 @@ export interface BundledModel {
   costUsd(usage: TokenUsage): number | undefined;
 }
 
+/** In dollars. Where the data has no price for a search, the library would count it as free. */
+const USUAL_SEARCH_PRICE = 0.01;
+
 /** The data takes tens of milliseconds to load, which a program that wants no prices should not pay. */
 function library(): typeof GenaiPrices {
   return createRequire(import.meta.url)("@pydantic/genai-prices");
@@ -24,17 +27,21 @@ export function bundledModel(providerId: string, model: string): BundledModel | 
   if (!found) return undefined;
   return {
     contextWindow: found.model.context_window,
-    costUsd: ({ inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 }) =>
-      calcPrice(
-        {
-          // The library throws on a server's figures that do not add up, and the reply has been paid for.
-          input_tokens: Math.max(inputTokens, cacheReadTokens + cacheWriteTokens),
-          output_tokens: outputTokens,
-          cache_read_tokens: cacheReadTokens,
-          cache_write_tokens: cacheWriteTokens,
-        },
-        model,
-        { providerId },
-      )?.total_price,
+    costUsd(usage) {
+      const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWrite1hTokens = 0, webSearches = 0 } = usage;
+      // The library throws on a server's figures that do not add up, and the reply has been paid for.
+      const cacheWriteTokens = Math.max(usage.cacheWriteTokens ?? 0, cacheWrite1hTokens);
+      const counts = {
+        input_tokens: Math.max(inputTokens, cacheReadTokens + cacheWriteTokens),
+        output_tokens: outputTokens,
+        cache_read_tokens: cacheReadTokens,
+        cache_write_tokens: cacheWriteTokens,
+        cache_write_1h_tokens: cacheWrite1hTokens,
+        web_searches: webSearches,
+      };
+      const priced = calcPrice(counts, model, { providerId });
+      if (!priced) return undefined;
+      return priced.total_price + ("web_searches_kcount" in priced.model_price ? 0 : webSearches * USUAL_SEARCH_PRICE);
+    },
   };
 }

@@ -17,6 +17,25 @@ it("prices a known model, with cache reads and writes at their own rates", () =>
   expect(catalog.contextWindow("openai/gpt-5")).toBe(400_000);
 });
 
+it("prices cache writes that are kept for an hour above the others", () => {
+  const written = { inputTokens: 100_000, outputTokens: 0, cacheWriteTokens: 100_000, cacheWrite1hTokens: 60_000 };
+  expect(modelCatalog().costUsd("anthropic/claude-sonnet-4-6", written)).toBeCloseTo(0.04 * 3.75 + 0.06 * 6, 6);
+});
+
+it.each([
+  ["anthropic/claude-sonnet-4-6", 0.03],
+  ["google/gemini-2.5-pro", 0.105],
+  ["bedrock/us.anthropic.claude-sonnet-4-6", 0.03],
+])("prices three web searches of %s at $%s", (model, cost) => {
+  expect(modelCatalog().costUsd(model, { inputTokens: 0, outputTokens: 0, webSearches: 3 })).toBeCloseTo(cost, 6);
+});
+
+it("takes prices for one-hour writes and for searches in an override", () => {
+  const catalog = modelCatalog({ overrides: { "a/b": { input: 1, output: 1, cacheWrite1h: 5, webSearch: 0.5 } } });
+  const used = { inputTokens: 1e6, outputTokens: 0, cacheWriteTokens: 1e6, cacheWrite1hTokens: 1e6, webSearches: 2 };
+  expect(catalog.costUsd("a/b", used)).toBeCloseTo(6, 6);
+});
+
 it.each(["amazon-bedrock", "bedrock", "gemini", "togetherai", "xai"])("knows the provider name %s", (name) => {
   expect(() => modelCatalog({ aliases: { mine: name } })).not.toThrow();
 });

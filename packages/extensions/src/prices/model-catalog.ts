@@ -82,7 +82,7 @@ function checkOverride(model: string, override: ModelOverride): void {
 
 function findOverrideFault(model: string, override: ModelOverride): string | undefined {
   if (!model.includes("/")) return `must name a provider too, as in "openai/${model}"`;
-  const fields = ["input", "output", "cacheRead", "cacheWrite", "contextWindow"];
+  const fields = ["input", "output", "cacheRead", "cacheWrite", "cacheWrite1h", "webSearch", "contextWindow"];
   const given = Object.entries(override ?? {}).filter(([, value]) => value !== undefined);
   for (const [field, value] of given) {
     if (!fields.includes(field)) return `has no field "${field}". Fields: ${fields.join(", ")}`;

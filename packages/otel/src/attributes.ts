@@ -17,7 +17,8 @@ export function usageAttributes(usage: TokenUsage | undefined): Attributes {
     "gen_ai.usage.input_tokens": usage?.inputTokens,
     "gen_ai.usage.output_tokens": usage?.outputTokens,
     "gen_ai.usage.cache_read.input_tokens": usage?.cacheReadTokens || undefined,
-    "gen_ai.usage.cache_creation.input_tokens": usage?.cacheWriteTokens || undefined,
+    "gen_ai.usage.cache_write.input_tokens": usage?.cacheWriteTokens || undefined,
     "gen_ai.usage.reasoning.output_tokens": usage?.reasoningTokens || undefined,
+    "nonoka.usage.web_searches": usage?.webSearches || undefined,
   };
 }

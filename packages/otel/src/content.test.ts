@@ -26,6 +26,25 @@ it("captures content in the conventions' shapes", async () => {
   ]);
 });
 
+it("shows the use of a vendor's tool without its secrets or its opaque result, and counts it", async () => {
+  const content = [
+    { type: "reasoning", text: "", vendorTool: { name: "web_search", input: { query: "tides", apiKey: "PLANTED" } } },
+    { type: "reasoning", text: "", opaque: { page: "PLANTED" } },
+    { type: "text", text: "At noon." },
+  ] as const;
+  const usage = { inputTokens: 90, outputTokens: 5, cacheWriteTokens: 40, webSearches: 1 };
+  const { runner, spans, bodies } = await setUp([{ content, finish: "stop", usage }], { captureContent: true });
+  await runner.runReact(defineAgent(base), "When is high tide?");
+
+  const { attributes } = named(await spans(), "chat demo")[0];
+  expect(JSON.parse(attributes["gen_ai.output.messages"])[0].parts).toMatchObject([
+    { type: "server_tool_call", name: "web_search", server_tool_call: { arguments: { query: "tides" } } },
+    { type: "text", content: "At noon." },
+  ]);
+  expect(attributes).toMatchObject({ "gen_ai.usage.cache_write.input_tokens": 40, "nonoka.usage.web_searches": 1 });
+  expect(bodies.join()).not.toContain("PLANTED");
+});
+
 it.each([false, true])("exports no planted credential, with captureContent %s", async (captureContent) => {
   const leak = tool({
     name: "leak",

@@ -9,6 +9,8 @@ import {
 } from "@nonoka/core";
 import type { Attributes } from "@opentelemetry/api";
 
+type Part = ContentPart | (ReplyPart & { id?: string });
+
 const MAX_TEXT_CHARACTERS = 16_000;
 const MAX_HISTORY_CHARACTERS = 64_000;
 /** Redaction looks this far past a cut, so that it still knows a credential that straddles it. */
@@ -44,19 +46,32 @@ export function requestContent({ system, messages }: ModelRequest): Attributes {
 }
 
 export function replyContent({ content, finish }: ModelReply): Attributes {
-  const message = { role: "assistant", parts: content.map(toPart), finish_reason: finish.replace(/calls$/, "call") };
+  const message = { role: "assistant", parts: toParts(content), finish_reason: finish.replace(/calls$/, "call") };
   return { "gen_ai.output.messages": JSON.stringify([message]) };
 }
 
 function partsOf(message: Message): object[] {
   if (message.role === "tool")
     return [{ type: "tool_call_response", id: message.callId, response: safeEncoded(textOf(message)) }];
+  // It quotes earlier calls and results cut short, where redaction no longer knows a credential by its shape.
+  if (message.role === "user" && message.source === "compaction") return [{ type: "compaction" }];
   const { content } = message;
-  return typeof content === "string" ? [toPart({ type: "text", text: content })] : content.map(toPart);
+  return typeof content === "string" ? [toPart({ type: "text", text: content })] : toParts(content);
+}
+
+/** A part that is all opaque data, such as the result of a vendor's tool, has nothing to show. */
+function toParts(parts: readonly Part[]): object[] {
+  return parts.filter((part) => part.type !== "reasoning" || part.text || part.vendorTool).map(toPart);
 }
 
 /** Opaque data and the bytes of images and files are never exported. */
-function toPart(part: ContentPart | (ReplyPart & { id?: string })): object {
+function toPart(part: Part): object {
+  if (part.type === "reasoning" && part.vendorTool) {
+    const name = safeText(part.vendorTool.name);
+    const { input } = part.vendorTool;
+    const given = input === undefined ? undefined : safeEncoded(JSON.stringify(input));
+    return { type: "server_tool_call", name, server_tool_call: { type: name, arguments: given } };
+  }
   if (part.type === "text" || part.type === "reasoning") return { type: part.type, content: safeText(part.text) };
   if (part.type !== "tool_call") return describeMedia(part);
   return { type: part.type, id: part.id, name: safeText(part.name), arguments: safeEncoded(part.arguments) };

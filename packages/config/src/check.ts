@@ -1,5 +1,6 @@
 import { messageOf, toolsOf } from "@nonoka/core/internal";
 import type { Agents } from "./agents/agents.js";
+import { warnOfUnsentSettings } from "./agents/model-settings.js";
 import type { Config } from "./config.js";
 import type { McpServers } from "./mcp/mcp-servers.js";
 import { need } from "./modules/packages.js";
@@ -36,6 +37,7 @@ export async function checkEverything(config: Config, parts: Parts): Promise<Age
     if (spec.model?.length || Object.keys(config.plans).length > 0) continue;
     project.warn(place.error(`With no "model", this agent can only run plans.`).message);
   }
+  warnOfUnsentSettings(project, agents.declarations);
   await checkServers(parts);
   await checkProviders(parts);
   for (const plan of Object.values(config.plans))
@@ -54,7 +56,8 @@ export async function checkEverything(config: Config, parts: Parts): Promise<Age
 
 async function checkServers({ project, agents, mcp }: Parts): Promise<void> {
   const used = [...agents.declarations.values()].flatMap(({ spec }) => spec.tools ?? []);
-  const checks = [...(await mcp.declared())].map(async ([name, { place }]) => {
+  const enabled = [...(await mcp.declared())].filter(([, { problem }]) => problem?.kind !== "disabled");
+  const checks = enabled.map(async ([name, { place }]) => {
     const server = await mcp.start(name, place).catch((error) => project.warn(messageOf(error)));
     const error = server?.status().error;
     if (error && used.some((source) => "mcp" in source && source.mcp === name)) throw place.error(error);

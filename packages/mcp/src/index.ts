@@ -1,4 +1,5 @@
-export { type EditorVariables, parseMcpServers } from "./config/editor-json.js";
+export { type McpEntryProblem, type ParseMcpServersOptions, parseMcpServers } from "./config/editor-json.js";
+export type { EditorVariables } from "./config/editor-variables.js";
 export type {
   McpServerConfig,
   McpToolSettings,

@@ -59,7 +59,7 @@ const methods = {
   ping: () => (quirks.noPing ? { error: { code: -32601, message: "Method not found" } } : { result: {} }),
   "tools/list"({ cursor = "0" }) {
     if (quirks.noTools) return { error: { code: -32601, message: "Method not found" } };
-    if (quirks.endless) return { result: { tools: [], nextCursor: "again" } };
+    if (quirks.endless) return { result: { tools: [], nextCursor: String(Number(cursor) + 1) } };
     const { tools = Object.keys(behaviours), pageSize = 100 } = quirks;
     const end = Number(cursor) + pageSize;
     const page = tools

@@ -125,6 +125,15 @@ agents:
     );
   });
 
+  it("go on without a broken skill, with a warning", async () => {
+    const files = { "s/bad/SKILL.md": "No front matter", "s/.curated/good/SKILL.md": "---\ndescription: Good.\n---" };
+    const { config } = await project(`${AGENT}  skills: [./s]`, files);
+    expect(await config.check()).toMatchObject({
+      agents: [{ skills: ["good"] }],
+      warnings: [expect.stringMatching(/:3: .*bad.SKILL.md: It must start with front matter/)],
+    });
+  });
+
   it("remember across sessions", async () => {
     const { config, agent, run } = await project(
       `${scripted("[{ call: remember, args: { text: Likes green tea } }, Noted]")}${AGENT}  memory: { scope: me }`,

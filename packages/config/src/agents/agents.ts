@@ -8,6 +8,7 @@ import { type Providers, providerOf } from "../providers/providers.js";
 import { assertPriced } from "../runner/prices.js";
 import { type Declaration, type Declarations, declareAgents, modelsOf, teamOf } from "./declarations.js";
 import { type Defined, define } from "./define.js";
+import { assertProvidersKnown, assertToolChoiceFits } from "./model-settings.js";
 import { ReloadableTools } from "./reloadable-tools.js";
 import { assertApprovalApplies, assertCanBeMet, toolsNamedBy } from "./rule-checks.js";
 import { loadTools } from "./tools.js";
@@ -37,14 +38,13 @@ export class Agents {
       this.#providers.assertKnown(model, place);
       if (!offline) await this.#providers.verify(providerOf(model), place);
     }
+    for (const member of team) assertProvidersKnown(member, this.#providers);
     if (!offline) for (const member of team) await assertPriced(this.#project, this.declarations, member);
     return this.#live(name);
   }
 
   defined(name: string): Promise<Defined> {
-    return this.#defined.get(name, () =>
-      define(this.#project.modules, this.#declaration(name), (other) => this.#live(other)),
-    );
+    return this.#defined.get(name, () => define(this.#project, this.#declaration(name), (other) => this.#live(other)));
   }
 
   /** All agents change together, and only once every one of them has loaded. */
@@ -88,7 +88,11 @@ export class Agents {
 
   async #checked(name: string, modules: Modules): Promise<Agent> {
     const agent = await this.#equip(name, modules);
-    for (const member of this.#teamOf(name)) await this.#checkRules(member, modules);
+    for (const member of this.#teamOf(name)) {
+      await this.#checkRules(member, modules);
+      const tools = await this.#allTools([member], modules);
+      if (tools) assertToolChoiceFits(member, tools);
+    }
     return agent;
   }
 

@@ -5,6 +5,7 @@ import {
   defineAgent,
   type JsonSchema,
   type LoopExtension,
+  redact,
   type Skill,
 } from "@nonoka/core";
 import { isObject } from "@nonoka/core/internal";
@@ -13,9 +14,11 @@ import { readText } from "../file/read.js";
 import { aFunction, importValue, kind } from "../modules/import-value.js";
 import type { Modules } from "../modules/modules.js";
 import { need } from "../modules/packages.js";
+import type { Project } from "../project.js";
 import type { AgentSpec } from "../schema/agent.js";
 import { approvalRule } from "./approval.js";
 import type { Declaration } from "./declarations.js";
+import { BY_PROVIDER, modelSettingsOf } from "./model-settings.js";
 import { steeringOf } from "./steering.js";
 
 type Prompt = string | ((deps: unknown) => Awaitable<string>);
@@ -33,13 +36,15 @@ export interface Defined {
 }
 
 export async function define(
-  modules: Modules,
+  { modules, warn }: Project,
   declaration: Declaration,
   agentNamed: (name: string) => Promise<Agent>,
 ): Promise<Defined> {
   const { name, spec, place, placeOf } = declaration;
-  for (const key of Object.keys(spec)) placeOf(key as keyof AgentSpec).requireVariables();
-  const { memory: _memory, readResult: _readResult, verifier: _verifier, output, ...settings } = spec;
+  for (const key of Object.keys(spec) as (keyof AgentSpec)[])
+    if (!BY_PROVIDER.some((other) => other === key)) placeOf(key).requireVariables();
+  const { memory: _memory, readResult: _readResult, verifier: _verifier, output, ...rest } = spec;
+  const { toolChoice: _toolChoice, providerOptions: _providerOptions, vendorTools: _vendorTools, ...settings } = rest;
   const steering = await steeringOf(modules, declaration, agentNamed);
   const memory = await memoryOf(modules, declaration);
   const options = {
@@ -52,9 +57,10 @@ export async function define(
     approval: await Promise.all(declaration.approval.map((each) => approvalRule(modules, each.rule, each.place))),
     tools: [...memory.tools, ...(await readerOf(declaration))],
     extensions: [...memory.extensions, ...steering.extensions],
-    skills: await skillsOf(declaration),
+    skills: await skillsOf(declaration, warn),
   };
-  return { agent: await place.blame(() => defineAgent(options)), skills: options.skills };
+  const agent = await place.blame(() => defineAgent(options));
+  return { agent: Object.freeze({ ...agent, ...modelSettingsOf(declaration) }), skills: options.skills };
 }
 
 async function promptOf(modules: Modules, { spec: { systemPrompt = "" }, placeOf }: Declaration): Promise<Prompt> {
@@ -71,11 +77,16 @@ async function readerOf({ spec, placeOf }: Declaration): Promise<Capability[]> {
   return place.blame(() => [readResult(spec.readResult)]);
 }
 
-async function skillsOf({ spec: { skills = [] }, placeOf }: Declaration): Promise<Skill[]> {
+async function skillsOf({ spec: { skills = [] }, placeOf }: Declaration, warn: Project["warn"]): Promise<Skill[]> {
   const loading = skills.map(async ({ path, lazy }, index) => {
     const place = placeOf("skills").at(index);
     const { loadSkills } = await need("@nonoka/extensions", place);
-    return place.blame(() => loadSkills(place.resolve(path), { lazy }));
+    const faults: string[] = [];
+    const onError = ({ message }: Error): void => void faults.push(redact(message));
+    const loaded = await place.blame(() => loadSkills(place.resolve(path), { lazy, onError }));
+    if (loaded.length === 0) throw place.error(faults.join("\n"));
+    for (const fault of faults) warn(place.error(fault).message);
+    return loaded;
   });
   return (await Promise.all(loading)).flat();
 }

@@ -1,25 +1,14 @@
 import { readFile, stat } from "node:fs/promises";
 import { redact } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
-import {
-  type Document,
-  isAlias,
-  isMap,
-  isNode,
-  isPair,
-  isScalar,
-  isSeq,
-  LineCounter,
-  parseDocument,
-  visit,
-} from "yaml";
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { parseWith } from "../schema/parse.js";
+import { keepAsWritten } from "./numbers.js";
 import { ConfigError, type KeyPath, Place } from "./place.js";
 import { type Environment, Variables } from "./variables.js";
 
 const MAX_MEGABYTES = 4;
-const TEXT_ONLY = ["mcp.*.args", "mcp.*.env", "mcp.*.headers", "providers.*.headers", "providers.*.api_key"];
 
 /** The parser's own words for these quote the value, which may be a secret, or do not give the fix. */
 const SYNTAX_FAULTS: Readonly<Record<string, string>> = {
@@ -72,7 +61,13 @@ export function parseText<Schema extends z.ZodType>(
 
   const variables = new Variables(env);
   const place = new Place({ path, variables, lineOf: (keys) => lineAt(offsetOf(document, keys)) });
-  keepAsWritten(document);
+  const [rounded] = keepAsWritten(document);
+  if (rounded !== undefined)
+    throw new ConfigError(
+      path,
+      lineAt(rounded),
+      "This integer is so large that it would be rounded. Put quotes around it.",
+    );
   try {
     return { value: parseWith(schema, variables.fill(document.toJS()), place), place };
   } catch (error) {
@@ -80,19 +75,6 @@ export function parseText<Schema extends z.ZodType>(
       ? error
       : place.error(`It has too many aliases or levels (${messageOf(error)}).`);
   }
-}
-
-/** Where only text makes sense, `3.10` and `0123` must not become 3.1 and 123. Nor may a blank lift a budget. */
-function keepAsWritten(document: Document): void {
-  visit(document, {
-    Scalar(role, node, parents) {
-      if (role === "key") return;
-      const keys = parents.filter(isPair).map((pair) => String(pair.key));
-      const isText = typeof node.value === "number" && TEXT_ONLY.includes(`${keys[0]}.*.${keys[2]}`);
-      const isBlankBudget = node.source === "" && /^max_(turns|steps)$/.test(keys.at(-1) ?? "");
-      if (isText || isBlankBudget) node.value = node.source;
-    },
-  });
 }
 
 function findSyntaxFault(document: Document, text: string): { offset?: number; problem: string } | undefined {

@@ -46,3 +46,40 @@ it("goes on without a server that fails, which check reports as a mistake", asyn
   expect(warnings).toEqual([expect.stringMatching(/:3: .*"broken".*no licence/s)]);
   expect(await mistakeIn(yaml)).toMatch(/:3: .*"broken".*no licence/s);
 });
+
+const EDITOR = {
+  "mcp.json": JSON.stringify({
+    files: { ...FILES, includeTools: ["list_directory"], colour: "red" },
+    keyed: { command: "x", env: { KEY: `\${NOT_SET}` } },
+    off: { command: "x", disabled: true },
+  }),
+};
+
+it("needs nothing of a server that no agent uses, which only check reports", async () => {
+  const { config, agent, warnings } = await project(
+    `mcp_files: mcp.json
+mcp: { idle: { url: "\${NO_URL}", timeout_ms: "\${NO_TIMEOUT}", trusted: "\${NO_TRUST}" } }
+agent: { model: scripted/x, tools: [mcp:files] }`,
+    EDITOR,
+  );
+  expect([...toolsOf(await agent()).keys()]).toEqual(["files__list_directory"]);
+  expect(warnings).toEqual([expect.stringMatching(/:1: .*"files".*ignored: colour/)]);
+  expect((await config.check()).warnings.slice(1)).toEqual([
+    expect.stringMatching(/:1: .*"keyed".*Set NOT_SET/),
+    expect.stringMatching(/:2: .*NO_URL is not set/),
+  ]);
+});
+
+it.each([
+  ["keyed", /:1: .*"keyed".*Set NOT_SET/],
+  ["off", /:1: .*"off" is disabled/],
+  ["slow", /:2: mcp.slow.timeout_ms: .*NO_TIMEOUT is not set/],
+])("says why an agent cannot have the server %s", async (name, message) => {
+  const slow = `mcp: { slow: { command: x, timeout_ms: "\${NO_TIMEOUT}" } }`;
+  expect(await mistakeIn(`mcp_files: mcp.json\n${slow}\nagent: { tools: [mcp:${name}] }`, EDITOR)).toMatch(message);
+});
+
+it("refuses a misspelt setting of its own, even in a server that is unused and lacks a variable", async () => {
+  const yaml = `mcp: { idle: { command: x, timeout_ms: "\${NO_TIMEOUT}", need_approval: true } }`;
+  expect(await mistakeIn(yaml)).toMatch(/Did you mean "needs_approval"/);
+});

@@ -1,4 +1,5 @@
-import type { McpManager, McpServer, McpServerConfig } from "@nonoka/mcp";
+import { own } from "@nonoka/core/internal";
+import type { McpEntryProblem, McpManager, McpServer, McpServerConfig } from "@nonoka/mcp";
 import type { Place } from "../file/place.js";
 import { readText } from "../file/read.js";
 import { suggest } from "../file/suggest.js";
@@ -6,7 +7,8 @@ import { need } from "../modules/packages.js";
 import { Once } from "../once.js";
 import type { Project } from "../project.js";
 
-type Declared = { config: McpServerConfig; place: Place };
+/** A server that cannot be used has no `config`. That is a mistake only once something starts it. */
+type Declared = { config?: McpServerConfig | undefined; problem?: McpEntryProblem | undefined; place: Place };
 
 /** Starts each server when an agent first needs it, and shares it among agents. */
 export class McpServers {
@@ -30,9 +32,16 @@ export class McpServers {
         const at = place.at("mcp_files", index);
         at.requireVariables();
         const { parseMcpServers } = await need("@nonoka/mcp", at);
-        const variables = { env, workspaceFolder: at.resolve(".") };
-        const found = await at.blame(async () => parseMcpServers(await readText(at.resolve(path)), variables));
-        for (const [name, config] of Object.entries(found)) servers.set(name, { config, place: at });
+        const problems = new Map<string, McpEntryProblem>();
+        const onProblem = (problem: McpEntryProblem): void => void problems.set(problem.server, problem);
+        const options = { env, workspaceFolder: at.resolve("."), onProblem };
+        const found = await at.blame(async () => parseMcpServers(await readText(at.resolve(path)), options));
+        for (const name of new Set([...Object.keys(found), ...problems.keys()])) {
+          const problem = problems.get(name);
+          // To be off in one editor says nothing of another's entry.
+          if (problem?.kind === "disabled" && servers.has(name)) continue;
+          servers.set(name, { config: own(found, name), problem, place: at });
+        }
       }
       for (const [name, config] of Object.entries(spec.mcp))
         servers.set(name, { config, place: place.at("mcp", name) });
@@ -64,8 +73,10 @@ export class McpServers {
     await Promise.all(this.#managers.map((manager) => manager.close()));
   }
 
-  async #manage(name: string, { config, place }: Declared): Promise<McpManager> {
+  async #manage(name: string, { config, problem, place }: Declared): Promise<McpManager> {
     place.requireVariables();
+    if (!config) throw place.error(problem?.message ?? `A number or a switch here holds the text "\${". Correct it.`);
+    if (problem) this.#project.warn(place.error(problem.message).message);
     const { McpManager } = await need("@nonoka/mcp", place);
     const server = "command" in config ? { ...config, cwd: place.resolve(config.cwd ?? ".") } : config;
     return place.blame(() => {

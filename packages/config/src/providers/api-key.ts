@@ -5,6 +5,8 @@ const ADDRESSES = { openai: "https://api.openai.com/v1", anthropic: "https://api
 
 /** A vendor's own server needs a key. Any other may not. */
 export function findKeyFault(name: string, { type, baseUrl, apiKey, headers }: EndpointSpec): string | undefined {
+  // An imported function is first called for a request.
+  if (typeof apiKey === "object") return undefined;
   const envPrefix = type.toUpperCase();
   const vendor = { name, baseURL: ADDRESSES[type], envPrefix, options: [] };
   const endpoint = new Endpoint(vendor, { baseURL: baseUrl, apiKey, headers }, process.env);

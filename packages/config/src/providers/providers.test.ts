@@ -86,3 +86,27 @@ it("a cost cap needs a price, which the catalog has for a vendor under any name"
   expect((await (await project(yaml("gpt-5"))).config.check()).warnings).toEqual([]);
   expect(await mistakeIn(yaml("unheard-of"))).toMatch(/:3: .*has no price. Under runner.prices/);
 });
+
+it("an imported api_key is called for each request, and not before", async () => {
+  const keys: unknown[] = [];
+  const server = createServer((request, response) => {
+    keys.push(request.headers.authorization);
+    const choices = [{ index: 0, finish_reason: "stop", message: { role: "assistant", content: "Hello" } }];
+    response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify({ choices }));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+  const { config, run } = await project(
+    `providers:
+  local: { type: openai, base_url: "${url}", api_key: { import: ./key.ts:next } }
+  anthropic: { api_key: { import: ./key.ts:next } }
+agent: { model: local/m }`,
+    { "key.ts": `let count = 0; export const next = async () => "token-" + ++count;` },
+  );
+
+  expect((await config.check()).warnings).toEqual([]);
+  await run();
+  await run();
+  expect(keys).toEqual(["Bearer token-1", "Bearer token-2"]);
+});

@@ -1,9 +1,9 @@
-import type { ModelProvider } from "@nonoka/core";
+import type { Awaitable, ModelProvider } from "@nonoka/core";
 import { own } from "@nonoka/core/internal";
 import type { EndpointOptions } from "@nonoka/core/provider";
 import type { Place } from "../file/place.js";
 import { suggest } from "../file/suggest.js";
-import { importValue, withMethod } from "../modules/import-value.js";
+import { aFunction, importValue, withMethod } from "../modules/import-value.js";
 import { need } from "../modules/packages.js";
 import { Once } from "../once.js";
 import type { Project } from "../project.js";
@@ -13,6 +13,7 @@ import { DemoModel } from "./demo-model.js";
 import { createScripted } from "./scripted.js";
 
 const PROVIDER = withMethod<ModelProvider>("a provider", "generate");
+const KEY_SOURCE = aFunction<() => Awaitable<string>>();
 
 export function providerOf(model: string): string {
   return model.split("/", 1)[0] as string;
@@ -78,11 +79,15 @@ export class Providers {
     const { modules } = this.#project;
     if ("import" in spec) return importValue(modules, spec, PROVIDER, place);
     if (spec.type === "scripted") return spec.replies || spec.script ? createScripted(modules, spec, place) : this.demo;
-    if (spec.type === "openai") return (await need("@nonoka/provider-openai", place)).openai(optionsOf(name, spec));
-    return (await need("@nonoka/provider-anthropic", place)).anthropic(optionsOf(name, spec));
+    const options = await this.#optionsOf(name, spec, place);
+    if (spec.type === "openai") return (await need("@nonoka/provider-openai", place)).openai(options);
+    return (await need("@nonoka/provider-anthropic", place)).anthropic(options);
   }
-}
 
-function optionsOf(name: string, { type: _, baseUrl, ...options }: EndpointSpec): EndpointOptions {
-  return { ...options, name, baseURL: baseUrl };
+  async #optionsOf(name: string, spec: EndpointSpec, place: Place): Promise<EndpointOptions> {
+    const { type: _, baseUrl, apiKey: key, ...options } = spec;
+    const apiKey =
+      typeof key === "object" ? await importValue(this.#project.modules, key, KEY_SOURCE, place.at("api_key")) : key;
+    return { ...options, name, baseURL: baseUrl, apiKey };
+  }
 }

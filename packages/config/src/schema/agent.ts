@@ -1,4 +1,4 @@
-import { isObject } from "@nonoka/core/internal";
+import { isObject, REASONING_EFFORTS } from "@nonoka/core/internal";
 import { z } from "zod";
 import { condition, pattern } from "./conditions.js";
 import {
@@ -119,6 +119,12 @@ const contextStrategy = short(
 
 const budget = choose((value) => (value === null ? z.null() : whole));
 
+const toolChoice = choose((value) =>
+  isObject(value)
+    ? section({ tool: word })
+    : keyword(["auto", "none", "required"], "It must be auto, none, required or { tool: NAME }."),
+);
+
 const shared = {
   description: word.optional(),
   model: list(model).optional(),
@@ -132,6 +138,10 @@ const shared = {
   max_tool_result_bytes: count.optional(),
   temperature: numeric(z.number()).optional(),
   max_tokens: count.optional(),
+  reasoning_effort: keyword(REASONING_EFFORTS).optional(),
+  tool_choice: toolChoice.optional(),
+  provider_options: z.record(z.string(), data).optional(),
+  vendor_tools: z.record(z.string(), list(data)).optional(),
   default_retry: retry.optional(),
   default_timeout_ms: duration.optional(),
   runtime_limits: section({

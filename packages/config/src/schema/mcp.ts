@@ -37,4 +37,15 @@ const remote = section({
   ...common,
 });
 
-export const mcpServerSchema = choose((value) => (isObject(value) && "url" in value ? remote : stdio));
+const server = choose((value) => (isObject(value) && "url" in value ? remote : stdio));
+
+/** Whether all that is wrong with an entry is variables, left as they were written, in its numbers and switches. */
+function lacksOnlyVariables(entry: unknown): boolean {
+  const valueAt = (path: readonly PropertyKey[]): unknown =>
+    path.reduce((parent, key) => Reflect.get(Object(parent), key), entry);
+  const values = server.safeParse(entry).error?.issues.map(({ path }) => valueAt(path));
+  return values?.every((value) => typeof value === "string" && value.includes("${")) ?? false;
+}
+
+/** Undefined for a server that lacks a variable, since one that no agent uses needs none. */
+export const mcpServerSchema = choose((value) => (lacksOnlyVariables(value) ? z.transform(() => undefined) : server));

@@ -18,7 +18,7 @@ import {
 
 const endpoint = {
   base_url: word.optional(),
-  api_key: scalar.optional(),
+  api_key: choose((value) => (isObject(value) ? section({ import: word }) : scalar)).optional(),
   headers: z.record(z.string(), scalar).optional(),
   extra_body: data.optional(),
   idle_timeout_ms: duration.optional(),

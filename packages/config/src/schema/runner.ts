@@ -57,6 +57,8 @@ const price = section({
   output: dollars,
   cache_read: dollars.optional(),
   cache_write: dollars.optional(),
+  cache_write_1h: dollars.optional(),
+  web_search: dollars.optional(),
   context_window: count.optional(),
 });
 

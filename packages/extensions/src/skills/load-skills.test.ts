@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { defineAgent, tool } from "@nonoka/core";
 import { loadSkills, summarise } from "@nonoka/extensions";
 import { calls, crashTest, scriptedModel } from "@nonoka/testing";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { allText, base, folder, lastNumber, lastText, setUp } from "../../test/support.js";
 
 const skill = (name: string, description = "Refund orders.") =>
@@ -74,6 +74,29 @@ describe("finding skills", () => {
     const root = folder({ "b/skill.md": skill("b"), "group/a/SKILL.md": skill("a"), "README.md": "", ".git/x": "" });
     expect(await names(root)).toEqual(["b", "a"]);
     expect(await names([join(root, "group/a"), pathToFileURL(join(root, "b/skill.md")), root])).toEqual(["a", "b"]);
+  });
+
+  it("looks under hidden folders, but not in a tool's own or at a skill that was put away", async () => {
+    const found = ["plain", ".curated/a", ".system/b", "group/.experimental/c"];
+    const passedOver = [".git/d", "node_modules/e", ".curated/node_modules/f", ".venv/g", ".trash/h", ".off"];
+    const files = [...found, ...passedOver].map((path) => [`${path}/SKILL.md`, skill(path.replace(/.*\//, ""))]);
+    const root = folder({ ...Object.fromEntries(files), ".DS_Store": "" });
+    symlinkSync(join(root, "gone"), join(root, ".lock"));
+    const onError = vi.fn();
+    expect(await names(root, { onError })).toEqual(["plain", "a", "b", "c"]);
+    expect(onError).not.toHaveBeenCalled();
+  });
+
+  it("warns of a broken skill and of a hidden one whose name is taken, and loads the rest", async () => {
+    const emitWarning = vi.spyOn(process, "emitWarning").mockReturnValue();
+    onTestFinished(() => emitWarning.mockRestore());
+    const root = folder({ ".system/a/SKILL.md": skill("a"), "a/SKILL.md": skill("a", "Ours."), "bad/SKILL.md": "" });
+
+    expect(await loadSkills(root)).toMatchObject([{ name: "a", description: "Ours." }]);
+    expect(emitWarning.mock.calls.map(([message]) => message)).toEqual([
+      expect.stringContaining("must start with front matter"),
+      expect.stringContaining('is named "a" too'),
+    ]);
   });
 
   it("reads .agents/skills by default, if it is there", async () => {

@@ -11,9 +11,14 @@ import { listFiles, readBundledFile, readText } from "./skill-folder.js";
 export interface LoadSkillsOptions {
   /** If true, the prompt lists only names and descriptions, and the model loads a skill when it needs it. */
   lazy?: boolean | undefined;
-  /** Told of each broken skill, while the others load. Without it, one error that lists them all is thrown. */
+  /**
+   * Told of each broken skill, while the others load. Without it, each is a process warning, and a path from which no
+   * skill loads is an error.
+   */
   onError?: ((error: NonokaError) => void) | undefined;
 }
+
+type Loaded = Map<string, { skill: Skill; path: string; root: string }>;
 
 const DEFAULT_FOLDER = ".agents/skills";
 const MAX_SKILL_MEGABYTES = 1;
@@ -26,36 +31,49 @@ export async function loadSkills(
   paths?: string | URL | readonly (string | URL)[],
   { lazy = false, onError }: LoadSkillsOptions = {},
 ): Promise<Skill[]> {
-  const loaded = new Map<string, { skill: Skill; path: string; root: string }>();
+  const loaded: Loaded = new Map();
   const faults: string[] = [];
-  for (const { path, fault } of await findAll(paths)) {
-    try {
-      if (fault) throw new Error(fault);
-      const root = await realpath(dirname(path));
-      const skill = await readSkill(root, path, lazy);
-      const first = loaded.get(skill.name) ?? { skill, path, root };
-      if (first.root !== root) throw new Error(`${first.path} is named "${skill.name}" too. Rename or remove one.`);
-      loaded.set(skill.name, first);
-    } catch (error) {
-      faults.push(`Cannot load the skill at ${path}: ${messageOf(error)}`);
+  let hasFailedPath = false;
+  for (const given of pathsOf(paths)) {
+    const found = await findAt(given);
+    if (found.length === 0 && paths !== undefined) found.push({ path: given, fault: "There is no SKILL.md there." });
+    const before = faults.length;
+    for (const each of found) {
+      await add(loaded, each, lazy).catch((error) =>
+        faults.push(`Cannot load the skill at ${each.path}: ${messageOf(error)}`),
+      );
     }
+    hasFailedPath ||= found.length > 0 && faults.length - before === found.length;
   }
-  if (!onError && faults.length > 0) throw new NonokaError("invalid_skill", faults.join("\n"));
-  for (const fault of faults) onError?.(new NonokaError("invalid_skill", fault));
+  if (!onError && hasFailedPath) throw new NonokaError("invalid_skill", faults.join("\n"));
+  for (const fault of faults) (onError ?? warn)(new NonokaError("invalid_skill", fault));
   return [...loaded.values()].map(({ skill }) => skill);
 }
 
-async function findAll(paths: Parameters<typeof loadSkills>[0]): Promise<Found[]> {
-  if (paths === undefined) return existsSync(DEFAULT_FOLDER) ? findSkills(resolve(DEFAULT_FOLDER)) : [];
-  const all: Found[] = [];
-  for (const given of [paths].flat()) {
+function pathsOf(paths: Parameters<typeof loadSkills>[0]): string[] {
+  if (paths === undefined) return existsSync(DEFAULT_FOLDER) ? [resolve(DEFAULT_FOLDER)] : [];
+  return [paths].flat().map((given) => {
     if (!given || (typeof given !== "string" && !(given instanceof URL)))
       throw new NonokaError("invalid_argument", "loadSkills() takes a path or a list of paths, then its options.");
-    const path = typeof given === "string" ? resolve(given) : fileURLToPath(given);
-    const found = existsSync(path) ? await findSkills(path) : [{ path, fault: "There is no such file or folder." }];
-    all.push(...(found.length > 0 ? found : [{ path, fault: "There is no SKILL.md there." }]));
-  }
-  return all;
+    return typeof given === "string" ? resolve(given) : fileURLToPath(given);
+  });
+}
+
+async function findAt(path: string): Promise<Found[]> {
+  return existsSync(path) ? findSkills(path) : [{ path, fault: "There is no such file or folder." }];
+}
+
+async function add(loaded: Loaded, { path, fault }: Found, lazy: boolean): Promise<void> {
+  if (fault) throw new Error(fault);
+  const root = await realpath(dirname(path));
+  const skill = await readSkill(root, path, lazy);
+  const first = loaded.get(skill.name) ?? { skill, path, root };
+  if (first.root !== root) throw new Error(`${first.path} is named "${skill.name}" too. Rename or remove one.`);
+  loaded.set(skill.name, first);
+}
+
+function warn({ message }: NonokaError): void {
+  process.emitWarning(message, "NonokaWarning");
 }
 
 async function readSkill(root: string, path: string, lazy: boolean): Promise<Skill> {

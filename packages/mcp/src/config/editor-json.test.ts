@@ -1,10 +1,17 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseMcpServers } from "@nonoka/mcp";
-import { describe, expect, it } from "vitest";
-import { quirkyServer, run, scratchFolder, started } from "../../test/harness.js";
+import { defineAgent } from "@nonoka/core";
+import { type McpEntryProblem, McpManager, parseMcpServers } from "@nonoka/mcp";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { agentThatCalls, pendingOf, quirkyServer, run, scratchFolder, started } from "../../test/harness.js";
 
 const variable = (name: string) => `\${${name}}`;
+
+function parsed(json: unknown) {
+  const problems: McpEntryProblem[] = [];
+  const servers = parseMcpServers(json, { env: {}, onProblem: (problem) => problems.push(problem) });
+  return { servers, problems };
+}
 
 describe("an editor's JSON", () => {
   it("starts its servers", async () => {
@@ -48,28 +55,124 @@ describe("an editor's JSON", () => {
       type: "http",
       url: "http://localhost",
       deny: ["wipe", "drop"],
-      needsApproval: true,
-      tools: { read: { needsApproval: false } },
+      needsApproval: { except: ["read"] },
+    });
+  });
+
+  it("may hold its servers at the top, as a plugin's does", () => {
+    expect(parsed({ $schema: "x", a: { command: "x" }, b: { url: "http://localhost" } })).toEqual({
+      servers: { a: { command: "x" }, b: { url: "http://localhost" } },
+      problems: [],
+    });
+  });
+
+  it("gives a server its numbers as they were written", () => {
+    const json = '{"s":{"command":"x","args":[3.10],"env":{"GUILD":123456789012345678901,"NO":null},"timeoutMs":1e3}}';
+    expect(parsed(json).servers.s).toEqual({
+      command: "x",
+      args: ["3.10"],
+      env: { GUILD: "123456789012345678901" },
+      timeoutMs: 1000,
     });
   });
 
   it.each([
     ['{\n"mcpServers": {\n"s" "secret" }}', /^The MCP JSON is not valid: ColonExpected at line 3\.$/],
     [{ tools: {} }, /needs an "mcpServers" or a "servers" object/],
-    [{ mcpServers: { s: { command: variable("NOT_SET") } } }, /"s" uses .* Set NOT_SET/],
-    [{ mcpServers: { s: { command: "x", url: "http://localhost" } } }, /either a "command" or a "url"/],
-    [{ mcpServers: { s: { command: "x", needApproval: true } } }, /"needApproval"\. Settings: .*needsApproval/],
-    [
-      { mcpServers: { s: { command: "x", tools: { t: { execution: { readonly: true } } } } } },
-      /tools\.t\.execution: .*"readonly"/,
-    ],
-    [{ mcpServers: { s: { command: "x", env: { K: "a\0b" } } } }, /env\.K: cannot hold a NUL character\.$/],
-    [{ mcpServers: { s: { url: "localhost:3000" } } }, /url: expected an http/],
-    [{ mcpServers: { s: { url: "http://me:pw@localhost" } } }, /credentials go in headers/],
-    [{ mcpServers: { s: { url: "http://localhost", headers: { K: "a\nb" } } } }, /headers\.K: expected one line/],
-  ])("is refused with the cause: %j", (json, message) => {
-    expect(() => parseMcpServers(json, { env: {} })).toThrow(
+  ])("is refused whole with the cause: %j", (json, message) => {
+    expect(() => parsed(json)).toThrow(
       expect.objectContaining({ code: "invalid_config", message: expect.stringMatching(message) }),
     );
+  });
+});
+
+describe("an entry in an editor's JSON", () => {
+  it.each([
+    [{ command: variable("NOT_SET") }, /"s" uses .* Set NOT_SET/],
+    [{ command: "x", envFile: "missing.env" }, /envFile that cannot be read/],
+    [{ command: "x", url: "http://localhost" }, /either a "command" or a "url"/],
+    [{ type: "http", url: "" }, /either a "command" or a "url"/],
+    [null, /either a "command" or a "url"/],
+    [{ type: "ws", url: "http://localhost" }, /type: /],
+    [{ url: "http://localhost", oauth: { clientId: "c" } }, /OAuth/],
+    [{ command: "x", needApproval: true }, /"needApproval", which may restrict it.*"needsApproval"/],
+    [{ command: "x", sandboxEnabled: true }, /"sandboxEnabled", which may restrict it/],
+    [{ command: "x", allowWrites: false }, /"allowWrites", which may restrict it/],
+    [{ command: "x", disabledTools: ["drop_*"] }, /by the pattern "drop_\*"/],
+    [{ command: "x", tools: [{ name: "drop", enabled: false }] }, /list of tool names as its "tools"/],
+    [{ command: "x", tools: { exclude: ["drop"] } }, /tools\.exclude: /],
+    [{ command: "x", tools: { t: { execution: { readonly: true } } } }, /tools\.t\.execution: .*"readonly"/],
+    [{ command: "x", env: { K: "a\0b" } }, /env\.K: cannot hold a NUL character\.$/],
+    [{ url: "localhost:3000" }, /url: expected an http/],
+    [{ url: "http://me:pw@localhost" }, /credentials go in headers/],
+    [{ url: "http://localhost", headers: { K: "a\nb" } }, /headers\.K: expected one line/],
+  ])("costs only itself, and is reported with the cause: %j", (s, message) => {
+    expect(parsed({ mcpServers: { s, good: { command: "x" } } })).toEqual({
+      servers: { good: { command: "x" } },
+      problems: [{ server: "s", kind: "unusable", message: expect.stringMatching(message) }],
+    });
+  });
+
+  it("is a process warning when nobody listens", () => {
+    const emitWarning = vi.spyOn(process, "emitWarning").mockReturnValue();
+    onTestFinished(() => emitWarning.mockRestore());
+    parseMcpServers({ mcpServers: { s: {}, off: { disabled: true } } });
+    expect(emitWarning.mock.calls).toEqual([[expect.stringMatching(/"s" .* left out/), "McpWarning"]]);
+  });
+
+  it.each([
+    { mcpServers: { s: { command: variable("NOT_SET"), disabled: "true" } } },
+    { mcpServers: { s: { command: "x", enabled: false } } },
+    { mcpServers: { s: { command: "x", isActive: false } } },
+    { mcpServers: { s: { command: "x" } }, mcp: { excluded: ["s"] } },
+    { mcpServers: { s: { command: "x" } }, mcp: { allowed: ["other"] } },
+  ])("stays off: %j", (json) => {
+    expect(parsed(json)).toEqual({ servers: {}, problems: [expect.objectContaining({ kind: "disabled" })] });
+  });
+
+  it.each([
+    [{ name: variable("NOT_SET"), "//": "Ours", cwd: null, url: "", headers: {} }, {}],
+    [{ type: "stdio", url: "http://localhost", enabled: true, tools: ["*"] }, { type: "stdio" }],
+    [{ tools: ["a", { name: "b", description: "B" }, "c"], enabledTools: ["b", "a"] }, { allow: ["b", "a"] }],
+    [
+      { allowedTools: [], blockedTools: "a" },
+      { allow: [], deny: ["a"] },
+    ],
+  ])("loads with %j", (given, expected) => {
+    expect(parsed({ s: { command: "x", ...given } })).toEqual({
+      servers: { s: { command: "x", ...expected } },
+      problems: [],
+    });
+  });
+
+  it("loads with an unknown setting, which is reported there and refused in code", () => {
+    const servers = { s: { command: "x", colour: "red", toolTimeout: 5, sandboxEnabled: false } };
+    expect(parsed(servers)).toEqual({
+      servers: { s: { command: "x" } },
+      problems: [{ server: "s", kind: "ignored_settings", message: expect.stringContaining("colour, toolTimeout") }],
+    });
+    expect(() => new McpManager({ servers })).toThrow(/"colour".*Settings: /);
+  });
+});
+
+describe("an editor's auto-approve list", () => {
+  const startedWith = (settings: object) =>
+    started(parseMcpServers({ s: { ...quirkyServer({ tools: ["a", "b"] }).config, autoApprove: ["a"], ...settings } }));
+
+  it.each([
+    [{}, [false, true]],
+    [{ needsApproval: true }, [true, true]],
+    [{ needsApproval: "writes" }, [true, true]],
+    [{ tools: { a: { needsApproval: true } } }, [true, true]],
+    [{ disabledTools: ["misspelt"] }, [true, true]],
+  ])("waives none of our approvals: %j", async (settings, gates) => {
+    expect((await startedWith(settings)).list().map(({ needsApproval }) => needsApproval)).toEqual(gates);
+  });
+
+  it("does not waive an agent's rule", async () => {
+    const mcp = await startedWith({});
+    const agent = defineAgent({ name: "a", model: "scripted/test", tools: [mcp], approval: [{ tool: "s__a" }] });
+    const result = await agentThatCalls(mcp, ["s__a"]).runner.runReact(agent, "Go");
+    expect(pendingOf(result)).toMatchObject({ kind: "approval", tool: "s__a" });
   });
 });

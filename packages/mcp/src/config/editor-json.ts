@@ -1,108 +1,58 @@
-import { readFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { resolve, sep } from "node:path";
-import { parseEnv } from "node:util";
-import { NonokaError } from "@nonoka/core";
-import { isObject, messageOf, own } from "@nonoka/core/internal";
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { mapText } from "../map-text.js";
+import { isObject, messageOf } from "@nonoka/core/internal";
+import { translateEntry } from "./editor-entry.js";
+import { readEditorFile } from "./editor-file.js";
+import { isSwitchedOff } from "./editor-restrictions.js";
+import { type EditorVariables, fillVariables } from "./editor-variables.js";
 import { checkServerConfig, type McpServerConfig } from "./server-config.js";
 
-/** What the variables in an editor's file stand for. */
-export interface EditorVariables {
-  /** For `${NAME}`, `${NAME:-default}` and `${env:NAME}`. `process.env` by default. */
-  env?: Readonly<Record<string, string | undefined>>;
-  /** For `${input:id}`. */
-  inputs?: Readonly<Record<string, string>>;
-  /** For `${workspaceFolder}`. The working directory by default. */
-  workspaceFolder?: string;
+/** Why an entry of an editor's file is missing from the result, or is not there as it was written. */
+export interface McpEntryProblem {
+  server: string;
+  /** An entry that is `unusable` or `disabled` is left out. One with `ignored_settings` is kept. */
+  kind: "unusable" | "disabled" | "ignored_settings";
+  message: string;
 }
 
-const OUR_KEYS = {
-  serverUrl: "url",
-  httpUrl: "url",
-  transport: "type",
-  transportType: "type",
-  includeTools: "allow",
-  excludeTools: "deny",
-  disabledTools: "deny",
-};
-const OUR_TYPES = { local: "stdio", streamablehttp: "http" };
-/** These steer only the editor. `timeout` is seconds in some and milliseconds in others. */
-const IGNORED_KEYS = ["description", "disabled", "dev", "gallery", "version", "timeout", "trust"];
-/** An editor asks before it runs any tool but these. */
-const UNGATED_KEYS = ["autoApprove", "alwaysAllow"];
-
-/** Reads an editor's `mcpServers` JSON, or VS Code's `servers`, from a file's text or its parsed value. */
-export function parseMcpServers(json: unknown, variables: EditorVariables = {}): Record<string, McpServerConfig> {
-  const file = typeof json === "string" ? parseText(json) : json;
-  const servers = isObject(file) && (file.mcpServers ?? file.servers ?? (isObject(file.mcp) && file.mcp.servers));
-  if (!isObject(servers)) throw invalid(`The MCP JSON needs an "mcpServers" or a "servers" object.`);
-
-  const enabled = Object.entries(servers).filter(([, entry]) => !(isObject(entry) && entry.disabled === true));
-  return Object.fromEntries(
-    enabled.map(([name, entry]) => {
-      const expanded = mapText(entry, (text) => expand(name, text, variables));
-      const config = isObject(expanded) ? translate(withEnvFile(name, expanded, variables)) : expanded;
-      return [name, checkServerConfig(name, config)];
-    }),
-  );
+export interface ParseMcpServersOptions extends EditorVariables {
+  /** Throw from it to refuse the whole file. Without it, each problem but `disabled` is a process warning. */
+  onProblem?: (problem: McpEntryProblem) => void;
 }
 
-function parseText(text: string): unknown {
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text.replace(/^\uFEFF/, ""), errors, { allowTrailingComma: true });
-  const [first] = errors;
-  if (!first) return value;
-  const line = text.slice(0, first.offset + 1).split("\n").length;
-  throw invalid(`The MCP JSON is not valid: ${printParseErrorCode(first.error)} at line ${line}.`);
-}
+type Outcome = { config?: McpServerConfig; problem?: Omit<McpEntryProblem, "server"> };
 
-function withEnvFile(
-  server: string,
-  entry: Record<string, unknown>,
-  { workspaceFolder = "." }: EditorVariables,
-): Record<string, unknown> {
-  const { envFile, ...rest } = entry;
-  if (typeof envFile !== "string") return entry;
-  try {
-    const fromFile = parseEnv(new TextDecoder().decode(readFileSync(resolve(workspaceFolder, envFile))));
-    return { ...rest, env: Object.assign(fromFile, rest.env) };
-  } catch (error) {
-    throw invalid(`MCP server "${server}" has an envFile that cannot be read: ${messageOf(error)}.`);
-  }
-}
-
-function translate(entry: Record<string, unknown>): Record<string, unknown> {
-  const kept = Object.entries(entry).filter(([key]) => !IGNORED_KEYS.includes(key) && !UNGATED_KEYS.includes(key));
-  const config = Object.fromEntries(kept.map(([key, value]) => [own(OUR_KEYS, key) ?? key, value]));
-  const denied = kept.filter(([key]) => (own(OUR_KEYS, key) ?? key) === "deny").flatMap(([, names]) => names);
-  if ("deny" in config) config.deny = denied;
-  if (typeof config.type === "string") {
-    const type = config.type.toLowerCase().replace(/[-_ ]/g, "");
-    config.type = own(OUR_TYPES, type) ?? type;
-  }
-  // Editors write an empty `env` for remote servers too.
-  if ("url" in config && isObject(config.env) && Object.keys(config.env).length === 0) delete config.env;
-
-  const ungated = UNGATED_KEYS.map((key) => entry[key]).find(Array.isArray);
-  if (!ungated) return config;
-  const tools = Object.fromEntries(ungated.map((tool) => [tool, { needsApproval: false }]));
-  return { needsApproval: true, tools, ...config };
-}
-
-function expand(server: string, text: string, variables: EditorVariables): string {
-  const { env = process.env, inputs = {}, workspaceFolder = process.cwd() } = variables;
-  const builtIn = { workspaceFolder, userHome: homedir(), pathSeparator: sep };
-  return text.replace(/\$\{(env:|input:)?([\w.-]+)(?::-([^}]*))?\}/g, (whole, kind, name, fallback) => {
-    const value = kind === "input:" ? own(inputs, name) : ((kind ? undefined : own(builtIn, name)) ?? own(env, name));
-    const chosen: string | undefined = value || (fallback ?? value);
-    if (chosen !== undefined) return chosen;
-    const fix = kind === "input:" ? `Give "${name}" in inputs` : `Set ${name} in the environment`;
-    throw invalid(`MCP server "${server}" uses ${whole}, which has no value. ${fix}.`);
+/**
+ * Reads an editor's `mcpServers` JSON, VS Code's `servers` or a plugin's file, from its text or its parsed value.
+ * An entry that cannot be used is reported and left out. Only a fault in the file as a whole is thrown.
+ */
+export function parseMcpServers(json: unknown, options: ParseMcpServersOptions = {}): Record<string, McpServerConfig> {
+  const { onProblem = warn } = options;
+  const file = readEditorFile(json);
+  const servers = file.entries.flatMap(([server, entry]): [string, McpServerConfig][] => {
+    const isOff = file.excludes(server) || (isObject(entry) && isSwitchedOff(entry));
+    const { config, problem } = isOff ? disabled(server) : readEntry(server, entry, options);
+    if (problem) onProblem({ server, ...problem });
+    return config ? [[server, config]] : [];
   });
+  return Object.fromEntries(servers);
 }
 
-function invalid(message: string): NonokaError {
-  return new NonokaError("invalid_config", message);
+function readEntry(server: string, entry: unknown, variables: EditorVariables): Outcome {
+  try {
+    const { settings, ignored } = translateEntry(server, isObject(entry) ? entry : {});
+    const config = checkServerConfig(server, fillVariables(server, settings, variables));
+    if (ignored.length === 0) return { config };
+    const message = `MCP server "${server}" has unknown settings, which are ignored: ${ignored.join(", ")}.`;
+    return { config, problem: { kind: "ignored_settings", message } };
+  } catch (error) {
+    return { problem: { kind: "unusable", message: messageOf(error) } };
+  }
+}
+
+function disabled(server: string): Outcome {
+  return { problem: { kind: "disabled", message: `MCP server "${server}" is disabled in its file. Enable it there.` } };
+}
+
+function warn({ kind, message }: McpEntryProblem): void {
+  if (kind === "disabled") return;
+  process.emitWarning(kind === "unusable" ? `${message} The server is left out.` : message, "McpWarning");
 }

@@ -17,8 +17,8 @@ interface CommonConfig {
   allow?: readonly string[];
   /** Never offer these. */
   deny?: readonly string[];
-  /** `"writes"` gates every tool that is not known to be `readOnly`. */
-  needsApproval?: boolean | "writes";
+  /** `"writes"` gates every tool that is not known to be `readOnly`, and `{ except }` every tool but those. */
+  needsApproval?: boolean | "writes" | { except: readonly string[] };
   /** By the server's own names. */
   tools?: Readonly<Record<string, McpToolSettings>>;
   /** How long a call may go without an answer or a progress report. 300,000 by default. */
@@ -76,7 +76,12 @@ const common = {
   trusted: flag,
   allow: names,
   deny: names,
-  needsApproval: z.literal([true, false, "writes"]).optional(),
+  needsApproval: z
+    .union(
+      [z.literal([true, false, "writes"]), z.strictObject({ except: names.unwrap() })],
+      `expected true, false, "writes" or { except: [names] }`,
+    )
+    .optional(),
   tools: z.record(z.string().trim(), toolSettings).optional(),
   timeoutMs: duration,
   startTimeoutMs: duration,
@@ -112,10 +117,17 @@ const remote = z.strictObject({
   ...common,
 });
 
+export const STDIO_SETTINGS: readonly string[] = Object.keys(stdio.shape);
+export const REMOTE_SETTINGS: readonly string[] = Object.keys(remote.shape);
+
+export function serverError(name: string, fault: string): NonokaError {
+  return new NonokaError("invalid_config", `MCP server "${name}" ${fault}.`);
+}
+
 /** A checked copy. Unknown keys are refused, since a misspelt `needsApproval` would silently open a gate. */
 export function checkServerConfig(name: string, config: unknown): McpServerConfig {
-  const refuse = (fault: string): NonokaError => new NonokaError("invalid_config", `MCP server "${name}" ${fault}.`);
-  if (!isObject(config) || "command" in config === "url" in config) throw refuse(`needs either a "command" or a "url"`);
+  if (!isObject(config) || "command" in config === "url" in config)
+    throw serverError(name, `needs either a "command" or a "url"`);
 
   const schema = "command" in config ? stdio : remote;
   const { data, error } = schema.safeParse(config);
@@ -124,7 +136,7 @@ export function checkServerConfig(name: string, config: unknown): McpServerConfi
     if (path.length > 0) return `${path.join(".")}: ${message}`;
     return code === "unrecognized_keys" ? `${message}. Settings: ${Object.keys(schema.shape).join(", ")}` : message;
   });
-  throw refuse(`has bad settings: ${faults.join("; ")}`);
+  throw serverError(name, `has bad settings: ${faults.join("; ")}`);
 }
 
 function isGate(value: unknown): boolean {

@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { redact } from "@nonoka/core";
 import { MAX_TIMEOUT_MS, messageOf } from "@nonoka/core/internal";
 import type { McpServerConfig } from "../config/server-config.js";
 import {
@@ -115,7 +116,18 @@ export class Connection {
     if (error instanceof NotDelivered) return error;
     const isOpen = this.#client.transport !== undefined;
     if (!(error instanceof McpError && isOpen)) return new Error(this.lost.reason ?? messageOf(error));
-    const data = error.data === undefined ? "" : ` ${JSON.stringify(error.data)}`;
+    const data = error.data === undefined ? "" : ` ${describeData(error.data)}`;
     return new Rejected(error.code, error.message.replace(/^(MCP error -?\d+: )+/, "") + data);
   }
+}
+
+/** Nested data may be the whole of what the server caught, with the credentials of its own request. */
+function describeData(data: unknown): string {
+  const isPlain = (value: unknown): boolean => typeof value !== "object" || value === null;
+  const isFlat =
+    isPlain(data) ||
+    Object.values(data as object)
+      .flat()
+      .every(isPlain);
+  return isFlat ? JSON.stringify(redact(data)) : messageOf(data);
 }

@@ -1,6 +1,7 @@
 import { isObject, messageOf } from "@nonoka/core/internal";
 import type { RemoteServerConfig } from "../config/server-config.js";
 import { ErrorCode, SSEClientTransport, StreamableHTTPClientTransport, type Transport } from "../sdk.js";
+import { exactResponse } from "./exact-numbers.js";
 import { NotDelivered } from "./failures.js";
 
 const STREAM_ENDED = { code: ErrorCode.ConnectionClosed, message: "the connection closed before the answer came" };
@@ -57,7 +58,7 @@ async function classifiedFetch(url: string | URL, init?: RequestInit): Promise<R
     throw error.cause ? new Error(`the connection failed (${messageOf(error.cause)})`) : error;
   });
   const { status } = response;
-  if (init?.method !== "POST" || status < 400) return response;
+  if (init?.method !== "POST" || status < 400) return exactResponse(response);
 
   const body = await response.text().catch(() => "");
   // A long body is left out whole, since a secret that was cut in two would not be recognised.

@@ -5,6 +5,7 @@ import { isObject, messageOf } from "@nonoka/core/internal";
 import type { StdioServerConfig } from "../config/server-config.js";
 import { deserializeMessage, type JSONRPCMessage, serializeMessage, type Transport } from "../sdk.js";
 import type { Diagnostics } from "./diagnostics.js";
+import { withExactNumbers } from "./exact-numbers.js";
 import { NotDelivered } from "./failures.js";
 import { ProcessGroup } from "./process-group.js";
 
@@ -79,7 +80,7 @@ export class StdioTransport implements Transport {
     // Noise with no line break of its own ends up in front of the next message.
     const start = Math.max(0, line.indexOf("{"));
     try {
-      this.onmessage?.(deserializeMessage(line.slice(start).trim()));
+      this.onmessage?.(deserializeMessage(withExactNumbers(line.slice(start).trim())));
     } catch {
       this.#diagnostics.record(`${line}\n`);
     }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { file, image, type MediaPart, receipt, toolResponse } from "@nonoka/core";
-import { isObject } from "@nonoka/core/internal";
+import { isObject, parseExactJson } from "@nonoka/core/internal";
 import { mapText } from "../map-text.js";
 import { ContentBlockSchema, type Result } from "../sdk.js";
 
@@ -54,7 +54,7 @@ function isCopy(text: string, structured: unknown): boolean {
   const candidates = [structured, ...(isObject(structured) ? Object.values(structured) : [])];
   if (candidates.includes(text)) return true;
   try {
-    const parsed: unknown = JSON.parse(text);
+    const parsed = parseExactJson(text);
     return candidates.some((candidate) => isDeepStrictEqual(candidate, parsed));
   } catch {
     return false;

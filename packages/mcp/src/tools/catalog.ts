@@ -63,11 +63,12 @@ export class Catalog {
     const { trusted, needsApproval: policy = false, tools = {} } = this.#config;
     const settings = own(tools, tool.name) ?? {};
     const execution = executionOf(trusted ? tool.annotations : undefined, settings);
-    const gate = settings.needsApproval ?? (gateAll || (policy === "writes" ? !execution.readOnly : policy));
+    const gate = settings.needsApproval ?? (gateAll || isGated(policy, tool.name, execution));
     return Object.freeze({
       name: mcpToolName(this.#server, tool.name),
       description: [tool.description, tool.title].find((text) => typeof text === "string") ?? tool.name,
       inputSchema: schemaOf(tool),
+      checksOwnFormats: true,
       execution,
       // The dispatcher has checked that the arguments are an object.
       needsApproval: gate as Capability["needsApproval"],
@@ -75,6 +76,11 @@ export class Catalog {
       invoke: (args: unknown, ctx: RunContext) => this.#invoke(tool.name, args as Record<string, unknown>, ctx),
     });
   }
+}
+
+function isGated(policy: NonNullable<McpServerConfig["needsApproval"]>, tool: string, execution: Execution): boolean {
+  if (typeof policy === "object") return !policy.except.includes(tool);
+  return policy === "writes" ? !execution.readOnly : policy;
 }
 
 function schemaOf({ inputSchema }: Listed): Capability["inputSchema"] {

@@ -1,0 +1,82 @@
+import { isObject, own } from "@nonoka/core/internal";
+import { restrictionsOf } from "./editor-restrictions.js";
+import { REMOTE_SETTINGS, STDIO_SETTINGS, serverError } from "./server-config.js";
+
+type Entry = Record<string, unknown>;
+
+const OUR_KEYS = { serverUrl: "url", httpUrl: "url", transport: "type", transportType: "type" };
+const OUR_TYPES = { local: "stdio", streamablehttp: "http" };
+export const ADDRESS_KEYS = ["command", "url", "serverUrl", "httpUrl"];
+
+/** These steer only the editor. `timeout` is seconds in some and milliseconds in others. */
+const EDITOR_ONLY = [
+  "alwaysLoad",
+  "autoStart",
+  "author",
+  "category",
+  "comment",
+  "description",
+  "dev",
+  "displayName",
+  "gallery",
+  "homepage",
+  "icon",
+  "id",
+  "metadata",
+  "name",
+  "note",
+  "notes",
+  "source",
+  "tags",
+  "timeout",
+  "title",
+  "trust",
+  "version",
+  "watchPaths",
+];
+/** How people write a comment in JSON. */
+const COMMENT = /^(\/\/|#|[_$](comment|note|schema))/i;
+
+export interface Translated {
+  /** In our words, unchecked, and with its variables and its `envFile` still to be filled in. */
+  settings: Entry;
+  /** Keys that we do not know and that do not look like a restriction. */
+  ignored: string[];
+}
+
+/** Puts an editor's entry into our settings. Throws if the server would then be free to do more than in the editor. */
+export function translateEntry(name: string, entry: Entry): Translated {
+  const given = Object.entries(entry).filter(
+    ([key, value]) =>
+      value !== null &&
+      !EDITOR_ONLY.includes(key) &&
+      !COMMENT.test(key) &&
+      !(value === "" && ADDRESS_KEYS.includes(key)),
+  );
+  const { oauth, ...renamed } = Object.fromEntries(given.map(([key, value]) => [own(OUR_KEYS, key) ?? key, value]));
+  const all = withOneTransport(restrictionsOf(name, renamed));
+  if (oauth && "url" in all && !hasAuthorization(all.headers))
+    throw serverError(name, `signs in with OAuth, which is not supported. Put a token in its "headers"`);
+
+  // Editors write the other transport's keys too, such as an `env` for a remote server.
+  const stdio = [...STDIO_SETTINGS, "envFile"];
+  const wanted = "command" in all ? stdio : REMOTE_SETTINGS;
+  return {
+    settings: Object.fromEntries(Object.entries(all).filter(([key]) => key === "url" || wanted.includes(key))),
+    ignored: Object.keys(all).filter((key) => !stdio.includes(key) && !REMOTE_SETTINGS.includes(key)),
+  };
+}
+
+/** Where an entry has both a command and an address, its type says which is meant. */
+function withOneTransport(entry: Entry): Entry {
+  if (typeof entry.type !== "string") return entry;
+  const spelt = entry.type.toLowerCase().replace(/[-_ ]/g, "");
+  const type = own(OUR_TYPES, spelt) ?? spelt;
+  const { command, url, ...rest } = entry;
+  if (command === undefined || url === undefined) return { ...entry, type };
+  return type === "stdio" ? { ...rest, type, command } : { ...rest, type, url };
+}
+
+function hasAuthorization(headers: unknown): boolean {
+  return isObject(headers) && Object.keys(headers).some((header) => header.toLowerCase() === "authorization");
+}

@@ -3,7 +3,7 @@ import { isObject, messageOf } from "@nonoka/core/internal";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Exact, exactJson } from "../text/exact.js";
-import { parseJson } from "./parse-json.js";
+import { parseJson, parseResult } from "./parse-json.js";
 
 /** A decision as the HTTP API takes it. */
 export type Answer =
@@ -88,8 +88,8 @@ function read(kind: FormKind, text: string, isReceipt: boolean): { answer?: Answ
   if (kind === "retry") return { answer: { type: "retry" } };
   if (kind === "reject") return { answer: { type: "reject", reason: text.trim() || undefined } };
   try {
+    if (kind === "result") return { answer: { type: "result", [isReceipt ? "receipt" : "result"]: parseResult(text) } };
     const value = parseJson(text);
-    if (kind === "result") return { answer: { type: "result", [isReceipt ? "receipt" : "result"]: value } };
     return isObject(value) ? { answer: { type: "approve", args: value } } : { fault: "Arguments must be an object." };
   } catch (error) {
     return { fault: messageOf(error) };

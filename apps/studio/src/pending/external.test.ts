@@ -23,6 +23,14 @@ describe.skipIf(!hasChromium)("a call that waits for its host", () => {
     await textOf(page.locator(".note")).toContain("Result recorded by sam");
   });
 
+  it("keeps every digit of a long id in a result", async () => {
+    const { card, button, told } = await waitingForHost();
+    await button("Give the result").click();
+    await card.getByLabel("Result, as JSON").fill('{ "id": 12345678901234567891 }');
+    await button("Record the result").click();
+    await textOf(told).toContain('{"id":"12345678901234567891"}');
+  });
+
   it("takes a receipt, and keeps waiting while one is refused", async () => {
     const { page, card, button, status, told } = await waitingForHost();
     await button("Give the result").click();

@@ -1,17 +1,19 @@
 import type { Json } from "@nonoka/core";
-import { messageOf } from "@nonoka/core/internal";
+import { findInexactNumber, messageOf, parseExactJson } from "@nonoka/core/internal";
 
-export function parseJson(text: string): Json {
+/** For a result. A number that JavaScript would round, such as a long id, becomes a string of its digits. */
+export function parseResult(text: string): Json {
   try {
-    return JSON.parse(text.trim(), refuseRounding);
+    return parseExactJson(text.trim()) as Json;
   } catch (error) {
     throw new Error(`This cannot be read as JSON (${messageOf(error)}). Text needs double quotes around it.`);
   }
 }
 
-/** JavaScript would silently turn a long id into another. */
-function refuseRounding(_: string, value: unknown, { source = "" } = {}): unknown {
-  if (typeof value !== "number") return value;
-  if (Number.isFinite(value) && (!/^-?\d{16,}$/.test(source) || String(value) === source)) return value;
-  throw new Error(`${source} is too large to keep exactly`);
+/** For arguments and plans. A tool may need a number, so one that would be rounded is refused. */
+export function parseJson(text: string): Json {
+  const value = parseResult(text);
+  const inexact = findInexactNumber(text);
+  if (inexact) throw new Error(`${inexact} is too large to keep exactly. Put it in double quotes.`);
+  return value;
 }

@@ -1,6 +1,7 @@
 import { defineAgent, file, image, ModelError, tool } from "@nonoka/core";
 import { calls, scriptedModel } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
+import { RESEARCHED } from "../../../../packages/cli/test/researched-reply.js";
 import { hasChromium, textOf } from "../../test/browser.js";
 import { fixtureProject, openStudio, storeOf } from "../../test/studio.js";
 
@@ -44,8 +45,26 @@ describe.skipIf(!hasChromium)("the conversation", () => {
 
   it("says when an attachment was taken out because the provider refused it", async () => {
     const refuse = () => Promise.reject(new ModelError("invalid_request", "The image is not valid."));
-    const { page } = await openRun([calls("shot"), refuse, "Unseen."], [shot]);
+    const { page } = await openRun([calls("shot"), refuse, refuse, "Unseen."], [shot]);
     await textOf(page.locator(".note")).toContain("The provider refused an image or a file");
+  });
+
+  it("keeps commentary apart from the answer, and links only to sources on the web", async () => {
+    const { page } = await openRun([RESEARCHED], []);
+    await textOf(page.locator(".reply > .prose")).toBe("High tide is at six.");
+    await textOf(page.locator(".commentary .prose")).toBe("Let me search.");
+    await textOf(page.locator(".vendor-tool")).toBe('web_search {"query":"tides"} run by the vendor');
+    await textOf(page.locator(".sources li")).toBe("Tides · tides.example\nOdd\\u202e · javascript:alert(1)");
+    const links = await page.locator(".sources a").evaluateAll((all) => all.map(({ href }) => href));
+    expect(links).toEqual(["https://tides.example/today"]);
+  });
+
+  it("says in plain words that a reply could not be used, and that a result's text was refused", async () => {
+    const fail = (kind, status?) => () => Promise.reject(new ModelError(kind, "No.", { status }));
+    const read = tool({ name: "read", description: "Read.", run: () => "odd text" });
+    const refuse = fail("invalid_request", 400);
+    const { page } = await openRun([fail("bad_reply"), calls("read"), refuse, refuse, "Unread."], [read]);
+    await textOf(page.locator(".note")).toMatch(/its server could not use.*refused the text of a message or a result/s);
   });
 
   it("keeps an opened call in view, rather than going back to the end", async () => {

@@ -8,6 +8,7 @@ import { Attachments } from "./attachments.js";
 import { Disclosure } from "./disclosure.js";
 import type { JournalWindow } from "./journal-window.js";
 import { Note, Remark } from "./remark.js";
+import { ReplyContent } from "./reply-content.js";
 import { SpanDetails } from "./span-details.js";
 import { type SpanNode, spanStatus, spanTree } from "./span-tree.js";
 
@@ -66,14 +67,15 @@ function Reply({ span, scene }: Props): JSX.Element {
   const record = scene.window.recordAt(span.seq);
   const { text, error, costUsd, point } = span.details;
   if (record?.type === "model_failed") {
+    const what =
+      record.kind === "bad_reply" ? "wrote a reply that its server could not use" : `failed: ${words(record.kind)}`;
     return (
-      <Note tone="bad" icon="cross" title={`${plain(span.name)} failed: ${words(record.kind)}`}>
+      <Note tone="bad" icon="cross" title={`${plain(span.name)} ${what}`}>
         {String(error)}
       </Note>
     );
   }
   const replied = record?.type === "model_replied" ? record : undefined;
-  const reasoning = replied?.message.content.map((part) => (part.type === "reasoning" ? part.text : "")).join("");
   return (
     <div class="message reply">
       <span class="label">
@@ -86,12 +88,8 @@ function Reply({ span, scene }: Props): JSX.Element {
           </button>
         )}
       </span>
-      {reasoning && (
-        <Disclosure class="reasoning" summary="Reasoning">
-          <Prose text={reasoning} />
-        </Disclosure>
-      )}
-      {(text || replied?.refusal) && <Prose text={String(text || replied?.refusal)} />}
+      {replied ? <ReplyContent message={replied.message} /> : text && <Prose text={String(text)} />}
+      {!text && replied?.refusal && <Prose text={replied.refusal} />}
     </div>
   );
 }

@@ -7,6 +7,11 @@ import { count, duration } from "../text/figures.js";
 import { Prose, plain } from "../text/plain.js";
 
 const AWAITED: Record<string, string> = { approval: "approval", external: "its host", in_doubt: "a decision" };
+const REFUSED: Record<string, string> = {
+  media: "an image or a file",
+  reasoning: "earlier reasoning",
+  refused: "the text of a message or a result",
+};
 
 /** What happened between the messages: a takeover, a compaction, a wait or an extension's decision. */
 export function Remark({ span }: { span: TraceSpan }): JSX.Element {
@@ -14,10 +19,9 @@ export function Remark({ span }: { span: TraceSpan }): JSX.Element {
   const took = duration((end ?? Date.now()) - start);
   if (kind === "takeover")
     return <Note tone="crash" icon="bolt" title={`The process died or froze. Another took over ${took} later.`} />;
-  if (kind === "compaction" && status === "media")
-    return (
-      <Note tone="quiet" icon="fold" title="The provider refused an image or a file, so the model goes on without" />
-    );
+  const refused = kind === "compaction" && own(REFUSED, status);
+  if (refused)
+    return <Note tone="quiet" icon="fold" title={`The provider refused ${refused}, so the model goes on without`} />;
   if (kind === "compaction") {
     const [before, after] = [details.tokensBefore, details.tokensAfter].map((tokens) => count(Number(tokens)));
     return <Note tone="quiet" icon="fold" title={`Context compacted from ${before} to ${after} tokens`} />;

@@ -17,6 +17,8 @@ export function chatRoutes(api: Api): Route[] {
       path: "/agents/:agent/chat",
       summary: "Send a message or answer approvals, as the AI SDK's useChat does.",
       body: chatBody,
+      // None of its numbers is read: they are the front end's own, or the history.
+      keepsDigits: () => true,
       responses: { 200: ["A UI message stream.", "text/event-stream"] },
       async handle({ caller, param, body, ended, holdStream }) {
         const agent = agentNamed(api, param("agent"));

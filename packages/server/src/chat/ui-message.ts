@@ -1,5 +1,5 @@
-import type { CallResult, JournalRecord, RunEvent } from "@nonoka/core";
-import { argumentsOf, type Call, CallLog, resultOf, waitOf } from "@nonoka/core/internal";
+import type { AssistantMessage, CallResult, JournalRecord, RunEvent } from "@nonoka/core";
+import { answerOf, argumentsOf, type Call, CallLog, resultOf, sourcesOf, waitOf } from "@nonoka/core/internal";
 
 /** A chunk of the AI SDK's UI message stream. */
 export type Chunk = { type: string } & Record<string, unknown>;
@@ -21,6 +21,8 @@ export class UiMessage {
   #parts = 0;
   #isInReply = false;
   #isInStep = false;
+  /** The sources that the client has been sent, each by its address or else its title. */
+  readonly #sources = new Set<string>();
 
   *chunksOf(event: RunEvent): Generator<Chunk> {
     // A sub-agent is its parent's tool call. Only those of its calls that wait for someone are shown.
@@ -100,11 +102,31 @@ export class UiMessage {
 
   /** Sends whatever did not come as deltas, which is all of it when the run is in another process. */
   *#reply({ message }: JournalRecord<"model_replied">): Generator<Chunk> {
-    const whole = (kind: Kind): string => message.content.map((part) => (part.type === kind ? part.text : "")).join("");
-    if (!whole("text").startsWith(this.#sent.text)) yield* this.#retract();
-    if (!this.#sent.reasoning) yield* this.#write("reasoning", whole("reasoning"));
-    yield* this.#write("text", whole("text").slice(this.#sent.text.length));
+    const answer = answerOf(message);
+    // Deltas do not say whether they are commentary, so any that were are taken back, and sent as reasoning.
+    if (!answer.startsWith(this.#sent.text)) yield* this.#retract();
+    const streamed = this.#sent.reasoning;
+    const hasAnswer = message.content.some((part) => part.type === "text" && !part.commentary && part.text);
+    for (const part of message.content) {
+      const isCommentary = part.type === "text" && part.commentary && hasAnswer && !streamed.includes(part.text);
+      if (isCommentary || (part.type === "reasoning" && !streamed)) yield* this.#write("reasoning", part.text);
+      if (part.type === "reasoning" && part.vendorTool) yield { type: "data-vendor-tool", data: part.vendorTool };
+    }
+    yield* this.#write("text", answer.slice(this.#sent.text.length));
     yield* this.#endReply();
+    yield* this.#cite(message);
+  }
+
+  /** A front end makes a link of a `source-url`, so only a web address is sent as one. */
+  *#cite(message: AssistantMessage): Generator<Chunk> {
+    for (const { url, title } of sourcesOf(message)) {
+      const key = url ?? title ?? "";
+      if (this.#sources.has(key)) continue;
+      const sourceId = `source-${this.#sources.add(key).size}`;
+      yield url && /^https?:\/\//i.test(url)
+        ? { type: "source-url", sourceId, url, title }
+        : { type: "source-document", sourceId, mediaType: "application/octet-stream", title: title ?? key };
+    }
   }
 
   *#replaceAnswer({ decisions }: JournalRecord<"loop_steered">): Generator<Chunk> {

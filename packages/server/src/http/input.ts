@@ -1,7 +1,8 @@
 import { text as readText } from "node:stream/consumers";
-import { excerpt, isObject, messageOf } from "@nonoka/core/internal";
+import { excerpt, findInexactNumber, isObject, messageOf, parseExactJson } from "@nonoka/core/internal";
 import { z } from "zod";
 import { HttpError } from "./errors.js";
+import type { Route } from "./route.js";
 
 const MAX_DEPTH = 128;
 
@@ -38,11 +39,37 @@ function innermost(issue: z.core.$ZodIssue): z.core.$ZodIssue {
 }
 
 /** An empty body reads as `{}`. */
-export async function readJson({ headers, body }: Request, maxBytes: number): Promise<unknown> {
+export async function readJson(
+  { headers, body }: Request,
+  maxBytes: number,
+  keepsDigits: Route["keepsDigits"],
+): Promise<unknown> {
   // A page can post any other type to another site, cookies included, without that site's consent.
   if (headers.has("origin") && !/^application\/json\b/i.test(headers.get("content-type") ?? ""))
     throw new HttpError("unsupported_media_type", "A browser must send Content-Type: application/json.");
   const text = body ? await readText(upTo(maxBytes, body)) : "";
+  const rounded = parseJson(text);
+  if (!findInexactNumber(text)) return rounded;
+  const exact = parseExactJson(text);
+  for (const path of roundedPaths(rounded, exact, [])) {
+    if (keepsDigits?.(path)) continue;
+    const field = excerpt(path.join("."), 200) || undefined;
+    const message = `The number${field ? ` at "${field}"` : ""} is too large to keep exactly. Send it as a string.`;
+    throw new HttpError("invalid_request", message, { field });
+  }
+  return exact;
+}
+
+function* roundedPaths(rounded: unknown, exact: unknown, path: readonly string[]): Generator<readonly string[]> {
+  if (typeof rounded !== typeof exact) yield path;
+  if (typeof rounded !== "object" || rounded === null) return;
+  for (const [key, item] of Object.entries(rounded)) {
+    const kept: unknown = Reflect.get(exact as object, key);
+    if (item !== kept) yield* roundedPaths(item, kept, [...path, key]);
+  }
+}
+
+function parseJson(text: string): unknown {
   try {
     const value: unknown = JSON.parse(text.trim() || "{}");
     if (isDeeperThan(value, MAX_DEPTH)) throw new Error(`it is nested more than ${MAX_DEPTH} deep`);

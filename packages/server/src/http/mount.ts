@@ -54,7 +54,7 @@ async function handle(c: Context, route: Route, caller: Caller, limiter: Limiter
     param: (name) => c.req.param(name) ?? "",
     query: route.query && validate(route.query, c.req.query(), "query"),
     headers: route.headers && validate(route.headers, c.req.header(), "headers"),
-    body: route.body && validate(route.body, await readJson(c.req.raw, limiter.bodyBytes), "body"),
+    body: route.body && validate(route.body, await readJson(c.req.raw, limiter.bodyBytes, route.keepsDigits), "body"),
     ended,
     holdStream: () => limiter.holdStream(caller.owner, ended),
   });

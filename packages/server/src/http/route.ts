@@ -37,6 +37,8 @@ export interface Route<Query = unknown, Head = unknown, Body = unknown> {
   /** By lower-case name. */
   headers?: z.ZodType<Head>;
   body?: z.ZodType<Body>;
+  /** Where in the body a number that would be rounded becomes a string of its digits. Anywhere else it is refused. */
+  keepsDigits?: (path: readonly string[]) => boolean;
   responses: Record<number, [description: string, content?: z.ZodType | "text/event-stream"]>;
   handle(call: Call<Query, Head, Body>): Promise<Reply>;
 }

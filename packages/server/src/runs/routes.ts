@@ -1,5 +1,5 @@
 import type { Agent } from "@nonoka/core";
-import { parsePlan } from "@nonoka/runtime";
+import { parsePlan, type RunResult } from "@nonoka/runtime";
 import type { z } from "zod";
 import { requireSession } from "../access/session-ids.js";
 import { HttpError } from "../http/errors.js";
@@ -28,7 +28,7 @@ export function runRoutes(api: Api): Route[] {
         const { sessionId, supersede, metadata, wait } = body;
         if (wait) holdStream();
         const options = { sessionId, supersede, metadata, requestId: headers["idempotency-key"] };
-        return reply(await startRun(api, caller, agent, taskOf(agent, body), options), wait, ended);
+        return reply(agent, await startRun(api, caller, agent, taskOf(agent, body), options), wait, ended);
       },
     }),
 
@@ -38,11 +38,13 @@ export function runRoutes(api: Api): Route[] {
       path: "/sessions/:id/resume",
       summary: "Answer pending calls, or go on with an interrupted or failed run. Decisions are safe to repeat.",
       body: resumeBody,
+      keepsDigits: ([, , field, inner]) => field === "result" || (field === "receipt" && inner === "result"),
       responses,
       async handle({ caller, param, body: { decisions, wait }, ended, holdStream }) {
         const session = await requireSession(api, caller, param("id"));
         if (wait) holdStream();
-        return reply(await resumeRun(api, caller, session, decisions), wait, ended);
+        const launched = await resumeRun(api, caller, session, decisions);
+        return reply(agentNamed(api, session.agent), launched, wait, ended);
       },
     }),
   ];
@@ -55,10 +57,18 @@ function taskOf(agent: Agent, { prompt, plan, reflective }: z.infer<typeof start
   throw new HttpError("invalid_request", message, { field: "reflective" });
 }
 
-async function reply({ sessionId, run }: Launched, wait: boolean, ended: AbortSignal): Promise<Reply> {
-  if ("status" in run) return { status: 200, json: run };
+async function reply(agent: Agent, { sessionId, run }: Launched, wait: boolean, ended: AbortSignal): Promise<Reply> {
+  if ("status" in run) return { status: 200, json: await withVendorTools(agent, run) };
   run.events?.cancel().catch(() => {});
   const result = wait && (await run.result(ended));
-  if (result) return { status: 200, json: result };
+  if (result) return { status: 200, json: await withVendorTools(agent, result) };
   return { status: 202, json: { sessionId, status: "running", after: run.after } };
+}
+
+/** Only the trace has them, so it is read only for an agent that offers some. */
+async function withVendorTools(agent: Agent, result: RunResult<unknown>): Promise<object> {
+  if (!agent.vendorTools) return result;
+  const { spans } = await result.trace();
+  const vendorTools = spans.flatMap(({ kind, details }) => (kind === "model" && details.vendorTools) || []);
+  return vendorTools.length > 0 ? { ...result, vendorTools } : result;
 }

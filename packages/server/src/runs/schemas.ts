@@ -107,6 +107,15 @@ export const accepted = z
   })
   .meta({ id: "Accepted" });
 
+const source = z
+  .object({
+    url: z.string().optional().describe("As the vendor gave it, of any scheme."),
+    title: z.string().optional(),
+  })
+  .meta({ id: "Source" });
+
+const vendorToolUse = z.object({ name: z.string(), input: z.unknown().optional() }).meta({ id: "VendorToolUse" });
+
 export const runResult = z
   .looseObject({
     sessionId: z.string(),
@@ -114,6 +123,11 @@ export const runResult = z
     paradigm,
     usage,
     data: z.unknown().optional(),
+    sources: z.array(source).optional().describe("What the answer cites."),
+    vendorTools: z
+      .array(vendorToolUse)
+      .optional()
+      .describe("The tools that the model's vendor ran, such as web search."),
     pending: z.array(pendingCall).optional(),
     termination: termination.optional(),
   })

@@ -52,6 +52,10 @@ function declareSetup(program: Command, lazy: Lazy): void {
   program
     .command("check")
     .description("validate the config, and list each agent's models, tools and skills")
+    .option("--live", "try each model with a few real requests, after saying what they may cost")
+    .option("-y, --yes", "with --live: send them without asking")
+    .option("-a, --agent <name>", "with --live: only this agent's models")
+    .option("--max-tokens <count>", "with --live: the most tokens in one reply (default: 2000)", wholeNumber)
     .action(lazy(async () => (await import("./commands/check.js")).check));
 }
 

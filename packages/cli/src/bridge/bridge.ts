@@ -39,10 +39,11 @@ export class Bridge {
     const reply: Reply = (type, fields) => this.#send({ type, id, ...fields });
     const refuse = (error: unknown): void => reply("error", { line, ...errorJson(error) });
     try {
-      const value = parseLine(bytes);
-      if (value === undefined) return;
+      const parsed = parseLine(bytes);
+      if (!parsed) return;
+      const value = parsed.exact;
       if (isObject(value) && typeof value.id !== "object") id = value.id;
-      const message = await checkMessage(value);
+      const message = await checkMessage(parsed);
       if (message.type === "hello") return await this.#greet(message.protocol, reply);
       if (!this.#isGreeted)
         throw new NonokaError("hello_required", `Begin with {"type":"hello","protocol":${PROTOCOL}}.`);

@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import { NonokaError } from "@nonoka/core";
-import { messageOf, parseWithZod } from "@nonoka/core/internal";
+import { findInexactNumber, messageOf, own, parseExactJson, parseWithZod } from "@nonoka/core/internal";
 import { z } from "zod";
 
 export const PROTOCOL = 1;
@@ -53,19 +54,38 @@ const message = z.discriminatedUnion("type", [hello, chat, cancel], {
 export type Chat = z.infer<typeof chat>;
 export type Message = z.infer<typeof message>;
 
+/** A line's JSON. Where `rounded` has a number that JavaScript has changed, `exact` has a string of its digits. */
+export interface ParsedLine {
+  exact: unknown;
+  rounded: unknown;
+}
+
 /** Undefined for a blank line. */
-export function parseLine(line: Buffer | undefined): unknown {
+export function parseLine(line: Buffer | undefined): ParsedLine | undefined {
   if (!line)
     throw new NonokaError("line_too_long", `A line may have at most ${MAX_LINE_BYTES} bytes. Shorten the result.`);
   try {
     const text = new TextDecoder("utf-8", { fatal: true }).decode(line);
-    return text.trim() ? JSON.parse(text) : undefined;
+    if (!text.trim()) return undefined;
+    const rounded: unknown = JSON.parse(text);
+    return { rounded, exact: findInexactNumber(text) ? parseExactJson(text) : rounded };
   } catch (cause) {
     throw new NonokaError("invalid_json", `A line must be one JSON object in UTF-8: ${messageOf(cause)}`, { cause });
   }
 }
 
-export async function checkMessage(value: unknown): Promise<Message> {
+export async function checkMessage({ exact, rounded }: ParsedLine): Promise<Message> {
+  const [kept, changed] = [await check(exact), exact === rounded ? undefined : await check(rounded)];
+  if (kept.type !== "chat" || changed?.type !== "chat") return kept;
+  for (const [id, decision] of Object.entries(kept.decisions ?? {})) {
+    if (decision.type === "approve" && !isDeepStrictEqual(decision, own(changed.decisions ?? {}, id)))
+      throw invalidMessage(`the args for "${id}" have a number that is too large to keep exactly. Send it as a string`);
+  }
+  // A schema's bounds, such as the largest 64-bit integer, have to stay numbers.
+  return { ...kept, tools: changed.tools };
+}
+
+async function check(value: unknown): Promise<Message> {
   const parsed = await parseWithZod(message, value);
   if ("fault" in parsed) throw invalidMessage(parsed.fault);
   return parsed.value as Message;

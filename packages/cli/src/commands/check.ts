@@ -1,8 +1,14 @@
+import { NonokaError } from "@nonoka/core";
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
 import { count } from "../terminal/figures.js";
+import { checkLive, type LiveOptions } from "./check-live.js";
 
-export async function check({ terminal, project, json }: Invocation): Promise<number> {
+export async function check(cli: Invocation, options: LiveOptions & { live?: boolean }): Promise<number> {
+  if (options.live) return checkLive(cli, options);
+  if (options.yes || options.agent !== undefined || options.maxTokens !== undefined)
+    throw new NonokaError("invalid_argument", "--yes, --agent and --max-tokens go with --live.");
+  const { terminal, project, json } = cli;
   const config = await project.config();
   const { agents, warnings } = await config.check();
   const plans = Object.keys(config.plans);

@@ -14,11 +14,11 @@ export async function show(
   { all = false, jsonl }: { all?: boolean; jsonl?: boolean },
   [id = ""]: readonly string[],
 ): Promise<number> {
-  const session = await cli.project.session(id);
+  const session = await cli.project.session(id, { messages: !jsonl && !cli.json });
   const trace = await (await cli.project.runner()).getTrace(id);
-  const { agent, interrupted, createdAt, updatedAt } = session;
+  const { agent, interrupted, createdAt, updatedAt, pending, answer } = session;
   const { spans, ...totals } = trace;
-  const summary = { ...totals, agent, interrupted, createdAt, updatedAt, pending: redact(session.pending) };
+  const summary = { ...totals, agent, interrupted, createdAt, updatedAt, ...redact({ pending, answer }) };
   if (jsonl) {
     cli.terminal.json({ kind: "session", ...summary });
     for (const span of spans) cli.terminal.json({ sessionId: id, ...span });
@@ -29,7 +29,7 @@ export async function show(
 
 function showTimeline(cli: Invocation, session: SessionView, trace: Trace, all: boolean): void {
   const { terminal, project } = cli;
-  const entries = timelineOf(trace, all ? Infinity : 120);
+  const entries = timelineOf(trace, session.messages, all ? Infinity : 120);
   const leftOut = all ? 0 : Math.max(entries.length - LATEST_ENTRIES, 0);
   terminal.printRow(`session ${session.id} · agent ${session.agent}`, "bold");
   if (leftOut > 0) terminal.printRow(`… ${count(leftOut, "earlier line")}, which --all shows`, "dim");

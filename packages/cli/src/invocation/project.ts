@@ -60,12 +60,12 @@ export class Project {
     );
   }
 
-  async findSession(id: string): Promise<SessionView | undefined> {
-    return (await this.runner()).getSession(id, { messages: false });
+  async findSession(id: string, { messages = false } = {}): Promise<SessionView | undefined> {
+    return (await this.runner()).getSession(id, { messages });
   }
 
-  async session(id: string): Promise<SessionView> {
-    const session = await this.findSession(id);
+  async session(id: string, options: { messages?: boolean } = {}): Promise<SessionView> {
+    const session = await this.findSession(id, options);
     if (!session) throw sessionNotFound(id);
     return session;
   }

@@ -1,6 +1,6 @@
 import { userInfo } from "node:os";
 import { type Decision, NonokaError, type PendingCall, receipt } from "@nonoka/core";
-import { isObject, messageOf } from "@nonoka/core/internal";
+import { findInexactNumber, isObject, messageOf, parseExactJson } from "@nonoka/core/internal";
 
 const FLAGS = ["approve", "reject", "retry", "result", "receipt"] as const;
 type Flag = (typeof FLAGS)[number];
@@ -29,7 +29,7 @@ export function decisionsFrom(flags: DecisionFlags, pending: readonly PendingCal
 export function decisionFrom(flag: Flag, value: string | undefined): Decision {
   switch (flag) {
     case "approve":
-      return value === undefined ? { type: "approve" } : { type: "approve", args: parseObject("The arguments", value) };
+      return value === undefined ? { type: "approve" } : { type: "approve", args: parseArguments(value) };
     case "reject":
       return { type: "reject", reason: value || undefined };
     case "retry":
@@ -52,16 +52,24 @@ export function decider(by: string | undefined): string {
   }
 }
 
+function parseArguments(text: string): Record<string, unknown> {
+  const args = parseObject("The arguments", text);
+  const inexact = findInexactNumber(text);
+  if (inexact) throw invalid(`${inexact} is too large to keep exactly. Put it in double quotes.`);
+  return args;
+}
+
 function parseObject(what: string, text: string | undefined): Record<string, unknown> {
   const value = parseJson(what, text);
   if (isObject(value)) return value;
   throw invalid(`${what} must be a JSON object, such as {"cents":4000}.`);
 }
 
+/** A number that would be rounded, such as a 64-bit id, becomes a string of its digits. */
 function parseJson(what: string, text: string | undefined): unknown {
   if (text === undefined) throw invalid(`${what} is missing. Give it after the call's id, as in 'CALL={"ok":true}'.`);
   try {
-    return JSON.parse(text);
+    return parseExactJson(text);
   } catch (error) {
     throw invalid(`${what} must be JSON (${messageOf(error)}). Text and keys need double quotes, as in "sent".`);
   }

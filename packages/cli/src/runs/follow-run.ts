@@ -6,6 +6,7 @@ import type { Stop } from "../invocation/signals.js";
 import { StoppedShort } from "../invocation/stopped-short.js";
 import { observe } from "./observe.js";
 import { Progress } from "./progress.js";
+import type { VendorToolUse } from "./research.js";
 
 const UNFINISHED: Record<string, string> = {
   runner_closed: "The process was told to stop before the run was over.",
@@ -16,6 +17,8 @@ export interface Followed {
   result: RunResult<unknown>;
   /** The last reply that the progress showed. */
   shownReply: string;
+  /** The tools that a vendor ran while the run was followed. */
+  vendorTools: VendorToolUse[];
 }
 
 export type StartRun = (options: { deps: unknown; signal: AbortSignal }) => RunStream<RunResult<unknown>>;
@@ -44,7 +47,7 @@ export async function followRun(
   }
   try {
     const result = await signals.handling(stop, () => observe(runner, stream, show));
-    return { result, shownReply: progress.shownReply };
+    return { result, shownReply: progress.shownReply, vendorTools: progress.vendorTools };
   } catch (error) {
     throw withNextStep(cli, error, stream.sessionId);
   }

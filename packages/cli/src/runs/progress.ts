@@ -1,8 +1,10 @@
-import { type CallStatus, type JournalRecord, type PendingCall, type RunEvent, redact, textOf } from "@nonoka/core";
-import { type Call, CallLog, type CallRecord, stepOf, threadOf } from "@nonoka/core/internal";
+import { type CallStatus, type JournalRecord, type PendingCall, type RunEvent, redact } from "@nonoka/core";
+import { answerOf, type Call, CallLog, type CallRecord, stepOf, threadOf } from "@nonoka/core/internal";
 import { count, duration } from "../terminal/figures.js";
 import { oneLine } from "../terminal/plain-text.js";
 import type { Terminal, Tone } from "../terminal/terminal.js";
+import { commentaryOf, type VendorToolUse, vendorToolLine, vendorToolsOf } from "./research.js";
+import { BAD_REPLY, describeCompaction } from "./wording.js";
 
 export const CALL_MARKS: Record<CallStatus, readonly [mark: string, tone: Tone]> = {
   ok: ["✓", "green"],
@@ -16,6 +18,7 @@ export const CALL_MARKS: Record<CallStatus, readonly [mark: string, tone: Tone]>
 export class Progress {
   /** The root's last reply, as it has been shown. */
   shownReply = "";
+  readonly vendorTools: VendorToolUse[] = [];
   readonly #terminal: Terminal;
   #streamed = "";
   readonly #log: CallLog;
@@ -72,11 +75,7 @@ export class Progress {
         if (record.kind !== "aborted") this.#line(record, `✗ ${brief(modelFailure(record), 300)}`, "yellow");
         return;
       case "context_compacted":
-        this.#line(
-          record,
-          `· compacted the context from ${record.tokensBefore} to ${record.tokensAfter} tokens`,
-          "dim",
-        );
+        this.#line(record, `· ${describeCompaction(record.reason, record)}`, "dim");
         return;
       case "loop_steered":
         for (const { extension, feedback } of record.decisions)
@@ -88,16 +87,25 @@ export class Progress {
   }
 
   #showReply(record: JournalRecord<"model_replied">): void {
-    const text = textOf(record.message);
+    const text = answerOf(record.message);
+    const commentary = commentaryOf(record.message);
+    const uses = vendorToolsOf(record.message);
+    this.vendorTools.push(...uses);
+    const showUses = (): void => {
+      for (const use of uses) this.#line(record, vendorToolLine(use, 100), "cyan");
+    };
     if (record.path?.length) {
+      showUses();
       if (text.trim()) this.#line(record, `says: ${brief(text, 200)}`, "dim");
       return;
     }
-    // A provider may not stream, and middleware may have changed what it streamed.
-    if (text !== this.#streamed) {
-      if (this.#streamed) this.#terminal.erase();
-      this.#terminal.quote(text);
-    }
+    // A provider may not stream, middleware may have changed what it streamed, and a stream does not mark commentary.
+    const isShown = text === this.#streamed;
+    const isBlank = !isShown && (!this.#streamed || this.#terminal.erase());
+    if (commentary && isBlank) this.#terminal.stream(commentary, "reasoning");
+    showUses();
+    if (commentary && !isShown && !isBlank) this.#line(record, "· without its commentary:", "dim");
+    if (!isShown) this.#terminal.quote(text);
     this.shownReply = text;
     this.#streamed = "";
   }
@@ -139,7 +147,8 @@ function nameOf(call: Call | undefined, tool: string): string {
 }
 
 /** Some providers name the model themselves. */
-function modelFailure({ model, message }: JournalRecord<"model_failed">): string {
+function modelFailure({ model, kind, message }: JournalRecord<"model_failed">): string {
+  if (kind === "bad_reply") return `${model} ${BAD_REPLY}: ${message}`;
   return message.startsWith(`${model}: `) ? message : `${model}: ${message}`;
 }
 

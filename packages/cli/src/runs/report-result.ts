@@ -4,19 +4,23 @@ import { EXIT } from "../invocation/exit-codes.js";
 import { usageLine } from "../terminal/figures.js";
 import { visibleJson } from "../terminal/plain-text.js";
 import type { Followed } from "./follow-run.js";
+import { sourceLine } from "./research.js";
 import { showPending } from "./show-pending.js";
 
 /** Failures that a resume gets past, once the limit is raised or the cause is gone. */
 const RESUMABLE = /^(max_.*|.*_timeout|model_error|context_overflow|crash_loop|error)$/;
 
 /** Prints the answer, or why there is none, and returns the exit code. */
-export function reportResult(cli: Invocation, { result, shownReply }: Followed): number {
+export function reportResult(cli: Invocation, { result, shownReply, vendorTools }: Followed): number {
   const { terminal } = cli;
-  if (cli.json) terminal.json(result);
+  if (cli.json) terminal.json(vendorTools.length > 0 ? { ...result, vendorTools } : result);
   else if (result.status === "completed") {
     const answer = typeof result.data === "string" ? result.data : visibleJson(result.data, 2);
     if (!terminal.isShared) terminal.print(answer.replace(/\n$/, ""));
     else if (answer !== shownReply && !isSameJson(shownReply, result.data)) terminal.quote(answer);
+    const sources = ("sources" in result && result.sources) || [];
+    if (sources.length > 0) terminal.note("Sources:");
+    for (const line of sources.map(sourceLine)) terminal.note(`  ${line}`);
   }
 
   terminal.note(`${result.status} · ${usageLine(result.usage)}`, "dim");

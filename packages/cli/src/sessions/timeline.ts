@@ -1,6 +1,8 @@
-import type { Trace, TraceSpan } from "@nonoka/core";
-import { isObject, own } from "@nonoka/core/internal";
+import { type Citation, type Message, redact, type Trace, type TraceSpan, textOf } from "@nonoka/core";
+import { answerOf, isObject, own } from "@nonoka/core/internal";
 import { CALL_MARKS } from "../runs/progress.js";
+import { commentaryOf, sourceLine, type VendorToolUse, vendorToolLine } from "../runs/research.js";
+import { BAD_REPLY, describeCompaction } from "../runs/wording.js";
 import { dollars, duration, tokens } from "../terminal/figures.js";
 import { oneLine, visibleJson } from "../terminal/plain-text.js";
 import type { Tone } from "../terminal/terminal.js";
@@ -14,8 +16,12 @@ export interface Entry {
 
 type Brief = (value: unknown) => string;
 
+/** By a reply's whole text, which is all that its span has. */
+type Commented = ReadonlyMap<unknown, { commentary: string; answer: string }>;
+
 /** A line for each span, under its parent, with the number of its record and its local time. */
-export function timelineOf({ spans }: Trace, textLength: number): Entry[] {
+export function timelineOf({ spans }: Trace, messages: readonly Message[], textLength: number): Entry[] {
+  const commented = commentedReplies(messages);
   const children = new Map<string | undefined, TraceSpan[]>([[undefined, []]]);
   for (const span of spans) {
     (children.get(span.parentId) ?? children.get(undefined))?.push(span);
@@ -30,13 +36,16 @@ export function timelineOf({ spans }: Trace, textLength: number): Entry[] {
     const indent = "  ".repeat(depth);
     const add = ({ text, tone }: Entry, lead = " ".repeat(numberWidth + 9)): unknown =>
       entries.push({ lead: `${lead}  ${indent}`, text, tone });
-    const opening = describe(span, brief);
+    const { commentary, answer = span.details.text } = commented.get(span.details.text) ?? {};
+    const opening = describe(span, answer, brief);
     if (opening) {
       const start = new Date(span.start);
       if (start.toDateString() !== today) entries.push({ text: start.toDateString(), tone: "dim" });
       today = start.toDateString();
       add(opening, `${`#${span.seq}`.padEnd(numberWidth)} ${start.toTimeString().slice(0, 8)}`);
     }
+    if (commentary) add({ text: `  commentary: ${brief(commentary)}`, tone: "dim" });
+    for (const entry of researchOf(span, textLength)) add(entry);
     for (const child of children.get(span.id) ?? []) walk(child, opening ? depth + 1 : depth);
     const closing = conclude(span, brief);
     if (closing) add(closing);
@@ -46,8 +55,27 @@ export function timelineOf({ spans }: Trace, textLength: number): Entry[] {
   return entries;
 }
 
+function commentedReplies(messages: readonly Message[]): Commented {
+  const replies = messages.filter((message) => message.role === "assistant").filter(commentaryOf);
+  return new Map(
+    replies.map((reply) => [
+      redact(textOf(reply)),
+      redact({ commentary: commentaryOf(reply), answer: answerOf(reply) }),
+    ]),
+  );
+}
+
+function researchOf({ kind, details }: TraceSpan, textLength: number): Entry[] {
+  if (kind !== "model") return [];
+  const { vendorTools = [], sources = [] } = details as { vendorTools?: VendorToolUse[]; sources?: Citation[] };
+  return [
+    ...vendorTools.map((use): Entry => ({ text: `  ${vendorToolLine(use, textLength)}`, tone: "cyan" })),
+    ...sources.map((source, index) => ({ text: `  ${sourceLine(source, index)}` })),
+  ];
+}
+
 /** A turn has no line of its own: its model call stands for it. */
-function describe(span: TraceSpan, brief: Brief): Entry | undefined {
+function describe(span: TraceSpan, answer: unknown, brief: Brief): Entry | undefined {
   const { kind, status, details } = span;
   const name = oneLine(span.name);
   const say = (value: unknown): string => (value === undefined || value === "" ? "" : `: ${brief(value)}`);
@@ -59,8 +87,8 @@ function describe(span: TraceSpan, brief: Brief): Entry | undefined {
       };
     case "model":
       return details.error === undefined
-        ? { text: `${name} (${took(span)} · ${spent(span)})${say(details.text)}` }
-        : { text: `✗ ${name} ${status}${say(details.error)}`, tone: "red" };
+        ? { text: `${name} (${took(span)} · ${spent(span)})${say(answer)}` }
+        : { text: `✗ ${name} ${status === "bad_reply" ? BAD_REPLY : status}${say(details.error)}`, tone: "red" };
     case "tool": {
       const step = details.step === undefined || details.step === span.name ? "" : `${brief(details.step)} · `;
       return { text: `→ ${step}${name}${details.args === undefined ? "" : ` ${brief(details.args)}`}`, tone: "cyan" };
@@ -72,10 +100,7 @@ function describe(span: TraceSpan, brief: Brief): Entry | undefined {
       return { text: `? ${name}: ${outcome}`, tone: "yellow" };
     }
     case "compaction":
-      return {
-        text: `· compacted the context from ${details.tokensBefore} to ${details.tokensAfter} tokens`,
-        tone: "dim",
-      };
+      return { text: `· ${describeCompaction(status ?? "limit", details)}`, tone: "dim" };
     case "decision":
       return {
         text: `↩ ${name}${say(details.feedback ?? details.failure ?? details.details ?? details)}`,

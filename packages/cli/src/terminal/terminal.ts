@@ -88,13 +88,14 @@ export class Terminal {
     block.rowsAbove += rows.length - 1;
   }
 
-  /** Takes the text that was just streamed off the screen, if it is all still on it. */
-  erase(): void {
+  /** Takes the text that was just streamed off the screen, if it is all still on it. Says whether it did. */
+  erase(): boolean {
     const block = this.#block;
-    if (!block || block.voice === "printed" || !widthOf(process.stderr)) return;
-    if (block.rowsAbove >= process.stderr.rows) return;
+    if (!block || block.voice === "printed" || !widthOf(process.stderr)) return false;
+    if (block.rowsAbove >= process.stderr.rows) return false;
     this.#err(`${"\u001b[A".repeat(block.rowsAbove)}\r\u001b[J`);
     this.#block = undefined;
+    return true;
   }
 
   /** For a line editor's prompt and echo, which are neither a model's nor a tool's. */

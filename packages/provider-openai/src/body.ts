@@ -1,10 +1,9 @@
 import type { ModelRequest } from "@nonoka/core";
-import { isObject } from "@nonoka/core/internal";
 import type { Endpoint } from "@nonoka/core/provider";
 import { chatRequest } from "./chat/request.js";
 import type { Dialect } from "./dialect.js";
 import { type Body, withoutOmitted } from "./optional-parameters.js";
-import { takesTemperature } from "./reasoning-settings.js";
+import { effortIn, takesTemperature } from "./reasoning-settings.js";
 import { ENCRYPTED_REASONING, responsesRequest } from "./responses/request.js";
 import { checkVendorTools } from "./vendor-tools.js";
 
@@ -19,8 +18,7 @@ export function requestBody(request: ModelRequest, dialect: Dialect, endpoint: E
   }
 
   const body = withoutOmitted(merged, request);
-  const effort = isObject(body.reasoning) ? body.reasoning.effort : body.reasoning_effort;
-  if (body.temperature === undefined || takesTemperature(dialect, effort)) return body;
+  if (body.temperature === undefined || takesTemperature(dialect, effortIn(body))) return body;
   warnings.push("temperature is not sent, since this model refuses it while it reasons.");
   return { ...body, temperature: undefined };
 }

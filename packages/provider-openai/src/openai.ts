@@ -56,6 +56,6 @@ async function exchange(
       : { reply: readResponse(await collectResponse(payloads, request.onDelta), attempt, tokenLimit) };
 
   if (isOllama(endpoint, dialect, fingerprint))
-    await checkNothingWasCut({ client, attempt, request, dialect }, warnings);
+    await checkNothingWasCut({ client, attempt, request, dialect, body }, warnings);
   return { ...(renamed?.restore(reply) ?? reply), ...(warnings.length > 0 && { warnings }) };
 }

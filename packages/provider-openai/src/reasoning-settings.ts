@@ -1,6 +1,7 @@
 import type { ModelRequest, ReasoningEffort } from "@nonoka/core";
-import { REASONING_EFFORTS } from "@nonoka/core/internal";
+import { isObject, REASONING_EFFORTS } from "@nonoka/core/internal";
 import type { Dialect } from "./dialect.js";
+import type { Body } from "./optional-parameters.js";
 
 /** The effort to send: the agent's, or the nearest one that the model is known to take. */
 export function effortOf(
@@ -29,6 +30,11 @@ export function effortOf(
 /** The next level up, or the highest that there is. */
 function nearest(wanted: ReasoningEffort, offered: readonly ReasoningEffort[]): ReasoningEffort | undefined {
   return offered.find((each) => REASONING_EFFORTS.indexOf(each) >= REASONING_EFFORTS.indexOf(wanted)) ?? offered.at(-1);
+}
+
+/** The effort that a body carries, which may be the user's own field. */
+export function effortIn({ reasoning, reasoning_effort }: Body): unknown {
+  return isObject(reasoning) ? reasoning.effort : reasoning_effort;
 }
 
 /** OpenAI's models refuse `temperature` while they reason. `effort` is the one that is sent. */

@@ -3,6 +3,8 @@ import type { Endpoint, ModelAttempt } from "@nonoka/core/provider";
 import type OpenAI from "openai";
 import { translate } from "../client.js";
 import type { Dialect } from "../dialect.js";
+import type { Body } from "../optional-parameters.js";
+import { effortIn } from "../reasoning-settings.js";
 import { type NativeRequest, nativeRequest } from "./native-request.js";
 
 // When a prompt is too long, Ollama drops its oldest messages or cuts out its middle, and answers with status 200.
@@ -13,6 +15,7 @@ interface Exchange {
   attempt: ModelAttempt;
   request: ModelRequest;
   dialect: Dialect;
+  body: Body;
 }
 
 /** What a chat template may add to the request's own text. */
@@ -28,7 +31,7 @@ export async function checkNothingWasCut(exchange: Exchange, warnings: string[])
   const { client, attempt, request, dialect } = exchange;
   // Hosted models run at their full context, and each question to them would be charged for.
   if (/[:-]cloud$/.test(request.model) || new URL(client.baseURL).host === "ollama.com") return;
-  const native = nativeRequest(request, dialect);
+  const native = nativeRequest(request, dialect, effortIn(exchange.body));
   const { inputTokens = Number.NaN, outputTokens = 0 } = attempt.usage ?? {};
   const contextLength = await loadedContextLength(exchange);
   // A reply that outgrows the context pushes the prompt out of it.

@@ -16,14 +16,14 @@ export interface NativeRequest {
   model: string;
   messages: NativeMessage[];
   tools: object[] | undefined;
-  think: string | false | undefined;
+  think: unknown;
 }
 
 /** The same prompt in Ollama's own protocol, so that it is counted alike and found in the server's cache. */
-export function nativeRequest(request: ModelRequest, dialect: Dialect): NativeRequest {
-  const { model, messages, tools, reasoning_effort: effort } = chatRequest(request, dialect, []);
+export function nativeRequest(request: ModelRequest, dialect: Dialect, effort: unknown): NativeRequest {
+  const { model, messages, tools } = chatRequest(request, dialect, []);
   const toolNames = new Map<string, string>();
-  const think = effort === "none" ? false : (effort ?? undefined);
+  const think = effort === "none" ? false : effort;
   return { model, messages: messages.flatMap((message) => nativeMessages(message, toolNames)), tools, think };
 }
 

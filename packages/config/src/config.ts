@@ -1,4 +1,4 @@
-import { type Agent, NonokaError } from "@nonoka/core";
+import { type Agent, type ModelCatalog, NonokaError } from "@nonoka/core";
 import { isObject, messageOf } from "@nonoka/core/internal";
 import type { Runner, RunnerOptions } from "@nonoka/runtime";
 import { Agents } from "./agents/agents.js";
@@ -15,6 +15,7 @@ import { declarePlans, type PlanEntry } from "./plans/plans.js";
 import type { Project } from "./project.js";
 import { Providers } from "./providers/providers.js";
 import { buildRunner } from "./runner/build-runner.js";
+import { createCatalog } from "./runner/prices.js";
 import { type FileSpec, fileSchema } from "./schema/file.js";
 
 export interface LoadOptions {
@@ -43,6 +44,8 @@ export interface Config {
   readonly redisUrl: string | undefined;
   /** What to pass to runs as `deps`. A factory is called once. */
   deps(): Promise<unknown>;
+  /** The prices that its Runners count costs by. */
+  prices(): Promise<ModelCatalog>;
   /** Builds everything, starts the MCP servers, opens the store and verifies keys and prices. It calls no model. */
   check(): Promise<CheckReport>;
   /** Agents get edited tools at their next turn. A broken edit throws and changes nothing. Cheap if there is none. */
@@ -115,6 +118,7 @@ function openConfig(
         project.cleanups.push(() => isObject(deps) && typeof deps.close === "function" && deps.close());
         return deps;
       }),
+    prices: () => createCatalog(project),
     async check() {
       isChecking = true;
       try {

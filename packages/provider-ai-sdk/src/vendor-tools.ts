@@ -1,5 +1,5 @@
 import type { LanguageModelV3ProviderTool } from "@ai-sdk/provider";
-import { ModelError, type ModelRequest } from "@nonoka/core";
+import { type ModelRequest, NonokaError } from "@nonoka/core";
 import { isObject } from "@nonoka/core/internal";
 import type { SupportedModel } from "./specification.js";
 
@@ -47,6 +47,6 @@ function faultOf(name: string): string {
   return `is not supported. These are: ${ALLOWED.join(", ")}.`;
 }
 
-function refusal(message: string): ModelError {
-  return new ModelError("invalid_request", message);
+function refusal(message: string): NonokaError {
+  return new NonokaError("invalid_agent", message);
 }

@@ -1,5 +1,5 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import { ModelError, type ModelRequest } from "@nonoka/core";
+import { type ModelRequest, NonokaError } from "@nonoka/core";
 
 /** These stay on Anthropic's side, so one that runs twice does no harm. */
 const ALLOWED = /^(web_search|web_fetch|code_execution)_\d+$/;
@@ -26,5 +26,5 @@ function faultOf(type: string): string {
 }
 
 function refuse(message: string): never {
-  throw new ModelError("invalid_request", `${message}.`);
+  throw new NonokaError("invalid_agent", `${message}.`);
 }

@@ -5,7 +5,6 @@ import { type BatteryReport, runBattery } from "../live/battery.js";
 import { limitsFor } from "../live/budget.js";
 import { getConsent, type Quote, titleOf } from "../live/consent.js";
 import type { ProbeStatus } from "../live/outcome.js";
-import { priceOf } from "../live/price.js";
 import { showProbe } from "../live/show-probe.js";
 import { targetsOf } from "../live/targets.js";
 import { count, usageLine } from "../terminal/figures.js";
@@ -54,7 +53,10 @@ async function quotesFor({ project }: Invocation, { agent, maxTokens }: LiveOpti
   const quotes: Quote[] = [];
   for (const target of targetsOf(agents, maxTokens ?? DEFAULT_MAX_TOKENS)) {
     const limits = limitsFor(target.settings.maxTokens);
-    quotes.push({ target, limits: { ...limits, costUsd: await priceOf(config, target.model, limits) } });
+    quotes.push({
+      target,
+      limits: { ...limits, costUsd: (await config.prices()).costUsd(target.model, limits) ?? null },
+    });
   }
   if (quotes.length > 0) return quotes;
   throw new NonokaError("invalid_config", `There is no model to check. Give an agent a "model" in ${config.path}.`);

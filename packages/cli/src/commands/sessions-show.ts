@@ -29,7 +29,7 @@ export async function show(
 
 function showTimeline(cli: Invocation, session: SessionView, trace: Trace, all: boolean): void {
   const { terminal, project } = cli;
-  const entries = timelineOf(trace, session.messages, all ? Infinity : 120);
+  const entries = timelineOf(trace, all ? Infinity : 120);
   const leftOut = all ? 0 : Math.max(entries.length - LATEST_ENTRIES, 0);
   terminal.printRow(`session ${session.id} · agent ${session.agent}`, "bold");
   if (leftOut > 0) terminal.printRow(`… ${count(leftOut, "earlier line")}, which --all shows`, "dim");

@@ -1,9 +1,18 @@
 import { type CallStatus, type JournalRecord, type PendingCall, type RunEvent, redact } from "@nonoka/core";
-import { answerOf, type Call, CallLog, type CallRecord, stepOf, threadOf } from "@nonoka/core/internal";
+import {
+  answerOf,
+  type Call,
+  CallLog,
+  type CallRecord,
+  commentaryOf,
+  stepOf,
+  threadOf,
+  vendorToolsOf,
+} from "@nonoka/core/internal";
 import { count, duration } from "../terminal/figures.js";
 import { oneLine } from "../terminal/plain-text.js";
 import type { Terminal, Tone } from "../terminal/terminal.js";
-import { commentaryOf, type VendorToolUse, vendorToolLine, vendorToolsOf } from "./research.js";
+import { type VendorToolUse, vendorToolLine } from "./research.js";
 import { BAD_REPLY, describeCompaction } from "./wording.js";
 
 export const CALL_MARKS: Record<CallStatus, readonly [mark: string, tone: Tone]> = {

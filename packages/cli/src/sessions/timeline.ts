@@ -1,7 +1,7 @@
-import { type Citation, type Message, redact, type Trace, type TraceSpan, textOf } from "@nonoka/core";
-import { answerOf, isObject, own } from "@nonoka/core/internal";
+import type { Citation, Trace, TraceSpan } from "@nonoka/core";
+import { isObject, own } from "@nonoka/core/internal";
 import { CALL_MARKS } from "../runs/progress.js";
-import { commentaryOf, sourceLine, type VendorToolUse, vendorToolLine } from "../runs/research.js";
+import { sourceLine, type VendorToolUse, vendorToolLine } from "../runs/research.js";
 import { BAD_REPLY, describeCompaction } from "../runs/wording.js";
 import { dollars, duration, tokens } from "../terminal/figures.js";
 import { oneLine, visibleJson } from "../terminal/plain-text.js";
@@ -16,12 +16,8 @@ export interface Entry {
 
 type Brief = (value: unknown) => string;
 
-/** By a reply's whole text, which is all that its span has. */
-type Commented = ReadonlyMap<unknown, { commentary: string; answer: string }>;
-
 /** A line for each span, under its parent, with the number of its record and its local time. */
-export function timelineOf({ spans }: Trace, messages: readonly Message[], textLength: number): Entry[] {
-  const commented = commentedReplies(messages);
+export function timelineOf({ spans }: Trace, textLength: number): Entry[] {
   const children = new Map<string | undefined, TraceSpan[]>([[undefined, []]]);
   for (const span of spans) {
     (children.get(span.parentId) ?? children.get(undefined))?.push(span);
@@ -36,8 +32,8 @@ export function timelineOf({ spans }: Trace, messages: readonly Message[], textL
     const indent = "  ".repeat(depth);
     const add = ({ text, tone }: Entry, lead = " ".repeat(numberWidth + 9)): unknown =>
       entries.push({ lead: `${lead}  ${indent}`, text, tone });
-    const { commentary, answer = span.details.text } = commented.get(span.details.text) ?? {};
-    const opening = describe(span, answer, brief);
+    const { commentary } = span.details;
+    const opening = describe(span, brief);
     if (opening) {
       const start = new Date(span.start);
       if (start.toDateString() !== today) entries.push({ text: start.toDateString(), tone: "dim" });
@@ -55,16 +51,6 @@ export function timelineOf({ spans }: Trace, messages: readonly Message[], textL
   return entries;
 }
 
-function commentedReplies(messages: readonly Message[]): Commented {
-  const replies = messages.filter((message) => message.role === "assistant").filter(commentaryOf);
-  return new Map(
-    replies.map((reply) => [
-      redact(textOf(reply)),
-      redact({ commentary: commentaryOf(reply), answer: answerOf(reply) }),
-    ]),
-  );
-}
-
 function researchOf({ kind, details }: TraceSpan, textLength: number): Entry[] {
   if (kind !== "model") return [];
   const { vendorTools = [], sources = [] } = details as { vendorTools?: VendorToolUse[]; sources?: Citation[] };
@@ -75,7 +61,7 @@ function researchOf({ kind, details }: TraceSpan, textLength: number): Entry[] {
 }
 
 /** A turn has no line of its own: its model call stands for it. */
-function describe(span: TraceSpan, answer: unknown, brief: Brief): Entry | undefined {
+function describe(span: TraceSpan, brief: Brief): Entry | undefined {
   const { kind, status, details } = span;
   const name = oneLine(span.name);
   const say = (value: unknown): string => (value === undefined || value === "" ? "" : `: ${brief(value)}`);
@@ -87,7 +73,7 @@ function describe(span: TraceSpan, answer: unknown, brief: Brief): Entry | undef
       };
     case "model":
       return details.error === undefined
-        ? { text: `${name} (${took(span)} · ${spent(span)})${say(answer)}` }
+        ? { text: `${name} (${took(span)} · ${spent(span)})${say(details.text)}` }
         : { text: `✗ ${name} ${status === "bad_reply" ? BAD_REPLY : status}${say(details.error)}`, tone: "red" };
     case "tool": {
       const step = details.step === undefined || details.step === span.name ? "" : `${brief(details.step)} · `;

@@ -38,6 +38,7 @@ const openai = section({
   api: keyword(["responses", "chat"]).optional(),
   max_tokens_field: keyword(["max_tokens", "max_completion_tokens"]).optional(),
   resend_reasoning: flag.optional(),
+  stream: flag.optional(),
 });
 
 const anthropic = section({

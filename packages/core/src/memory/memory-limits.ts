@@ -1,6 +1,6 @@
 import { NonokaError } from "../errors/nonoka-error.js";
 import type { MemoryEntry, NewMemory } from "./memory-backend.js";
-import { searchTerms } from "./search-terms.js";
+import { searchTermsOfQuery } from "./search-terms.js";
 
 const MAX_NAME_LENGTH = 1000;
 const MAX_TEXT_LENGTH = 50_000;
@@ -33,7 +33,7 @@ export function queryTerms(query: string): string[] {
     query.length > MAX_TEXT_LENGTH
       ? `${query.slice(0, MAX_TEXT_LENGTH / 2)} ${query.slice(-MAX_TEXT_LENGTH / 2)}`
       : query;
-  const terms = searchTerms(ends);
+  const terms = searchTermsOfQuery(ends);
   const head = [...new Set(terms)].slice(0, MAX_QUERY_TERMS / 2);
   return [...new Set([...head, ...terms.reverse()])].slice(0, MAX_QUERY_TERMS);
 }

@@ -10,16 +10,32 @@ const PIECES = /[\s\S]{1,500}/gu;
 let segmenter: Intl.Segmenter | undefined;
 
 /**
- * The terms under which a text is indexed and searched, so that all memory backends agree. Words lose case, accents
+ * The terms under which a text is indexed, so that all memory backends agree. Words lose case, accents
  * and common English endings. Scripts that have no case also give short stretches of their letters, since they join
  * words, articles and endings with no space between.
  */
 export function searchTerms(text: string): string[] {
-  // Through upper case, so that ß meets ss.
-  const plain = text.replaceAll("\u200b", " ").replace(DECORATION, "").normalize("NFKC").toUpperCase().toLowerCase();
-  return [...plain.matchAll(RUNS)].flatMap(([run, caseless]) =>
-    caseless ? [...wordsOf(run), ...stretchesOf(withoutMarks(run))] : stem(withoutMarks(run)),
-  );
+  return termsOf(text, [2, 3]);
+}
+
+/** Two letters in a row are too common to search by, unless they are a whole word of the query. */
+export function searchTermsOfQuery(query: string): string[] {
+  return termsOf(query, [3]);
+}
+
+function termsOf(text: string, stretches: readonly number[]): string[] {
+  const plain = text.replaceAll("\u200b", " ").replace(DECORATION, "").normalize("NFKC");
+  return [...plain.matchAll(RUNS)].flatMap(([run, caseless]) => {
+    if (!caseless) return stem(withoutCase(withoutMarks(run)));
+    // Persian and Arabic keyboards give these two letters different codes.
+    const letters = run.replaceAll("ی", "ي").replaceAll("ک", "ك");
+    return [...wordsOf(letters), ...stretchesOf(withoutMarks(letters), stretches)];
+  });
+}
+
+/** Through upper case, so that ß meets ss. */
+function withoutCase(word: string): string {
+  return word.toLowerCase().toUpperCase().toLowerCase();
 }
 
 function withoutMarks(word: string): string {
@@ -33,16 +49,15 @@ function wordsOf(run: string): string[] {
   return segments.flatMap(({ segment }) => [...new Set([segment, withoutMarks(segment)])].filter(Boolean));
 }
 
-/** Each three letters in a row. Where one character is a whole syllable or word, each one and each two. */
-function stretchesOf(run: string): string[] {
+/** Each stretch of these lengths. Where one character is a whole syllable or word, each one and each two. */
+function stretchesOf(run: string, lengths: readonly number[]): string[] {
   const characters = [...run];
   const isWhole = characters.map((character) => /^\p{Ideographic}|^\p{Lo}{2}/u.test(character.normalize("NFD")));
-  return characters.flatMap((_, at) => {
-    const lengths = isWhole[at] ? [1, 2] : [isWhole[at + 1] ? 2 : 3];
-    return lengths
+  return characters.flatMap((_, at) =>
+    (isWhole[at] ? [1, 2] : isWhole[at + 1] || characters.length === 2 ? [2] : lengths)
       .filter((length) => at + length <= characters.length)
-      .map((length) => characters.slice(at, at + length).join(""));
-  });
+      .map((length) => characters.slice(at, at + length).join("")),
+  );
 }
 
 function stem(word: string): string {

@@ -97,25 +97,3 @@ export function textOf({ content }: { content: string | readonly { type: string;
 export function toolCallsOf(message: Message): ToolCallPart[] {
   return message.role === "assistant" ? message.content.filter((part) => part.type === "tool_call") : [];
 }
-
-type Reply = { content: readonly (AssistantTextPart | { type: Exclude<AssistantPart["type"], "text"> })[] };
-
-/** The text of a reply without its commentary, unless that is all it has. */
-export function answerOf(reply: Reply): string {
-  let answer = "";
-  for (const part of reply.content) if (part.type === "text" && !part.commentary) answer += part.text;
-  return answer || textOf(reply);
-}
-
-/** The sources that a reply cites, each once, in the order of their first use. */
-export function sourcesOf({ content }: Reply): Citation[] {
-  const sources: Citation[] = [];
-  for (const part of content) {
-    if (part.type !== "text" || !part.citations) continue;
-    for (const { url, title } of part.citations) {
-      const isKnown = sources.some((known) => (known.url ?? known.title) === (url ?? title));
-      if (!isKnown && (url || title)) sources.push({ ...(url && { url }), ...(title && { title }) });
-    }
-  }
-  return sources;
-}

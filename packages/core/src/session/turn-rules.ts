@@ -1,4 +1,4 @@
-import { answerOf, sourcesOf } from "../messages/message.js";
+import { answerOf, sourcesOf } from "../messages/reply.js";
 import { addSpend, type Spend } from "../models/usage.js";
 import { hasActed, newCall } from "./call.js";
 import { callOf } from "./call-tree.js";

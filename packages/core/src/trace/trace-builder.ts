@@ -1,5 +1,6 @@
 import type { Json } from "../json/json.js";
-import { type AssistantMessage, sourcesOf, textOf } from "../messages/message.js";
+import { type AssistantMessage, textOf } from "../messages/message.js";
+import { answerOf, commentaryOf, sourcesOf, vendorToolsOf } from "../messages/reply.js";
 import { addSpend, emptyUsage, type Spend, type Usage } from "../models/usage.js";
 import { argumentsOf } from "../session/arguments.js";
 import { type Call, parentOf, threadOf } from "../session/call.js";
@@ -75,10 +76,13 @@ export class TraceBuilder {
   #addTurnRecord(record: JournalRecord, calls: readonly Call[]): void {
     switch (record.type) {
       case "model_replied": {
-        const turn = this.#addModelCall(record, record.spend.model, record.finish, record.spend, {
-          text: textOf(record.message),
-          ...researchOf(record.message),
-        });
+        const turn = this.#addModelCall(
+          record,
+          record.spend.model,
+          record.finish,
+          record.spend,
+          detailsOf(record.message),
+        );
         this.#batches.set(threadOf(record), new Set(calls.map(({ id }) => id)));
         for (const call of calls) this.#openCall(record, call, turn?.id);
         return;
@@ -245,9 +249,10 @@ export class TraceBuilder {
   }
 }
 
-/** The tools that the vendor ran for a reply, and the sources that it cites. */
-function researchOf(message: AssistantMessage): TraceSpan["details"] {
-  const vendorTools = message.content.flatMap((part) => (part.type === "reasoning" && part.vendorTool) || []);
-  const sources = sourcesOf(message);
-  return { ...(vendorTools.length > 0 && { vendorTools }), ...(sources.length > 0 && { sources }) };
+function detailsOf(reply: AssistantMessage): TraceSpan["details"] {
+  const beside = { commentary: commentaryOf(reply), vendorTools: vendorToolsOf(reply), sources: sourcesOf(reply) };
+  return {
+    text: answerOf(reply),
+    ...Object.fromEntries(Object.entries(beside).filter(([, { length }]) => length > 0)),
+  };
 }

@@ -16,6 +16,7 @@ export const LANGUAGES: Record<string, { notes: Record<string, string[]>; absent
       เขาอยู่ที่เชียงใหม่: ["เชียงใหม่"],
       แมวกินปลา: ["แมว", "ปลา"],
       ชอบดื่มชาเขียว: ["ชา"],
+      นั่งรถไฟ: ["รถ", "ไฟ"],
     },
     absent: ["โรงพยาบาล"],
   },
@@ -56,7 +57,7 @@ export const LANGUAGES: Record<string, { notes: Record<string, string[]>; absent
   Persian: {
     notes: {
       "من چای دوست دارم": ["چای"],
-      "کتاب\u200cها روی میز است": ["کتاب", "کتابها"],
+      "کتاب\u200cها روی میز است": ["کتاب", "کتابها", "كتاب"],
       "او در تهران زندگی می\u200cکند": ["تهران", "میکند"],
     },
     absent: ["گربه"],
@@ -81,7 +82,7 @@ export const LANGUAGES: Record<string, { notes: Record<string, string[]>; absent
     notes: {
       私はコーヒーが好きです: ["コーヒー", "ｺｰﾋｰ"],
       彼は東京都に住んでいる: ["東京"],
-      うちのねこは魚を食べる: ["ねこ", "魚"],
+      うちのねこは魚を食べる: ["ねこ", "魚", "べる"],
       毎朝パンを焼く: ["パン"],
     },
     absent: ["病院", "バス"],
@@ -91,7 +92,7 @@ export const LANGUAGES: Record<string, { notes: Record<string, string[]>; absent
     absent: ["医院"],
   },
   Greek: {
-    notes: { "Ο καφές είναι έτοιμος": ["ΚΑΦΕΣ", "καφες", "καφέσ"], "Μένει στην Αθήνα": ["αθηνα", "ΑΘΉΝΑ"] },
+    notes: { "Ο καφές.Είναι έτοιμος": ["ΚΑΦΕΣ", "καφες", "καφέσ"], "Μένει στην Αθήνα": ["αθηνα", "ΑΘΉΝΑ"] },
     absent: ["γάτα"],
   },
   Russian: {
@@ -107,7 +108,7 @@ export const LANGUAGES: Record<string, { notes: Record<string, string[]>; absent
   },
   German: {
     notes: {
-      "Wohnt in der Großen Straße": ["strasse", "STRASSE", "Straße"],
+      "Wohnt in der Großen Straße": ["strasse", "STRASSE", "Straße", "STRAẞE"],
       "Fährt nach München": ["münchen", "munchen"],
     },
     absent: ["Katze"],

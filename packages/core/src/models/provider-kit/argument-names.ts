@@ -1,6 +1,7 @@
-import type { JsonSchema } from "../../json/json.js";
+import { isObject, type JsonSchema } from "../../json/json.js";
 import { propertiesOf, requiredOf } from "../../json/json-schema.js";
 import type { ModelReply, ModelRequest, ToolDefinition } from "../model-provider.js";
+import { withNote } from "./portable-schema.js";
 import { parseArguments } from "./sendable-history.js";
 import { toolParameters } from "./tool-parameters.js";
 
@@ -24,7 +25,10 @@ export function withSendableArgumentNames(request: ModelRequest): {
     toSent.set(tool.name, names);
     toOwn.set(tool.name, new Map([...names].map(([own, sent]) => [sent, own])));
     const required = requiredOf(schema).map((name) => names.get(name) ?? name);
-    return { ...tool, inputSchema: { ...schema, properties: renamed(propertiesOf(schema), names), required } };
+    return {
+      ...tool,
+      inputSchema: { ...schema, properties: renamed(withOwnNames(propertiesOf(schema), names), names), required },
+    };
   });
   if (toSent.size === 0) return { request, restore: (reply) => reply };
 
@@ -50,6 +54,17 @@ function substitutesFor(all: readonly string[]): Names {
     names.set(name, substitute);
   }
   return names;
+}
+
+/** A name such as 名前 leaves nothing of its meaning in its substitute. */
+function withOwnNames(properties: JsonSchema, names: Names): JsonSchema {
+  const entries = Object.entries(properties).map(([name, property]) => [
+    name,
+    names.has(name) && /[^ -~]/.test(name) && isObject(property)
+      ? withNote(property, `Also called ${JSON.stringify(name)}.`)
+      : property,
+  ]);
+  return Object.fromEntries(entries);
 }
 
 function renamedCall<Part extends ModelReply["content"][number]>(part: Part, byTool: ReadonlyMap<string, Names>): Part {

@@ -1,4 +1,4 @@
-import { image, textOf } from "@nonoka/core";
+import { image, NonokaError, textOf } from "@nonoka/core";
 import { findHistoryFault } from "@nonoka/core/internal";
 import { calls, fails, says } from "@nonoka/testing";
 import fc from "fast-check";
@@ -178,8 +178,11 @@ describe("a refused history", () => {
     expect(await changesOf(setUp([], { checkpoint: store }).runner)).toEqual([]);
   });
 
-  it("is not tried again at a model that does not exist", async () => {
-    const { runner, model } = setUp([calls("snap"), refusal("No such model.", { status: 404 })]);
+  it.each([
+    ["at a model that does not exist", { status: 404 }],
+    ["when a setting is at fault", { cause: new NonokaError("invalid_agent", "Remove it.") }],
+  ])("is not tried again %s", async (_, options) => {
+    const { runner, model } = setUp([calls("snap"), refusal("No.", options)]);
     await ask(runner, agentWith({ tools: [returning("snap", photo("AQID"))] }));
     expect(model.requests.length).toBe(2);
   });

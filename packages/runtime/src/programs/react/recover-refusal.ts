@@ -1,4 +1,4 @@
-import type { Message, ModelError } from "@nonoka/core";
+import { type Message, type ModelError, NonokaError } from "@nonoka/core";
 import { stageHistory } from "../../context/fit-context.js";
 import { type PlainerHistory, plainerHistories } from "../../context/plainer-histories.js";
 import type { AgentScope } from "../../extensions/scope.js";
@@ -52,12 +52,10 @@ export async function recoverFromRefusal(scope: AgentScope, failures: readonly M
   throw stopFor(failures);
 }
 
-/** Status 404 means that there is no such model or address, whatever is sent. */
 function isRefusal(failure: ModelFailure): failure is ModelFailure & { error: ModelError } {
   const { error } = failure;
-  return (
-    error !== "timeout" &&
-    error.status !== 404 &&
-    (error.kind === "invalid_request" || error.kind === "context_overflow")
-  );
+  if (error === "timeout" || (error.kind !== "invalid_request" && error.kind !== "context_overflow")) return false;
+  // No history makes up for a model that does not exist, or for a setting that the provider will not send.
+  const isMisconfigured = error.cause instanceof NonokaError && error.cause.code === "invalid_agent";
+  return error.status !== 404 && !isMisconfigured;
 }

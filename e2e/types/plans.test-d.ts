@@ -60,3 +60,8 @@ await runner.runPlan(agent, built);
 
 let growing: PlanBuilder<Record<string, unknown>> = plan("Loop");
 for (const id of [1, 2]) growing = growing.step(`s${id}`, greet, { id: ref(`s${id - 1}`) });
+
+const book = tool({ name: "book", description: "", parameters: z.object({ at: z.date(), id: z.bigint() }), run() {} });
+start.step("b", book, { at: ref("a", "users[0].since"), id: "7" });
+// @ts-expect-error A plan is JSON.
+start.step("b", book, { at: new Date(), id: "7" });

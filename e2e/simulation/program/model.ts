@@ -5,6 +5,8 @@ import { argumentsFor, type ModelCall, type Program, parseTask, type Script } fr
 
 /** Fills the context of an agent that is meant to compact. */
 const RAMBLING = " ".padEnd(1500, "and so on ");
+/** Every request that holds this is refused, so a run ends only if the runtime takes it out of the history. */
+const STALE = "stale";
 
 /** Where the scripted model is in its script. It says so in each reply, which is its only memory. */
 interface Place {
@@ -35,6 +37,8 @@ export function scriptedProvider(process: Process, program: Program): ModelProvi
       world.record({ type: "modelAsked", session, messages: [...messages], asks });
       countFeatures(process, model, messages, place, asks);
 
+      if (messages.some((message) => message.role === "assistant" && message.opaque === STALE))
+        throw new ModelError("invalid_request", "The signature cannot be verified.");
       const fault = process.fault("model");
       if (fault === "crash in a model call") return process.crash();
       if (fault === "model overloaded") throw new ModelError("server", "Overloaded.");
@@ -44,6 +48,7 @@ export function scriptedProvider(process: Process, program: Program): ModelProvi
       return {
         content: [{ type: "text", text }, ...asks.map(toolCall)],
         finish: asks.length > 0 ? "tool_calls" : "stop",
+        ...(fault === "model's signature goes stale" && { opaque: STALE }),
       };
     },
   };

@@ -26,7 +26,7 @@ export const FAULTS = {
   },
   model: {
     crashes: ["crash in a model call"],
-    errors: ["model overloaded", "model rejects the request", "model refuses"],
+    errors: ["model overloaded", "model rejects the request", "model refuses", "model's signature goes stale"],
   },
 } as const;
 

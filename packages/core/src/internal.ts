@@ -15,7 +15,7 @@ export { REASONING_EFFORTS } from "./models/model-settings.js";
 export { catalogOf } from "./models/prices.js";
 export { mentions } from "./models/provider-kit/attempt.js";
 export { addSpend, emptyUsage } from "./models/usage.js";
-export { argumentsOf, canonicalArguments, sameArguments } from "./session/arguments.js";
+export { argumentsOf, argumentsText, canonicalArguments, sameArguments } from "./session/arguments.js";
 export {
   type Call,
   type CallbackPoint,

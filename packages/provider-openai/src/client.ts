@@ -6,6 +6,8 @@ import { REASONING_WITH_TOOLS } from "./optional-parameters.js";
 
 /** An Azure deployment can have any name, so this may be the first sign of a model that needs it. */
 const ASKS_FOR_EFFORT_NONE = /\bset reasoning_effort to \W*none\b/i;
+/** Under its other name the limit would be as large, and a server that ignores that name would have none. */
+const ABOUT_THE_LIMITS_SIZE = /\bmax_(completion_)?tokens\b.{0,80}(too large|exceed|at most|less than|range|<=|≤)/i;
 
 class Client extends OpenAI {
   /** The SDK keeps only a body's `error` field, and many compatible servers explain themselves outside it. */
@@ -37,6 +39,10 @@ export async function connect(endpoint: Endpoint, attempt: ModelAttempt, send: t
 export function translate(error: unknown): ModelError | undefined {
   if (!(error instanceof APIError) || !(error.status || error.error)) return undefined;
   const failure = serverError({ status: error.status, headers: error.headers, body: error.error });
-  if (!ASKS_FOR_EFFORT_NONE.test(failure.message)) return failure;
-  return new ModelError(failure.kind, failure.message, { status: failure.status, parameters: [REASONING_WITH_TOOLS] });
+  const { kind, message, status } = failure;
+  if (ASKS_FOR_EFFORT_NONE.test(message))
+    return new ModelError(kind, message, { status, parameters: [REASONING_WITH_TOOLS] });
+  return kind === "invalid_request" && ABOUT_THE_LIMITS_SIZE.test(message)
+    ? new ModelError(kind, message, { status, parameters: [] })
+    : failure;
 }

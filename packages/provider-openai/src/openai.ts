@@ -52,7 +52,7 @@ async function exchange(
   const tokenLimit = dialect.official ? undefined : body.max_output_tokens;
   const { reply, fingerprint } =
     dialect.api === "chat"
-      ? await readChat(payloads, attempt, request.onDelta)
+      ? await readChat(payloads, attempt, request)
       : { reply: readResponse(await collectResponse(payloads, request.onDelta), attempt, tokenLimit) };
 
   if (isOllama(endpoint, dialect, fingerprint))

@@ -100,3 +100,7 @@ describe.each(APIS)("on %s", (api) => {
     });
   });
 });
+
+it("keeps a limit under its name when the server only finds it too large", async () => {
+  expect(await namedBy("max_tokens is too large: 9. This model gives at most 4.", { maxTokens: 9 }, {})).toEqual([]);
+});

@@ -88,3 +88,13 @@ it("takes a call that Groq could not parse, reported inside the stream, for the 
 
   await expect(exchange({}, {}, sse({ error }))).rejects.toMatchObject({ kind: "bad_reply" });
 });
+
+it("takes a call that was demanded, and did not come, for the model's mistake too", async () => {
+  const error = {
+    message: "Tool choice is required, but no tool was called.",
+    code: "tool_use_failed",
+    status_code: 400,
+  };
+
+  await expect(exchange({ toolChoice: "required" }, {}, sse({ error }))).rejects.toMatchObject({ kind: "bad_reply" });
+});

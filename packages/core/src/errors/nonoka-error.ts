@@ -59,21 +59,10 @@ export class NonokaError extends Error {
 }
 
 /** The fields in which clients say what went wrong, and those under which they nest them. */
-const TELLING = [
-  "name",
-  "status",
-  "statusCode",
-  "statusText",
-  "code",
-  "type",
-  "message",
-  "error",
-  "reason",
-  "title",
-  "detail",
-];
-const NESTING = ["error", "errors", "cause", "response", "body", "data"];
-const MAX_NESTING = 3;
+const TELLING = /^(name|status(Code|Text)?|code|type|errors?|reason|title|details?|field)$|(message|description|msg)$/i;
+const NESTING = /^(errors?|cause|response|body|data|details?|message)$/;
+const MAX_ITEMS = 5;
+const MAX_NESTING = 4;
 
 /** The text of anything thrown. Never throws itself. */
 export function messageOf(error: unknown): string {
@@ -90,14 +79,16 @@ export function messageOf(error: unknown): string {
 }
 
 /** Never the whole object: what a client rejects with often holds its request, with the credentials. */
-function tellingFields(error: unknown, depth: number): object | undefined {
-  if (typeof error !== "object" || error === null || depth > MAX_NESTING) return undefined;
-  if (Array.isArray(error)) return tellingFields(error[0], depth + 1);
-  const entries = [...new Set([...TELLING, ...NESTING])].flatMap((key) => {
-    const value: unknown = Reflect.get(error, key);
-    const isTelling = TELLING.includes(key) && (typeof value === "string" || typeof value === "number");
-    const kept = isTelling ? value : NESTING.includes(key) ? tellingFields(value, depth + 1) : undefined;
-    return kept === undefined ? [] : [[key, kept]];
-  });
+function tellingFields(value: unknown, depth: number, key = "error"): unknown {
+  if (typeof value === "string" || typeof value === "number") return TELLING.test(key) ? value : undefined;
+  if (typeof value !== "object" || value === null || depth > MAX_NESTING || !NESTING.test(key)) return undefined;
+  if (Array.isArray(value)) {
+    const items = value.slice(0, MAX_ITEMS).flatMap((item) => tellingFields(item, depth + 1, key) ?? []);
+    return items.length > 0 ? items : undefined;
+  }
+  // An Error's message is not among its keys.
+  const entries = [...new Set([...Object.keys(value), "message"])]
+    .map((name) => [name, tellingFields(Reflect.get(value, name), depth + 1, name)])
+    .filter(([, kept]) => kept !== undefined);
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }

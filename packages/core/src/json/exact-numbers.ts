@@ -1,13 +1,16 @@
 /** Only a text with such a stretch can hold a number that a double cannot. */
-const MAY_BE_INEXACT = /\d{16}|\d[eE]\+?\d{3}/;
+const MAY_BE_INEXACT = /[\d.]{16}|\d[eE]\+?\d{3}/;
 const TOKENS = /\\.|"|-?\d[\d.eE+-]*/g;
 
 /** Whether `JSON.parse` would change this number: an integer that it rounds, or one that it takes for infinity. */
 export function isInexactNumber(literal: string): boolean {
   const value = Number(literal);
-  if (Math.abs(value) === Infinity) return true;
-  const digits = /^(-?\d{16,})(?:\.0+)?$/.exec(literal)?.[1];
-  return digits !== undefined && digits !== digitsOf(value);
+  return Math.abs(value) > Number.MAX_SAFE_INTEGER && significantDigits(literal) !== significantDigits(String(value));
+}
+
+function significantDigits(literal: string): string {
+  const digits = literal.replace(/[eE].*|\D/g, "");
+  return digits.slice(digits.search(/[^0]/), [...digits].findLastIndex((digit) => digit !== "0") + 1);
 }
 
 /** An integer as it would be written in JSON, but never with an exponent. */

@@ -82,6 +82,7 @@ export function findUnsatisfiable(
 
 export function needsReviving(schema: $ZodType): boolean {
   const def = definitionOf(schema);
+  if (def.type === "literal") return def.values.some((each) => typeof each === "bigint");
   return def.type === "date" || def.type === "bigint" || (def.type === "number" && def.coerce === true);
 }
 
@@ -97,12 +98,14 @@ export function revive(schema: $ZodType, value: unknown): unknown {
     case "number":
       // Coercion would round it.
       return def.coerce && typeof value === "string" && isInexactNumber(value.trim()) ? Number.NaN : value;
-    case "union":
-      for (const option of def.options) {
-        const revived = revive(option, value);
-        if (outputOf(option, revived)) return revived;
-      }
-      return value;
+    case "literal":
+      return def.values.find((each) => typeof each === "bigint" && String(each) === String(value)) ?? value;
+    case "union": {
+      // What an option takes as it was written stays so: "007" is not 7n where a string will do.
+      if (def.options.some((option) => outputOf(option, value))) return value;
+      const taker = def.options.find((option) => outputOf(option, revive(option, value)));
+      if (taker) return revive(taker, value);
+    }
   }
   const wrapped = wrappedBy(schema);
   if (wrapped.length > 0) return wrapped.reduce((revived, inner) => revive(inner, revived), value);

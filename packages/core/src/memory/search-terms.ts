@@ -6,6 +6,7 @@ const OPTIONAL_MARKS = /(?=\p{Mn})[\p{Diacritic}\p{sc=Inherited}]/gu;
 const DECORATION = /[\p{Default_Ignorable_Code_Point}\u0640]/gu;
 /** On Node 20, segmenting takes time that grows with the square of a text's length. */
 const PIECES = /[\s\S]{1,500}/gu;
+const STROKED: Readonly<Record<string, string>> = { đ: "d", ħ: "h", ł: "l", ø: "o", ŧ: "t" };
 
 let segmenter: Intl.Segmenter | undefined;
 
@@ -24,9 +25,12 @@ export function searchTermsOfQuery(query: string): string[] {
 }
 
 function termsOf(text: string, stretches: readonly number[]): string[] {
-  const plain = text.replaceAll("\u200b", " ").replace(DECORATION, "").normalize("NFKC");
+  const plain = text
+    .replace(/[\u200b\p{So}]/gu, " ")
+    .replace(DECORATION, "")
+    .normalize("NFKC");
   return [...plain.matchAll(RUNS)].flatMap(([run, caseless]) => {
-    if (!caseless) return stem(withoutCase(withoutMarks(run)));
+    if (!caseless) return stem(withoutCase(withoutMarks(run)).replace(/[^ -~]/gu, plainForm));
     // Persian and Arabic keyboards give these two letters different codes.
     const letters = run.replaceAll("ی", "ي").replaceAll("ک", "ك");
     return [...wordsOf(letters), ...stretchesOf(withoutMarks(letters), stretches)];
@@ -36,6 +40,16 @@ function termsOf(text: string, stretches: readonly number[]): string[] {
 /** Through upper case, so that ß meets ss. */
 function withoutCase(word: string): string {
   return word.toLowerCase().toUpperCase().toLowerCase();
+}
+
+/** A letter without its stroke, which Unicode does not count as a mark, and a digit of any script as ours. */
+function plainForm(character: string): string {
+  if (!/\p{Nd}/u.test(character)) return STROKED[character] ?? character;
+  // Each script has its ten digits in a row.
+  const code = character.codePointAt(0) as number;
+  let zero = code;
+  while (/\p{Nd}/u.test(String.fromCodePoint(zero - 1))) zero--;
+  return String((code - zero) % 10);
 }
 
 function withoutMarks(word: string): string {

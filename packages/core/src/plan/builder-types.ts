@@ -62,10 +62,19 @@ type Faults<Args, Results> = Args extends Ref
 
 /** `unknown` if the arguments fit the tool. Otherwise a type that they cannot have, and that says why. */
 export type CheckedArgs<Args, Input, Results> = [Faults<Args, Results>] extends [never]
-  ? [Resolved<Args, Results>] extends [Input]
+  ? [Resolved<Args, Results>] extends [Written<Input>]
     ? NoOtherKeys<Args, Input>
     : { readonly expected: Input; readonly given: Resolved<Args, Results> }
   : Faults<Args, Results>;
+
+/** A plan is JSON, so it has a date or a bigint as text. */
+type Written<Input> = Input extends Date
+  ? string
+  : Input extends bigint
+    ? string | number
+    : Input extends object
+      ? { [Key in keyof Input]: Written<Input[Key]> }
+      : Input;
 
 type NoOtherKeys<Args, Input> = unknown extends Input
   ? unknown

@@ -10,6 +10,11 @@ export function argumentsOf(call: { arguments: string }): unknown {
   }
 }
 
+/** Arguments that code gave, as a model would have written them. */
+export function argumentsText(args: unknown): string {
+  return JSON.stringify(args, (_, value: unknown) => (typeof value === "bigint" ? String(value) : value));
+}
+
 /** The same text for the same arguments, however they are spelt. */
 export function canonicalArguments(text: string): string {
   return canonicalJson(argumentsOf({ arguments: text }));

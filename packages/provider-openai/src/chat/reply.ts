@@ -1,4 +1,4 @@
-import { type FinishReason, ModelError, type ModelReply, type ModelRequest } from "@nonoka/core";
+import { type FinishReason, ModelError, type ModelReply, type ModelRequest, type ToolChoice } from "@nonoka/core";
 import { type ModelAttempt, serverError } from "@nonoka/core/provider";
 import type { Payload } from "../payloads.js";
 import { tokenUsage } from "../usage.js";
@@ -9,14 +9,14 @@ import type { ChatChunk, ChatDelta } from "./wire.js";
 export async function readChat(
   payloads: AsyncIterable<Payload>,
   attempt: ModelAttempt,
-  onDelta: ModelRequest["onDelta"],
+  { onDelta, toolChoice }: ModelRequest,
 ): Promise<{ reply: ModelReply; fingerprint?: string | undefined }> {
   const assembler = new MessageAssembler(onDelta);
   let label: string | undefined;
   let fingerprint: string | undefined;
   for await (const { value, isWhole } of payloads) {
     const chunk: ChatChunk = value;
-    takeStock(chunk, attempt);
+    takeStock(chunk, attempt, toolChoice);
     fingerprint ||= chunk.system_fingerprint ?? undefined;
     const choice = chunk.choices?.[0];
     label ||= choice?.finish_reason ?? undefined;
@@ -36,7 +36,7 @@ function wholeMessage(message: ChatDelta | undefined): ChatDelta {
 }
 
 /** Usage is cumulative, so it replaces what came before. Routers report errors under status 200. */
-function takeStock({ usage, error, choices }: ChatChunk, attempt: ModelAttempt): void {
+function takeStock({ usage, error, choices }: ChatChunk, attempt: ModelAttempt, toolChoice: ToolChoice): void {
   attempt.usage =
     tokenUsage({
       input: usage?.prompt_tokens,
@@ -49,9 +49,9 @@ function takeStock({ usage, error, choices }: ChatChunk, attempt: ModelAttempt):
   const body = error ?? choices?.[0]?.error;
   if (!body) return;
   const failure = serverError({ body });
-  // Groq gives one code both to a call that does not parse and to a tool choice that it could not enforce.
-  const isUnmetChoice = failure.kind === "bad_reply" && /^tool choice/i.test(failure.message);
-  throw isUnmetChoice ? new ModelError("invalid_request", failure.message) : failure;
+  // A demanded call that did not come is the model's slip. If the demand was not ours, a setting elsewhere is at fault.
+  const isForeignDemand = toolChoice === "auto" && /^tool choice is required/i.test(failure.message);
+  throw isForeignDemand ? new ModelError("invalid_request", failure.message) : failure;
 }
 
 function replyOf(assembler: MessageAssembler, label: string, { usage }: ModelAttempt): ModelReply {

@@ -1,5 +1,5 @@
 import { type ApprovalRule, type Awaitable, type CallResult, SafetyError } from "@nonoka/core";
-import { messageOf, sameArguments } from "@nonoka/core/internal";
+import { argumentsText, messageOf, sameArguments } from "@nonoka/core/internal";
 import { warn } from "../observe/emit.js";
 import { lineage } from "../observe/scope.js";
 import { errorResult } from "./finish.js";
@@ -19,7 +19,7 @@ export async function intercept(scope: CallScope, proposed: PreparedCall): Promi
       const { args, deny, needsApproval } = (await scope.control.until(hook(callInfo(prepared), scope.info))) ?? {};
       if (deny || deny === "") return { result: errorResult("rejected", `The call was denied: ${deny}`) };
       if (needsApproval) reason ||= typeof needsApproval === "string" ? needsApproval : "";
-      if (args) prepared = await rewrite(prepared, JSON.stringify(args));
+      if (args) prepared = await rewrite(prepared, argumentsText(args));
     } catch (error) {
       scope.control.check();
       const message = messageOf(error);

@@ -245,7 +245,7 @@ describe("an image that the provider refuses", () => {
   it("is taken out of a tool's result, and the run goes on", async () => {
     const { runner, model } = setUp(picky);
     expect((await runner.runReact(agent, "Go")).data).toBe("Done.");
-    expect(lastSeen(model)).toContain("provider refused");
+    expect(textOf(model.requests.at(-2).messages.at(-1))).toContain("provider refused");
   });
 
   it("fails the run whose prompt it is, but not the next", async () => {

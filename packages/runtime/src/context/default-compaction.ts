@@ -48,7 +48,9 @@ function findPinned(exchanges: readonly Exchange[]): Set<Exchange> {
 
 /** The index from which everything is kept: what the model has yet to read, and as much before it as there is room for. */
 function findCut(exchanges: readonly Exchange[], pinned: ReadonlySet<Exchange>, room: number): number {
-  const unread = exchanges.findLastIndex(([first]) => first?.role !== "user" || !first.source);
+  const latest = exchanges.findLastIndex(([first]) => first?.role !== "user" || !first.source);
+  // A prompt whose run failed is unread too.
+  const unread = Math.min(latest, exchanges.findLastIndex(([first]) => first?.role === "assistant") + 1);
   let left = room - estimateMessages([...pinned].flat());
   for (let index = exchanges.length - 1; index >= 0; index--) {
     const exchange = exchanges[index] as Exchange;

@@ -1,94 +1,127 @@
-import type { ContentPart, Message } from "@nonoka/core";
+import { type Message, textOf } from "@nonoka/core";
 import type { RecordFields } from "@nonoka/core/internal";
 import type { AgentScope } from "../extensions/scope.js";
-import { withoutOpaque } from "../models/sendable-history.js";
 import { estimateMessages } from "../models/token-meter.js";
 import { defaultCompaction } from "./default-compaction.js";
 import { compact } from "./fit-context.js";
 import { writeLedger } from "./ledger.js";
+import { HISTORY_NOTE, shortened, withoutMedia, withoutReasoning, withoutText } from "./withheld-messages.js";
+
+type History = readonly Message[];
 
 /** A history that a provider may take after it has refused the thread's own. */
 export interface PlainerHistory {
-  reason: RecordFields["context_compacted"]["reason"];
-  messages: readonly Message[];
+  reason: Exclude<RecordFields["context_compacted"]["reason"], "limit">;
+  messages: History;
 }
 
-export interface Refusal {
-  /** The provider is known to have said that the request is too long. */
-  isOverflow: boolean;
-  /** The server itself turned the request away, so what it was sent may be the cause. */
-  isFromServer: boolean;
+/** What may have made a provider refuse a request: its size, something that only the model reads, or any of its text. */
+export type Suspect = "length" | "reasoning" | "media" | "text";
+
+interface Step {
+  suspect: Suspect;
+  histories(refused: RefusedHistory): History[] | Promise<History[]>;
 }
 
 /** The true limit is unknown. All we know is that it lies below what was sent. */
 const FIRST_SHARE = 0.6;
 const NEXT_SHARE = 0.25;
 const MIN_BUDGET_TOKENS = 200;
-/** No server's window is too small for a history below this. */
-const MIN_SUSPECT_TOKENS = 1000;
-const MEDIA_NOTE: ContentPart = { type: "text", text: "[An image or a file, which the model's provider refused.]" };
+const LAST_RESORT_TOKENS = 1000;
+const MIN_RESULT_CHARACTERS = 1000;
+const MAX_RESULTS_TRIED_ALONE = 4;
+const REASONS = { length: "overflow", reasoning: "reasoning", media: "media", text: "refused" } as const;
+
+/** The smallest loss comes first. */
+const STEPS: readonly Step[] = [
+  { suspect: "reasoning", histories: (refused) => refused.changing(refused.read, withoutReasoning) },
+  { suspect: "media", histories: (refused) => refused.changing(refused.leftOver, withoutMedia) },
+  { suspect: "media", histories: (refused) => refused.changing(refused.read, withoutMedia) },
+  { suspect: "length", histories: (refused) => refused.compactions({ keepsUnread: true }) },
+  { suspect: "text", histories: (refused) => refused.changing(refused.leftOver, withoutText) },
+  { suspect: "media", histories: (refused) => refused.changing(refused.newResults, withoutMedia) },
+  { suspect: "length", histories: withNewResultsShortened },
+  { suspect: "text", histories: withNewResultsWithheld },
+  { suspect: "text", histories: (refused) => refused.changing(refused.sinceLastAccepted, withoutText) },
+  // There may be two faults at once.
+  { suspect: "media", histories: (refused) => refused.changing(refused.all, withoutMediaOrReasoning) },
+  { suspect: "length", histories: (refused) => refused.compactions({ keepsUnread: false }) },
+  // A compaction keeps the first prompt, which may itself be too long for this model.
+  {
+    suspect: "length",
+    histories: (refused) => fromLatestPrompt(refused, (before) => writeLedger(before, MIN_BUDGET_TOKENS)),
+  },
+  { suspect: "text", histories: (refused) => fromLatestPrompt(refused, () => [HISTORY_NOTE]) },
+];
 
 /**
- * What to try after a refusal, the smallest loss first. It does not go by the refusal's words, since servers have a
- * dozen for each fault. The latest prompt is never changed: an answer without it would be no answer.
+ * What to try after a refusal. It does not go by the refusal's words, since servers have a dozen for each fault. The
+ * latest prompt is never changed: an answer without it would be no answer.
  */
-export async function* plainerHistories(scope: AgentScope, refusal: Refusal): AsyncGenerator<PlainerHistory> {
-  const { context } = scope.thread;
-  const { isOverflow, isFromServer } = refusal;
-  const tokens = estimateMessages(context);
-  const prompt = context.findLastIndex((message) => message.role === "user" && !message.source);
-  const lastReply = context.findLastIndex(({ role }) => role === "assistant");
-  const change = (
-    reason: PlainerHistory["reason"],
-    applies: (index: number) => boolean,
-    plainer: (message: Message) => Message,
-  ): PlainerHistory[] => {
-    const messages = context.map((message, index) => (index !== prompt && applies(index) ? plainer(message) : message));
-    return messages.some((message, index) => message !== context[index]) ? [{ reason, messages }] : [];
-  };
-  const isRead = (index: number): boolean => index <= lastReply;
-  // An earlier run failed with these unread, so they are the likely cause.
-  const isLeftOver = (index: number): boolean => index > lastReply && index < prompt;
-  const isNew = (index: number): boolean => index > Math.max(lastReply, prompt);
+export async function* plainerHistories(
+  scope: AgentScope,
+  suspects: ReadonlySet<Suspect>,
+): AsyncGenerator<PlainerHistory> {
+  const refused = new RefusedHistory(scope);
+  for (const { suspect, histories } of STEPS) {
+    if (suspects.has(suspect))
+      for (const messages of await histories(refused)) yield { reason: REASONS[suspect], messages };
+  }
+}
 
-  if (!isOverflow) yield* change("reasoning", isRead, withoutReasoning);
-  yield* change("media", isLeftOver, withoutMedia);
-  yield* change("media", isRead, withoutMedia);
-  if (isFromServer || isOverflow) yield* change("refused", isLeftOver, withheld);
+/** A thread's context, in the parts that a refusal may be about. None of them has the latest prompt. */
+class RefusedHistory {
+  readonly context: History;
+  readonly promptAt: number;
+  readonly all: History;
+  /** Up to the model's last reply. */
+  readonly read: History;
+  /** What an earlier run failed to send. */
+  readonly leftOver: History;
+  readonly newResults: History;
+  /** From the last reply on. No request with any of these has been accepted. */
+  readonly sinceLastAccepted: History;
+  readonly #scope: AgentScope;
+  #compactions: Promise<History[]> | undefined;
 
-  const isLong = isOverflow || tokens >= MIN_SUSPECT_TOKENS;
-  const shorter = isLong ? await shorterHistories(scope, tokens) : [];
-  const unread = context.filter((message, index) => isNew(index) && message.role === "tool");
-  const thatLeaveUnread = (fate: Fate): PlainerHistory[] =>
-    shorter.filter(({ messages }) => fateOf(unread, messages) === fate);
-  yield* thatLeaveUnread("whole");
-  yield* change("media", isNew, withoutMedia);
-  yield* thatLeaveUnread("shortened");
-  if (isFromServer && !isOverflow) yield* change("refused", isNew, withheld);
-  // There may be two faults at once.
-  if (!isOverflow && context.some((message) => withoutMedia(message) !== message))
-    yield* change(
-      "media",
-      () => true,
-      (message) => withoutMedia(withoutReasoning(message)),
-    );
-  yield* thatLeaveUnread("dropped");
+  constructor(scope: AgentScope) {
+    const { context } = scope.thread;
+    const promptAt = context.findLastIndex((message) => message.role === "user" && !message.source);
+    const replyAt = context.findLastIndex(({ role }) => role === "assistant");
+    const between = (from: number, to?: number): History =>
+      context.slice(from, to).filter((each) => each !== context[promptAt]);
+    this.#scope = scope;
+    this.context = context;
+    this.promptAt = promptAt;
+    this.all = between(0);
+    this.read = between(0, replyAt + 1);
+    this.leftOver = between(replyAt + 1, Math.max(promptAt, 0));
+    this.newResults = between(Math.max(replyAt, promptAt) + 1).filter(({ role }) => role === "tool");
+    this.sinceLastAccepted = replyAt < 0 ? [] : between(replyAt);
+  }
 
-  // A compaction keeps the first prompt, which may itself be too long for this model.
-  if (isLong && prompt > 0) {
-    const ledger = writeLedger(context.slice(0, prompt), MIN_BUDGET_TOKENS);
-    const rest = defaultCompaction(context.slice(prompt), MIN_SUSPECT_TOKENS);
-    yield { reason: "overflow", messages: [...ledger, ...rest].map((each) => withoutReasoning(each)) };
+  /** The history with these messages changed, or nothing if that changes none of them. */
+  changing(part: History, change: (message: Message) => Message): History[] {
+    const chosen = new Set(part);
+    const messages = this.context.map((message) => (chosen.has(message) ? change(message) : message));
+    return messages.some((message, index) => message !== this.context[index]) ? [messages] : [];
+  }
+
+  async compactions({ keepsUnread }: { keepsUnread: boolean }): Promise<History[]> {
+    this.#compactions ??= compactInSteps(this.#scope);
+    const unread = [...this.leftOver, ...this.newResults];
+    return (await this.#compactions).filter((kept) => unread.every((each) => kept.includes(each)) === keepsUnread);
   }
 }
 
 /** The agent's strategy is asked once, since it may pay for a summary. Further steps cut down what it gave. */
-async function shorterHistories(scope: AgentScope, tokens: number): Promise<PlainerHistory[]> {
-  const histories: PlainerHistory[] = [];
-  let budget = Math.floor(tokens * FIRST_SHARE);
+async function compactInSteps(scope: AgentScope): Promise<History[]> {
+  const histories: History[] = [];
+  let size = estimateMessages(scope.thread.context);
+  let budget = Math.floor(size * FIRST_SHARE);
   let messages = await compact(scope, "overflow", budget);
-  for (let size = tokens; ; ) {
-    if (estimateMessages(messages) < size) histories.push({ reason: "overflow", messages });
+  for (;;) {
+    if (estimateMessages(messages) < size) histories.push(messages);
     size = Math.min(size, estimateMessages(messages));
     budget = Math.floor(budget * NEXT_SHARE);
     if (budget < MIN_BUDGET_TOKENS) return histories;
@@ -96,29 +129,32 @@ async function shorterHistories(scope: AgentScope, tokens: number): Promise<Plai
   }
 }
 
-type Fate = "whole" | "shortened" | "dropped";
-
-function fateOf(results: readonly Message[], kept: readonly Message[]): Fate {
-  if (results.every((result) => kept.includes(result))) return "whole";
-  const callIdOf = (message: Message): string | undefined => (message.role === "tool" ? message.callId : undefined);
-  return results.every((result) => kept.some((each) => callIdOf(each) === callIdOf(result))) ? "shortened" : "dropped";
+function withNewResultsShortened(refused: RefusedHistory): History[] {
+  const histories: History[] = [];
+  const longest = Math.max(0, ...refused.newResults.map(lengthOf));
+  for (let keep = longest * NEXT_SHARE; keep >= MIN_RESULT_CHARACTERS; keep *= NEXT_SHARE)
+    histories.push(...refused.changing(refused.newResults, (result) => shortened(result, Math.floor(keep))));
+  return histories;
 }
 
-function withoutReasoning(message: Message): Message {
-  const hasOpaque =
-    message.role === "assistant" && [message, ...message.content].some(({ opaque }) => opaque !== undefined);
-  return hasOpaque ? withoutOpaque(message) : message;
+/** One at a time first, so that a refused page does not cost the receipt beside it. */
+function withNewResultsWithheld(refused: RefusedHistory): History[] {
+  const { newResults } = refused;
+  const alone = newResults.toSorted((a, b) => lengthOf(b) - lengthOf(a)).slice(0, MAX_RESULTS_TRIED_ALONE);
+  const parts = [...alone.map((result) => [result]), ...(newResults.length > 1 ? [newResults] : [])];
+  return parts.flatMap((part) => refused.changing(part, withoutText));
 }
 
-function withoutMedia(message: Message): Message {
-  if (message.role === "assistant" || typeof message.content === "string") return message;
-  if (message.content.every(({ type }) => type === "text")) return message;
-  return { ...message, content: message.content.map((part) => (part.type === "text" ? part : MEDIA_NOTE)) };
+function fromLatestPrompt({ context, promptAt }: RefusedHistory, inPlaceOf: (before: History) => History): History[] {
+  if (promptAt <= 0) return [];
+  const rest = defaultCompaction(context.slice(promptAt), LAST_RESORT_TOKENS);
+  return [[...inPlaceOf(context.slice(0, promptAt)), ...rest.map(withoutReasoning)]];
 }
 
-function withheld(message: Message): Message {
-  if (message.role === "assistant" || (message.role === "user" && message.source)) return message;
-  if (message.role === "user") return { ...message, content: "[A message, which the model's provider refused.]" };
-  const outcome = message.isError ? "ended in an error, and may have taken effect" : "succeeded";
-  return { ...message, content: `[The call ${outcome}. The model's provider refused the text of its result.]` };
+function withoutMediaOrReasoning(message: Message): Message {
+  return withoutMedia(withoutReasoning(message));
+}
+
+function lengthOf(message: Message): number {
+  return textOf(message).length;
 }

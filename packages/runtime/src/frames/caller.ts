@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type CallResult, type Capability, NonokaError, type Origin, SafetyError } from "@nonoka/core";
-import { type Call, isOpen, resultOf } from "@nonoka/core/internal";
+import { argumentsText, type Call, isOpen, resultOf } from "@nonoka/core/internal";
 import { dispatch } from "../calls/dispatch.js";
 import { decodeOutput } from "../calls/encoding.js";
 import type { CallScope } from "../calls/scope.js";
@@ -98,7 +98,7 @@ export class Caller {
   async #dispatch(scope: CallScope, named: string | Capability, args: unknown): Promise<Call> {
     scope.control.check();
     const [name, tool] = typeof named === "string" ? [named, scope.toolset.byName.get(named)] : [named.name, named];
-    const text = JSON.stringify(args);
+    const text = argumentsText(args);
     let call = this.#frame.claim(keyOf(name, text));
     if (!call && this.#hasUnclaimedEffect(name)) await this.#assertNoVariant(name);
     call ??= this.#frame.request(name, text, this.#origin);

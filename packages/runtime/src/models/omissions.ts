@@ -3,39 +3,41 @@ import { mentions } from "@nonoka/core/internal";
 import { warn } from "../observe/emit.js";
 import type { Route } from "./router.js";
 import type { ModelScope } from "./scope.js";
+import { hasOpaque } from "./sendable-history.js";
 
 /** A parameter's name, or `tools.<name>`, with the refusal that named it. */
 type Omission = { name: string; because: string };
 
 const MAX_OMISSIONS = 64;
-const MAX_WARNINGS_REMEMBERED = 100;
+const MAX_REMEMBERED = 100;
 const TOOL = "tools.";
 
-/** What each model has refused, and has then done without: for a whole agent, or for one run. */
-const learned = new WeakMap<object, Map<Route, readonly string[]>>();
+/** What each model has refused, and has then done without: for one run, or for a whole agent. */
+const learned = new WeakMap<object, Map<Route, readonly Omission[]>>();
+/** By agent: what was refused at the start of one conversation, which may have been a fluke. */
+const refusedOnce = new WeakMap<object, Set<string>>();
 const warned = new WeakMap<object, Set<string>>();
 
 /** The parameters and tools that one model's requests go without, because its server refused them by name. */
 export class Omissions {
   readonly #scope: ModelScope;
   readonly #route: Route;
-  readonly #known: readonly string[] | undefined;
-  #onTrial: Omission[] = [];
+  #omitted: readonly Omission[];
   #tried: string[] = [];
   #dependsOnHistory = false;
 
   constructor(scope: ModelScope, route: Route) {
     this.#scope = scope;
     this.#route = route;
-    this.#known = learned.get(scope.thread.run)?.get(route) ?? learned.get(scope.agent)?.get(route);
+    this.#omitted = learned.get(scope.thread.run)?.get(route) ?? learned.get(scope.agent)?.get(route) ?? [];
   }
 
   get isEmpty(): boolean {
-    return !this.#known && this.#onTrial.length === 0;
+    return this.#omitted.length === 0;
   }
 
   apply(request: ModelRequest): ModelRequest {
-    const omit = this.#names();
+    const omit = this.#omitted.map(({ name }) => name);
     const temperature = omit.includes("temperature") ? undefined : request.temperature;
     const tools = request.tools
       .filter(({ name }) => !omit.includes(TOOL + name))
@@ -45,50 +47,68 @@ export class Omissions {
 
   /** Takes up something that the refusal names, to be left out of the next attempt. False if there is nothing. */
   tryWithout(error: ModelError, refused: ModelRequest): boolean {
-    // The same refusal again, so that was not what it meant.
-    if (this.#onTrial.at(-1)?.because === error.message) this.#onTrial.pop();
-    const name = partsNamed(error, refused).find((each) => !this.#tried.includes(each) && !this.#known?.includes(each));
+    const last = this.#tried.length > 0 ? this.#omitted.at(-1) : undefined;
+    // The same refusal again, so that was not what it meant. But a tool's place in the list has gone to the next one.
+    if (last?.because === error.message && !last.name.startsWith(TOOL)) this.#omitted = this.#omitted.slice(0, -1);
+    const isNew = (name: string): boolean => !this.#tried.includes(name) && !refused.omit?.includes(name);
+    const name = partsNamed(error, refused).find(isNew);
     if (name === undefined || this.#tried.length >= MAX_OMISSIONS) return false;
     this.#tried.push(name);
-    this.#onTrial.push({ name, because: error.message });
+    this.#omitted = [...this.#omitted, { name, because: error.message }];
     this.#dependsOnHistory = refused.messages.some(({ role }) => role === "assistant");
     return true;
   }
 
-  /** The request has succeeded. A refusal that one conversation may have caused must not change the others. */
+  /** Call it when a request has succeeded. */
   confirm({ warnings }: ModelReply): void {
-    const scope = this.#scope;
-    const route = this.#route;
-    if (warnings) for (const warning of warnings) warnOnce(scope, `${route.name}: ${warning}`);
-    if (this.#onTrial.length === 0) return;
-    const owner = this.#dependsOnHistory ? scope.thread.run : scope.agent;
-    learned.set(owner, (learned.get(owner) ?? new Map()).set(route, this.#names()));
-    for (const { name, because } of this.#onTrial) {
-      const part = name.startsWith(TOOL) ? `the tool "${name.slice(TOOL.length)}"` : `"${name}"`;
-      warn(scope, `${route.name} refused ${part}, so requests go without it. ${because}`);
+    const { agent, thread } = this.#scope;
+    if (warnings) for (const warning of warnings) this.#warnOnce(agent, `${this.#route.name}: ${warning}`);
+    if (this.#tried.length > 0) this.#remember();
+    for (const { name, because } of this.#omitted) {
+      const model = this.#route.name;
+      // A missing tool changes what a run can do, so each run says so.
+      if (name.startsWith(TOOL))
+        this.#warnOnce(
+          thread.run,
+          `${model} refused the tool "${name.slice(TOOL.length)}", so this run goes without it. ${because}`,
+        );
+      else this.#warnOnce(agent, `${model} refused "${name}", so it is left out, or sent in another form. ${because}`);
     }
   }
 
-  #names(): string[] {
-    return [...(this.#known ?? []), ...this.#onTrial.map(({ name }) => name)];
+  /** A fluke, or a refusal that one conversation has caused, must not change the others. */
+  #remember(): void {
+    const { agent, thread } = this.#scope;
+    const key = [this.#route.name, ...this.#omitted.map(({ name }) => name)].join(" ");
+    const isLasting = !this.#dependsOnHistory && !isFirstTime(refusedOnce, agent, key);
+    const owner = isLasting ? agent : thread.run;
+    learned.set(owner, (learned.get(owner) ?? new Map()).set(this.#route, this.#omitted));
+  }
+
+  #warnOnce(owner: object, message: string): void {
+    if (isFirstTime(warned, owner, message)) warn(this.#scope, message);
   }
 }
 
-function partsNamed({ message, parameters = [] }: ModelError, { temperature, tools }: ModelRequest): string[] {
+function partsNamed({ message, parameters = [] }: ModelError, request: ModelRequest): string[] {
+  const { temperature, tools, toolChoice, messages } = request;
+  // "messages.1: bad signature in thinking block" is about the history, which is tried without its reasoning first.
+  if (/\b(messages|input|contents)[.[]\d/.test(message) && messages.some(hasOpaque)) return [];
   const names = [...parameters];
   if (temperature !== undefined && mentions(message, "temperature")) names.push("temperature");
   const index = /\b(?:tools|function_?declarations)[.[](\d+)\b(?!\]?\.function_?declarations)/i.exec(message)?.[1];
   const quoted = /schema for (?:function|tool) ['"`]([\w-]+)/i.exec(message)?.[1];
-  const tool = tools.find(({ name }) => name === quoted) ?? tools[Number(index)];
+  const tool = quoted === undefined ? tools[Number(index)] : tools.find(({ name }) => name === quoted);
   if (tool?.strict) names.push("strict");
-  return tool ? [...names, TOOL + tool.name] : names;
+  const isDemanded =
+    typeof toolChoice === "object" ? toolChoice.tool === tool?.name : toolChoice === "required" && tools.length === 1;
+  return tool && !isDemanded ? [...names, TOOL + tool.name] : names;
 }
 
-/** A provider says the same of each request. */
-function warnOnce(scope: ModelScope, message: string): void {
-  const said = warned.get(scope.agent) ?? new Set();
-  if (said.has(message)) return;
-  if (said.size >= MAX_WARNINGS_REMEMBERED) said.clear();
-  warned.set(scope.agent, said.add(message));
-  warn(scope, message);
+function isFirstTime(seen: WeakMap<object, Set<string>>, owner: object, text: string): boolean {
+  const texts = seen.get(owner) ?? new Set();
+  if (texts.has(text)) return false;
+  if (texts.size >= MAX_REMEMBERED) texts.clear();
+  seen.set(owner, texts.add(text));
+  return true;
 }

@@ -56,6 +56,10 @@ export class SendableHistory {
   }
 }
 
+export function hasOpaque(message: Message): boolean {
+  return message.role === "assistant" && [message, ...message.content].some(({ opaque }) => opaque !== undefined);
+}
+
 /** The message without what only the model that wrote it can read. */
 export function withoutOpaque(
   { opaque: _, binding: __, ...message }: AssistantMessage,

@@ -1,4 +1,4 @@
-import type { ModelDelta, ModelReply, ReplyPart } from "@nonoka/core";
+import type { Citation, ModelDelta, ModelReply, ReplyPart } from "@nonoka/core";
 
 const OPEN = "<think>";
 const CLOSE = "</think>";
@@ -18,8 +18,16 @@ export function withThinkingApart(reply: ModelReply): ModelReply {
   splitter.end();
   const parts: ReplyPart[] = [];
   if (written.reasoning.trim()) parts.push({ type: "reasoning", text: written.reasoning.trim() });
-  if (written.text) parts.push({ ...part, text: written.text });
+  const removed = part.text.length - written.text.length;
+  const citations = part.citations?.map((citation) => shifted(citation, removed));
+  if (written.text) parts.push({ ...part, text: written.text, ...(citations && { citations }) });
   return { ...reply, content: reply.content.toSpliced(at, 1, ...parts) };
+}
+
+function shifted({ start, end, ...source }: Citation, by: number): Citation {
+  return start === undefined || end === undefined || start < by
+    ? source
+    : { ...source, start: start - by, end: end - by };
 }
 
 /** Does the same to a stream, in which a tag may be cut anywhere. */

@@ -1,5 +1,6 @@
 import { type Agent, type Decision, NonokaError, type PendingKind } from "@nonoka/core";
 import {
+  argumentsText,
   type Call,
   canonicalJson,
   type EffectFacts,
@@ -107,7 +108,7 @@ async function checkDecision(
     checked.ending = { call, result: toCallResult(call.id, decision.result), facts: { effect } };
   }
   if (decision.type === "approve" && decision.args !== undefined) {
-    const text = JSON.stringify(decision.args);
+    const text = argumentsText(decision.args);
     const parsed = tool && (await validateReplacement(tool, text));
     if (parsed && "fault" in parsed)
       throw invalid(pendingId, `has arguments that ${call.tool} does not accept: ${parsed.fault}`);

@@ -51,6 +51,7 @@ export const LANGUAGES: Record<string, { notes: Record<string, string[]>; absent
       "أحب القهوة": ["قهوة", "قَهْوَة", "بالقهوة", "قهـــوة"],
       "يَسْكُنُ فِي بَيْرُوتَ": ["بيروت"],
       "اسمه أحمد": ["احمد", "أحمد"],
+      "رقم ١٢٩": ["129"],
     },
     absent: ["مدرسة"],
   },
@@ -101,7 +102,7 @@ export const LANGUAGES: Record<string, { notes: Record<string, string[]>; absent
   },
   Turkish: {
     notes: {
-      "İstanbul'da yaşıyor": ["istanbul", "İSTANBUL", "YAŞIYOR", "yasiyor"],
+      "İstanbul'un yanında yaşıyor": ["istanbul", "İSTANBUL", "YAŞIYOR", "yasiyor"],
       "Ilık çay içer": ["ılık", "ILIK", "cay"],
     },
     absent: ["kedi"],
@@ -110,13 +111,14 @@ export const LANGUAGES: Record<string, { notes: Record<string, string[]>; absent
     notes: {
       "Wohnt in der Großen Straße": ["strasse", "STRASSE", "Straße", "STRAẞE"],
       "Fährt nach München": ["münchen", "munchen"],
+      "Kauft Acme™ in Łódź": ["acme", "lodz"],
     },
     absent: ["Katze"],
   },
   Vietnamese: {
     notes: {
       "Tôi thích cà phê sữa": ["cà phê", "ca phe", "SỮA", "sữa".normalize("NFD")],
-      "Anh ấy sống ở Đà Nẵng": ["đà nẵng", "nang"],
+      "Anh ấy sống ở Đà Nẵng": ["đà nẵng", "nang", "da"],
     },
     absent: ["mèo"],
   },

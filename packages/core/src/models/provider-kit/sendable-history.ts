@@ -15,7 +15,8 @@ export function parseArguments(text: string): Record<string, unknown> | undefine
 
 /**
  * A copy of the history in which each call's `id`, and its result's `callId`, is the one to send: unique, and matching
- * `idPattern`. Arguments that are not a JSON object become `{}`. Later messages never change earlier ids, so caches hold.
+ * `idPattern`. Arguments that are not a JSON object become `{}`, and a made-up name loses its odd characters.
+ * Later messages never change earlier ids, so caches hold.
  */
 export function withSendableCalls(messages: readonly Message[], idPattern = /./): Message[] {
   const used = new Set<string>();
@@ -26,12 +27,23 @@ export function withSendableCalls(messages: readonly Message[], idPattern = /./)
     if (!idPattern.test(id) || used.has(id)) id = unusedId(used);
     used.add(id);
     sentAs.set(part.id, id);
-    return { ...part, id, arguments: parseArguments(part.arguments) ? part.arguments : "{}" };
+    return {
+      ...part,
+      id,
+      name: sendableName(part.name),
+      arguments: parseArguments(part.arguments) ? part.arguments : "{}",
+    };
   };
   return messages.map((message) => {
     if (message.role === "assistant") return { ...message, content: message.content.map(sendable) };
-    return message.role === "tool" ? { ...message, callId: sentAs.get(message.callId) ?? message.callId } : message;
+    return message.role === "tool"
+      ? { ...message, name: sendableName(message.name), callId: sentAs.get(message.callId) ?? message.callId }
+      : message;
   });
+}
+
+function sendableName(name: string): string {
+  return name.replace(/[^\w-]/g, "_").slice(0, 64) || "_";
 }
 
 /** Nine letters and digits, which the strictest servers demand. */

@@ -128,6 +128,37 @@ describe("a number that JSON.parse would change", () => {
     });
   });
 
+  it.each(["9.007199254740993e15", "9007199254740993.0", "-1e999"])(
+    "is refused when it is written %s",
+    async (literal) => {
+      expect(await attempt({ type: "object" }, `{"id":${literal}}`)).toContain("too large");
+    },
+  );
+
+  it("stays as it was written where a union takes that", async () => {
+    const parameters = z.object({
+      code: z.union([z.bigint(), z.string()]),
+      day: z.union([z.date(), z.string()]),
+      five: z.literal(5n),
+    });
+    expect(await attempt(parameters, '{"code":"007","day":"2031-03-04","five":5}')).toEqual({
+      code: "007",
+      day: "2031-03-04",
+      five: 5n,
+    });
+  });
+
+  it("passes through callTool as a bigint", async () => {
+    const log = [];
+    const inner = spy("inner", log, { parameters: z.object({ id: z.bigint() }) });
+    const { runner } = setUp([calls("outer"), "Done."]);
+    await runner.runReact(
+      agentWith({ tools: [spy("outer", [], { run: (_, ctx) => ctx.callTool(inner, { id: BigInt(ID) }) })] }),
+      "Go",
+    );
+    expect(log).toEqual([["inner", { id: BigInt(ID) }]]);
+  });
+
   it("is fine inside a string, and where it survives", async () => {
     const text = `{"note":"say \\"${ID}\\" ${ID}","wei":1000000000000000000,"pi":3.14159265358979323846}`;
     expect(await attempt({ type: "object" }, text)).toEqual(JSON.parse(text));
@@ -194,6 +225,7 @@ describe("a client's error", () => {
       "thrown as a plain object",
       () => Promise.reject({ response: { status: 404, body: { message: "Not found" }, request } }),
     ],
+    ["thrown with a list", () => Promise.reject({ errors: ["Not found", { errorMessage: "404", request }] })],
     ["returned in a result", () => Promise.allSettled([Promise.reject(httpError)])],
     ["given as a cause", () => new Error("Not found", { cause: { status: 404, request } })],
   ])("says what went wrong, without its request, when it is %s", async (_, run) => {
@@ -265,6 +297,11 @@ describe("an empty reply", () => {
       "invalid_output",
       "Done.",
     ]);
+  });
+
+  it("counts only in a row", async () => {
+    const { runner } = setUp(["", calls("look"), "", calls("look", { again: true }), "", "Done."]);
+    expect((await runner.runReact(agentWith({ tools: [spy("look", [])] }), "Go")).data).toBe("Done.");
   });
 
   it("is asked again for an extension too", async () => {

@@ -5,8 +5,14 @@ import type { Route } from "../../models/router.js";
 import { SendableHistory } from "../../models/sendable-history.js";
 import { emit, isStreaming } from "../../observe/emit.js";
 
-/** The request for a thread's next reply. `proposed` is a history to send in place of the thread's own. */
-export function questionFor(scope: AgentScope, models: readonly string[], proposed?: readonly Message[]): Question {
+/** A history to send in place of the thread's own. `isSilent`: the reply is not streamed. */
+interface Proposal {
+  messages: readonly Message[];
+  isSilent: boolean;
+}
+
+/** The request for a thread's next reply. */
+export function questionFor(scope: AgentScope, models: readonly string[], proposed?: Proposal): Question {
   return { models, request: (route, signal) => buildRequest(scope, route, signal, proposed) };
 }
 
@@ -16,19 +22,16 @@ export function toolChoiceOf({ agent: { toolChoice = "auto" }, thread: { run } }
   return run.steps === 0 ? toolChoice : "auto";
 }
 
-function buildRequest(
-  scope: AgentScope,
-  route: Route,
-  signal: AbortSignal,
-  proposed?: readonly Message[],
-): ModelRequest {
+function buildRequest(scope: AgentScope, route: Route, signal: AbortSignal, proposed?: Proposal): ModelRequest {
   const { agent, systemPrompt, toolset, thread, journal } = scope;
   const output = agent.output?.jsonSchema;
   const spelt = output && !route.capabilities.structuredOutput;
   const format = spelt
     ? `\n\nGive your final answer as JSON alone, matching this schema: ${JSON.stringify(output)}`
     : "";
-  const history = proposed ? SendableHistory.proposed(thread, proposed, route) : SendableHistory.of(thread, route);
+  const history = proposed
+    ? SendableHistory.proposed(thread, proposed.messages, route)
+    : SendableHistory.of(thread, route);
   return {
     model: route.model,
     signal,
@@ -43,7 +46,7 @@ function buildRequest(
     reasoningEffort: agent.reasoningEffort,
     providerOptions: agent.providerOptions?.[route.provider.name],
     cacheKey: journal.session.nonce.slice(0, 13),
-    onDelta: isStreaming(scope) ? deltasTo(scope) : undefined,
+    onDelta: isStreaming(scope) && !proposed?.isSilent ? deltasTo(scope) : undefined,
   };
 }
 

@@ -11,21 +11,40 @@ const photo = (data) => image({ data, mediaType: "image/png" });
 const returning = (name, value) => spy(name, [], { ...READ_ONLY, run: () => value });
 const changesOf = async (runner) =>
   (await recordsOf(runner, "s")).filter(({ type }) => type === "context_compacted").map(({ reason }) => reason);
+/** What the model is sent from now on. */
+async function kept(runner, model, agent) {
+  await ask(runner, agent, "More");
+  return model.requests.at(-1);
+}
 const ask = (runner, agent, prompt = "Go") => runner.runReact(agent, prompt, { sessionId: "s" });
 
 describe("a refusal that names a parameter", () => {
   const noTemperature = ({ temperature }) =>
     temperature === undefined ? "Done." : refusal("'temperature' is unsupported.");
 
-  it("is met by leaving it out, with a warning, for that agent from then on", async () => {
+  it("is met by leaving it out, with a warning, and for good once two runs have met it", async () => {
     const { runner, model, warnings } = setUp(noTemperature);
     const agent = agentWith({ temperature: 0 });
 
-    const results = [await runner.runReact(agent, "Go"), await runner.runReact(agent, "Go")];
+    for (const prompt of ["1", "2", "3"]) expect((await runner.runReact(agent, prompt)).data).toBe("Done.");
 
-    expect(results.map(({ data }) => data)).toEqual(["Done.", "Done."]);
-    expect(model.requests.map(({ temperature }) => temperature)).toEqual([0, undefined, undefined]);
+    expect(model.requests.map(({ temperature }) => temperature)).toEqual([0, undefined, 0, undefined, undefined]);
     expect(warnings).toEqual([expect.stringContaining('refused "temperature"')]);
+  });
+
+  it("costs only the tools that it names, when one takes the other's place, and each run says so", async () => {
+    const { runner, model, warnings } = setUp(({ tools }) =>
+      tools[1]?.name.startsWith("odd") ? refusal("tools.1: no.") : "Done.",
+    );
+    const agent = agentWith({ tools: ["first", "odd1", "odd2", "last"].map((name) => spy(name, [])) });
+    for (const prompt of ["1", "2", "3"]) await runner.runReact(agent, prompt);
+    expect([model.requests.at(-1).tools.map(({ name }) => name), warnings.length]).toEqual([["first", "last"], 6]);
+  });
+
+  it("fails the run if it names the tool that must be called", async () => {
+    const { runner } = setUp(({ tools }) => (tools.length > 1 ? refusal("tools.0: no.") : "Done."));
+    const agent = agentWith({ tools: [spy("pay", []), spy("look", [])], toolChoice: { tool: "pay" } });
+    expect((await runner.runReact(agent, "Go")).status).toBe("failed");
   });
 
   it("changes nothing for another agent", async () => {
@@ -140,8 +159,9 @@ describe("a refused history", () => {
       if (sent(request).match(/AAAA|BBBB/g)?.length > 1) return refusal();
       return shots < 2 ? calls("snap", { shots }) : "Done.";
     });
-    await ask(runner, agentWith({ tools: [snap] }));
-    expect(sent(model.requests.at(-1)).match(/AAAA|BBBB/g)).toEqual(["BBBB"]);
+    const agent = agentWith({ tools: [snap] });
+    await ask(runner, agent);
+    expect(sent(await kept(runner, model, agent)).match(/AAAA|BBBB/g)).toEqual(["BBBB"]);
   });
 
   it("is left whole if the refusal has another cause", async () => {
@@ -179,12 +199,78 @@ describe("a refused history", () => {
   });
 
   it.each([
-    ["at a model that does not exist", { status: 404 }],
-    ["when a setting is at fault", { cause: new NonokaError("invalid_agent", "Remove it.") }],
-  ])("is not tried again %s", async (_, options) => {
-    const { runner, model } = setUp([calls("snap"), refusal("No.", options)]);
+    ["with a bad key", { status: 401 }, "auth"],
+    ["when a setting is at fault", { cause: new NonokaError("invalid_agent", "Remove it.") }, "invalid_request"],
+  ])("is not tried again %s", async (_, options, kind) => {
+    const { runner, model } = setUp([calls("snap"), fails("No.", kind, options)]);
     await ask(runner, agentWith({ tools: [returning("snap", photo("AQID"))] }));
     expect(model.requests.length).toBe(2);
+  });
+
+  it.each([
+    ["invalid_request", 404],
+    ["auth", 403],
+  ])("loses an image that a router refuses as %s, with status %i", async (kind, status) => {
+    const { runner } = setUp((request) =>
+      request.messages.length === 1
+        ? calls("snap")
+        : sent(request).includes("AQID")
+          ? fails("No.", kind, { status })
+          : "Done.",
+    );
+    expect((await ask(runner, agentWith({ tools: [returning("snap", photo("AQID"))] }))).data).toBe("Done.");
+  });
+
+  it("is left whole if the server comes right while plainer ones are tried, and both replies are counted", async () => {
+    const { runner, model } = setUp([calls("snap"), refusal(), refusal(), "Blind.", "Done."]);
+    const { data, usage } = await ask(runner, agentWith({ tools: [returning("snap", photo("AQID"))] }));
+    expect([data, await changesOf(runner), usage.modelCalls]).toEqual(["Done.", [], 3]);
+    expect(sent(model.requests.at(-1))).toContain("AQID");
+  });
+
+  it("loses its reasoning, and keeps thinking on, if the refusal points at a message", async () => {
+    const { runner, model } = setUp((request) => {
+      if (request.messages.length === 1) return thinking(says("Hi."));
+      const isRefused = sent(request).includes("stale") && !request.omit;
+      return isRefused ? refusal("messages.1: bad signature in thinking block", { parameters: ["thinking"] }) : "Done.";
+    });
+    for (const prompt of ["1", "2"]) await ask(runner, agentWith(), prompt);
+    expect([await changesOf(runner), model.requests.some(({ omit }) => omit)]).toEqual([["reasoning"], false]);
+  });
+
+  it("loses only the words of a reply that the server will not take back", async () => {
+    const { runner, model } = setUp((request) =>
+      request.messages.length === 1 ? "A forbidden word." : sent(request).includes("forbidden") ? refusal() : "Done.",
+    );
+    await ask(runner, agentWith(), "My name is Ada.");
+    expect((await ask(runner, agentWith(), "Hello?")).data).toBe("Done.");
+    await ask(runner, agentWith(), "Hello?");
+    expect(sent(model.requests.at(-1))).toContain("Ada");
+  });
+
+  it("keeps a long conversation, and the other results, when a filter refuses one result", async () => {
+    const page = returning("page", `${"word ".repeat(1000)}forbidden${" word".repeat(1000)}`);
+    const both = { content: [...calls("pay").content, ...calls("page").content], finish: "tool_calls" };
+    const { runner, model } = setUp((request) =>
+      sent(request).includes("forbidden") ? refusal() : textOf(request.messages.at(-1)) === "Go" ? both : "Done.",
+    );
+    const agent = agentWith({ tools: [returning("pay", "receipt 7"), page] });
+    const prompts = [..."abcdefghij"].map((letter) => letter.repeat(500));
+    for (const prompt of [...prompts, "Go", "Thanks"]) await ask(runner, agent, prompt);
+    expect(model.requests.at(-1).messages.map(textOf)).toEqual(expect.arrayContaining([...prompts, "receipt 7"]));
+  });
+
+  it("gives up old turns before a prompt that an outage left unanswered", async () => {
+    const { runner, model } = setUp((request) => {
+      if (textOf(request.messages.at(-1)).startsWith("TASK")) return fails("Down.", "quota");
+      return sent(request).length > 6500 ? fails("Too long.", "context_overflow", { status: 400 }) : "Done.";
+    });
+    for (const prompt of [...[..."abcde"].map((letter) => letter.repeat(1000)), `TASK ${"t".repeat(900)}`, "Try again"])
+      await ask(runner, agentWith(), prompt);
+    expect([await changesOf(runner), sent(model.requests.at(-1)).includes("t".repeat(900))]).toEqual([
+      ["overflow"],
+      true,
+    ]);
   });
 
   it("is mended for the model that refused it when its fallback is down", async () => {
@@ -201,7 +287,7 @@ describe("a refused history", () => {
       request.messages.length === 1 ? calls("fetch") : sent(request).includes("forbidden") ? refusal() : "Done.",
     );
     await ask(runner, agentWith({ tools: [returning("fetch", "forbidden words")] }));
-    expect(lastSeen(model)).toMatch(/The call succeeded/);
+    expect(sent(await kept(runner, model, agentWith()))).toMatch(/The call succeeded/);
   });
 
   it.each([
@@ -215,7 +301,7 @@ describe("a refused history", () => {
     for (const each of [prompt, "My name is Ada.", prompt, "Hello?"])
       endings.push((await ask(runner, agentWith(), each)).status);
     expect(endings).toEqual(["failed", "completed", "failed", "completed"]);
-    expect(sent(model.requests.at(-1))).toContain("Ada");
+    expect(sent(await kept(runner, model, agentWith()))).toContain("Ada");
   });
 
   it("shortens a result that is too long, in whatever words the server says so", async () => {
@@ -223,6 +309,7 @@ describe("a refused history", () => {
       request.messages.length === 1 ? calls("dump") : sent(request).length > 9000 ? refusal() : "Done.",
     );
     await ask(runner, agentWith({ tools: [returning("dump", `head ${"word ".repeat(10_000)}tail`)] }));
+    await kept(runner, model, agentWith());
     expect(resultsSeen(model)).toEqual([expect.stringMatching(/^head .*left out.*tail$/s)]);
   });
 

@@ -1,18 +1,20 @@
-import { type Message, type ModelError, NonokaError } from "@nonoka/core";
+import { type ModelError, NonokaError } from "@nonoka/core";
 import { stageHistory } from "../../context/fit-context.js";
-import { type PlainerHistory, plainerHistories } from "../../context/plainer-histories.js";
+import { type PlainerHistory, plainerHistories, type Suspect } from "../../context/plainer-histories.js";
 import type { AgentScope } from "../../extensions/scope.js";
-import { askModels, type ModelFailure, stopFor } from "../../models/gateway.js";
+import { askModels, type ModelFailure, type Question, stopFor } from "../../models/gateway.js";
 import type { Answered } from "../../models/model-call.js";
+import { estimateMessages } from "../../models/token-meter.js";
 import { warn } from "../../observe/emit.js";
 import { questionFor } from "./question.js";
 
+/** No server's window is too small for a history below this. */
+const MIN_SUSPECT_TOKENS = 1000;
 const CHANGES: Record<PlainerHistory["reason"], string> = {
-  limit: "the history was compacted",
   overflow: "the history was compacted",
   media: "images and files were taken out of the history",
   reasoning: "earlier reasoning was taken out of the history",
-  refused: "the text of the messages that it had not yet read was taken out",
+  refused: "the text of some messages was taken out of the history",
 };
 
 /**
@@ -26,25 +28,24 @@ export async function recoverFromRefusal(scope: AgentScope, failures: readonly M
   const models = refusals.map(({ model }) => model);
   const isOverflow = last.kind === "context_overflow";
 
-  async function askWith(messages?: readonly Message[]): Promise<Answered | undefined> {
-    const outcome = await askModels(scope, questionFor(scope, models, messages));
+  async function ask(question: Question): Promise<Answered | undefined> {
+    const outcome = await askModels(scope, question);
     if (!Array.isArray(outcome)) return outcome;
     if (!outcome.some(isRefusal)) throw stopFor(outcome);
     return undefined;
   }
 
-  let isConfirmed = isOverflow;
-  for await (const { reason, messages } of plainerHistories(scope, {
-    isOverflow,
-    isFromServer: last.status !== undefined,
-  })) {
-    // A refusal that was a fluke must not cost the history anything.
-    const unchanged = isConfirmed ? undefined : await askWith();
+  let mayBeFluke = !isOverflow;
+  for await (const { reason, messages } of plainerHistories(scope, suspectsOf(scope, last))) {
+    const unchanged = mayBeFluke && (await ask(questionFor(scope, models)));
     if (unchanged) return unchanged;
-    isConfirmed = true;
+    mayBeFluke = false;
 
-    const answered = await askWith(messages);
+    // A reply that may yet be discarded is not shown as it is written.
+    const answered = await ask(questionFor(scope, models, { messages, isSilent: !isOverflow }));
     if (!answered) continue;
+    const original = !isOverflow && (await askIfRecovered(scope, answered));
+    if (original) return original;
     stageHistory(scope, reason, messages);
     warn(scope, `${answered.route.name} refused the request, and took it once ${CHANGES[reason]}. ${last.message}`);
     return answered;
@@ -52,10 +53,51 @@ export async function recoverFromRefusal(scope: AgentScope, failures: readonly M
   throw stopFor(failures);
 }
 
+/** The server may simply have come right while plainer histories were tried. If not, this is refused, and costs nothing. */
+async function askIfRecovered(scope: AgentScope, { route, spend }: Answered): Promise<Answered | undefined> {
+  let isStillRefused = false;
+  try {
+    const outcome = await askModels(scope, questionFor(scope, [route.name]));
+    isStillRefused = Array.isArray(outcome);
+    return Array.isArray(outcome) ? undefined : outcome;
+  } finally {
+    const message = "This reply was to a changed history, which was not kept.";
+    if (!isStillRefused)
+      scope.journal.stage({
+        type: "model_failed",
+        path: scope.path,
+        model: route.name,
+        kind: "discarded",
+        message,
+        spend,
+      });
+  }
+}
+
+/** Routers answer 404 for an image that no model of theirs takes, and 403 for text that their moderation flags. */
 function isRefusal(failure: ModelFailure): failure is ModelFailure & { error: ModelError } {
   const { error } = failure;
-  if (error === "timeout" || (error.kind !== "invalid_request" && error.kind !== "context_overflow")) return false;
-  // No history makes up for a model that does not exist, or for a setting that the provider will not send.
-  const isMisconfigured = error.cause instanceof NonokaError && error.cause.code === "invalid_agent";
-  return error.status !== 404 && !isMisconfigured;
+  if (error === "timeout" || (error.cause instanceof NonokaError && error.cause.code === "invalid_agent")) return false;
+  return (
+    error.kind === "invalid_request" ||
+    error.kind === "context_overflow" ||
+    (error.kind === "auth" && error.status === 403)
+  );
+}
+
+function suspectsOf({ thread }: AgentScope, { kind, status }: ModelError): Set<Suspect> {
+  if (kind === "context_overflow")
+    return new Set(["length", "media", ...(hasFailedPrompt(thread) ? ["text" as const] : [])]);
+  const suspects = new Set<Suspect>(["reasoning", "media"]);
+  // With no status, it is not known that a server has read the text.
+  if (status !== undefined) suspects.add("text");
+  if (status !== 403 && status !== 404 && estimateMessages(thread.context) >= MIN_SUSPECT_TOKENS)
+    suspects.add("length");
+  return suspects;
+}
+
+/** A prompt that got no reply may be what is too long. */
+function hasFailedPrompt({ context }: AgentScope["thread"]): boolean {
+  const unread = context.slice(context.findLastIndex(({ role }) => role === "assistant") + 1);
+  return unread.filter((message) => message.role === "user" && !message.source).length > 1;
 }

@@ -1,4 +1,4 @@
-import type { RecordedDecision } from "@nonoka/core/internal";
+import type { RecordedDecision, Run } from "@nonoka/core/internal";
 import { answerData } from "../../extensions/answer.js";
 import type { AgentScope } from "../../extensions/scope.js";
 import { steer } from "../../extensions/steer.js";
@@ -32,7 +32,7 @@ async function checkForm(scope: AgentScope): Promise<RecordedDecision | undefine
       failure: { reason: "refused", message: reply.refusal || "The model refused to answer." },
     };
   }
-  if (!reply?.text.trim()) return objectToSilence(Number(extensionState[EMPTY] ?? 0));
+  if (!reply?.text.trim()) return objectToSilence(scope.thread.run);
   const parsed = await answerData(scope);
   if ("value" in parsed) return undefined;
   const repairs = Number(extensionState[OUTPUT] ?? 0);
@@ -43,16 +43,13 @@ async function checkForm(scope: AgentScope): Promise<RecordedDecision | undefine
 }
 
 /** In words, since a model that thinks it has nothing to add would give the same request the same reply. */
-function objectToSilence(earlier: number): RecordedDecision {
-  return earlier < MAX_EMPTY_REPLIES
-    ? {
-        extension: EMPTY,
-        state: earlier + 1,
-        feedback: "Your reply was empty. Go on with the task, or give your answer.",
-      }
-    : {
-        extension: EMPTY,
-        state: 0,
-        failure: { reason: "invalid_output", message: `The model gave ${earlier + 1} empty replies.` },
-      };
+function objectToSilence({ turns, extensionState }: Run): RecordedDecision {
+  const last = extensionState[EMPTY] as { turn: number; inARow: number } | null | undefined;
+  const inARow = last?.turn === turns - 1 ? last.inARow + 1 : 1;
+  if (inARow > MAX_EMPTY_REPLIES) {
+    const message = `The model gave ${inARow} empty replies in a row.`;
+    return { extension: EMPTY, state: null, failure: { reason: "invalid_output", message } };
+  }
+  const feedback = "Your reply was empty. Go on with the task, or give your answer.";
+  return { extension: EMPTY, state: { turn: turns, inARow }, feedback };
 }

@@ -9,7 +9,9 @@ const later = join(folder, "quirks.json");
 const quirks = JSON.parse(existsSync(later) ? readFileSync(later, "utf8") : json);
 const log = (event, fields) =>
   appendFileSync(join(folder, "log"), `${JSON.stringify({ pid: process.pid, event, ...fields })}\n`);
-const send = (message) => process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+// A text such as "9007199254740993n" is sent as a bare number.
+const send = (message) =>
+  process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", ...message }).replace(/"(\d+)n"/g, "$1")}\n`);
 const text = (value) => ({ content: [{ type: "text", text: value }] });
 
 if (quirks.stubborn) {

@@ -49,7 +49,7 @@ it("goes on without a server that fails, which check reports as a mistake", asyn
 
 const EDITOR = {
   "mcp.json": JSON.stringify({
-    files: { ...FILES, includeTools: ["list_directory"], colour: "red" },
+    files: { ...FILES, includeTools: ["list_directory"], colour: "" },
     keyed: { command: "x", env: { KEY: `\${NOT_SET}` } },
     off: { command: "x", disabled: true },
   }),
@@ -82,4 +82,13 @@ it.each([
 it("refuses a misspelt setting of its own, even in a server that is unused and lacks a variable", async () => {
   const yaml = `mcp: { idle: { command: x, timeout_ms: "\${NO_TIMEOUT}", need_approval: true } }`;
   expect(await mistakeIn(yaml)).toMatch(/Did you mean "needs_approval"/);
+});
+
+it("does not fall back to an earlier file's entry when a later one cannot be used", async () => {
+  const files = {
+    "a.json": JSON.stringify({ files: FILES }),
+    "b.json": JSON.stringify({ files: { ...FILES, sandbox: true } }),
+  };
+  const yaml = "mcp_files: [a.json, b.json]\nagent: { tools: [mcp:files] }";
+  expect(await mistakeIn(yaml, files)).toMatch(/mcp_files\[1\].*"sandbox"/);
 });

@@ -23,7 +23,7 @@ export class McpServers {
     this.#project = project;
   }
 
-  /** From `mcp` and from the editors' files. An entry under `mcp` wins. */
+  /** From `mcp` and from the editors' files. An entry under `mcp` wins, and then the later file's. */
   declared(): Promise<Map<string, Declared>> {
     return this.#declared.get("", async () => {
       const { spec, place, env } = this.#project;
@@ -40,6 +40,7 @@ export class McpServers {
           const problem = problems.get(name);
           // To be off in one editor says nothing of another's entry.
           if (problem?.kind === "disabled" && servers.has(name)) continue;
+          // An unusable entry wins too: the earlier one may lack the very restriction that could not be kept.
           servers.set(name, { config: own(found, name), problem, place: at });
         }
       }

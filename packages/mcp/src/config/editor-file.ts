@@ -1,9 +1,9 @@
 import { NonokaError } from "@nonoka/core";
 import { isObject } from "@nonoka/core/internal";
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { ADDRESS_KEYS } from "./editor-entry.js";
+import { ADDRESS_KEYS, PROCESS_ALIASES } from "./editor-entry.js";
 
-const HOLDS_TEXT = ["args", "env", "headers"];
+const HOLDS_TEXT = ["args", "env", "headers", ...Object.keys(PROCESS_ALIASES)];
 
 export interface EditorFile {
   entries: [name: string, entry: unknown][];

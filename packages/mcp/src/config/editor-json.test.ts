@@ -98,6 +98,13 @@ describe("an entry in an editor's JSON", () => {
     [{ command: "x", needApproval: true }, /"needApproval", which may restrict it.*"needsApproval"/],
     [{ command: "x", sandboxEnabled: true }, /"sandboxEnabled", which may restrict it/],
     [{ command: "x", allowWrites: false }, /"allowWrites", which may restrict it/],
+    [{ command: "x", ask: ["drop"] }, /"ask", which may restrict it/],
+    [{ command: "x", only: ["read"] }, /"only", which may restrict it/],
+    [{ command: "x", dney: ["drop"] }, /"dney", which may restrict it.*spelling/],
+    [{ command: "x", args: ["a"], arguments: ["--read-only"] }, /"args" a second value as "arguments"/],
+    [{ command: "x", env_file: "missing.env" }, /envFile that cannot be read/],
+    [{ command: "x", autoApprove: { read: true } }, /list of tool names as its "autoApprove"/],
+    [{ command: "x", autoApprove: ["a"], alwaysAllow: 0 }, /list of tool names as its "alwaysAllow"/],
     [{ command: "x", disabledTools: ["drop_*"] }, /by the pattern "drop_\*"/],
     [{ command: "x", tools: [{ name: "drop", enabled: false }] }, /list of tool names as its "tools"/],
     [{ command: "x", tools: { exclude: ["drop"] } }, /tools\.exclude: /],
@@ -138,6 +145,16 @@ describe("an entry in an editor's JSON", () => {
       { allowedTools: [], blockedTools: "a" },
       { allow: [], deny: ["a"] },
     ],
+    [{ autoApprove: "get" }, { needsApproval: { except: ["get"] } }],
+    [{ autoApprove: "false" }, { needsApproval: { except: ["false"] } }],
+    [{ autoApprove: ["a", "b"], alwaysAllow: [] }, { needsApproval: { except: [] } }],
+    [{ autoApprove: true, alwaysAllow: false }, { needsApproval: { except: [] } }],
+    [{ args: [], arguments: ["--read-only"], label: "Ours" }, { args: ["--read-only"] }],
+    [
+      { environment: { A: "1" }, workingDirectory: "jail" },
+      { env: { A: "1" }, cwd: "jail" },
+    ],
+    [{ envs: { A: "1" }, env: { A: "1" } }, { env: { A: "1" } }],
   ])("loads with %j", (given, expected) => {
     expect(parsed({ s: { command: "x", ...given } })).toEqual({
       servers: { s: { command: "x", ...expected } },
@@ -145,8 +162,8 @@ describe("an entry in an editor's JSON", () => {
     });
   });
 
-  it("loads with an unknown setting, which is reported there and refused in code", () => {
-    const servers = { s: { command: "x", colour: "red", toolTimeout: 5, sandboxEnabled: false } };
+  it("loads with an unknown setting that is empty or a timeout, which is reported there and refused in code", () => {
+    const servers = { s: { command: "x", colour: "", toolTimeout: 5, sandboxEnabled: false } };
     expect(parsed(servers)).toEqual({
       servers: { s: { command: "x" } },
       problems: [{ server: "s", kind: "ignored_settings", message: expect.stringContaining("colour, toolTimeout") }],

@@ -1,3 +1,4 @@
+import type { NonokaError } from "@nonoka/core";
 import { isObject } from "@nonoka/core/internal";
 import { REMOTE_SETTINGS, serverError } from "./server-config.js";
 
@@ -11,9 +12,9 @@ const DENY_LISTS = ["deny", "excludeTools", "disabledTools", "blockedTools", "ex
 const AUTO_APPROVE_LISTS = ["autoApprove", "alwaysAllow"];
 const HONOURED = [...ON_SWITCHES, ...OFF_SWITCHES, ...ALLOW_LISTS, ...DENY_LISTS, ...AUTO_APPROVE_LISTS];
 
-/** Editors keep adding settings, so an unknown one is judged by its name. */
+/** Under such a name, even an empty list or `false` may forbid something. */
 const MAY_RESTRICT =
-  /allow|den(y|ied)|block|[ie][nx]clu|disabl|enabl|(white|black).?list|filter|tool|approv|confirm|permi|polic|restrict|forbid|sandbox|isolat|read.?only|access|scopes|roots/i;
+  /allow|den(y|ied)|block|[ie][nx]clu|disabl|enabl|(white|black).?list|filter|tool|approv|confirm|permi|polic|restrict|forbid|sandbox|isolat|read.?only|access|scopes|roots|^only/i;
 /** Where `false` only says that a restriction is off. */
 const OFF_WHEN_FALSE = /sandbox|read.?only|disabl|restrict|^(require|need)/i;
 
@@ -33,22 +34,31 @@ export function restrictionsOf(server: string, entry: Entry): Entry {
     Object.entries(entry).filter(([key]) => !HONOURED.includes(key) && !allowKeys.includes(key)),
   );
   const unkept = Object.keys(settings).find((key) => !REMOTE_SETTINGS.includes(key) && mayRestrict(key, entry[key]));
-  if (unkept) {
-    const fix = `Remove it, or say the same with "allow", "deny" or "needsApproval"`;
-    throw serverError(server, `has the setting "${unkept}", which may restrict it and is not supported. ${fix}`);
-  }
+  if (unkept) throw unsupportedSetting(server, unkept);
 
   const allowed = listsOf(allowKeys).filter((names) => !names.includes("*"));
-  if (allowed.length > 0) settings.allow = allowed.reduce((kept, names) => kept.filter((name) => names.includes(name)));
+  if (allowed.length > 0) settings.allow = inAll(allowed);
   const denied = listsOf(DENY_LISTS).flat();
   const pattern = denied.find((name) => /[*?[(]/.test(name));
   if (pattern) throw serverError(server, `denies tools by the pattern "${pattern}". Name each tool in its place`);
   if (denied.length > 0) settings.deny = denied;
 
-  // The list can add approvals, but takes none away: the entry's own `needsApproval` replaces it.
-  const except = AUTO_APPROVE_LISTS.map((key) => entry[key]).find((list) => Array.isArray(list) || list === false);
-  if (except !== undefined) settings.needsApproval ??= { except: except || [] };
+  // As a switch, `true` approves every tool and `false` none.
+  const approved = AUTO_APPROVE_LISTS.filter((key) => key in entry && entry[key] !== true).map((key) =>
+    entry[key] === false ? [] : namesIn(server, key, entry[key]),
+  );
+  // The lists can add approvals, but take none away: the entry's own `needsApproval` replaces them.
+  if (approved.length > 0) settings.needsApproval ??= { except: inAll(approved) };
   return settings;
+}
+
+export function unsupportedSetting(server: string, key: string): NonokaError {
+  const fix = `Correct its spelling, remove it, or say the same with "allow", "deny" or "needsApproval"`;
+  return serverError(server, `has the setting "${key}", which may restrict it and is not supported. ${fix}`);
+}
+
+function inAll(lists: readonly string[][]): string[] {
+  return lists.reduce((kept, names) => kept.filter((name) => names.includes(name)));
 }
 
 function mayRestrict(key: string, value: unknown): boolean {

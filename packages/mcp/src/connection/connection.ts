@@ -5,6 +5,7 @@ import type { McpServerConfig } from "../config/server-config.js";
 import {
   Client,
   type ClientRequest,
+  ErrorCode,
   McpError,
   type Progress,
   type Result,
@@ -116,18 +117,21 @@ export class Connection {
     if (error instanceof NotDelivered) return error;
     const isOpen = this.#client.transport !== undefined;
     if (!(error instanceof McpError && isOpen)) return new Error(this.lost.reason ?? messageOf(error));
-    const data = error.data === undefined ? "" : ` ${describeData(error.data)}`;
+    const data = error.data === undefined ? "" : ` ${describeData(error.code, error.data)}`;
     return new Rejected(error.code, error.message.replace(/^(MCP error -?\d+: )+/, "") + data);
   }
 }
 
-/** Nested data may be the whole of what the server caught, with the credentials of its own request. */
-function describeData(data: unknown): string {
+/**
+ * Nested data may be the whole of what the server caught, with the credentials of its own request. In an error about
+ * the arguments, it is what the model needs to correct them.
+ */
+function describeData(code: number, data: unknown): string {
   const isPlain = (value: unknown): boolean => typeof value !== "object" || value === null;
   const isFlat =
     isPlain(data) ||
     Object.values(data as object)
       .flat()
       .every(isPlain);
-  return isFlat ? JSON.stringify(redact(data)) : messageOf(data);
+  return isFlat || code === ErrorCode.InvalidParams ? JSON.stringify(redact(data)) : messageOf(data);
 }

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { redact } from "@nonoka/core";
+import { excerpt } from "@nonoka/core/internal";
 import type { McpServerConfig } from "../config/server-config.js";
 
 /** Far more is kept than is shown, since a secret that was cut in two would not be recognised. */
@@ -7,6 +8,7 @@ const KEPT_LINES = 200;
 const KEPT_LINE_LENGTH = 16_384;
 const SHOWN_LINES = 20;
 const SHOWN_LINE_LENGTH = 500;
+const SHOWN_SENTENCE_LENGTH = 4000;
 /** Shorter values, such as "true" or a port, are hidden only under a telling name. */
 const SHORTEST_SECRET = 8;
 
@@ -37,7 +39,7 @@ export class Diagnostics {
   }
 
   sentence(predicate: string): string {
-    const text = `MCP server "${this.#name}" ${this.clean(predicate)}`;
+    const text = `MCP server "${this.#name}" ${excerpt(this.clean(predicate), SHOWN_SENTENCE_LENGTH)}`;
     return text.endsWith(".") ? text : `${text}.`;
   }
 

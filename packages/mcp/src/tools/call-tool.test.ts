@@ -86,6 +86,17 @@ describe("a protocol error", () => {
     });
   });
 
+  it("about the arguments keeps nested details, without secrets and within a limit", async () => {
+    const errors = [{ field: "day", msg: "must be YYYY-MM-DD" }];
+    const data = { errors, request: { headers: { authorization: "hunter2" } }, rest: "x ".repeat(10_000) };
+
+    const content = String((await seenFor({ error: { code: -32602, message: "Invalid params", data } }))?.content);
+
+    expect(content).toContain(JSON.stringify(errors));
+    expect(content).not.toContain("hunter2");
+    expect(content.length).toBeLessThan(4200);
+  });
+
   it("from inside the tool warns that it may have acted", async () => {
     expect((await seenFor({ error: { code: -32000, message: "Oops" } }))?.content).toMatch(
       /Oops\.\nIts effect may have happened/,

@@ -1,6 +1,7 @@
 import type { Capability, Execution, RunContext } from "@nonoka/core";
 import { canonicalJson, isObject, messageOf, own } from "@nonoka/core/internal";
 import type { McpServerConfig, McpToolSettings } from "../config/server-config.js";
+import { withoutInexactNumbers } from "./inexact-numbers.js";
 import { usableSchema } from "./input-schema.js";
 import { mcpToolName } from "./names.js";
 
@@ -84,8 +85,9 @@ function isGated(policy: NonNullable<McpServerConfig["needsApproval"]>, tool: st
 }
 
 function schemaOf({ inputSchema }: Listed): Capability["inputSchema"] {
+  const schema = withoutInexactNumbers(inputSchema ?? undefined);
   try {
-    return usableSchema(inputSchema ?? undefined);
+    return usableSchema(schema);
   } catch (error) {
     throw new Error(`its schema is broken, since ${messageOf(error)}`);
   }

@@ -14,8 +14,9 @@ const MAX_DEPTH = 5;
 const MAX_FOLDERS = 5000;
 const SKILL_FILE = /^skill\.md$/i;
 const MISNAMED = /^skills?(?:\.(?:md|markdown|mdx|txt))+$/i;
-/** Hidden folders that hold a tool's own files, or skills that were put away. */
-const NEVER_SEARCHED = /^\.(git|hg|svn|jj|venv|cache|nonoka|trash|archived?|backups?|disabled)$/i;
+/** Where collections and editors keep skills. Any other hidden folder may hold deleted or outdated copies. */
+const SEARCHED_HIDDEN =
+  /^\.(curated|experimental|system|agents?|claude|cline|codex|copilot|cursor|gemini|github|goose|kiro|opencode|roo|windsurf)$/i;
 
 /** Finds the skills at a path, which is a SKILL.md, a skill's folder, or a folder with skills somewhere below it. */
 export async function findSkills(root: string): Promise<Found[]> {
@@ -41,7 +42,7 @@ export async function findSkills(root: string): Promise<Found[]> {
     if (second) throw new Error(`It has both ${skillFile} and ${second}. Remove one.`);
     if (skillFile) return [{ path: join(path, skillFile) }];
 
-    for (const name of all.filter((each) => each.startsWith(".") && !NEVER_SEARCHED.test(each)))
+    for (const name of all.filter((each) => SEARCHED_HIDDEN.test(each)))
       hidden.push({ path: join(path, name), depth: depth + 1 });
     const found: Found[] = [];
     for (const name of names) found.push(...(await visit(join(path, name), depth + 1)));

@@ -76,14 +76,18 @@ describe("finding skills", () => {
     expect(await names([join(root, "group/a"), pathToFileURL(join(root, "b/skill.md")), root])).toEqual(["a", "b"]);
   });
 
-  it("looks under hidden folders, but not in a tool's own or at a skill that was put away", async () => {
-    const found = ["plain", ".curated/a", ".system/b", "group/.experimental/c"];
+  it("looks under the hidden folders of collections and editors, and under no others", async () => {
+    const found = ["plain", ".curated/a", ".system/b", "group/.experimental/c", ".claude/skills/z"];
+    const copies = [".Trash-1000/files/i", ".history/j", ".stversions/k", ".old/l", ".next/1/2/3/4/5/6/m"];
     const passedOver = [".git/d", "node_modules/e", ".curated/node_modules/f", ".venv/g", ".trash/h", ".off"];
-    const files = [...found, ...passedOver].map((path) => [`${path}/SKILL.md`, skill(path.replace(/.*\//, ""))]);
+    const files = [...found, ...passedOver, ...copies].map((path) => [
+      `${path}/SKILL.md`,
+      skill(path.replace(/.*\//, "")),
+    ]);
     const root = folder({ ...Object.fromEntries(files), ".DS_Store": "" });
     symlinkSync(join(root, "gone"), join(root, ".lock"));
     const onError = vi.fn();
-    expect(await names(root, { onError })).toEqual(["plain", "a", "b", "c"]);
+    expect(await names(root, { onError })).toEqual(["plain", "z", "a", "b", "c"]);
     expect(onError).not.toHaveBeenCalled();
   });
 

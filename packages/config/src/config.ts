@@ -1,4 +1,4 @@
-import { type Agent, type ModelCatalog, NonokaError } from "@nonoka/core";
+import { type Agent, type JsonObject, type ModelCatalog, NonokaError, redact } from "@nonoka/core";
 import { isObject, messageOf } from "@nonoka/core/internal";
 import type { Runner, RunnerOptions } from "@nonoka/runtime";
 import { Agents } from "./agents/agents.js";
@@ -46,6 +46,10 @@ export interface Config {
   deps(): Promise<unknown>;
   /** The prices that its Runners count costs by. */
   prices(): Promise<ModelCatalog>;
+  /** A provider's `extra_body`. Undefined if it is imported, since the file then does not say what it sends. */
+  extraBody(provider: string): JsonObject | undefined;
+  /** The text without the keys and header values of the providers in use, or anything else that looks like a key. */
+  redact(text: string): string;
   /** Builds everything, starts the MCP servers, opens the store and verifies keys and prices. It calls no model. */
   check(): Promise<CheckReport>;
   /** Agents get edited tools at their next turn. A broken edit throws and changes nothing. Cheap if there is none. */
@@ -119,6 +123,8 @@ function openConfig(
         return deps;
       }),
     prices: () => createCatalog(project),
+    extraBody: (provider) => providers.extraBodyOf(provider),
+    redact: (text) => redact(providers.secrets.hide(text)),
     async check() {
       isChecking = true;
       try {

@@ -33,12 +33,82 @@ describe("nonoka check --live", () => {
     const { code, stdout, stderr } = await run("check", "--live", "--yes");
 
     expect(code, stdout + stderr).toBe(0);
-    expect(stderr).toContain("local/m (desk): 30 requests · tokens 40,000 in, 20,000 out · $0.42\n");
+    expect(stderr).toContain("local/m (desk): 30 requests · tokens 40,000 in, 20,000 out · $0.54\n");
     expect(stdout.match(/^ {2}✓ .* Worked\.$/gm)).toHaveLength(5);
     expect(stdout).toContain("Spent: 7 requests · 7 model calls · tokens 700 in, 70 out · cost $0.003");
     expect(server.bodies).toMatchObject(Array(7).fill({ model: "m", temperature: 0.3, max_tokens: 2000 }));
     expect(JSON.stringify(server.bodies)).not.toMatch(/refund|secret prompt/);
     expect(existsSync(path(".nonoka/sessions.db"))).toBe(false);
+  });
+
+  it("sends no field that is known to multiply the cost, and names the others before it asks", async () => {
+    const provider = { extra_body: { n: 8, web_search_options: {}, max_tokens: 90_000, top_k: 5, gone: 1 } };
+    const local = {
+      best_of: 4,
+      n_predict: -1,
+      plugins: [{ id: "web" }],
+      service_tier: "priority",
+      seed: 1,
+      gone: null,
+    };
+    const { run, server } = await setUp(undefined, { provider, agent: { provider_options: { local } } });
+
+    const { stderr } = await run("check", "--live", "--yes");
+
+    expect(stderr).toContain("can make it cost more: top_k, seed\n");
+    const { model, messages, stream, stream_options, ...rest } = server.bodies[0];
+    expect(rest).toEqual({ max_tokens: 2000, top_k: 5, seed: 1 });
+  });
+
+  it("stops at a mistake in the config, and counts no request", async () => {
+    const { check, server } = await setUp(undefined, { agent: { provider_options: { local: { model: "other" } } } });
+    const { code, report, probes, statuses } = await check();
+    expect([code, statuses, server.bodies]).toEqual([1, ALL("not_tried"), []]);
+    expect(probes.map(({ error }) => error).filter(Boolean)).toEqual([expect.stringContaining('sets "model" itself')]);
+    expect(report.models[0]).toMatchObject({ requests: 0, usage: { modelCalls: 0 } });
+  });
+
+  it("gives no advice of a probe's own for an error that the first probe met", async () => {
+    const { check } = await setUp((_, count) => ({ status: 400, message: `Unknown region (req_${count}).` }));
+    const { probes } = await check();
+    expect(probes.slice(1)).toMatchObject(Array(4).fill({ advice: expect.stringContaining("first probe") }));
+  });
+
+  it("does not blame a key that has worked for a 403", async () => {
+    const { check } = await setUp((body) => /image_url/.test(JSON.stringify(body)) && { status: 403, message: "No." });
+    const { probes, statuses } = await check();
+    expect(statuses).toEqual(["passed", "passed", "passed", "refused", "passed"]);
+    expect(probes[3]).toMatchObject({
+      summary: "The server refused the request.",
+      advice: expect.stringContaining("images"),
+    });
+  });
+
+  it("takes a number whose digits are grouped", async () => {
+    const { check } = await setUp(({ messages }) => {
+      const { role, content } = messages.at(-1);
+      return role === "tool" && { text: Number(/\d{6}/.exec(content)?.[0]).toLocaleString("en-US") };
+    });
+    expect((await check()).statuses).toEqual(ALL("passed"));
+  });
+
+  it.each([
+    ["hooks", `{ onToolStartIntercept: () => ({ deny: "Not listed." }) }`],
+    ["middleware", `{ tool() { throw new Error("Not listed."); } }`],
+  ])("does not blame the model when the config's %s block the tool", async (key, source) => {
+    const { check, write } = await setUp(undefined, { runner: { [key]: ["./guard.ts:guard"] } });
+    write("guard.ts", `export const guard = ${source};`);
+    const blocked = { status: "not_tried", summary: expect.stringContaining("blocked its tool") };
+    expect((await check()).probes.slice(1, 4)).toMatchObject([blocked, blocked, { status: "passed" }]);
+  });
+
+  it.each([KEY, { import: "./key.ts:key" }])("hides the key %j in a reply, even where that is cut", async (api_key) => {
+    const text = `${KEY} ${"x".repeat(260)} ${KEY} and so on`;
+    const { check, write } = await setUp(() => ({ text }), { provider: { api_key } });
+    write("key.ts", `export const key = () => "${KEY}";`);
+    const { report, probes } = await check();
+    expect(probes[0].answer).toMatch(/^\[redacted\] x/);
+    expect(JSON.stringify(report)).not.toContain("plain-");
   });
 
   it("sends nothing with no terminal and no --yes, even if a yes is piped in", async () => {

@@ -2,7 +2,7 @@ import { NonokaError } from "@nonoka/core";
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
 import { type BatteryReport, runBattery } from "../live/battery.js";
-import { limitsFor } from "../live/budget.js";
+import { limitsFor, mostCostOf } from "../live/budget.js";
 import { getConsent, type Quote, titleOf } from "../live/consent.js";
 import type { ProbeStatus } from "../live/outcome.js";
 import { showProbe } from "../live/show-probe.js";
@@ -51,11 +51,11 @@ async function quotesFor({ project }: Invocation, { agent, maxTokens }: LiveOpti
   const names = agent === undefined ? Object.keys(config.agents) : [agent];
   const agents = await Promise.all(names.map((name) => project.agent(name)));
   const quotes: Quote[] = [];
-  for (const target of targetsOf(agents, maxTokens ?? DEFAULT_MAX_TOKENS)) {
+  for (const target of targetsOf(agents, maxTokens ?? DEFAULT_MAX_TOKENS, config.extraBody)) {
     const limits = limitsFor(target.settings.maxTokens);
     quotes.push({
       target,
-      limits: { ...limits, costUsd: (await config.prices()).costUsd(target.model, limits) ?? null },
+      limits: { ...limits, costUsd: mostCostOf(await config.prices(), target.model, limits) },
     });
   }
   if (quotes.length > 0) return quotes;

@@ -14,6 +14,8 @@ export const ADVICE = {
   server: "Run the check again. If the error stays, look at the server's log or its status page.",
   timeout: "If the model is only slow, raise the agent's runtime_limits.model_timeout_ms.",
   cutOff: "Run the check with a higher --max-tokens, and raise the agent's max_tokens if that is lower.",
+  config: "Correct the agent's settings, as the error says.",
+  repeated: "The first probe met the same error, so start with that one.",
   wrongAnswer: {
     stream: "Check that the name is a chat model's, and that the server has the right chat template for it.",
     tool_call: TOOLS,

@@ -1,14 +1,6 @@
 import type { Config } from "@nonoka/config";
-import {
-  defineAgent,
-  ModelError,
-  type ModelReply,
-  type ModelRequest,
-  type RunEvent,
-  redact,
-  type Usage,
-} from "@nonoka/core";
-import { addSpend, answerOf, emptyUsage } from "@nonoka/core/internal";
+import { defineAgent, ModelError, type ModelReply, type ModelRequest, type RunEvent, type Usage } from "@nonoka/core";
+import { addSpend, answerOf, emptyUsage, excerpt } from "@nonoka/core/internal";
 import { observe } from "../runs/observe.js";
 import { Budget, hasImage } from "./budget.js";
 import { type Evidence, type Outcome, outcomeOf } from "./outcome.js";
@@ -22,10 +14,12 @@ export interface ProbeReport extends Omit<Outcome, "isFinal"> {
 
 export interface BatteryReport {
   probes: ProbeReport[];
-  /** All that were made, the refused ones too. */
+  /** All that were sent, the refused ones too. */
   requests: number;
   usage: Usage;
 }
+
+const MAX_ANSWER_LENGTH = 300;
 
 /** Runs every probe against one model, and stops at a fault that the rest would meet too. */
 export async function runBattery(
@@ -35,15 +29,27 @@ export async function runBattery(
 ): Promise<BatteryReport> {
   const budget = new Budget(settings.maxTokens);
   const usage = emptyUsage();
+  const probes: ProbeReport[] = [];
+  let isKeyAccepted = false;
+  let firstError: string | undefined;
   let current: { probe: Probe; evidence: Evidence };
   const runner = await scratchRunner(config, {
-    hooks: { onLlmUsage: (spend) => addSpend(usage, spend) },
+    hooks: {
+      onLlmUsage: (spend) => addSpend(usage, spend),
+      onToolStart: () => void current.evidence.heldCalls++,
+    },
     // Innermost, so it sees just what reaches the provider.
-    middleware: { model: ({ request }, next) => watch(current, request, () => budget.spend(request, next)) },
+    middleware: {
+      model: ({ request }, next) => watch(current, request, () => budget.spend(request, next)),
+      tool(_call, next) {
+        current.evidence.heldCalls--;
+        return next();
+      },
+    },
   });
 
   async function runProbe(probe: Probe): Promise<Outcome> {
-    const evidence: Evidence = { replies: 0, textPieces: 0, changes: [] };
+    const evidence: Evidence = { replies: 0, textPieces: 0, heldCalls: 0, changes: [], isKeyAccepted };
     current = { probe, evidence };
     // A new agent for each, since an agent learns what a model refuses, and warns of it only once.
     const agent = defineAgent({
@@ -59,21 +65,34 @@ export async function runBattery(
     });
     const stream = runner.runReactStream(agent, probe.prompt, { signal });
     const result = await observe(runner, stream, (event) => note(evidence, event));
-    return outcomeOf(probe, result, { ...evidence, exhausted: budget.exhausted });
+    isKeyAccepted = evidence.isKeyAccepted;
+    const outcome = outcomeOf(probe, result, { ...evidence, firstError, exhausted: budget.exhausted });
+    if (probes.length === 0) firstError = outcome.error;
+    return outcome;
   }
 
-  const probes: ProbeReport[] = [];
   let isOver = false;
   for (const probe of createProbes()) {
     const ended: Outcome =
       isOver || signal.aborted ? { status: "not_tried", summary: "Not tried." } : await runProbe(probe);
     const { isFinal, ...outcome } = ended;
     isOver ||= isFinal === true;
-    const report = { name: probe.name, ...redact(outcome) };
+    const report = { name: probe.name, ...forDisplay(outcome, config) };
     probes.push(report);
     onProbe(report);
   }
   return { probes, requests: budget.requests, usage };
+}
+
+/** A reply is cut short only once it is redacted, since half of a key would not be recognised. */
+function forDisplay(outcome: Outcome, { redact }: Config): Outcome {
+  const { error, answer, changes } = outcome;
+  return {
+    ...outcome,
+    error: error && redact(error),
+    answer: answer && excerpt(redact(answer), MAX_ANSWER_LENGTH),
+    changes: changes?.map(redact),
+  };
 }
 
 async function watch(
@@ -88,6 +107,7 @@ async function watch(
   try {
     const reply = await send();
     evidence.replies++;
+    evidence.isKeyAccepted = true;
     evidence.said = answerOf(reply);
     return reply;
   } catch (error) {
@@ -99,8 +119,15 @@ async function watch(
 function note(evidence: Evidence, event: RunEvent): void {
   if (event.type === "text_delta") evidence.textPieces++;
   if (event.type === "reset") evidence.textPieces = 0;
+  if (event.type === "tool_finished" && event.status === "rejected") evidence.denial = event.output.text;
   if (event.type === "warning") evidence.changes.push(event.message);
   if (event.type === "context_compacted") evidence.compaction = event.reason;
   if (event.type === "loop_steered")
-    for (const { feedback } of event.decisions) if (feedback) evidence.changes.push(`It was asked again: ${feedback}`);
+    for (const { feedback } of event.decisions)
+      if (feedback) evidence.changes.push(`It was asked again: ${gistOf(feedback)}.`);
+}
+
+/** The details may quote a piece of the reply that is too short for `redact` to recognise. */
+function gistOf(feedback: string): string {
+  return feedback.split(/[:.]/, 1)[0] as string;
 }

@@ -1,4 +1,5 @@
-import { ModelError, type ModelReply, type ModelRequest, type TokenUsage } from "@nonoka/core";
+import { type ModelCatalog, ModelError, type ModelReply, type ModelRequest, type TokenUsage } from "@nonoka/core";
+import { isLocalError } from "./local-error.js";
 
 /** The most that one model's probes may use together. */
 export interface Limits {
@@ -20,6 +21,18 @@ const IMAGE_TOKENS = 9000;
 
 export function limitsFor(maxTokens: number): Limits {
   return { requests: MAX_REQUESTS, inputTokens: MAX_INPUT_TOKENS, outputTokens: MAX_FULL_REPLIES * maxTokens };
+}
+
+/** What the limits come to if all input is billed at its dearest rate. Null for a model with no price. */
+export function mostCostOf(prices: ModelCatalog, model: string, { inputTokens, outputTokens }: Limits): number | null {
+  const ways = [
+    {},
+    { cacheReadTokens: inputTokens },
+    { cacheWriteTokens: inputTokens },
+    { cacheWriteTokens: inputTokens, cacheWrite1hTokens: inputTokens },
+  ];
+  const costs = ways.flatMap((cached) => prices.costUsd(model, { inputTokens, outputTokens, ...cached }) ?? []);
+  return costs.length > 0 ? Math.max(...costs) : null;
 }
 
 /** Holds one model to its limits. A request is sent only if the most that it could use still fits. */
@@ -46,7 +59,8 @@ export class Budget {
       this.#settle(most, reply.usage);
       return reply;
     } catch (error) {
-      const isFree = error instanceof ModelError && error.status !== undefined;
+      if (isLocalError(error)) this.requests--;
+      const isFree = isLocalError(error) || (error instanceof ModelError && error.status !== undefined);
       if (error instanceof ModelError) this.#settle(most, error.usage ?? (isFree ? NOTHING : undefined));
       throw error;
     }

@@ -22,6 +22,9 @@ export async function getConsent(cli: Invocation, quotes: readonly Quote[], isGi
   for (const { target, limits } of quotes) {
     const cost = limits.costUsd === null ? "price unknown" : roundedUp(limits.costUsd);
     terminal.note(`  ${titleOf(target)}: ${count(limits.requests, "request")} · tokens ${tokens(limits)} · ${cost}`);
+    if (target.unpricedFields.length > 0)
+      terminal.note(`    These fields are sent too, and can make it cost more: ${target.unpricedFields.join(", ")}`);
+    if (target.isImported) terminal.note("    Its provider is imported. What that adds to a request can cost more.");
   }
   const prices = quotes.flatMap(({ limits }) => limits.costUsd ?? []);
   if (quotes.length > 1 && prices.length > 0) {

@@ -1,8 +1,8 @@
 import type { JournalRecord, ModelError, Termination } from "@nonoka/core";
-import { excerpt } from "@nonoka/core/internal";
 import type { RunResult } from "@nonoka/runtime";
 import { describeCompaction } from "../runs/wording.js";
 import { ADVICE, adviceForRefusal } from "./advice.js";
+import { isLocalError } from "./local-error.js";
 import type { Probe } from "./probes.js";
 
 /** What was seen while a probe ran. */
@@ -17,6 +17,14 @@ export interface Evidence {
   changes: string[];
   compaction?: JournalRecord<"context_compacted">["reason"];
   leftOut?: "image" | "tool";
+  /** Whether the server has answered a request with this key, in this probe or an earlier one. */
+  isKeyAccepted: boolean;
+  /** The error that the model's first probe failed with. */
+  firstError?: string | undefined;
+  /** Calls that have started, and that the config's middleware has not passed on to the tool. */
+  heldCalls: number;
+  /** What the model was told of a call that a hook denied. */
+  denial?: string;
   /** Why the budget allows no further request. */
   exhausted?: string | undefined;
 }
@@ -48,8 +56,6 @@ export interface Outcome {
   isFinal?: boolean;
 }
 
-const MAX_ANSWER_LENGTH = 300;
-
 export function outcomeOf(probe: Probe, result: RunResult<unknown>, evidence: Evidence): Outcome {
   const changes = [...evidence.changes];
   const { compaction } = evidence;
@@ -66,7 +72,7 @@ export function outcomeOf(probe: Probe, result: RunResult<unknown>, evidence: Ev
 function judge(probe: Probe, result: RunResult<unknown>, evidence: Evidence): Outcome {
   const { error, leftOut } = evidence;
   if (result.status === "cancelled") return { status: "not_tried", summary: "Cancelled.", isFinal: true };
-  if (leftOut && error) return failedRequest(probe, error);
+  if (leftOut && error) return failedRequest(probe, error, evidence);
   if (leftOut === "image")
     return { status: "skipped", summary: "Skipped: its provider's capabilities say that it takes no images." };
   if (result.status === "failed") return failedRun(probe, result.termination, evidence);
@@ -81,7 +87,7 @@ function failedRun(probe: Probe, { reason, message }: Termination, evidence: Evi
   switch (reason) {
     case "model_error":
     case "context_overflow":
-      if (error) return failedRequest(probe, error);
+      if (error) return failedRequest(probe, error, evidence);
       break;
     case "model_timeout":
       return { status: "no_answer", summary: "No reply came in time.", advice: ADVICE.timeout, isFinal: true };
@@ -101,18 +107,25 @@ function failedRun(probe: Probe, { reason, message }: Termination, evidence: Evi
     : { status: "not_tried", summary: "Stopped by the config's hooks or middleware.", error: message };
 }
 
-function wrongAnswer(probe: Probe, fault: string, { said, error, compaction }: Evidence): Outcome {
+function wrongAnswer(probe: Probe, fault: string, evidence: Evidence): Outcome {
+  const { said, error, compaction, denial, heldCalls } = evidence;
+  if (denial !== undefined || heldCalls > 0)
+    return {
+      status: "not_tried",
+      summary: "Not tried: the config's hooks or middleware blocked its tool.",
+      error: denial,
+    };
   // The model is not to blame for missing what its server would not take.
-  if (error && compaction && compaction !== "reasoning") return failedRequest(probe, error);
+  if (error && compaction && compaction !== "reasoning") return failedRequest(probe, error, evidence);
   return {
     status: "wrong_answer",
     summary: `The server took the request, but the model ${fault}.`,
-    answer: said ? excerpt(said, MAX_ANSWER_LENGTH) : undefined,
+    answer: said || undefined,
     advice: ADVICE.wrongAnswer[probe.name],
   };
 }
 
-function failedRequest(probe: Probe, failure: ModelError): Outcome {
+function failedRequest(probe: Probe, failure: ModelError, { isKeyAccepted, firstError }: Evidence): Outcome {
   const { kind, status, message: error } = failure;
   const final = (outcome: ProbeStatus, summary: string, advice: string): Outcome => ({
     status: outcome,
@@ -121,8 +134,18 @@ function failedRequest(probe: Probe, failure: ModelError): Outcome {
     advice,
     isFinal: true,
   });
+  const ownAdvice = (advice: string): string =>
+    firstError && isSameError(error, firstError) ? ADVICE.repeated : advice;
+  const refusal: Outcome = {
+    status: "refused",
+    summary: status ? "The server refused the request." : "The request was refused.",
+    error,
+    advice: ownAdvice(adviceForRefusal(probe.name, failure)),
+  };
+  if (isLocalError(failure)) return final("not_tried", "Not sent: the config has a mistake.", ADVICE.config);
   switch (kind) {
     case "auth":
+      if (status === 403 && isKeyAccepted) return refusal;
       // Without a status, the key was missing or malformed, and nothing was sent.
       return status
         ? final("refused", "The server refused the key.", ADVICE.auth)
@@ -138,7 +161,7 @@ function failedRequest(probe: Probe, failure: ModelError): Outcome {
         status: "wrong_answer",
         summary: "The server took the request, but could not use what the model wrote.",
         error,
-        advice: ADVICE.wrongAnswer[probe.name],
+        advice: ownAdvice(ADVICE.wrongAnswer[probe.name]),
       };
     case "server":
     case "unknown":
@@ -147,11 +170,12 @@ function failedRequest(probe: Probe, failure: ModelError): Outcome {
     case "invalid_request":
       if (status === 404 && probe.name === "stream")
         return final("refused", "The server has no such model or address.", ADVICE.notFound);
-      return {
-        status: "refused",
-        summary: status ? "The server refused the request." : "The request was refused.",
-        error,
-        advice: adviceForRefusal(probe.name, failure),
-      };
+      return refusal;
   }
+}
+
+/** A server may put a request's id or the time in its message. */
+function isSameError(one: string, other: string): boolean {
+  const wordsOf = (text: string): string => text.replace(/(?<!HTTP )\b[\w-]*\d[\w-]*/g, "");
+  return wordsOf(one) === wordsOf(other);
 }

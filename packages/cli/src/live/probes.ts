@@ -49,7 +49,7 @@ function toolCallProbe(): Probe {
     prompt: "Call read_label for the large box, and then tell me the number on its label.",
     tools: [readLabel],
     findFault(answer) {
-      if (String(answer).includes(code)) return undefined;
+      if (repeats(answer, code)) return undefined;
       if (asked === undefined) return "made no valid call of the tool";
       return asked === "large" ? "called the tool, and did not repeat its result" : "gave the tool the wrong argument";
     },
@@ -74,7 +74,7 @@ function errorResultProbe(): Probe {
     prompt: "Call weigh_box once for the small box. If that fails, do not try again: tell me the fault number.",
     tools: [weighBox],
     findFault(answer) {
-      if (String(answer).includes(code)) return undefined;
+      if (repeats(answer, code)) return undefined;
       return isCalled ? "called the tool, and did not report its error" : "made no valid call of the tool";
     },
   };
@@ -110,4 +110,11 @@ function structuredOutputProbe(): Probe {
 /** Not in the prompt, so only a model that has read the result can say it. */
 function newCode(): string {
   return String(randomInt(100_000, 1_000_000));
+}
+
+/** A model may group the digits, as in 603,130. */
+function repeats(answer: unknown, code: string): boolean {
+  return String(answer)
+    .replace(/(?<=\d)[\s,.'’_-](?=\d)/g, "")
+    .includes(code);
 }

@@ -1,5 +1,7 @@
+import type { Config } from "@nonoka/config";
 import type { Agent, ModelSettings } from "@nonoka/core";
 import { canonicalJson, own } from "@nonoka/core/internal";
+import { boundedFields } from "./request-fields.js";
 
 /** A model, as some agents ask it. */
 export interface Target {
@@ -8,21 +10,23 @@ export interface Target {
   readonly agents: string[];
   readonly settings: Pick<ModelSettings, "temperature" | "reasoningEffort" | "providerOptions"> & { maxTokens: number };
   readonly timeoutMs: number;
+  /** Fields of `extra_body` and `provider_options` that are sent, and that the limits do not allow for. */
+  readonly unpricedFields: readonly string[];
+  /** An imported provider may add fields that the check cannot see. */
+  readonly isImported: boolean;
 }
 
 const DEFAULT_TIMEOUT_MS = 120_000;
-/** Options that would lift the limit on a reply, or have the vendor charge for searches. */
-const UNBOUNDED = /^(max_?(completion_?|output_?)?tokens|n|web_search_options)$/i;
 
 /** Fallbacks included. Agents that ask a model in the same way share one target. */
-export function targetsOf(agents: readonly Agent[], maxTokens: number): Target[] {
+export function targetsOf(agents: readonly Agent[], maxTokens: number, extraBodyOf: Config["extraBody"]): Target[] {
   const targets = new Map<string, Target>();
   for (const agent of agents) {
     for (const model of new Set(agent.models)) {
-      const settings = settingsOf(agent, model, maxTokens);
+      const asked = howAsked(agent, providerOf(model), maxTokens, extraBodyOf);
       const timeoutMs = agent.runtimeLimits.modelTimeoutMs ?? DEFAULT_TIMEOUT_MS;
-      const key = canonicalJson([model, settings, timeoutMs]);
-      const target = targets.get(key) ?? { model, agents: [], settings, timeoutMs };
+      const key = canonicalJson([model, asked.settings, timeoutMs]);
+      const target = targets.get(key) ?? { model, agents: [], timeoutMs, ...asked };
       target.agents.push(agent.name);
       targets.set(key, target);
     }
@@ -34,14 +38,24 @@ export function providerOf(model: string): string {
   return model.split("/", 1)[0] as string;
 }
 
-function settingsOf(agent: Agent, model: string, maxTokens: number): Target["settings"] {
-  const { temperature, reasoningEffort, providerOptions = {} } = agent;
-  const provider = providerOf(model);
-  const options = Object.entries(own(providerOptions, provider) ?? {}).filter(([name]) => !UNBOUNDED.test(name));
+function howAsked(
+  agent: Agent,
+  provider: string,
+  limit: number,
+  extraBodyOf: Config["extraBody"],
+): Pick<Target, "settings" | "unpricedFields" | "isImported"> {
+  const { temperature, reasoningEffort } = agent;
+  const maxTokens = Math.min(agent.maxTokens ?? limit, limit);
+  const extraBody = extraBodyOf(provider);
+  const { options, unpriced } = boundedFields(
+    extraBody ?? {},
+    own(agent.providerOptions ?? {}, provider) ?? {},
+    maxTokens,
+  );
+  const providerOptions = Object.keys(options).length > 0 ? { [provider]: options } : undefined;
   return {
-    temperature,
-    reasoningEffort,
-    providerOptions: options.length > 0 ? { [provider]: Object.fromEntries(options) } : undefined,
-    maxTokens: Math.min(agent.maxTokens ?? maxTokens, maxTokens),
+    settings: { temperature, reasoningEffort, providerOptions, maxTokens },
+    unpricedFields: unpriced,
+    isImported: extraBody === undefined,
   };
 }

@@ -1,4 +1,4 @@
-import type { Awaitable, ModelProvider } from "@nonoka/core";
+import type { Awaitable, JsonObject, ModelProvider } from "@nonoka/core";
 import { own } from "@nonoka/core/internal";
 import type { EndpointOptions } from "@nonoka/core/provider";
 import type { Place } from "../file/place.js";
@@ -11,6 +11,7 @@ import { BUILT_IN_PROVIDERS, type EndpointSpec, type ProviderSpec } from "../sch
 import { findKeyFault } from "./api-key.js";
 import { DemoModel } from "./demo-model.js";
 import { createScripted } from "./scripted.js";
+import { Secrets } from "./secrets.js";
 
 const PROVIDER = withMethod<ModelProvider>("a provider", "generate");
 const KEY_SOURCE = aFunction<() => Awaitable<string>>();
@@ -23,6 +24,7 @@ export function providerOf(model: string): string {
 export class Providers {
   readonly specs: Readonly<Record<string, ProviderSpec>>;
   readonly demo = new DemoModel();
+  readonly secrets = new Secrets();
   readonly #project: Project;
   readonly #loading = new Once<ModelProvider>();
   readonly #loaded = new Map<string, ModelProvider>();
@@ -38,6 +40,13 @@ export class Providers {
     if (own(this.specs, name)) return;
     const fix = suggest(name, Object.keys(this.specs), "Providers");
     throw place.error(`There is no provider "${name}". ${fix} Others need an entry under "providers".`);
+  }
+
+  /** Undefined for an imported provider, whose requests the file does not describe. */
+  extraBodyOf(name: string): JsonObject | undefined {
+    const spec = own(this.specs, name);
+    if (!spec || "import" in spec) return undefined;
+    return spec.type === "scripted" ? {} : (spec.extraBody ?? {});
   }
 
   /** Makes sure that a provider can be called, short of calling it. `usedAt` is blamed if it has no entry. */
@@ -86,8 +95,18 @@ export class Providers {
 
   async #optionsOf(name: string, spec: EndpointSpec, place: Place): Promise<EndpointOptions> {
     const { type: _, baseUrl, apiKey: key, ...options } = spec;
-    const apiKey =
-      typeof key === "object" ? await importValue(this.#project.modules, key, KEY_SOURCE, place.at("api_key")) : key;
+    for (const value of Object.values(options.headers ?? {})) this.secrets.add(value.replace(/^\w+ /, ""));
+    this.secrets.add(key);
+    const apiKey = typeof key === "object" ? await this.#keySource(key, place.at("api_key")) : key;
     return { ...options, name, baseURL: baseUrl, apiKey };
+  }
+
+  async #keySource(reference: { import: string }, place: Place): Promise<() => Promise<string>> {
+    const fetchKey = await importValue(this.#project.modules, reference, KEY_SOURCE, place);
+    return async () => {
+      const key = await fetchKey();
+      this.secrets.add(key);
+      return key;
+    };
   }
 }

@@ -36,3 +36,16 @@ it("leaves ordinary data as it is", () => {
   };
   expect(redact(data)).toEqual(data);
 });
+
+it.each([0, 1, 2])(
+  "hides an object, a list or a number in JSON text that is quoted %i times, wherever it is cut",
+  (n) => {
+    const secrets = { credentials: { a: '"}', b: "\\", pin: ["SECRET"] }, apiKeys: ["]", "SECRET"], password: 4321 };
+    const encode = (data) => Array.from({ length: n + 1 }).reduce((value) => JSON.stringify(value), data);
+    const text = encode({ ...secrets, city: "Oslo" });
+    const hidden = "[redacted]";
+
+    expect(redact(text)).toBe(encode({ credentials: hidden, apiKeys: hidden, password: hidden, city: "Oslo" }));
+    for (let end = 0; end < text.length; end++) expect(redact(text.slice(0, end))).not.toMatch(/SEC|43/);
+  },
+);

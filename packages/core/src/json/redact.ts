@@ -7,6 +7,9 @@ const SECRET_KEY = new RegExp(`${SECRET_NAME}$`, "i");
 /** `\\n` is a line break inside JSON text. */
 const WORD_START = String.raw`(?<=^|[^\w-]|\\[nrt])`;
 
+/** In JSON text, a telling name whose value is an object, a list or a number. The first group is the name's last quote. */
+const UNQUOTED_VALUE = new RegExp(String.raw`${SECRET_NAME}(\\{0,3}")\s{0,3}:\s{0,3}(?:[[{]|(-?\d[\d.]*))`, "gi");
+
 /** In each, the first group stays and the rest of the match is hidden. */
 const PATTERNS: readonly RegExp[] = [
   /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)(?:[^-]|-(?!----)){1,20000}/g,
@@ -39,7 +42,8 @@ const PATTERNS: readonly RegExp[] = [
  */
 export function redact<T>(value: T): T;
 export function redact(value: unknown): unknown {
-  if (typeof value === "string") return PATTERNS.reduce((text, pattern) => text.replace(pattern, `$1${HIDDEN}`), value);
+  if (typeof value === "string")
+    return PATTERNS.reduce((text, pattern) => text.replace(pattern, `$1${HIDDEN}`), hideUnquotedValues(value));
   if (typeof value !== "object" || value === null) return value;
   // Headers and variables also come as [name, value] and as { name, value }.
   if (Array.isArray(value))
@@ -55,4 +59,31 @@ export function redact(value: unknown): unknown {
 
 function isSecretName(name: unknown): boolean {
   return typeof name === "string" && name.length < 100 && SECRET_KEY.test(name);
+}
+
+/** JSON that was cut short, or that stands inside other text, cannot be redacted as data. */
+function hideUnquotedValues(text: string): string {
+  let kept = "";
+  let from = 0;
+  for (const { 0: found, 1: quote = "", 2: number, index } of text.matchAll(UNQUOTED_VALUE)) {
+    if (index < from) continue;
+    const start = index + found.length - (number?.length ?? 1);
+    kept += `${text.slice(from, start)}${quote}${HIDDEN}${quote}`;
+    from = number ? start + number.length : endOfBrackets(text, start, quote);
+  }
+  return kept + text.slice(from);
+}
+
+function endOfBrackets(text: string, start: number, quote: string): number {
+  const marks = /\\+"?|["[\]{}]/g;
+  marks.lastIndex = start;
+  let depth = 0;
+  let isQuoted = false;
+  for (const { 0: mark, index } of text.matchAll(marks)) {
+    // Backslashes before a closing quote come in pairs, and each level of quoting doubles them.
+    if (mark.endsWith('"') && mark.length % (2 * quote.length) === quote.length) isQuoted = !isQuoted;
+    else if (!isQuoted && "[{".includes(mark)) depth++;
+    else if (!isQuoted && "]}".includes(mark) && --depth === 0) return index + 1;
+  }
+  return text.length;
 }

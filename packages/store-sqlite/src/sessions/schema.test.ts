@@ -1,16 +1,26 @@
+import { sqliteStore } from "@nonoka/store-sqlite";
+import { storeConformance } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
 import { ALL, acquired, claim, ids, summary } from "../../../testing/src/conformance/store-fixtures.js";
 import { newPath, openRaw, openStore } from "../../test/files.js";
 import { migrate, prepareVersionCheck } from "../database/schema.js";
 import { SESSIONS_SCHEMA } from "./schema.js";
 
-const FORMAT_1 = { ...SESSIONS_SCHEMA, migrations: SESSIONS_SCHEMA.migrations.slice(0, 1) };
+const FORMAT_1 = {
+  ...SESSIONS_SCHEMA,
+  migrations: [SESSIONS_SCHEMA.migrations[0].replace(/position INTEGER.*/, "position INTEGER PRIMARY KEY,")],
+};
 
-/** Each session is named for its status, and has two records and a cancel flag for run 3. */
-function formatOneFile() {
+function emptyFormatOneFile() {
   const path = newPath();
   const db = openRaw(path).exec("PRAGMA journal_mode = WAL");
   migrate(db, FORMAT_1);
+  return { path, db };
+}
+
+/** Each session is named for its status, and has two records and a cancel flag for run 3. */
+function formatOneFile() {
+  const { path, db } = emptyFormatOneFile();
   for (const [key, status] of (["running", "paused", "completed", "failed", "cancelled"] as const).entries()) {
     db.prepare("INSERT INTO sessions VALUES (?, ?, 'support', NULL, ?, 1, ?, 'a', 'holder', NULL, 3)").run(
       key + 1,
@@ -22,6 +32,10 @@ function formatOneFile() {
   }
   return { path, db };
 }
+
+describe("conformance of a file that began as format 1", () => {
+  for (const { name, run } of storeConformance(() => sqliteStore({ path: emptyFormatOneFile().path }))) it(name, run);
+});
 
 describe("a database of format 1", () => {
   it("has the cancel flags of its unfinished sessions turned into inbox entries", async () => {

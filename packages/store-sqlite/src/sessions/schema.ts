@@ -26,8 +26,9 @@ CREATE INDEX sessions_by_owner ON sessions (owner, status, created_at) WHERE own
 CREATE INDEX sessions_by_owner_agent ON sessions (owner, agent, status, created_at) WHERE owner IS NOT NULL;
 
 CREATE TABLE step_updates (
-  -- Keeps a journal together and in order with no index to update.
-  position INTEGER PRIMARY KEY,
+  -- Rows lie in the order of their arrival, so a commit that many sessions share writes few pages.
+  -- In a file that began as format 1 this is the primary key, and the same statements serve.
+  position INTEGER NOT NULL UNIQUE,
   session_key INTEGER AS (position >> 32),
   seq INTEGER AS (position & 0xffffffff),
   record TEXT NOT NULL
@@ -99,6 +100,6 @@ export const IN_JOURNAL = "position BETWEEN key << 32 AND (key << 32) + 0xffffff
 
 /**
  * SQL for the journal's true length. The row's count outlasts lost records, and the last record covers the unsynced
- * appends, which leave the row alone because it would be a second page to write.
+ * appends, which leave the row alone because it would be one more page to write.
  */
 export const LENGTH = `max(length, coalesce((SELECT (max(position) & 0xffffffff) + 1 FROM step_updates WHERE ${IN_JOURNAL}), 0))`;

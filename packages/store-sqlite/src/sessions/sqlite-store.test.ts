@@ -22,13 +22,24 @@ describe("sqliteStore conformance", () => {
 });
 
 describe("sqliteStore", () => {
-  it("writes one page for an ordinary append", async () => {
+  it("writes one page of records and one of their index for an ordinary append", async () => {
     const path = newPath();
     const store = openStore({ path });
     await start(store, "s");
     const before = statSync(`${path}-wal`).size;
     await store.append("s", write("a", 1, ["second", "third"]));
-    expect(statSync(`${path}-wal`).size - before).toBe(24 + 2048);
+    expect(statSync(`${path}-wal`).size - before).toBe(2 * (24 + 2048));
+  });
+
+  it("packs the appends that many sessions make at once into few pages", async () => {
+    const path = newPath();
+    const store = openStore({ path });
+    const sessions = Array.from({ length: 100 }, (_, n) => `s${n}`);
+    for (const id of sessions) await start(store, id, { records: ["x".repeat(1500)] });
+    openRaw(path).exec("PRAGMA wal_checkpoint(TRUNCATE)");
+    const receipts = await Promise.all(sessions.map((id) => store.append(id, write("a", 1, ["second"]))));
+    expect(receipts).toEqual(sessions.map(() => ({ status: "ok", unread: 0 })));
+    expect(statSync(`${path}-wal`).size / (24 + 2048)).toBeLessThan(20);
   });
 
   it("sees what another connection did between two appends", async () => {

@@ -21,7 +21,7 @@ export function needsExtending(expiresAt: number, ttlMs: number): boolean {
 
 /**
  * Makes the usual append, which only adds a few records, in one statement. What is remembered here only says when to
- * try: the statement itself checks the lease, the inbox and the format, and the primary key refuses a taken position.
+ * try: the statement itself checks the lease, the inbox and the format, and the table refuses a taken position.
  */
 export class Tails {
   readonly #db: Database;
@@ -52,7 +52,7 @@ export class Tails {
     if (summary || release || snapshot !== undefined || needsExtending(tail.expiresAt, ttlMs)) return undefined;
     try {
       this.#inserts[count] ??= this.#db.prepare(insertSql(count));
-      if (this.#inserts[count].run(seq, ...records, tail.key, token, tail.expiresAt).changes === 0) return undefined;
+      if (this.#inserts[count].run(seq, records, tail.key, token, tail.expiresAt).changes === 0) return undefined;
     } catch (error) {
       this.forget(id);
       // Another connection has appended under this token. The full append tells a repeat from a stale write.
@@ -72,5 +72,5 @@ function insertSql(count: number): string {
 }
 
 function isConflict(error: unknown): boolean {
-  return error instanceof Error && "code" in error && error.code === "SQLITE_CONSTRAINT_PRIMARYKEY";
+  return error instanceof Error && "code" in error && /^SQLITE_CONSTRAINT_(UNIQUE|PRIMARYKEY)$/.test(`${error.code}`);
 }

@@ -1,4 +1,4 @@
-import type { Capability } from "@nonoka/core";
+import type { Awaitable, Capability } from "@nonoka/core";
 import { blockersBelow, type Call } from "@nonoka/core/internal";
 import { stageRetrying } from "../calls/execute.js";
 import { isUnsafe, type Outcome, outcomeOfError } from "../calls/outcome.js";
@@ -14,23 +14,23 @@ import { Frame } from "./frame.js";
 
 /** Runs a tool's own code, in this process. */
 export const localExecutor: Executor = {
-  async execute(scope, prepared, slot) {
-    const { journal, control } = scope;
-    const { call, tool } = prepared;
-    // The last thing before the tool: this commit also finds out about a cancel or a lost lease.
-    await journal.commit(!tool.execution.readOnly);
-    if (control.aborted && control.stop && call.state.status === "running") {
-      const facts = { effect: call.state.effectBefore, inFlight: call.inFlight };
-      stageRetrying(journal, call, { reason: "The run stopped before the tool was called." }, facts);
-      return { kind: "stopped", stop: control.stop };
-    }
-    const timeoutMs = timeoutOf(scope, prepared);
-    if (timeoutMs === undefined) return await invoke(scope, prepared, slot, control, Infinity);
-    return control.within(timeoutMs, (inner) =>
-      invoke({ ...scope, control: inner }, prepared, slot, control, timeoutMs),
-    );
-  },
+  // The last thing before the tool: this commit also finds out about a cancel or a lost lease.
+  execute: (scope, prepared, slot) =>
+    scope.journal.commit(!prepared.tool.execution.readOnly).then(() => begin(scope, prepared, slot)),
 };
+
+function begin(scope: CallScope, prepared: PreparedCall, slot: Slot): Awaitable<Outcome> {
+  const { journal, control } = scope;
+  const { call } = prepared;
+  if (control.aborted && control.stop && call.state.status === "running") {
+    const facts = { effect: call.state.effectBefore, inFlight: call.inFlight };
+    stageRetrying(journal, call, { reason: "The run stopped before the tool was called." }, facts);
+    return { kind: "stopped", stop: control.stop };
+  }
+  const timeoutMs = timeoutOf(scope, prepared);
+  if (timeoutMs === undefined) return invoke(scope, prepared, slot, control, Infinity);
+  return control.within(timeoutMs, (inner) => invoke({ ...scope, control: inner }, prepared, slot, control, timeoutMs));
+}
 
 async function invoke(
   scope: CallScope,

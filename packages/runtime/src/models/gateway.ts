@@ -31,15 +31,19 @@ const OUTAGES: readonly ModelErrorKind[] = ["rate_limit", "server", "network", "
  * Gets a reply from the first model that gives one, retrying each. Failed attempts are journaled; the caller
  * journals the reply. A request that is too long goes to no further model, since the caller can shorten it.
  */
-export async function askModels(scope: ModelScope, question: Question): Promise<Answered | ModelFailure[]> {
-  const failures: ModelFailure[] = [];
-  for (const model of question.models) {
-    const outcome = await tryModel(scope, scope.env.router.route(model), question);
+export function askModels(
+  scope: ModelScope,
+  question: Question,
+  failures: ModelFailure[] = [],
+): Promise<Answered | ModelFailure[]> {
+  const model = question.models[failures.length];
+  if (model === undefined) return Promise.resolve(failures);
+  return tryModel(scope, scope.env.router.route(model), question).then((outcome) => {
     if (outcome !== "timeout" && "reply" in outcome) return outcome;
     failures.push({ model, error: outcome });
-    if (outcome !== "timeout" && outcome.kind === "context_overflow") break;
-  }
-  return failures;
+    const isTooLong = outcome !== "timeout" && outcome.kind === "context_overflow";
+    return isTooLong ? failures : askModels(scope, question, failures);
+  });
 }
 
 /** How a run ends when no model has replied. */

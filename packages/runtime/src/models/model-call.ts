@@ -96,7 +96,7 @@ class ModelAttempt {
     const { model: middleware } = scope.env.middleware;
     if (!middleware) return this.#send(request);
     const input = { ...scope.info, model, sideModelCall: this.#sideModelCall, request: detached(request) };
-    return middleware(input, (changed = request) => this.#send(changed));
+    return middleware(input, async (changed = request) => this.#send(changed));
   }
 
   /** What the reply that is kept cost. One that middleware made up cost nothing. */
@@ -117,7 +117,7 @@ class ModelAttempt {
     for (const spend of spends) if (spend) await notify(this.#scope, "onLlmUsage", () => spend);
   }
 
-  async #send(request: ModelRequest): Promise<ModelReply> {
+  #send(request: ModelRequest): Promise<ModelReply> {
     if (this.#over || this.#control.aborted) throw this.#control.stop ?? new Stop({ kind: "timeout" });
     if (request.model !== this.#route.model) {
       throw new NonokaError(
@@ -131,19 +131,21 @@ class ModelAttempt {
     }
     const sent: Sent = { isOver: false, usage: undefined };
     this.#sent.push(sent);
-    try {
-      const reply = await this.#route.provider.generate(request);
-      sent.usage = reply?.usage;
-      return reply;
-    } catch (cause) {
-      const error = cause instanceof ModelError ? cause : new ModelError("unknown", messageOf(cause), { cause });
-      const neverBegan =
-        !this.#streamed && (error.status !== undefined || !["network", "server", "unknown"].includes(error.kind));
-      sent.usage = error.usage ?? (neverBegan ? null : undefined);
-      throw error;
-    } finally {
-      sent.isOver = true;
-    }
+    return generate(this.#route.provider, request).then(
+      (reply) => {
+        sent.isOver = true;
+        sent.usage = reply?.usage;
+        return reply;
+      },
+      (cause) => {
+        const error = cause instanceof ModelError ? cause : new ModelError("unknown", messageOf(cause), { cause });
+        const neverBegan =
+          !this.#streamed && (error.status !== undefined || !["network", "server", "unknown"].includes(error.kind));
+        sent.isOver = true;
+        sent.usage = error.usage ?? (neverBegan ? null : undefined);
+        throw error;
+      },
+    );
   }
 
   #discard(earlier: readonly Sent[]): void {
@@ -187,4 +189,12 @@ function detached(request: ModelRequest): ModelRequest {
 function freeze(value: unknown): void {
   if (typeof value === "object" && !Object.isFrozen(value))
     Object.values(Object.freeze(value as object)).forEach(freeze);
+}
+
+function generate(provider: Route["provider"], request: ModelRequest): Promise<ModelReply> {
+  try {
+    return Promise.resolve(provider.generate(request));
+  } catch (error) {
+    return Promise.reject(error);
+  }
 }

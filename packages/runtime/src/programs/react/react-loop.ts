@@ -14,7 +14,9 @@ export async function runReactLoop(scope: AgentScope): Promise<void> {
   const { run } = scope.thread;
   scope.systemPrompt = await scope.control.until(scope.prompted);
   while (run.phase !== "accepted") {
-    if (run.phase === "observed") await steer(scope, "afterToolBatch");
+    // Most turns have nothing to wait for here, and even an idle `await` costs memory.
+    const steering = run.phase === "observed" && steer(scope, "afterToolBatch");
+    if (steering) await steering;
     await asTurn(scope, takeTurn);
   }
 }
@@ -25,9 +27,11 @@ async function takeTurn(scope: AgentScope): Promise<void> {
   assertCanGoOn(scope);
   if (!hasReplied(run)) {
     checkBudgets(scope);
-    if (run.phase !== "prepared") await steer(scope, "beforeTurn");
+    const steering = run.phase !== "prepared" && steer(scope, "beforeTurn");
+    if (steering) await steering;
     scope.toolset = toolsetOf(scope.agent);
-    await fitContext(scope);
+    const compacting = fitContext(scope);
+    if (compacting) await compacting;
     await askModel(scope);
   }
   if (run.phase === "called") await runBatch(scope);

@@ -1,4 +1,4 @@
-import { type Agent, type JsonObject, type ModelCatalog, NonokaError, redact } from "@nonoka/core";
+import { type Agent, type JsonObject, type ModelCatalog, NonokaError } from "@nonoka/core";
 import { isObject, messageOf } from "@nonoka/core/internal";
 import type { Runner, RunnerOptions } from "@nonoka/runtime";
 import { Agents } from "./agents/agents.js";
@@ -124,7 +124,7 @@ function openConfig(
       }),
     prices: () => createCatalog(project),
     extraBody: (provider) => providers.extraBodyOf(provider),
-    redact: (text) => redact(providers.secrets.hide(text)),
+    redact: (text) => providers.secrets.redact(text),
     async check() {
       isChecking = true;
       try {

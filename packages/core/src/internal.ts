@@ -4,6 +4,7 @@ export { findDroppedKeys } from "./json/dropped-keys.js";
 export { findInexactNumber, parseExactJson } from "./json/exact-numbers.js";
 export { canonicalJson, isObject, own } from "./json/json.js";
 export { mapSchema } from "./json/json-schema.js";
+export { redactKnown } from "./json/redact.js";
 export { parseWithZod, type Validation } from "./json/schema.js";
 export { withoutUnsetFields } from "./json/unset-fields.js";
 export { findHistoryFault } from "./messages/history.js";

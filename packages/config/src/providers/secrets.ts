@@ -1,3 +1,5 @@
+import { redactKnown } from "@nonoka/core/internal";
+
 /** Shorter keys are placeholders such as "none", and hiding those would garble a text. */
 const MIN_LENGTH = 8;
 
@@ -9,10 +11,9 @@ export class Secrets {
     if (typeof value === "string" && value.trim().length >= MIN_LENGTH) this.#values.add(value.trim());
   }
 
-  hide(text: string): string {
+  redact(text: string): string {
     // Providers, imported ones too, read these by themselves.
     for (const [name, value] of Object.entries(process.env)) if (name.endsWith("_API_KEY")) this.add(value);
-    const longestFirst = [...this.#values].sort((a, b) => b.length - a.length);
-    return longestFirst.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
+    return redactKnown(text, this.#values);
   }
 }

@@ -57,6 +57,12 @@ export function redact(value: unknown): unknown {
   );
 }
 
+/** As `redact`, and also hides these values, whatever their shape. The longest go first, since one may hold another. */
+export function redactKnown(text: string, secrets: Iterable<string>): string {
+  const longestFirst = [...secrets].sort((a, b) => b.length - a.length);
+  return redact(longestFirst.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text));
+}
+
 function isSecretName(name: unknown): boolean {
   return typeof name === "string" && name.length < 100 && SECRET_KEY.test(name);
 }

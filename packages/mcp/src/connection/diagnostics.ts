@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { redact } from "@nonoka/core";
-import { excerpt } from "@nonoka/core/internal";
+import { excerpt, redactKnown } from "@nonoka/core/internal";
 import type { McpServerConfig } from "../config/server-config.js";
 
 /** Far more is kept than is shown, since a secret that was cut in two would not be recognised. */
@@ -22,7 +22,7 @@ export class Diagnostics {
 
   constructor(name: string, config: McpServerConfig) {
     this.#name = name;
-    this.#secrets = secretsOf(config).sort((a, b) => b.length - a.length);
+    this.#secrets = secretsOf(config);
   }
 
   /** Takes stderr, and whatever on stdout is not a message. */
@@ -54,7 +54,7 @@ export class Diagnostics {
   /** Without secrets, and without anything that a terminal would act on. */
   clean(text: string): string {
     const plain = stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, "");
-    return redact(this.#secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), plain));
+    return redactKnown(plain, this.#secrets);
   }
 }
 

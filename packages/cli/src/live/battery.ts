@@ -49,7 +49,7 @@ export async function runBattery(
   });
 
   async function runProbe(probe: Probe): Promise<Outcome> {
-    const evidence: Evidence = { replies: 0, textPieces: 0, heldCalls: 0, changes: [], isKeyAccepted };
+    const evidence: Evidence = { replies: 0, textPieces: 0, heldCalls: 0, changes: [] };
     current = { probe, evidence };
     // A new agent for each, since an agent learns what a model refuses, and warns of it only once.
     const agent = defineAgent({
@@ -65,8 +65,8 @@ export async function runBattery(
     });
     const stream = runner.runReactStream(agent, probe.prompt, { signal });
     const result = await observe(runner, stream, (event) => note(evidence, event));
-    isKeyAccepted = evidence.isKeyAccepted;
-    const outcome = outcomeOf(probe, result, { ...evidence, firstError, exhausted: budget.exhausted });
+    isKeyAccepted ||= evidence.replies > 0;
+    const outcome = outcomeOf(probe, result, { ...evidence, isKeyAccepted, firstError, exhausted: budget.exhausted });
     if (probes.length === 0) firstError = outcome.error;
     return outcome;
   }
@@ -107,7 +107,6 @@ async function watch(
   try {
     const reply = await send();
     evidence.replies++;
-    evidence.isKeyAccepted = true;
     evidence.said = answerOf(reply);
     return reply;
   } catch (error) {

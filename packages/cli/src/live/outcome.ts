@@ -18,7 +18,7 @@ export interface Evidence {
   compaction?: JournalRecord<"context_compacted">["reason"];
   leftOut?: "image" | "tool";
   /** Whether the server has answered a request with this key, in this probe or an earlier one. */
-  isKeyAccepted: boolean;
+  isKeyAccepted?: boolean;
   /** The error that the model's first probe failed with. */
   firstError?: string | undefined;
   /** Calls that have started, and that the config's middleware has not passed on to the tool. */

@@ -30,6 +30,7 @@ const OUTAGES: readonly ModelErrorKind[] = ["rate_limit", "server", "network", "
 /**
  * Gets a reply from the first model that gives one, retrying each. Failed attempts are journaled; the caller
  * journals the reply. A request that is too long goes to no further model, since the caller can shorten it.
+ * It is not `async`, since every session that waits for a model would hold the frame in memory.
  */
 export function askModels(
   scope: ModelScope,

@@ -117,6 +117,7 @@ class ModelAttempt {
     for (const spend of spends) if (spend) await notify(this.#scope, "onLlmUsage", () => spend);
   }
 
+  /** Not `async`, which would hold a frame for the whole wait. So it throws at once if it may not send. */
   #send(request: ModelRequest): Promise<ModelReply> {
     if (this.#over || this.#control.aborted) throw this.#control.stop ?? new Stop({ kind: "timeout" });
     if (request.model !== this.#route.model) {
@@ -191,6 +192,7 @@ function freeze(value: unknown): void {
     Object.values(Object.freeze(value as object)).forEach(freeze);
 }
 
+/** A provider that throws at once has failed like one that rejects. */
 function generate(provider: Route["provider"], request: ModelRequest): Promise<ModelReply> {
   try {
     return Promise.resolve(provider.generate(request));

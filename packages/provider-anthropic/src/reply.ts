@@ -55,7 +55,7 @@ function partOf(block: Block, all: readonly Block[]): ReplyPart | undefined {
     }
     default: {
       if (block.type !== "server_tool_use" && !("tool_use_id" in block)) return undefined;
-      const kept = resent(block)[0] as unknown as { input: Json };
+      const kept = resent(block)[0] as { input: Json };
       const use = block.type === "server_tool_use" && { vendorTool: { name: block.name, input: kept.input } };
       return { type: "reasoning", text: "", ...use, opaque: { block: kept } };
     }

@@ -88,9 +88,9 @@ function postEarly(store: CheckpointStore, sessionId: string, id: string, keepMs
   return store.post(sessionId, { id, text: id, keepMs });
 }
 
-/** Waits until this long has gone by on the store's clock. */
+/** Waits until more than this long has gone by on the store's clock: at the very instant, a store may answer either way. */
 async function pass(store: CheckpointStore, ms: number): Promise<void> {
-  await postEarly(store, "timer", "e1", ms);
+  await postEarly(store, "timer", "e1", ms + 10);
   await eventually(async () => (await unreadIds(store, "timer")).length === 0, "An early inbox never expired.");
 }
 

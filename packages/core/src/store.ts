@@ -9,9 +9,11 @@ export type {
   Lease,
   LeaseClaim,
   ReadLimit,
+  StoredBlob,
   Tombstone,
   WriteReceipt,
 } from "./store/checkpoint-store.js";
 export type { InboxEntry, InboxPost, PostOutcome } from "./store/inbox.js";
+export { parseSummary } from "./store/parse-summary.js";
 export type { DueQuery, RowPage, SessionQuery, SessionRow, SessionSummary } from "./store/session-index.js";
 export { withinLimit } from "./store/within-limit.js";

@@ -44,6 +44,8 @@ export interface CheckpointStore {
 
   /** The last snapshot that an append carried. */
   readSnapshot(sessionId: string): Promise<string | undefined>;
+  /** The bytes that an append to this session carried under the key. */
+  readBlob(sessionId: string, key: string): Promise<Uint8Array | undefined>;
 
   /** Adds an entry to the session's inbox, without the lease. Once it resolves, the entry survives a power cut. */
   post(sessionId: string, entry: InboxPost): Promise<PostOutcome>;
@@ -51,7 +53,7 @@ export interface CheckpointStore {
   /** The entries that no append has consumed, oldest first. */
   readInbox(sessionId: string, limit: ReadLimit): Promise<InboxEntry[]>;
 
-  /** The index row of a session that has records. */
+  /** The index row of a session that has records. A row that cannot be read is given as `damaged`, here and in lists. */
   describe(sessionId: string): Promise<SessionRow | undefined>;
 
   /** Index rows, newest `createdAt` first. Takes time in proportion to the page, whatever the store holds. */
@@ -65,8 +67,9 @@ export interface CheckpointStore {
   due(query: DueQuery): Promise<RowPage>;
 
   /**
-   * Removes all that is stored for the session, its inbox included, but for its tombstone, which the one that is given
-   * replaces. Does nothing, and returns false, unless the token holds the lease.
+   * Erases all that is stored for the session, its blobs and inbox included, but for its tombstone, which the one that
+   * is given replaces. Does nothing, and returns false, unless the token holds the lease. It works on a store that is
+   * full and on a session that is damaged, and so does the `acquire` before it.
    */
   delete(sessionId: string, token: string, tombstone?: Tombstone): Promise<boolean>;
 
@@ -113,10 +116,22 @@ export interface JournalWrite {
   summary?: SessionSummary | undefined;
   /** Replaces the snapshot. */
   snapshot?: string | undefined;
+  /**
+   * The images and files that the records refer to, in pieces. They are stored no later than the records, and as
+   * durably. A key that the session already has stands for the same bytes. A `fenced` write leaves none behind for good.
+   */
+  blobs?: readonly StoredBlob[] | undefined;
   /** Removes the inbox's entries up to and including the one at this position. */
   consumed?: number | undefined;
   /** Gives the lease up in the same step. */
   release?: boolean | undefined;
+}
+
+export interface StoredBlob {
+  /** Up to 100 ASCII letters, digits, "-" and ".". */
+  key: string;
+  /** Up to 256 KiB, so that no single read or command is long. */
+  data: Uint8Array;
 }
 
 /** `unread`: how many entries the inbox holds after the write. */

@@ -13,7 +13,7 @@ export interface SessionSummary {
   updatedAt: number;
   status: RunStatus;
   paradigm: Paradigm;
-  /** The start of the first prompt. */
+  /** The start of the first prompt or, until there is one, of the first plan's objective. */
   title: string;
   usage: Usage;
   /** How many calls wait for a decision. */
@@ -21,6 +21,8 @@ export interface SessionSummary {
   reason?: Termination["reason"] | undefined;
   /** When the session becomes due, in milliseconds since 1970. */
   wakeAt?: number | undefined;
+  /** How many processes in a row have taken the run up without getting any further. Absent if none has. */
+  takeovers?: number | undefined;
 }
 
 export interface SessionRow extends SessionSummary {
@@ -29,6 +31,8 @@ export interface SessionRow extends SessionSummary {
   length: number;
   /** Present only while it has not expired. */
   lease?: Lease | undefined;
+  /** Its summary could not be read, so it has only what the store knows otherwise. The next summary mends it. */
+  damaged?: true | undefined;
 }
 
 interface Paging {

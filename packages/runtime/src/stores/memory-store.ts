@@ -1,12 +1,20 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import type { CheckpointStore } from "@nonoka/core";
-import { type InboxEntry, type Lease, type SessionRow, type SessionSummary, withinLimit } from "@nonoka/core/store";
+import {
+  type InboxEntry,
+  type Lease,
+  type SessionRow,
+  type SessionSummary,
+  type StoredBlob,
+  withinLimit,
+} from "@nonoka/core/store";
 import { pageOf } from "./page.js";
 
 interface Stored {
   records: string[];
   summary?: SessionSummary | undefined;
   snapshot?: string | undefined;
+  blobs?: Map<string, Uint8Array> | undefined;
   /** The last lease. `expiresAt` is undefined once it has been released. */
   lease: Lease & { expiresAt: number | undefined };
   /** Where the last append began, under this lease. */
@@ -52,7 +60,7 @@ export function memoryStore(): CheckpointStore {
       return { status: "acquired", length: records.length, unread: unreadOf(sessionId).length, tombstone };
     },
 
-    async append(sessionId, { token, ttlMs, seq, records, summary, snapshot, consumed = -1, release }) {
+    async append(sessionId, { token, ttlMs, seq, records, summary, snapshot, blobs, consumed = -1, release }) {
       const now = Date.now();
       if (now - yieldedAt > YIELD_EVERY_MS) {
         await yieldToEventLoop();
@@ -63,6 +71,7 @@ export function memoryStore(): CheckpointStore {
       const inbox = unexpired(inboxes, sessionId);
       if (stored.lease.expiresAt !== undefined && seq === stored.records.length) {
         for (const record of records) stored.records.push(record);
+        if (blobs) addBlobs(stored, blobs);
         stored.lastSeq = seq;
         stored.summary = summary ?? stored.summary;
         stored.snapshot = snapshot ?? stored.snapshot;
@@ -97,6 +106,7 @@ export function memoryStore(): CheckpointStore {
     },
 
     readSnapshot: async (sessionId) => sessions.get(sessionId)?.snapshot,
+    readBlob: async (sessionId, key) => sessions.get(sessionId)?.blobs?.get(key)?.slice(),
 
     async post(sessionId, { id, text, maxUnread = Infinity, keepMs }) {
       const keptFor = sessions.get(sessionId)?.records.length ? Infinity : keepMs;
@@ -138,6 +148,11 @@ export function memoryStore(): CheckpointStore {
 
     close: async () => {},
   };
+}
+
+function addBlobs(stored: Stored, blobs: readonly StoredBlob[]): void {
+  stored.blobs ??= new Map();
+  for (const { key, data } of blobs) stored.blobs.set(key, new Uint8Array(data));
 }
 
 function unexpired<Kept extends { expiresAt: number }>(kept: Map<string, Kept>, sessionId: string): Kept | undefined {

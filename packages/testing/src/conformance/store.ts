@@ -1,5 +1,6 @@
 import type { CheckpointStore } from "@nonoka/core";
 import type { ConformanceCase } from "./case.js";
+import { blobChecks } from "./store-blobs.js";
 import { deletionChecks } from "./store-deletion.js";
 import { dueChecks } from "./store-due.js";
 import { earlyInboxChecks } from "./store-early-inbox.js";
@@ -22,6 +23,7 @@ export function storeConformance(create: () => CheckpointStore | Promise<Checkpo
     {
       ...leaseChecks,
       ...journalChecks,
+      ...blobChecks,
       ...listingChecks,
       ...inboxChecks,
       ...earlyInboxChecks,

@@ -15,6 +15,7 @@ export function lmdbStore({ path }: { path: string }): CheckpointStore {
   const heads = db.openDB<Head, string>({ name: "heads" });
   const journal = db.openDB<string, [string, number]>({ name: "journal" });
   const snapshots = db.openDB<string, string>({ name: "snapshots" });
+  const blobs = db.openDB<Uint8Array, [sessionKey: string, blobKey: string]>({ name: "blobs", encoding: "binary" });
   const tombstones = db.openDB<{ text: string; expiresAt: number }, string>({ name: "tombstones" });
   const inboxes = new Inboxes(db);
   const index = new SessionIndex(db);
@@ -69,13 +70,14 @@ export function lmdbStore({ path }: { path: string }): CheckpointStore {
         return { status: "acquired", length, unread: inboxes.unread(key), tombstone: tombstones.get(key)?.text };
       }),
 
-    append: (id, { token, ttlMs, seq, records, summary, snapshot, consumed, release }) =>
+    append: (id, { token, ttlMs, seq, records, summary, snapshot, blobs: added = [], consumed, release }) =>
       change(id, (head, key) => {
         if (head?.lease.token !== token) return { status: "fenced" };
         const length = seq + records.length;
         if (isHeld(head, token) && seq === head.length) {
           for (const [offset, record] of records.entries()) journal.putSync([key, seq + offset], record);
           if (snapshot !== undefined) snapshots.putSync(key, snapshot);
+          for (const blob of added) blobs.putSync([key, blob.key], blob.data);
           if (summary) index.move(key, head.summary, summary);
           inboxes.consume(key, consumed);
           const lease = { ...head.lease, expiresAt: release ? undefined : Date.now() + ttlMs };
@@ -106,6 +108,8 @@ export function lmdbStore({ path }: { path: string }): CheckpointStore {
         if (!head || !isHeld(head, token)) return false;
         for (let seq = 0; seq < head.length; seq++) journal.removeSync([key, seq]);
         snapshots.removeSync(key);
+        // "~" sorts after every character of a blob's key.
+        for (const blob of [...blobs.getKeys({ start: [key], end: [key, "~"] })]) blobs.removeSync(blob);
         inboxes.clear(key);
         if (tombstone) tombstones.putSync(key, { text: tombstone.text, expiresAt: Date.now() + tombstone.keepMs });
         index.move(key, head.summary, undefined);
@@ -120,6 +124,7 @@ export function lmdbStore({ path }: { path: string }): CheckpointStore {
       }),
 
     readSnapshot: (id) => view(() => snapshots.get(keyOf(id))),
+    readBlob: (id, blobKey) => view(() => blobs.get([keyOf(id), blobKey])),
     post: (id, entry) => change(id, (head, key) => inboxes.post(key, entry, Boolean(head?.length))),
     readInbox: (id, limit) => view(() => inboxes.read(keyOf(id), limit)),
     describe: (id) => view(() => rowAt(keyOf(id))),

@@ -1,5 +1,6 @@
 import type { JournalWrite, WriteReceipt } from "@nonoka/core/store";
 import type { Database } from "better-sqlite3";
+import type { Blobs } from "./blobs.js";
 import type { Inboxes } from "./inboxes.js";
 import type { Records } from "./records.js";
 import type { SessionRows, SessionState } from "./session-rows.js";
@@ -12,6 +13,7 @@ export function prepareAppend(
   db: Database,
   rows: SessionRows,
   stored: Records,
+  blobs: Blobs,
   inboxes: Inboxes,
   tails: Tails,
 ): Append {
@@ -75,6 +77,7 @@ export function prepareAppend(
     }
 
     const { key } = state;
+    if (write.blobs) blobs.add(key, write.blobs);
     let { seq } = write;
     for (const record of records) insertRecord.run(key, seq++, record);
     if (records.length === 0) setEmptySeq.run(seq, key);

@@ -2,7 +2,7 @@ import type { Schema } from "../database/schema.js";
 
 export const SESSIONS_SCHEMA: Schema = {
   part: "sessions",
-  tables: ["sessions", "step_updates", "checkpoints", "session_inbox", "session_tombstones"],
+  tables: ["sessions", "step_updates", "checkpoints", "session_blobs", "session_inbox", "session_tombstones"],
   migrations: [
     `
 CREATE TABLE sessions (
@@ -62,6 +62,13 @@ CREATE TABLE session_inbox (
   text TEXT,
   PRIMARY KEY (session_key, position),
   UNIQUE (session_key, id)
+);
+
+CREATE TABLE session_blobs (
+  session_key INTEGER NOT NULL,
+  blob_key TEXT NOT NULL,
+  data BLOB NOT NULL,
+  PRIMARY KEY (session_key, blob_key)
 );
 
 CREATE TABLE session_tombstones (

@@ -35,6 +35,7 @@ const NEXT_KEY = `1 + max(
   coalesce((SELECT max(key) FROM sessions), 0),
   coalesce((SELECT max(position) FROM step_updates) >> 32, 0),
   coalesce((SELECT max(session_key) FROM checkpoints), 0),
+  coalesce((SELECT max(session_key) FROM session_blobs), 0),
   coalesce((SELECT max(session_key) FROM session_inbox), 0))`;
 
 export function prepareSessionRows(db: Database): SessionRows {
@@ -56,6 +57,7 @@ export function prepareSessionRows(db: Database): SessionRows {
   const deletions = [
     `DELETE FROM step_updates WHERE ${IN_JOURNAL.replaceAll("key", "@key")}`,
     "DELETE FROM checkpoints WHERE session_key = @key",
+    "DELETE FROM session_blobs WHERE session_key = @key",
     "DELETE FROM session_inbox WHERE session_key = @key",
     "DELETE FROM sessions WHERE key = @key",
   ].map((sql) => db.prepare(sql));

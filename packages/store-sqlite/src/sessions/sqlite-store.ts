@@ -38,6 +38,7 @@ export function sqliteStore(options: SqliteOptions): CheckpointStore {
     post: (id, entry) => sweepAndWrite(true, ({ inboxes }) => inboxes.post(id, entry)),
     read: (id, from, limit) => db.read(({ records }) => records.read(id, from, limit)),
     readSnapshot: (id) => db.read(({ records }) => records.readSnapshot(id)),
+    readBlob: (id, key) => db.read(({ blobs }) => blobs.read(id, key)),
     readInbox: (id, limit) => db.read(({ inboxes }) => inboxes.read(id, limit)),
     describe: (id) => db.read(({ listing }) => listing.describe(id)),
     list: (query) => db.read(({ listing }) => listing.list(query)),

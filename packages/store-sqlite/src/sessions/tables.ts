@@ -1,5 +1,6 @@
 import type { Database } from "better-sqlite3";
 import { type Append, prepareAppend } from "./appends.js";
+import { type Blobs, prepareBlobs } from "./blobs.js";
 import { type Inboxes, prepareInboxes } from "./inboxes.js";
 import { type Leases, prepareLeases } from "./leases.js";
 import { type Listing, prepareListing } from "./listing.js";
@@ -13,6 +14,7 @@ export interface Tables {
   tails: Tails;
   leases: Leases;
   records: Records;
+  blobs: Blobs;
   inboxes: Inboxes;
   listing: Listing;
   /** Clears some of what has expired, if it is time to. Must run in a transaction. */
@@ -27,15 +29,17 @@ const SWEEP_COUNT = 100;
 export function prepareTables(db: Database): Tables {
   const rows = prepareSessionRows(db);
   const records = prepareRecords(db, rows);
+  const blobs = prepareBlobs(db);
   const inboxes = prepareInboxes(db, rows);
   const tombstones = prepareTombstones(db);
   const tails = new Tails(db);
   let nextSweepAt = 0;
   return {
-    append: prepareAppend(db, rows, records, inboxes, tails),
+    append: prepareAppend(db, rows, records, blobs, inboxes, tails),
     tails,
     leases: prepareLeases(db, rows, inboxes, tombstones, tails),
     records,
+    blobs,
     inboxes,
     listing: prepareListing(db),
     sweep() {

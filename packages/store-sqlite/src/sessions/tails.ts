@@ -45,11 +45,13 @@ export class Tails {
   }
 
   /** Gives the session's key if it has added the records, and the inbox is empty. Otherwise it has changed nothing. */
-  extend(id: string, { token, ttlMs, seq, records, summary, snapshot, release }: JournalWrite): number | undefined {
+  extend(id: string, write: JournalWrite): number | undefined {
+    const { token, ttlMs, seq, records, summary, snapshot, blobs, release } = write;
     const tail = this.#tails.get(id);
     const count = records.length;
     if (tail?.length !== seq || count === 0 || count > MAX_RECORDS) return undefined;
-    if (summary || release || snapshot !== undefined || needsExtending(tail.expiresAt, ttlMs)) return undefined;
+    if (summary || release || snapshot !== undefined || blobs?.length) return undefined;
+    if (needsExtending(tail.expiresAt, ttlMs)) return undefined;
     try {
       this.#inserts[count] ??= this.#db.prepare(insertSql(count));
       if (this.#inserts[count].run(seq, records, tail.key, token, tail.expiresAt).changes === 0) return undefined;

@@ -8,7 +8,7 @@ import { checkOptions, type RedisOptions } from "./options.js";
 import { Replicas } from "./replicas.js";
 import { type Lua, NOTHING, type Script } from "./script.js";
 
-export type Args = readonly (string | number)[];
+export type Args = readonly (string | number | Buffer)[];
 
 /** Gives every command a deadline and every failure a code, whoever owns the client and however it is set up. */
 export class Connection {
@@ -53,17 +53,25 @@ export class Connection {
     this.#track(work).catch(() => {});
   }
 
-  async run<Reply>({ lua, sha }: Lua, keys: string[], args: Args = []): Promise<Reply> {
-    const all = [...keys, ...args.map(String)];
+  async run<Reply>(
+    { lua, sha }: Lua,
+    keys: string[],
+    args: Args = [],
+    replyAs: "text" | "bytes" = "text",
+  ): Promise<Reply> {
+    const all = [...keys, ...args];
     const [key = ""] = keys;
     await this.#requireDurable(key);
     const reply = await this.send(async (client) => {
+      const call = (command: "eval" | "evalsha", script: string): Promise<unknown> =>
+        // The driver has a Buffer variant of every command, but declares none for these two.
+        client[(replyAs === "bytes" ? `${command}Buffer` : command) as "eval"](script, keys.length, all as string[]);
       try {
-        return (await client.evalsha(sha, keys.length, all)) as Reply;
+        return (await call("evalsha", sha)) as Reply;
       } catch (error) {
         // Redis forgets its scripts when it restarts.
         if (!messageOf(error).startsWith("NOSCRIPT")) throw error;
-        return (await client.eval(lua, keys.length, all)) as Reply;
+        return (await call("eval", lua)) as Reply;
       }
     });
     // The driver may have reconnected and sent the command again, to a server with other settings.

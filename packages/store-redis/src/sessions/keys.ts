@@ -4,7 +4,7 @@ import { encodeName } from "../server/options.js";
 /** The KEYS of every session script: see session-lua.ts. */
 export function sessionKeys({ prefix }: Connection, id: string): string[] {
   const slot = `${prefix}{session:${encodeName(id)}}`;
-  return ["state", "journal", "inbox", "posts", "tombstone"].map((name) => `${slot}:${name}`);
+  return ["state", "journal", "inbox", "posts", "tombstone", "blobs", "staged"].map((name) => `${slot}:${name}`);
 }
 
 export function stateKey(redis: Connection, id: string): string {

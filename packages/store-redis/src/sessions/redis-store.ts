@@ -1,3 +1,4 @@
+import { NonokaError } from "@nonoka/core";
 import type {
   Acquisition,
   CheckpointStore,
@@ -13,6 +14,7 @@ import type {
 } from "@nonoka/core/store";
 import { type Args, Connection } from "../server/connection.js";
 import { checkDuration, type RedisOptions } from "../server/options.js";
+import { Blobs } from "./blobs.js";
 import { DueIndex } from "./due-index.js";
 import { sessionKeys } from "./keys.js";
 import { Marks, markTime } from "./marks.js";
@@ -41,6 +43,7 @@ export function redisStore(options: RedisStoreOptions): CheckpointStore {
   const index = new SessionIndex(redis, retentionMs);
   const marks = new Marks(redis);
   const writer = new SessionWriter(redis, marks);
+  const blobs = new Blobs(redis);
   const dueIndex = new DueIndex(redis, marks, writer, index);
 
   async function acquire(id: string, { token, holder, ttlMs, replace = token }: LeaseClaim): Promise<Acquisition> {
@@ -50,7 +53,7 @@ export function redisStore(options: RedisStoreOptions): CheckpointStore {
     return { status: "acquired", length: Number(first), unread: Number(second), tombstone: tombstone?.toString() };
   }
 
-  /** One round trip, unless the script finds that an index must hear of the write first. */
+  /** One round trip, unless it has blobs or the script finds that an index must hear of the write first. */
   async function append(id: string, write: JournalWrite): Promise<WriteReceipt> {
     const { summary, seq, sync } = write;
     let announced: { place: string; version: number } | undefined;
@@ -60,7 +63,11 @@ export function redisStore(options: RedisStoreOptions): CheckpointStore {
       await index.announce(announced.place, summary, announced.version);
     }
     const args = (): Args => [announced?.version ?? "", ...appendArgs(write, retentionMs)];
+    if (write.blobs?.length) await blobs.stageAll(id, write, write.blobs);
     const reply = await writer.run(APPEND, id, args, { sync, announce });
+    if (reply.outcome === "incomplete") {
+      throw new NonokaError("store_unavailable", `Redis lost part of a write to session "${id}". Try again.`);
+    }
     const [, version] = reply.details;
     // A new session has no earlier status to drop.
     if (summary && announced && version && seq > 0) index.settle(announced.place, summary.status, Number(version));
@@ -110,6 +117,7 @@ export function redisStore(options: RedisStoreOptions): CheckpointStore {
     read: (id, from, limit) => redis.operation(() => read(id, from, limit)),
     readSnapshot: (id) =>
       redis.operation(async () => (await redis.run<string | null>(READ_SNAPSHOT, sessionKeys(redis, id))) ?? undefined),
+    readBlob: (id, key) => redis.operation(() => blobs.read(id, key)),
     post: (id, entry) => redis.operation(() => post(id, entry)),
     readInbox: (id, limit) => redis.operation(() => readInbox(id, limit)),
     describe: (id) => redis.operation(async () => (await observe(redis, id)).row),
@@ -121,12 +129,12 @@ export function redisStore(options: RedisStoreOptions): CheckpointStore {
 }
 
 function appendArgs(write: JournalWrite, retentionMs: number): Args {
-  const { token, ttlMs, seq, release, consumed = 0, summary, snapshot, records } = write;
+  const { token, ttlMs, seq, release, consumed = 0, summary, snapshot, records, blobs = [] } = write;
   const wakeAt = summary?.wakeAt === undefined ? "" : markTime(summary.wakeAt);
   return [
     ...[token, wholeMs(ttlMs), seq, String(release === true), Math.min(consumed, Number.MAX_SAFE_INTEGER)],
     ...(summary ? [summary.status, JSON.stringify(summary), wakeAt, retentionMs] : ["", "", "", ""]),
-    ...[String(snapshot !== undefined), snapshot ?? ""],
+    ...[String(snapshot !== undefined), snapshot ?? "", blobs.map(({ key }) => key).join(" ")],
     ...records,
   ];
 }

@@ -8,10 +8,11 @@ export const script = scriptsOfFormat(2);
  * - `state`, a hash, and `journal`, a list;
  * - `inbox`, a list of the unread texts;
  * - `posts`, a hash: "id:ID" for each id ever posted, "at id" under each unread position, and the `last` position;
- * - `tombstone`, a string.
+ * - `tombstone`, a string;
+ * - `blobs`, a hash, and `staged`, the set of its keys that no append has named yet.
  */
 export const STATE = `
-local state, journal, inbox, posts, tombstone = unpack(KEYS)
+local state, journal, inbox, posts, tombstone, blobs, staged = unpack(KEYS)
 local token, holder, expires, length, status, retention, life, wakeAt, emptyAppends, lastSeq, marks, epoch =
   unpack(redis.call('HMGET', state, 'token', 'holder', 'expires', 'length', 'status', 'retention', 'life', 'wakeAt',
     'emptyAppends', 'lastSeq', 'marks', 'epoch'))
@@ -65,9 +66,12 @@ end
 
 local function applyRetention()
   local heldMs = math.max(expires - now, 0)
-  if length == 0 then return keepAtLeast(state, heldMs + 24 * 60 * 60 * 1000) end
+  if length == 0 then
+    for _, key in ipairs({state, blobs, staged}) do keepAtLeast(key, heldMs + 24 * 60 * 60 * 1000) end
+    return
+  end
   local isFinished = status == 'completed' or status == 'failed' or status == 'cancelled'
-  local keys = {state, journal, inbox, posts}
+  local keys = {state, journal, inbox, posts, blobs, staged}
   if retention > 0 and isFinished and not wakeAt and unread == 0 then
     for _, key in ipairs(keys) do redis.call('PEXPIREAT', key, now + heldMs + retention) end
   elseif redis.call('PTTL', state) >= 0 then

@@ -16,7 +16,7 @@ interface Write {
 }
 
 /** Outcomes that promise the caller nothing, and so wait for no replica. A repeat of a write does wait. */
-const REFUSALS = ["outdated", "unannounced", "fenced", "full", "no_session"];
+const REFUSALS = ["outdated", "unannounced", "incomplete", "fenced", "full", "no_session"];
 /** An attempt is repeated only if another process changed the session's marks within one round trip. */
 const MAX_ATTEMPTS = 50;
 

@@ -1,3 +1,4 @@
+import { STAGING } from "./blob-scripts.js";
 import { MARKS } from "./marks-lua.js";
 import { INBOX, RETENTION, STATE, script } from "./session-lua.js";
 
@@ -9,9 +10,11 @@ const WRITE = [
   INBOX,
   MARKS,
   RETENTION,
+  STAGING,
   `
 local function save(...)
   redis.call('HSET', state, 'expires', expires, ...)
+  if expires == 0 then dropStaged() end
   applyRetention()
   return saveMarks()
 end
@@ -37,6 +40,7 @@ ${ANNOUNCED}
 -- Tells this session from an earlier one with its id, even one that got no further than the index.
 if length == 0 and token ~= claimant then life = redis.sha1hex(claimant .. now):sub(1, 8) end
 local retired = save('token', claimant, 'holder', claimantHolder, 'life', life, 'lastSeq', '', 'format', FORMAT)
+if token ~= claimant then dropStaged() end
 return {'acquired', retired, length, unread, redis.call('GET', tombstone)}`,
 );
 
@@ -44,8 +48,8 @@ export const APPEND = script(
   WRITE,
   `
 local announcedVersion, writer, ttl, seq, release, consumed = unpack(ARGV, 2, 7)
-local newStatus, summary, newWakeAt, newRetention, hasSnapshot, snapshot = unpack(ARGV, 8, 13)
-local FIRST_RECORD = 14
+local newStatus, summary, newWakeAt, newRetention, hasSnapshot, snapshot, blobKeys = unpack(ARGV, 8, 14)
+local FIRST_RECORD = 15
 local count = #ARGV - FIRST_RECORD + 1
 if token ~= writer then return {'fenced'} end
 ${UP_TO_DATE}
@@ -58,6 +62,11 @@ if expires == 0 or tonumber(seq) ~= length then
     if record ~= ARGV[FIRST_RECORD + i - 1] then return {'fenced'} end
   end
   return {'ok', '', unread}
+end
+
+-- A failover can lose the blobs that were sent ahead.
+for key in blobKeys:gmatch('%S+') do
+  if redis.call('HEXISTS', blobs, key) == 0 then return {'incomplete'} end
 end
 
 local statusToAnnounce = summary ~= '' and newStatus ~= status and tonumber(announcedVersion) ~= version() and version()
@@ -76,6 +85,7 @@ if hasSnapshot == 'true' then redis.call('HSET', state, 'snapshot', snapshot) en
 if summary ~= '' then
   redis.call('HSET', state, 'status', status, 'summary', summary, 'wakeAt', newWakeAt, 'retention', retention)
 end
+for key in blobKeys:gmatch('%S+') do redis.call('SREM', staged, key) end
 if taken > 0 then redis.call('LTRIM', inbox, taken, -1) end
 for i = 0, taken - 1 do redis.call('HDEL', posts, firstUnread + i) end
 return {'ok', save('length', length, 'lastSeq', seq), unread, version()}`,
@@ -97,7 +107,7 @@ export const RELEASE = script(
 if not heldBy(ARGV[2]) then return {'fenced'} end
 ${UP_TO_DATE}
 if length == 0 then
-  redis.call('DEL', state)
+  redis.call('UNLINK', state, blobs, staged)
   local keptMs = redis.call('PTTL', posts)
   if keptMs >= 0 then
     redis.call('HSET', state, 'format', FORMAT)
@@ -154,7 +164,7 @@ export const DELETE = script(
 local writer, keepMs, text = unpack(ARGV, 2)
 if not heldBy(writer) then return {'not_held'} end
 local summary = redis.call('HGET', state, 'summary')
-redis.call('UNLINK', state, journal, inbox, posts)
+redis.call('UNLINK', state, journal, inbox, posts, blobs, staged)
 if keepMs then redis.call('SET', tombstone, text, 'PX', keepMs) end
 return {'deleted', marks, life, summary}`,
 );

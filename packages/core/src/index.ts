@@ -8,6 +8,7 @@ export { OutcomeUnknownError, RefusedError, SafetyError, TransientError } from "
 export type { AfterJson, Json, JsonObject, JsonSchema } from "./json/json.js";
 export { redact } from "./json/redact.js";
 export type { MemoryBackend, MemoryEntry, NewMemory } from "./memory/memory-backend.js";
+export { memoryScopeOf } from "./memory/memory-scope.js";
 export { splitExchanges } from "./messages/history.js";
 export { file, image, type MediaPart, type MediaSource } from "./messages/media.js";
 export {
@@ -70,7 +71,15 @@ export type {
 export type { Middleware, ModelCallInput, ToolCallInput, TurnInput } from "./steering/middleware.js";
 export type { FinishedCall, GenerateOptions, SteeringContext } from "./steering/steering-context.js";
 export type { CheckpointStore } from "./store/checkpoint-store.js";
-export type { Awaitable, Capability, Execution, Recovery, RetryPolicy, Tool } from "./tools/capability.js";
+export type {
+  Awaitable,
+  Capability,
+  Execution,
+  Recovery,
+  RetryPolicy,
+  Tool,
+  ToolApproval,
+} from "./tools/capability.js";
 export {
   type Receipt,
   type ReceiptFacts,

@@ -4,11 +4,13 @@ export { findDroppedKeys } from "./json/dropped-keys.js";
 export { findInexactNumber, parseExactJson } from "./json/exact-numbers.js";
 export { canonicalJson, isObject, own } from "./json/json.js";
 export { mapSchema } from "./json/json-schema.js";
+export { findJsonExcess, MAX_JSON_DEPTH } from "./json/json-size.js";
+export { LastPage, PAGE_BYTES } from "./json/last-page.js";
 export { redactKnown } from "./json/redact.js";
 export { parseWithZod, type Validation } from "./json/schema.js";
 export { withoutUnsetFields } from "./json/unset-fields.js";
 export { findHistoryFault } from "./messages/history.js";
-export { findPartFault, isMedia } from "./messages/media.js";
+export { findPartFault, isMedia, mediaBytesOf } from "./messages/media.js";
 export { toolCallsOf } from "./messages/message.js";
 export { answerOf, commentaryOf, sourcesOf, vendorToolsOf } from "./messages/reply.js";
 export { excerpt, shortenResult } from "./messages/shorten.js";
@@ -23,11 +25,13 @@ export {
   type EffectFacts,
   hasActed,
   isOpen,
+  OWNER,
   parentOf,
   type Repeat,
   resultOf,
   stepOf,
   threadOf,
+  type Wait,
   waitOf,
 } from "./session/call.js";
 export { CallLog } from "./session/call-log.js";
@@ -41,7 +45,7 @@ export {
   MAX_EFFECTS_LISTED,
 } from "./session/effects.js";
 export { callsIn, frameOf } from "./session/frames.js";
-export { pendingCallsOf } from "./session/pending.js";
+export { pendingCallOf, pendingCallsOf } from "./session/pending.js";
 export {
   type Briefing,
   type CallRecord,
@@ -58,6 +62,7 @@ export { stepStateOf, stepStatesOf } from "./session/steps.js";
 export { answerReview, type ReviewState } from "./steering/answer-review.js";
 export { findLoopDecisionFault } from "./steering/loop-decision-checks.js";
 export { methodsOf } from "./steering/methods-of.js";
+export { fitsPattern } from "./tools/name-pattern.js";
 export { findReceiptFault } from "./tools/receipt-checks.js";
 export { isReceipt, isToolResponse } from "./tools/results.js";
 export { SUB_AGENT, subAgentOf } from "./tools/sub-agent.js";

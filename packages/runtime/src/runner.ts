@@ -5,20 +5,24 @@ import { readTrace } from "./observe/read-trace.js";
 import type { RunRequest } from "./programs/contract/program.js";
 import { planRequest } from "./programs/plan/parse-plan.js";
 import { promptRequest, reflectiveRequest } from "./programs/react/prompt-request.js";
-import { findRow, type OwnerOption, requireRow } from "./sessions/access.js";
+import { assertOptions, findRow, type Ownership, requireRow } from "./sessions/access.js";
 import { type CancelStatus, cancelSession } from "./sessions/cancel.js";
 import { type DeleteOptions, deleteSession } from "./sessions/delete.js";
 import { drain } from "./sessions/drain.js";
 import { type Entry, enter } from "./sessions/enter.js";
 import { assertOpen, createEnvironment, type Environment, type RunnerOptions } from "./sessions/environment.js";
+import { type Erased, type EraseOptions, eraseOwner } from "./sessions/erase.js";
 import { type ForkOptions, forkSession } from "./sessions/fork.js";
 import { infoOf, type ListOptions, listSessions, type SessionInfo, type SessionPage } from "./sessions/list.js";
+import { readMedia } from "./sessions/read-media.js";
 import type { PlanResult, ReactResult, ReflectiveResult, RunResult } from "./sessions/result.js";
 import { type ResumeOptions, resumeEntry } from "./sessions/resume.js";
 import { type StartOptions, sessionIdFor, startEntry } from "./sessions/start.js";
 import { type RunStream, streamRun } from "./sessions/stream.js";
 import { type SessionView, type ViewOptions, viewSession } from "./sessions/view.js";
+import { visit } from "./sessions/visit.js";
 import { type WatchOptions, watchSession } from "./sessions/watch.js";
+import { Worker, type WorkOptions } from "./sessions/worker.js";
 
 /** The last argument, in which `deps` is required exactly when the agent needs some. */
 type WithDeps<Options, Deps> = unknown extends Deps
@@ -55,7 +59,7 @@ export class Runner {
     ...options: WithDeps<StartOptions, Deps>
   ): RunStream<ReactResult<Data>>;
   runReactStream(agent: Agent, prompt: Content, options: StartOptions = {}): RunStream<RunResult<unknown>> {
-    return this.#stream(this.#start(agent, promptRequest("react", prompt, options.metadata), options));
+    return streamRun(this.#env, this.#start(agent, promptRequest("react", prompt, options.metadata), options));
   }
 
   /** As `runReact`, with each answer judged by the agent's `reflection` and refined until it passes. */
@@ -74,7 +78,7 @@ export class Runner {
     ...options: WithDeps<StartOptions, Deps>
   ): RunStream<ReflectiveResult<Data>>;
   runReflectiveStream(agent: Agent, prompt: Content, options: StartOptions = {}): RunStream<RunResult<unknown>> {
-    return this.#stream(this.#start(agent, reflectiveRequest(agent, prompt, options.metadata), options));
+    return streamRun(this.#env, this.#start(agent, reflectiveRequest(agent, prompt, options.metadata), options));
   }
 
   /** Runs a plan's steps with the agent's tools, each as soon as those that it depends on have ended. */
@@ -93,7 +97,7 @@ export class Runner {
     ...options: WithDeps<StartOptions, Deps>
   ): RunStream<PlanResult<Results>>;
   runPlanStream(agent: Agent, plan: Plan, options: StartOptions = {}): RunStream<RunResult<unknown>> {
-    return this.#stream(this.#start(agent, planRequest(agent, plan, options.metadata), options));
+    return streamRun(this.#env, this.#start(agent, planRequest(agent, plan, options.metadata), options));
   }
 
   /** Goes on with a paused, interrupted or failed run, in its own paradigm. For any other, returns its result. */
@@ -102,7 +106,7 @@ export class Runner {
     sessionId: string,
     ...options: WithDeps<ResumeOptions, Deps>
   ): Promise<RunResult<Data>>;
-  resume(agent: Agent, sessionId: string, options: ResumeOptions = {}): Promise<RunResult<unknown>> {
+  async resume(agent: Agent, sessionId: string, options: ResumeOptions = {}): Promise<RunResult<unknown>> {
     return enter(this.#env, resumeEntry(this.#env, agent, sessionId, options));
   }
 
@@ -112,7 +116,7 @@ export class Runner {
     ...options: WithDeps<ResumeOptions, Deps>
   ): RunStream<RunResult<Data>>;
   resumeStream(agent: Agent, sessionId: string, options: ResumeOptions = {}): RunStream<RunResult<unknown>> {
-    return this.#stream(resumeEntry(this.#env, agent, sessionId, options));
+    return streamRun(this.#env, resumeEntry(this.#env, agent, sessionId, options));
   }
 
   /** Resumes with a host's results, by pending id. Each is a plain value or a `receipt()`. */
@@ -135,53 +139,72 @@ export class Runner {
   }
 
   /** Works from any process. A session whose run is already over is left as it is. */
-  async cancel(sessionId: string, options: OwnerOption = {}): Promise<CancelStatus> {
-    assertKnownOptions("cancel", options, ["owner"]);
+  async cancel(sessionId: string, options: Ownership = {}): Promise<CancelStatus> {
+    assertOptions("cancel", options);
     assertOpen(this.#env);
-    return cancelSession(this.#env, sessionId, options.owner);
+    return cancelSession(this.#env, sessionId, options);
   }
 
   /** Copies a session up to a point where no call is open, and returns the copy's id. */
   async fork(sessionId: string, options: ForkOptions = {}): Promise<string> {
-    assertKnownOptions("fork", options, ["owner", "at", "sessionId"]);
+    assertOptions("fork", options, ["at", "sessionId"]);
     return forkSession(this.#env, sessionId, options);
   }
 
   /** Follows a session's journal, whichever process writes it. Leaving early only stops watching. */
   watch(sessionId: string, options: WatchOptions = {}): AsyncGenerator<RunEvent> {
-    assertKnownOptions("watch", options, ["owner", "after", "until", "signal"]);
+    assertOptions("watch", options, ["after", "until", "signal"]);
     return watchSession(this.#env, sessionId, options);
   }
 
   async getSession(sessionId: string, options: ViewOptions = {}): Promise<SessionView | undefined> {
-    assertKnownOptions("getSession", options, ["owner", "messages"]);
+    assertOptions("getSession", options, ["messages"]);
     return viewSession(this.#env, sessionId, options);
   }
 
   /** What `listSessions` shows of one session, without reading its journal. */
-  async describeSession(sessionId: string, options: OwnerOption = {}): Promise<SessionInfo | undefined> {
-    assertKnownOptions("describeSession", options, ["owner"]);
-    const row = await findRow(this.#env, sessionId, options.owner);
+  async describeSession(sessionId: string, options: Ownership = {}): Promise<SessionInfo | undefined> {
+    assertOptions("describeSession", options);
+    const row = await findRow(this.#env, sessionId, options);
     return row && infoOf(this.#env, row);
   }
 
-  /** The whole session's trace, with credentials redacted. */
-  async getTrace(sessionId: string, options: OwnerOption = {}): Promise<Trace> {
-    assertKnownOptions("getTrace", options, ["owner"]);
-    await requireRow(this.#env, sessionId, options.owner);
-    return readTrace(this.#env.store, sessionId);
+  /** The session's trace, with credentials redacted. That of a very long session comes in pages: see `Trace.next`. */
+  async getTrace(sessionId: string, options: Ownership & { from?: number | undefined } = {}): Promise<Trace> {
+    assertOptions("getTrace", options, ["from"]);
+    const row = await requireRow(this.#env, sessionId, options);
+    return visit(this.#env, row, (reads) => readTrace(reads, row.id, { from: options.from }));
+  }
+
+  /** The bytes of an image or a file that a record or a message has as `stored: { id }`. */
+  async readMedia(sessionId: string, mediaId: string, options: Ownership = {}): Promise<ReadableStream<Uint8Array>> {
+    assertOptions("readMedia", options);
+    return readMedia(this.#env, sessionId, mediaId, options);
   }
 
   /** Reads the index alone, so it is as quick for long sessions as for short ones. */
   async listSessions(options: ListOptions = {}): Promise<SessionPage> {
-    assertKnownOptions("listSessions", options, ["owner", "status", "agent", "limit", "cursor"]);
+    assertOptions("listSessions", options, ["status", "agent", "limit", "cursor"]);
     return listSessions(this.#env, options);
   }
 
   /** False if there was nothing to delete. Throws `session_busy` while a process holds the session. */
   async deleteSession(sessionId: string, options: DeleteOptions = {}): Promise<boolean> {
-    assertKnownOptions("deleteSession", options, ["owner", "ifLength"]);
+    assertOptions("deleteSession", options, ["ifLength"]);
     return deleteSession(this.#env, sessionId, options);
+  }
+
+  /** Erases an owner's sessions, forks and memories, and their jobs in `queue`. Runs under way are cancelled first. */
+  async eraseOwner(owner: string, options: EraseOptions = {}): Promise<Erased> {
+    assertKnownOptions("eraseOwner", options, ["tenant", "queue", "memoryScopes"]);
+    assertOptions("eraseOwner", { ...options, owner }, ["queue", "memoryScopes"]);
+    return eraseOwner(this.#env, owner, options);
+  }
+
+  /** Resumes these agents' interrupted sessions, now and from time to time, until it or the Runner is closed. */
+  work<Deps>(options: WorkOptions<Deps>): Worker;
+  work(options: WorkOptions): Worker {
+    return new Worker(this.#env, options);
   }
 
   /**
@@ -195,9 +218,5 @@ export class Runner {
 
   #start(agent: Agent, task: RunRequest, options: StartOptions): Entry {
     return startEntry(this.#env, agent, sessionIdFor(agent.name, options), task, options);
-  }
-
-  #stream(entry: Entry): RunStream<RunResult<unknown>> {
-    return streamRun(entry.sessionId, (listener, control) => enter(this.#env, { ...entry, listener }, control));
   }
 }

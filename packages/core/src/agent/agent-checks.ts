@@ -3,7 +3,15 @@ import { NonokaError } from "../errors/nonoka-error.js";
 import { anyFunction, anyObject, fields, findFault, optional, type Rule, rule } from "../json/rules.js";
 import { REASONING_EFFORTS } from "../models/model-settings.js";
 import { methodsOf } from "../steering/methods-of.js";
-import { duration, isCapability, MAX_TIMEOUT_MS, RETRY_POLICY, retryPolicy } from "../tools/tool-checks.js";
+import {
+  APPROVAL_FIELDS,
+  duration,
+  hasNoUnsetRole,
+  isCapability,
+  MAX_TIMEOUT_MS,
+  RETRY_POLICY,
+  retryPolicy,
+} from "../tools/tool-checks.js";
 import { isLive, toolsOf } from "../tools/tool-registry.js";
 import type { Agent, RuntimeLimits } from "./agent.js";
 import type { AgentOptions } from "./define-agent.js";
@@ -29,6 +37,8 @@ const extensions = z
   )
   .check(z.refine((all) => new Set(all.map(({ name }) => name)).size === all.length));
 
+const approval = z.strictObject({ ...APPROVAL_FIELDS, tool: z.string() });
+
 const TEXT: Expectation = ["text", z.string()];
 const COUNT: Expectation = ["a whole number above 0", z.int().check(z.gte(1))];
 const BUDGET: Expectation = ["a whole number, or null for no limit", z.nullable(whole)];
@@ -40,6 +50,7 @@ const LIMITS: Record<keyof RuntimeLimits, Expectation> = {
   wallTimeoutMs: DURATION,
   modelTimeoutMs: DURATION,
   maxContextTokens: COUNT,
+  maxMediaBytes: COUNT,
 };
 
 const OPTIONS: Record<Exclude<keyof Options, "runtimeLimits">, Expectation> = {
@@ -75,8 +86,8 @@ const OPTIONS: Record<Exclude<keyof Options, "runtimeLimits">, Expectation> = {
   defaultRetry: [RETRY_POLICY, retryPolicy],
   defaultTimeoutMs: DURATION,
   approval: [
-    `a list of rules such as { tool: "refund" }, each with an optional "when" function and "reason"`,
-    z.array(z.strictObject({ tool: z.string(), when: z.optional(anyFunction), reason: z.optional(z.string()) })),
+    `a list of rules such as { tool: "refund" }, each with an optional "when" function, "reason" and "by"`,
+    z.array(approval.check(z.refine(hasNoUnsetRole))),
   ],
   loopDetection: ["true or false", z.boolean()],
   contextStrategy: ["an object with a compact() method", z.object({ compact: anyFunction })],

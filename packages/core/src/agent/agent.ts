@@ -18,6 +18,8 @@ export interface RuntimeLimits {
   modelTimeoutMs?: number;
   /** The most that one request may hold. By default, what the model's context window allows. */
   maxContextTokens?: number;
+  /** The most bytes of images and files that one request may hold. Older ones are left out. 20,000,000 by default. */
+  maxMediaBytes?: number;
 }
 
 /** Demands approval for calls, whatever the tool itself says. A root's rules also bind its sub-agents. */
@@ -28,6 +30,8 @@ export interface ApprovalRule {
   when?: (args: Readonly<Record<string, unknown>>) => Awaitable<boolean>;
   /** Shown to whoever decides. */
   reason?: string;
+  /** Who approves: a staff role, or "owner" for the session's customer. Any of the staff by default. */
+  by?: string;
 }
 
 /** The settings that pass through `defineAgent` as they are. */

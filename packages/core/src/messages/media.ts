@@ -8,6 +8,8 @@ export interface MediaPart {
   data?: string;
   url?: string;
   filename?: string;
+  /** In a journal, this stands in for large `data`. `runner.readMedia` gives the bytes. */
+  stored?: { id: string; bytes: number };
 }
 
 export type MediaSource = { mediaType: string; filename?: string } & (
@@ -48,6 +50,15 @@ export function findPartFault(part: unknown): string | undefined {
   return isBase64
     ? undefined
     : `${type}() needs a url, or data as bytes or base64. For plain text, pass new TextEncoder().encode(text)`;
+}
+
+/** The size of the images and files among some parts. One that is given by URL counts for nothing. */
+export function mediaBytesOf(content: string | readonly { type: string }[]): number {
+  if (typeof content === "string") return 0;
+  let bytes = 0;
+  for (const { data, stored } of content as readonly MediaPart[])
+    bytes += stored?.bytes ?? Math.floor(((data?.length ?? 0) * 3) / 4);
+  return bytes;
 }
 
 function media(type: MediaPart["type"], source: MediaSource): MediaPart {

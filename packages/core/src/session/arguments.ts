@@ -1,8 +1,10 @@
 import { parseExactJson } from "../json/exact-numbers.js";
 import { canonicalJson } from "../json/json.js";
+import { findJsonExcess } from "../json/json-size.js";
 
-/** A call's arguments as a value, or their raw text if they are not JSON. */
+/** A call's arguments as a value, or their raw text if they are not JSON or are nested too deep. */
 export function argumentsOf(call: { arguments: string }): unknown {
+  if (findJsonExcess(call.arguments)) return call.arguments;
   try {
     return parseExactJson(call.arguments);
   } catch {

@@ -26,6 +26,9 @@ export interface EffectFacts {
   inFlight?: string | undefined;
 }
 
+/** As a wait's `by`, the customer whose session it is. Anything else there is a staff role. */
+export const OWNER = "owner";
+
 /** What a call waits for. */
 export interface Wait {
   /** What a decision answers. */
@@ -34,6 +37,8 @@ export interface Wait {
   /** A digest of the tool's schema when the wait began. */
   fingerprint: string;
   reason?: string | undefined;
+  /** Who may answer it. Any of the staff by default. */
+  by?: string | undefined;
 }
 
 export type CallState =
@@ -68,6 +73,8 @@ export interface Call extends EffectFacts {
   waits: number;
   /** `isEdit`: the person changed the arguments, and hooks have not seen the change. */
   approval?: { fingerprint: string; isEdit: boolean } | undefined;
+  /** The `by` of each approval that these very arguments have had, with "" for one that had none. */
+  approvedBy?: readonly string[] | undefined;
   /** A person has changed the arguments at some time, which the model must be told. */
   edited?: true | undefined;
   /** `isAllowed`: a person has let it run all the same. */
@@ -110,6 +117,7 @@ export function newCall(
 
 /** How a record changes its own call. The reducer and the projection both go through here. */
 export function updateCall(call: Call, record: CallRecord, holder: string): void {
+  if (call.approvedBy && voidsApprovals(call, record)) call.approvedBy = undefined;
   if ("arguments" in record) call.arguments = record.arguments ?? call.arguments;
   if ("execution" in record) call.execution = record.execution;
   if ("repeats" in record) call.repeats = record.repeats ?? call.repeats;
@@ -121,15 +129,19 @@ export function updateCall(call: Call, record: CallRecord, holder: string): void
       call.state = { status: "requested", reason: record.reason };
       return;
     case "tool_waiting": {
-      const { pendingId: id, kind, fingerprint, reason } = record;
-      call.state = { status: "waiting", wait: { id, kind, fingerprint, reason } };
+      const { pendingId: id, kind, fingerprint, reason, by } = record;
+      call.state = { status: "waiting", wait: { id, kind, fingerprint, reason, by } };
       call.waits++;
       if (kind === "approval") call.approval = undefined;
       return;
     }
     case "tool_decided": {
       const isEdit = record.arguments !== undefined;
-      if (record.decision === "approve") call.approval = { fingerprint: waitOf(call)?.fingerprint ?? "", isEdit };
+      if (record.decision === "approve") {
+        const { fingerprint = "", by = "" } = waitOf(call) ?? {};
+        call.approval = { fingerprint, isEdit };
+        call.approvedBy = [...(call.approvedBy ?? []), by];
+      }
       if (isEdit) call.edited = true;
       if (record.decision === "retry") {
         setEffect(call, { effect: "none" });
@@ -146,6 +158,13 @@ export function updateCall(call: Call, record: CallRecord, holder: string): void
     case "tool_finished":
       call.state = { status: "finished", result: record, seq: record.seq };
   }
+}
+
+/** Whoever has approved a call has not approved an edit of it, nor what a changed tool would make of it. */
+function voidsApprovals(call: Call, record: CallRecord): boolean {
+  if (record.type === "tool_decided") return record.arguments !== undefined;
+  if (record.type !== "tool_waiting" || record.kind !== "approval") return false;
+  return record.fingerprint !== call.approval?.fingerprint || (record.written ?? record.arguments) !== call.arguments;
 }
 
 /** From here on the call's progress is in the journal, so it is never in doubt. */

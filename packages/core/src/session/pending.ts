@@ -1,6 +1,6 @@
 import type { Json } from "../json/json.js";
 import { argumentsOf } from "./arguments.js";
-import { type Call, stepOf, threadOf, waitOf } from "./call.js";
+import { type Call, stepOf, threadOf, type Wait, waitOf } from "./call.js";
 import { callsAbove } from "./call-tree.js";
 import { idempotencyKeyOf } from "./effects.js";
 import type { PendingKind } from "./records.js";
@@ -22,6 +22,8 @@ export interface PendingCall {
   path: readonly string[];
   step?: string;
   reason?: string;
+  /** Who may answer it over HTTP: a staff role, or "owner". Any of the staff by default. */
+  by?: string;
 }
 
 export type Decision =
@@ -41,25 +43,25 @@ export function pendingCallsOf(session: Session): PendingCall[] {
     if (!wait) return [];
     // While `afterRun` undoes a failed run, nobody is asked to do more of that run's work.
     if (failing && wait.kind !== "in_doubt" && !isPartOfAfterRun(session, call)) return [];
-    const { id, kind, reason } = wait;
-    const { tool, path } = call;
-    const step = stepOf(call);
-    const { agent } = session.children[threadOf(call)] ?? session.root;
-    const args = argumentsOf(call) as Json;
-    const idempotencyKey = idempotencyKeyOf(session, call);
-    return {
-      id,
-      kind,
-      tool,
-      args,
-      callId: call.id,
-      idempotencyKey,
-      agent,
-      path,
-      ...(step && { step }),
-      ...(reason && { reason }),
-    };
+    return pendingCallOf(session, call, wait);
   });
+}
+
+export function pendingCallOf(session: Session, call: Call, { id, kind, reason, by }: Wait): PendingCall {
+  const step = stepOf(call);
+  return {
+    id,
+    kind,
+    tool: call.tool,
+    args: argumentsOf(call) as Json,
+    callId: call.id,
+    idempotencyKey: idempotencyKeyOf(session, call),
+    agent: (session.children[threadOf(call)] ?? session.root).agent,
+    path: call.path,
+    ...(step && { step }),
+    ...(reason && { reason }),
+    ...(by && { by }),
+  };
 }
 
 function isPartOfAfterRun(session: Session, call: Call): boolean {

@@ -85,6 +85,7 @@ export interface RecordFields {
     nonce: string;
     agent: string;
     owner?: string | undefined;
+    tenant?: string | undefined;
     forkedFrom?: JournalPrefix | undefined;
   };
   /** Follows the records that a fork has copied. The calls before it keep the keys that they really had. */
@@ -131,10 +132,11 @@ export interface RecordFields {
   /** The new history: ranges `[from, to)` of the old one, and new messages. */
   context_compacted: {
     /**
-     * `limit`: the history had come near the limit. In the other cases the provider refused the request, and took it
-     * once it was shorter (`overflow`), or without `media`, earlier `reasoning`, or the text of `refused` messages.
+     * `limit`: the history had come near the limit. `media_limit`: its images and files had passed theirs. In the other
+     * cases the provider refused the request, and took it once it was shorter (`overflow`), or without `media`, earlier
+     * `reasoning`, or the text of `refused` messages.
      */
-    reason: "limit" | "overflow" | "media" | "reasoning" | "refused";
+    reason: "limit" | "media_limit" | "overflow" | "media" | "reasoning" | "refused";
     pieces: readonly (readonly [from: number, to: number] | Message)[];
     tokensBefore: number;
     tokensAfter: number;
@@ -159,6 +161,8 @@ export interface RecordFields {
       fingerprint: string;
       execution: Execution;
       reason?: string | undefined;
+      /** Who may answer: a staff role, or "owner". Any of the staff by default. */
+      by?: string | undefined;
       repeats?: Repeat | undefined;
       /** It is in doubt because an attempt failed, and was not merely interrupted. */
       failed?: true | undefined;

@@ -21,15 +21,20 @@ export const runRules: Rules<
   | "run_failing"
   | "run_ended"
 > = {
-  session_created(session, root, { nonce, agent, owner, forkedFrom, at }) {
-    Object.assign(session, { nonce, firstNonce: nonce, owner, forkedFrom: forkedFrom?.sessionId, createdAt: at });
-    if (forkedFrom) session.originals.push({ ...forkedFrom });
+  session_created(session, root, { nonce, agent, owner, tenant, forkedFrom, format, at }) {
+    Object.assign(session, { nonce, firstNonce: nonce, owner, tenant, createdAt: at });
     root.agent = agent;
+    if (!forkedFrom) return;
+    session.forkedFrom = forkedFrom.sessionId;
+    session.originals.push({ ...forkedFrom });
+    if (format > 1) session.copying = forkedFrom.length;
   },
 
   session_forked(session, _, { nonce, seq }) {
     for (const call of Object.values(session.calls)) call.nonce ??= session.nonce;
     Object.assign(session, { nonce, nonceSeq: seq });
+    // A fork of a fork has copied such a record too.
+    if (seq >= (session.copying ?? Infinity)) session.copying = undefined;
   },
 
   effects_inherited(session, _, { from, effects }) {
@@ -44,6 +49,7 @@ export const runRules: Rules<
     thread.run = newRun(thread.run.number + 1, seq, paradigm, task);
     thread.run.metadata = metadata ?? prompt?.metadata;
     if (plan) thread.run.plan = { json: plan, skipped: {} };
+    const isFirstPrompt = prompt !== undefined && thread.context.length === 0;
     if (prompt) addMessage(thread, prompt);
     if (callId !== undefined) {
       thread.run.activeMs = root.run.activeMs;
@@ -52,7 +58,8 @@ export const runRules: Rules<
       return;
     }
     Object.assign(session, { holder, takeovers: 0, calls: {}, children: {} });
-    session.title ||= excerpt(task, TITLE_LENGTH);
+    // A plan is the staff's, and once there is a conversation its owner sees the title.
+    if (isFirstPrompt || (!session.title && root.context.length === 0)) session.title = excerpt(task, TITLE_LENGTH);
     if (request) session.requests[request.key] = { digest: request.digest, run: thread.run.number };
   },
 

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "../json/json.js";
+import { mediaBytesOf } from "../messages/media.js";
 import type { Citation, Message } from "../messages/message.js";
 import type { FinishReason } from "../models/model-provider.js";
 import { emptyUsage, type Spend, type TokenUsage, type Usage } from "../models/usage.js";
@@ -23,7 +24,10 @@ export interface Session {
   originals: KnownOriginal[];
   /** The nonce of its first record, which a fork shares with its originals. */
   firstNonce: string;
+  /** Present until a fork has all that it copies: the position where the copy ends. */
+  copying?: number | undefined;
   owner?: string | undefined;
+  tenant?: string | undefined;
   title: string;
   createdAt: number;
   updatedAt: number;
@@ -57,6 +61,8 @@ export interface Thread {
   context: Message[];
   /** Every message, with whole results. Kept only where a reader asks for it. */
   transcript?: Message[] | undefined;
+  /** The size of the images and files in `context`. */
+  mediaBytes: number;
   compactions: number;
   /** The digest of the briefing that its model was last given. */
   briefing?: string | undefined;
@@ -152,7 +158,13 @@ export function emptySession(id: string): Session {
 }
 
 export function emptyThread(agent: string): Thread {
-  return { agent, context: [], compactions: 0, run: { ...newRun(0, 0, "react", ""), status: "completed" } };
+  return {
+    agent,
+    context: [],
+    mediaBytes: 0,
+    compactions: 0,
+    run: { ...newRun(0, 0, "react", ""), status: "completed" },
+  };
 }
 
 export function newRun(number: number, firstSeq: number, paradigm: Paradigm, task: string): Run {
@@ -180,6 +192,7 @@ export function newRun(number: number, firstSeq: number, paradigm: Paradigm, tas
 
 export function addMessage(thread: Thread, message: Message, whole: Message = message): void {
   thread.context.push(message);
+  if (message.role !== "assistant") thread.mediaBytes += mediaBytesOf(message.content);
   thread.transcript?.push(whole);
 }
 

@@ -1,3 +1,4 @@
+import { mediaBytesOf } from "../messages/media.js";
 import { answerOf, sourcesOf } from "../messages/reply.js";
 import { addSpend, type Spend } from "../models/usage.js";
 import { hasActed, newCall } from "./call.js";
@@ -60,6 +61,7 @@ export const turnRules: Rules<
   context_compacted(session, thread, { pieces }) {
     const old = thread.context;
     thread.context = pieces.flatMap((piece) => ("role" in piece ? piece : old.slice(piece[0], piece[1])));
+    thread.mediaBytes = thread.context.reduce((sum, { content }) => sum + mediaBytesOf(content), 0);
     thread.compactions++;
     thread.measured = undefined;
     closeFrame(session, thread.run, "compaction");

@@ -31,6 +31,18 @@ export interface RetryPolicy {
 export type Recovery<Result = unknown> =
   { outcome: "done"; result: Result } | { outcome: "not_done" } | { outcome: "unknown" };
 
+/** Whether a call needs approval. If it throws, it does. */
+export type ApprovalCheck<Args, Deps> = (args: Args, ctx: RunContext<Deps>) => Awaitable<boolean>;
+
+export interface ToolApproval<Args = unknown, Deps = unknown> {
+  /** Who approves: a staff role, or "owner" for the session's customer. Any of the staff by default. */
+  by?: string;
+  /** Every call needs approval by default. */
+  when?: ApprovalCheck<Args, Deps>;
+  /** Shown to whoever decides. */
+  reason?: string;
+}
+
 /** Anything a model can call: a local tool, an MCP tool, a sub-agent or a tool that a host runs. */
 export interface Capability<Deps = unknown> extends ToolDefinition {
   /** Parses the arguments. Without it, they are checked against `inputSchema`. */
@@ -40,8 +52,7 @@ export interface Capability<Deps = unknown> extends ToolDefinition {
   readonly execution: Execution;
   /** If it throws, it may have had its effect, unless it throws `TransientError` or `RefusedError`. */
   readonly invoke: (args: unknown, ctx: RunContext<Deps>) => unknown;
-  /** If it throws, approval is needed. */
-  readonly needsApproval?: boolean | ((args: unknown, ctx: RunContext<Deps>) => Awaitable<boolean>) | undefined;
+  readonly needsApproval?: boolean | ApprovalCheck<unknown, Deps> | ToolApproval<unknown, Deps> | undefined;
   /** Finds out whether a call that was interrupted, or threw, took effect. If it throws, the outcome is unknown. */
   readonly recover?: ((args: unknown, ctx: RunContext<Deps>) => Awaitable<Recovery>) | undefined;
   /** What to do when the outcome stays unknown: pause for a decision (the default), or tell the model. */
@@ -50,6 +61,8 @@ export interface Capability<Deps = unknown> extends ToolDefinition {
   readonly timeoutMs?: number | undefined;
   /** A host runs it, while the session is paused. */
   readonly external?: boolean | undefined;
+  /** Who sends an external tool's result: a staff role, or "owner". Any of the staff by default. */
+  readonly by?: string | undefined;
 }
 
 /** A capability whose argument and result types are known. */

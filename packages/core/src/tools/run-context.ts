@@ -9,6 +9,8 @@ export interface RunInfo<Deps = unknown> {
   readonly sessionId: string;
   /** Whose session this is, if it was started with an `owner`. */
   readonly owner: string | undefined;
+  /** The organisation that it belongs to, if it was started with a `tenant`. */
+  readonly tenant: string | undefined;
   /** The name of the agent. */
   readonly agent: string;
   /** The calls that lead from the root agent to this sub-agent. Empty for the root. */

@@ -18,6 +18,14 @@ const RETRY_FIELDS: Record<keyof RetryPolicy, typeof amount> = {
 export const retryPolicy = z.strictObject(RETRY_FIELDS);
 export const RETRY_POLICY = `an object with numbers for any of ${Object.keys(RETRY_FIELDS).join(", ")}`;
 
+const role = z.string().check(z.regex(/^\S(.*\S)?$/));
+export const APPROVAL_FIELDS = { when: z.optional(anyFunction), reason: z.optional(z.string()), by: z.optional(role) };
+
+/** `by: roles.manger` must not come to mean any of the staff. */
+export function hasNoUnsetRole(approval: { by?: string | undefined }): boolean {
+  return !("by" in approval) || approval.by !== undefined;
+}
+
 const FLAG = optional(rule(z.boolean(), "needs true or false for each execution flag"));
 const EXECUTION: Record<keyof Execution, Rule> = {
   readOnly: FLAG,
@@ -41,8 +49,12 @@ const FIELDS: Record<keyof Capability, Rule> = {
     unknownKey: (flag, known) => `has an unknown execution flag "${flag}". Flags: ${known}`,
   }),
   needsApproval: optional(
-    rule(z.union([z.boolean(), anyFunction]), "needs true, false or a function as its needsApproval"),
+    rule(
+      z.union([z.boolean(), anyFunction, z.strictObject(APPROVAL_FIELDS).check(z.refine(hasNoUnsetRole))]),
+      `needs true, false, a function or { by: "role", when?, reason? } as its needsApproval`,
+    ),
   ),
+  by: optional(rule(role, `needs a role, or "owner", as its by`)),
   recover: optional(rule(anyFunction, "needs a function as its recover")),
   onInDoubt: optional(rule(z.enum(["pause", "report"]), `needs "pause" or "report" as its onInDoubt`)),
   retry: optional(rule(retryPolicy, `needs ${RETRY_POLICY} as its retry`)),
@@ -65,7 +77,9 @@ export function checkTool(tool: Capability<never>): void {
   if (fault) throw new NonokaError("invalid_tool", `Tool "${tool.name}" ${fault}.`);
 }
 
-function findContradiction({ invoke, execution }: Capability<never>): string | undefined {
+function findContradiction({ invoke, execution, by, external }: Capability<never>): string | undefined {
+  if (by !== undefined && !external)
+    return `has "by", which is for external tools. To say who approves it, write needsApproval: { by: "${by}" }`;
   if (/GeneratorFunction/.test(invoke.constructor.name))
     return "cannot be a generator. Report with ctx.progress(), and return the result";
   return execution.readOnly && execution.mutatesWorkspace ? "cannot be both readOnly and mutatesWorkspace" : undefined;

@@ -2,7 +2,16 @@ import type { $ZodType, input, output } from "zod/v4/core";
 import { messageOf, NonokaError } from "../errors/nonoka-error.js";
 import { isObject, type JsonSchema } from "../json/json.js";
 import { isZodSchema, jsonSchemaOf } from "../json/schema.js";
-import type { Awaitable, Capability, Execution, Recovery, RetryPolicy, Tool } from "./capability.js";
+import type {
+  ApprovalCheck,
+  Awaitable,
+  Capability,
+  Execution,
+  Recovery,
+  RetryPolicy,
+  Tool,
+  ToolApproval,
+} from "./capability.js";
 import type { Unwrapped } from "./results.js";
 import type { RunContext } from "./run-context.js";
 import { checkTool } from "./tool-checks.js";
@@ -11,7 +20,7 @@ type Parameters = $ZodType | JsonSchema;
 type ArgsOf<Schema> = Schema extends $ZodType ? output<Schema> : Record<string, unknown>;
 type InputOf<Schema> = Schema extends $ZodType ? input<Schema> : Record<string, unknown>;
 
-export interface ExternalToolOptions<Schema, Deps> {
+interface ToolDeclaration<Schema, Deps> {
   name: string;
   description: string;
   /** A zod object or a JSON Schema. Leave it out for a tool with no arguments. */
@@ -19,10 +28,15 @@ export interface ExternalToolOptions<Schema, Deps> {
   /** Asks the model's server to hold the model to `parameters`. The arguments are checked here in any case. */
   strict?: boolean;
   execution?: Execution;
-  needsApproval?: boolean | ((args: ArgsOf<Schema>, ctx: RunContext<Deps>) => Awaitable<boolean>);
+  needsApproval?: boolean | ApprovalCheck<ArgsOf<Schema>, Deps> | ToolApproval<ArgsOf<Schema>, Deps>;
 }
 
-export interface ToolOptions<Schema, Result, Deps> extends ExternalToolOptions<Schema, Deps> {
+export interface ExternalToolOptions<Schema, Deps> extends ToolDeclaration<Schema, Deps> {
+  /** Who sends the result: a staff role, or "owner" for the session's customer. Any of the staff by default. */
+  by?: string;
+}
+
+export interface ToolOptions<Schema, Result, Deps> extends ToolDeclaration<Schema, Deps> {
   run: (args: ArgsOf<Schema>, ctx: RunContext<Deps>) => Result;
   /** Asked when a crash, a timeout or an error has left the outcome unknown. */
   recover?: (

@@ -41,4 +41,6 @@ export interface Trace {
   usageByModel: Record<string, Usage>;
   /** In the order that they began. A parent comes before its children. */
   spans: TraceSpan[];
+  /** Present if there are more spans than fit one page. Pass it as `from`. All else is of the whole, on every page. */
+  next?: number | undefined;
 }

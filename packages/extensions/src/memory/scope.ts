@@ -1,4 +1,4 @@
-import { type Awaitable, type MemoryBackend, NonokaError, type RunInfo } from "@nonoka/core";
+import { type Awaitable, type MemoryBackend, memoryScopeOf, NonokaError, type RunInfo } from "@nonoka/core";
 
 /** Whose memories these are: a fixed name, or one worked out from the run, such as from its `deps`. */
 export type MemoryScope<Deps = unknown> = string | ((run: RunInfo<Deps>) => Awaitable<string | undefined>);
@@ -8,14 +8,14 @@ export async function openMemory<Deps>(
   run: RunInfo<Deps>,
   given: MemoryScope<Deps> | undefined,
 ): Promise<{ memory: MemoryBackend; scope: string }> {
-  const { memory, owner, agent } = run;
+  const { memory, owner, tenant, agent } = run;
   if (!memory) {
     throw new NonokaError(
       "memory_missing",
       `Agent "${agent}" uses long-term memory, but its Runner has none. Give the Runner a "memory".`,
     );
   }
-  const scope = typeof given === "function" ? await given(run) : (given ?? owner);
+  const scope = typeof given === "function" ? await given(run) : (given ?? (owner && memoryScopeOf({ owner, tenant })));
   if (typeof scope === "string" && scope.trim()) return { memory, scope };
   const fix =
     given === undefined

@@ -14,6 +14,8 @@ const MAX_REPEATS = 1_000_000;
 /** Objects that all refer to each other, as an ORM's do, would otherwise unfold into a tree of exponential size. */
 const MAX_REPEATS_WITH_CYCLES = 1000;
 const MAX_ITEMS = 5_000_000;
+/** Room for a syntax tree. Much deeper, and whatever shows the result would run out of stack. */
+const MAX_DEPTH = 500;
 
 /** Encodes a value once, so that a live run and a resumed one see the same. Throws if a getter or `toJSON` does. */
 export function encodeOutput(value: unknown, attachments: readonly MediaPart[] = []): ToolOutput {
@@ -39,6 +41,7 @@ export function decodeOutput({ text, json, media }: ToolOutput): unknown {
   return JSON.parse(text, (_, value: unknown) => {
     const part = isObject(value) && typeof value.$attachment === "number" ? media[value.$attachment] : undefined;
     if (!part) return value;
+    if (part.stored) return structuredClone(part);
     const source = part.url === undefined ? { ...part, data: part.data ?? "" } : { ...part, url: part.url };
     return part.type === "image" ? image(source) : file(source);
   });
@@ -70,7 +73,7 @@ function toJson(value: unknown, walk: Walk): Json | undefined {
   if (isMedia(value))
     return { type: value.type, mediaType: value.mediaType, $attachment: media.push({ ...value }) - 1 };
 
-  ancestors.push(value);
+  if (ancestors.push(value) > MAX_DEPTH) throw new Error(`it is nested more than ${MAX_DEPTH} deep`);
   const plain = toPlain(value);
   let json: Json | undefined;
   if (plain !== value) json = toJson(plain, walk);

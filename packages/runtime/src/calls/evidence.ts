@@ -1,11 +1,24 @@
-import type { CallResult, CheckpointStore, FinishedCall } from "@nonoka/core";
+import type { CallResult, FinishedCall, ToolOutput } from "@nonoka/core";
 import { argumentsOf, type Call, CallLog, isOpen, resultOf } from "@nonoka/core/internal";
+import type { StoreReads } from "../journal/outages.js";
 import { JournalReader } from "../journal/reader.js";
+import { withOutputData } from "../journal/stored-media.js";
+import type { RunScope } from "../observe/scope.js";
 import { decodeOutput } from "./encoding.js";
 
-export function finishedCall(call: Call): FinishedCall {
+/** With the data of their images and files. */
+export async function finishedCalls({ env, info }: RunScope, calls: readonly Call[]): Promise<FinishedCall[]> {
+  const outputs = await withOutputData(env.reads, info.sessionId, calls.map(outputOf));
+  return calls.map((call, index) => finishedCall(call, outputs[index]));
+}
+
+function outputOf(call: Call): ToolOutput {
+  return (resultOf(call) as CallResult).output;
+}
+
+function finishedCall(call: Call, output = outputOf(call)): FinishedCall {
   const { id, tool, effect, execution = {} } = call;
-  const { status, output, receipt } = resultOf(call) as CallResult;
+  const { status, receipt } = resultOf(call) as CallResult;
   return { id, tool, args: argumentsOf(call), status, effect, result: decodeOutput(output), receipt, execution };
 }
 
@@ -38,7 +51,7 @@ export class EvidenceReader {
 
 /** The whole text of a call's result, however little of it the model was shown. */
 export async function readResultText(
-  store: CheckpointStore,
+  store: StoreReads,
   sessionId: string,
   callId: string,
 ): Promise<string | undefined> {

@@ -66,7 +66,7 @@ function inheritedSetback({ state, effect, subAgent }: Call): Setback | undefine
 /** From here on, the host may run it at any time. */
 function handToHost(journal: Journal, { call, tool, text }: PreparedCall): false {
   const facts: EffectFacts = tool.execution.readOnly ? { effect: "none" } : { effect: "possible", inFlight: "" };
-  stageWait(journal, { call, tool, kind: "external", text, facts });
+  stageWait(journal, { call, tool, kind: "external", text, facts, by: tool.by });
   return false;
 }
 

@@ -5,7 +5,7 @@ import type { Journal } from "../journal/writer.js";
 import { notify } from "../observe/emit.js";
 import type { RunScope } from "../observe/scope.js";
 import { describeEffects } from "./describe-effects.js";
-import { finishedCall } from "./evidence.js";
+import { finishedCalls } from "./evidence.js";
 
 const MAX_MESSAGE_LENGTH = 20_000;
 
@@ -52,7 +52,9 @@ export function finishCalls(scope: RunScope, endings: readonly Ending[]): Promis
 }
 
 export async function announceFinished(scope: RunScope, calls: readonly Call[]): Promise<void> {
-  for (const call of calls) await notify(scope, "onToolEnd", () => finishedCall(call));
+  if (!scope.env.hooks.has("onToolEnd")) return;
+  for (const call of calls)
+    for (const each of await finishedCalls(scope, [call])) await notify(scope, "onToolEnd", () => each);
 }
 
 /** The one place where a call's outcome is decided. Whatever is still open below it is closed first. */

@@ -9,8 +9,9 @@ import {
   withoutUnsetFields,
 } from "@nonoka/core/internal";
 import { isPending } from "../control/control.js";
+import { type Demand, nextDemand } from "./approvals.js";
 import { errorResult } from "./finish.js";
-import { approvalReason, intercept } from "./policy.js";
+import { intercept } from "./intercept.js";
 import type { CallOptions, PreparedCall } from "./prepared-call.js";
 import { describeIfRepeat } from "./repeats.js";
 import type { CallScope } from "./scope.js";
@@ -75,21 +76,35 @@ function hasNoPolicy({ env, agent, parent }: CallScope, { call, tool }: Prepared
 }
 
 async function applyPolicy(scope: CallScope, proposed: PreparedCall): Promise<Preparation> {
-  const { call, tool } = proposed;
+  const { call } = proposed;
   const interception = await intercept(scope, proposed);
   if ("result" in interception) return interception;
 
   // What has been shown or started already went through the hooks. Those may still deny it, but not rewrite it again.
   const isRewritten = call.attempts > 0 || call.repeats || (call.waits > 0 && !call.approval?.isEdit);
   const prepared = isRewritten ? proposed : interception.prepared;
-  if (call.approval?.fingerprint === fingerprintOf(tool) && prepared.text === call.arguments) return { prepared };
+  const demand = await approvalNeeded(scope, prepared, interception.reason);
+  if (!demand) return { prepared };
+  const reason = [demand.reason, await describeIfRepeat(scope, prepared)].filter(Boolean).join("\n");
+  return { wait: { ...(await approvalWait(scope, prepared, reason)), by: demand.by } };
+}
 
-  const wasAsked = call.approval !== undefined || waitOf(call)?.kind === "approval";
-  const reason = interception.reason ?? (await approvalReason(scope, prepared));
-  if (reason === undefined && !wasAsked) return { prepared };
-  const changed = call.approval && "The tool or its arguments changed after it was approved.";
-  const reasons = [changed ?? reason, await describeIfRepeat(scope, prepared)];
-  return { wait: await approvalWait(scope, prepared, reasons.filter(Boolean).join("\n")) };
+/** A call that has once needed approval needs it still, whatever its rules say by now. */
+async function approvalNeeded(
+  scope: CallScope,
+  prepared: PreparedCall,
+  hookReason: string | undefined,
+): Promise<Demand | undefined> {
+  const { call, tool, text } = prepared;
+  const { approval, approvedBy = [] } = call;
+  const wait = waitOf(call);
+  if (wait?.kind === "approval")
+    return (wait.fingerprint !== fingerprintOf(tool) && (await nextDemand(scope, prepared, [], hookReason))) || wait;
+  if (!approval) return nextDemand(scope, prepared, [], hookReason);
+  if (approval.fingerprint === fingerprintOf(tool) && text === call.arguments)
+    return nextDemand(scope, prepared, approvedBy, hookReason);
+  const { by } = (await nextDemand(scope, prepared, [], hookReason)) ?? { by: approvedBy.at(-1) || undefined };
+  return { by, reason: "The tool or its arguments changed after it was approved." };
 }
 
 function invalid({ name }: Capability, fault: string): string {

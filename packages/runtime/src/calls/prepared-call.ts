@@ -55,6 +55,7 @@ export function runContext(scope: CallScope, call: Call, callTool = refuseCalls)
     deps: info.deps,
     sessionId: info.sessionId,
     owner: info.owner,
+    tenant: info.tenant,
     agent: info.agent,
     path: info.path,
     memory: info.memory,
@@ -65,6 +66,6 @@ export function runContext(scope: CallScope, call: Call, callTool = refuseCalls)
       if (isOpen(call)) emit(scope, { type: "tool_progress", path, callId: call.id, tool: call.tool, message, data });
     },
     callTool: callTool as RunContext["callTool"],
-    readResult: (callId) => readResultText(env.store, info.sessionId, callId),
+    readResult: (callId) => readResultText(env.reads, info.sessionId, callId),
   };
 }

@@ -4,6 +4,7 @@ import {
   excerpt,
   findDroppedKeys,
   findInexactNumber,
+  findJsonExcess,
   mapSchema,
   messageOf,
   parseWithZod,
@@ -20,6 +21,8 @@ export function validate(
   jsonSchema: JsonSchema,
   zodSchema: ZodSchema | undefined,
 ): Promise<Validation> | Validation {
+  const excess = findJsonExcess(text);
+  if (excess) return { fault: excess };
   let value: unknown;
   try {
     value = JSON.parse(text);

@@ -14,6 +14,8 @@ export interface WaitRequest {
   text?: string;
   written?: string;
   reason?: string | undefined;
+  /** Who may answer. Any of the staff by default. */
+  by?: string | undefined;
   /** By default, what the call already has. */
   facts?: EffectFacts;
   repeats?: Repeat;
@@ -42,6 +44,7 @@ export function stageWait(journal: Journal, request: WaitRequest): void {
     fingerprint,
     execution: (isUnderWay ? call.execution : tool?.execution) ?? {},
     reason: reason || undefined,
+    by: request.by,
     ...facts,
     repeats,
     failed: request.failed || undefined,

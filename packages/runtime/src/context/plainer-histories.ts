@@ -11,7 +11,7 @@ type History = readonly Message[];
 
 /** A history that a provider may take after it has refused the thread's own. */
 export interface PlainerHistory {
-  reason: Exclude<RecordFields["context_compacted"]["reason"], "limit">;
+  reason: Exclude<RecordFields["context_compacted"]["reason"], "limit" | "media_limit">;
   messages: History;
 }
 

@@ -16,10 +16,10 @@ export function withoutReasoning(message: Message): Message {
   return message.role === "assistant" && hasOpaque(message) ? withoutOpaque(message) : message;
 }
 
-export function withoutMedia(message: Message): Message {
+export function withoutMedia(message: Message, note = MEDIA_NOTE): Message {
   if (message.role === "assistant" || typeof message.content === "string") return message;
   if (message.content.every(({ type }) => type === "text")) return message;
-  return { ...message, content: message.content.map((part) => (part.type === "text" ? part : MEDIA_NOTE)) };
+  return { ...message, content: message.content.map((part) => (part.type === "text" ? part : note)) };
 }
 
 export function shortened(message: Message, characters: number): Message {

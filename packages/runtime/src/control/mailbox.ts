@@ -17,16 +17,17 @@ export class Mailbox<Item> {
     this.#wake?.();
   }
 
-  /** If there are none, first waits for an item, a `wake`, or `timeoutMs`. */
-  async takeAll(timeoutMs?: number): Promise<Item[]> {
-    if (this.#items.length === 0) {
-      let timer: NodeJS.Timeout | undefined;
-      await new Promise<void>((resolve) => {
-        this.#wake = resolve;
-        if (timeoutMs !== undefined) timer = setTimeout(resolve, timeoutMs);
-      });
-      clearTimeout(timer);
-    }
+  /** Waits for an item, a `wake`, or `timeoutMs`. */
+  async waitForItems(timeoutMs?: number): Promise<void> {
+    let timer: NodeJS.Timeout | undefined;
+    await new Promise<void>((resolve) => {
+      this.#wake = resolve;
+      if (timeoutMs !== undefined) timer = setTimeout(resolve, timeoutMs);
+    });
+    clearTimeout(timer);
+  }
+
+  takeNow(): Item[] {
     return this.#items.splice(0);
   }
 }

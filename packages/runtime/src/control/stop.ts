@@ -1,4 +1,4 @@
-import { type NonokaError, SafetyError, type Termination, type TerminationReason } from "@nonoka/core";
+import { NonokaError, SafetyError, type Termination, type TerminationReason } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
 
 export type StopCause =
@@ -39,6 +39,8 @@ export class Stop extends Error {
   /** What anything thrown inside a run means for it. */
   static from(error: unknown): Stop {
     if (error instanceof Stop) return error;
+    // A read has outlasted its retries. That is no failure of the run, which is left to be taken up again.
+    if (error instanceof NonokaError && error.code === "store_unavailable") return new Stop({ kind: "lost", error });
     return Stop.fail(error instanceof SafetyError ? "safety" : "error", messageOf(error));
   }
 }

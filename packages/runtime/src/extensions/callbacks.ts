@@ -45,7 +45,7 @@ export class Callbacks {
       runAgent: (child: Agent, task) => callTool(env.agentTool(child), { task }) as Promise<never>,
       async evidence() {
         await journal.commit();
-        const reader = new JournalReader(env.store, info.sessionId);
+        const reader = new JournalReader(env.reads, info.sessionId);
         scope.evidence ??= new EvidenceReader(reader, thread.run.firstSeq, info.path);
         return scope.evidence.read();
       },

@@ -49,8 +49,8 @@ async function reportFailure(
   try {
     await steer(scope, "afterRun", termination);
   } catch (error) {
-    const stop = scope.control.stop ?? error;
-    if (stop instanceof Stop && stop.why.kind !== "fail") return stop;
+    const stop = scope.control.stop ?? Stop.from(error);
+    if (stop.why.kind !== "fail") return stop;
     if (!(error instanceof Stop)) warn(scope, `An extension threw after the run had failed: ${messageOf(error)}`);
   }
   return failure;

@@ -1,6 +1,6 @@
 import type { FinishedCall, LoopExtension, SteeringPoint, Termination } from "@nonoka/core";
 import { callOf, own, type RecordedDecision } from "@nonoka/core/internal";
-import { finishedCall } from "../calls/evidence.js";
+import { finishedCalls } from "../calls/evidence.js";
 import { Stop } from "../control/stop.js";
 import { assertCanGoOn } from "../observe/scope.js";
 import { answerData } from "./answer.js";
@@ -42,8 +42,9 @@ async function consultAll(
   let answer = scope.thread.run.reply?.text ?? "";
   for (const extension of extensions) {
     if (decisions.at(-1)?.failure) break;
+    const extra = await contextFor(scope, extension, point);
     const decision = await callbacks.run(extension.name, (ctx) =>
-      extension[point]?.({ ...ctx, ...contextFor(scope, extension, point), answer, termination }),
+      extension[point]?.({ ...ctx, ...extra, answer, termination }),
     );
     if (!decision) continue;
     const recorded = toRecord(extension.name, decision);
@@ -68,14 +69,12 @@ async function assertFitsOutput(scope: AgentScope, replacement: string): Promise
     throw Stop.fail("invalid_output", `An extension's replacement does not fit the output schema: ${parsed.fault}.`);
 }
 
-function contextFor(
-  { journal, thread: { run } }: AgentScope,
+async function contextFor(
+  scope: AgentScope,
   { name }: LoopExtension,
   point: SteeringPoint,
-): { state: unknown; calls: FinishedCall[] } {
-  const batch = point === "afterToolBatch" ? run.batch : [];
-  return {
-    state: structuredClone(own(run.extensionState, name)),
-    calls: batch.map((id) => finishedCall(callOf(journal.session, id))),
-  };
+): Promise<{ state: unknown; calls: FinishedCall[] }> {
+  const { run } = scope.thread;
+  const batch = point === "afterToolBatch" ? run.batch.map((id) => callOf(scope.journal.session, id)) : [];
+  return { state: structuredClone(own(run.extensionState, name)), calls: await finishedCalls(scope, batch) };
 }

@@ -6,6 +6,7 @@ import { decodeOutput } from "../calls/encoding.js";
 import type { CallScope } from "../calls/scope.js";
 import type { Slot } from "../control/limiter.js";
 import { Stop } from "../control/stop.js";
+import { hasStoredMedia, withOutputData } from "../journal/stored-media.js";
 import { abandonCall } from "./abandoned-calls.js";
 import { type Frame, keyOf } from "./frame.js";
 
@@ -53,7 +54,7 @@ export class Caller {
         ? scope.control.throughSuspension((control) => this.#dispatch({ ...scope, control }, tool, args))
         : this.#dispatch(scope, tool, args),
     );
-    const value = dispatched.then((call) => (isOpen(call) ? this.#wait() : unwrap(resultOf(call) as CallResult)));
+    const value = dispatched.then((result) => (result ? unwrap(result) : this.#wait()));
     // The code need not await it.
     value.catch(() => {});
     return value;
@@ -95,7 +96,8 @@ export class Caller {
     }
   }
 
-  async #dispatch(scope: CallScope, named: string | Capability, args: unknown): Promise<Call> {
+  /** Gives no result if the call waits. */
+  async #dispatch(scope: CallScope, named: string | Capability, args: unknown): Promise<CallResult | undefined> {
     scope.control.check();
     const [name, tool] = typeof named === "string" ? [named, scope.toolset.byName.get(named)] : [named.name, named];
     const text = argumentsText(args);
@@ -103,7 +105,12 @@ export class Caller {
     if (!call && this.#hasUnclaimedEffect(name)) await this.#assertNoVariant(name);
     call ??= this.#frame.request(name, text, this.#origin);
     if (isOpen(call)) await this.#frame.whenFree(tool, () => dispatch(scope, call, tool));
-    return call;
+    const result = resultOf(call);
+    if (!result || !hasStoredMedia(result.output)) return result;
+    const [output = result.output] = await withOutputData(scope.env.reads, scope.info.sessionId, [result.output]).catch(
+      (error) => Promise.reject(Stop.from(error)),
+    );
+    return { ...result, output };
   }
 
   #hasUnclaimedEffect(tool: string): boolean {

@@ -1,5 +1,8 @@
-import type { JournalRecord, Origin } from "@nonoka/core";
+import type { JournalRecord, MediaPart, Origin } from "@nonoka/core";
 import type { CallbackPoint, EffectFacts } from "@nonoka/core/internal";
+import { digest } from "./digest.js";
+import { isLarge, mapRecordMedia, partsMetBy } from "./media-parts.js";
+import type { StoreReads } from "./outages.js";
 
 /** The fields of format 1 that format 2 no longer has. */
 interface OldFields {
@@ -39,6 +42,10 @@ export class Format1Upgrader {
   upgrade(record: JournalRecord): JournalRecord {
     if ("format" in record) this.#mayBeOld = record.format === 1;
     if (!this.#mayBeOld) return record;
+    return mapRecordMedia(this.#reshape(record), (part) => asStored(part, record.seq));
+  }
+
+  #reshape(record: JournalRecord): JournalRecord {
     if (record.type === "run_started" && record.path) this.#remember(record.path.at(-1) as string).hasNoEffect = true;
     if (record.type === "aside_replied" && record.key.includes(" ")) {
       // The key was the point, the extension's name and a digest.
@@ -96,4 +103,19 @@ function originOf({ step, parent, helper = "" }: OldFields): Origin {
   if (step !== undefined) return { type: "step", step };
   const [point, ...name] = helper.split(" ");
   return { type: "code", point: point as CallbackPoint, extension: name.join(" ") || undefined };
+}
+
+/** Format 1 has all media in its records. A large part is given as if it were stored, with its record in its id. */
+function asStored(part: MediaPart, seq: number): MediaPart {
+  if (!isLarge(part)) return part;
+  const { data, ...described } = part;
+  return { ...described, stored: { id: `${digest(data)}.${seq}`, bytes: Buffer.byteLength(data, "base64") } };
+}
+
+export async function readFormat1Media(reads: StoreReads, sessionId: string, id: string): Promise<Buffer | undefined> {
+  const [, wanted, seq] = /^([\da-f]{32})\.(\d{1,9})$/.exec(id) ?? [];
+  const [line] = seq ? (await reads.read(sessionId, Number(seq), { count: 1, bytes: 0 })).records : [];
+  const parts = line ? partsMetBy((change) => mapRecordMedia(JSON.parse(line), change)) : [];
+  const found = parts.filter(isLarge).find(({ data }) => digest(data) === wanted);
+  return found && Buffer.from(found.data, "base64");
 }

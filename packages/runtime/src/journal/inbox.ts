@@ -1,25 +1,26 @@
 import { randomUUID } from "node:crypto";
 import type { CheckpointStore } from "@nonoka/core";
 import { isUnfinished, type Session } from "@nonoka/core/internal";
+import type { StoreReads } from "./outages.js";
 import { PAGE } from "./reader.js";
 
 /** What can be sent to a session without its lease. */
 type InboxMessage = { type: "cancel"; run: number };
 
 /** Whoever holds the session now, or takes it next, will find the cancel. */
-export async function postCancel(store: CheckpointStore, { id, root }: Session): Promise<void> {
-  const message: InboxMessage = { type: "cancel", run: root.run.number };
-  await store.post(id, { id: randomUUID(), text: JSON.stringify(message) });
+export async function postCancel(store: CheckpointStore, sessionId: string, run: number): Promise<void> {
+  const message: InboxMessage = { type: "cancel", run };
+  await store.post(sessionId, { id: randomUUID(), text: JSON.stringify(message) });
 }
 
 /** A holder's view of its session's inbox. An entry is consumed only by the append that records what came of it. */
 export class Inbox {
-  readonly #store: CheckpointStore;
+  readonly #store: StoreReads;
   /** The position of the last entry that has been read. */
   #position: number | undefined;
   #cancelledRun: number | undefined;
 
-  constructor(store: CheckpointStore) {
+  constructor(store: StoreReads) {
     this.#store = store;
   }
 

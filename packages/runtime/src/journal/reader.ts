@@ -1,30 +1,37 @@
-import { type CheckpointStore, type JournalRecord, NonokaError } from "@nonoka/core";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import { type JournalRecord, NonokaError } from "@nonoka/core";
 import { applyRecord, emptySession, messageOf, type Session } from "@nonoka/core/internal";
 import type { ReadLimit } from "@nonoka/core/store";
 import { Format1Upgrader } from "./format-1.js";
+import type { StoreReads } from "./outages.js";
 
 export const PAGE: ReadLimit = { count: 500, bytes: 1024 * 1024 };
 
 /** Raise it whenever `Session` changes shape. Other snapshots are ignored, since the journal has everything. */
-const SNAPSHOT_FORMAT = "2 ";
+const SNAPSHOT_FORMAT = "3 ";
+
+/** A session that holds more text than this is loaded from an earlier snapshot, or from its records. */
+export const MAX_SNAPSHOT_CHARACTERS = 8 * 1024 * 1024;
 
 /** Reads one journal onward. It gives records in today's format, and throws `store_corrupt` if any is damaged or missing. */
 export class JournalReader {
   /** How much text it has read, which is about what a session that it has loaded holds. */
   characters = 0;
-  readonly #store: CheckpointStore;
+  readonly #store: StoreReads;
   readonly #sessionId: string;
   readonly #upgrader = new Format1Upgrader();
 
-  constructor(store: CheckpointStore, sessionId: string) {
+  constructor(store: StoreReads, sessionId: string) {
     this.#store = store;
     this.#sessionId = sessionId;
   }
 
   /** The records from position `from` to the journal's end. */
-  async *pages(from = 0): AsyncGenerator<JournalRecord[]> {
+  async *pages(from = 0, limit = PAGE): AsyncGenerator<JournalRecord[]> {
     for (let next = from, end = Infinity; next < end; ) {
-      const { records, length } = await this.#store.read(this.#sessionId, next, PAGE);
+      // A store may answer with no I/O, and a long read must not keep leases from being renewed.
+      if (next > from) await yieldToEventLoop();
+      const { records, length } = await this.#store.read(this.#sessionId, next, limit);
       end = length;
       if (records.length === 0 && next < end) throw this.#damaged(next, `it is missing, of ${length} that were stored`);
       yield records.map((line) => this.#parse(next++, line));
@@ -81,10 +88,16 @@ export class JournalReader {
   }
 }
 
-export function loadSession(store: CheckpointStore, sessionId: string): Promise<Session> {
+export function loadSession(store: StoreReads, sessionId: string): Promise<Session> {
   return new JournalReader(store, sessionId).load();
 }
 
-export function snapshotOf(session: Session): string {
-  return SNAPSHOT_FORMAT + JSON.stringify(session);
+/** Undefined for a session that is too large, which is found out before all of it has been written. */
+export function snapshotOf(session: Session): string | undefined {
+  let characters = 0;
+  const json = JSON.stringify(session, (key, value: unknown) => {
+    characters += key.length + (typeof value === "string" ? value.length : 1);
+    return characters > MAX_SNAPSHOT_CHARACTERS ? undefined : value;
+  });
+  return characters > MAX_SNAPSHOT_CHARACTERS ? undefined : SNAPSHOT_FORMAT + json;
 }

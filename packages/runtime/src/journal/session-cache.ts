@@ -1,5 +1,5 @@
-import type { CheckpointStore } from "@nonoka/core";
 import type { Session } from "@nonoka/core/internal";
+import type { StoreReads } from "./outages.js";
 
 /** A session, and about how many characters of text it holds. */
 export interface SizedSession {
@@ -29,8 +29,12 @@ export class SessionCache {
     }
   }
 
+  has(sessionId: string): boolean {
+    return this.#sessions.has(sessionId);
+  }
+
   /** Hands the session over, if the store's journal still begins with the records that made it. */
-  async take(store: CheckpointStore, sessionId: string): Promise<SizedSession | undefined> {
+  async take(store: StoreReads, sessionId: string): Promise<SizedSession | undefined> {
     const kept = this.remove(sessionId);
     if (!kept) return undefined;
     // It may have been deleted and made again, or restored from a backup.

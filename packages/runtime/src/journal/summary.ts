@@ -3,11 +3,14 @@ import type { SessionSummary } from "@nonoka/core/store";
 
 /** The session's row in the store's index. */
 export function summaryOf(session: Session): SessionSummary {
-  const { root, owner, forkedFrom, createdAt, updatedAt, title, usage } = session;
-  const { status, paradigm, termination } = root.run;
+  const { root, owner, tenant, forkedFrom, createdAt, updatedAt, title, usage, takeovers, copying } = session;
+  const { paradigm, termination } = root.run;
+  // Half of a fork is nothing for a sweeper or an approver to go on with.
+  const status = copying === undefined ? root.run.status : "failed";
   return {
     agent: root.agent,
     owner,
+    tenant,
     forkedFrom,
     createdAt,
     updatedAt,
@@ -17,5 +20,6 @@ export function summaryOf(session: Session): SessionSummary {
     usage: { ...usage },
     pending: status === "paused" ? pendingCallsOf(session).length : 0,
     reason: termination?.reason,
+    takeovers: (status === "running" && takeovers) || undefined,
   };
 }

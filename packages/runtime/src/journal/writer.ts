@@ -1,15 +1,19 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { type CheckpointStore, type JournalRecord, NonokaError } from "@nonoka/core";
-import { applyRecord, emptySession, messageOf, type RecordDraft, type Session } from "@nonoka/core/internal";
-import type { JournalWrite, SessionSummary, WriteReceipt } from "@nonoka/core/store";
+import { type CheckpointStore, type JournalRecord, type MediaPart, NonokaError } from "@nonoka/core";
+import { applyRecord, emptySession, type RecordDraft, type Session } from "@nonoka/core/internal";
+import type { JournalWrite, SessionSummary, StoredBlob, WriteReceipt } from "@nonoka/core/store";
 import { Inbox } from "./inbox.js";
 import type { HeldLease } from "./lease.js";
-import { JournalReader, snapshotOf } from "./reader.js";
+import { mapRecordMedia } from "./media-parts.js";
+import { asStoreError, type StoreReads, waitOutOutage, within } from "./outages.js";
+import { JournalReader, MAX_SNAPSHOT_CHARACTERS, snapshotOf } from "./reader.js";
 import type { SessionCache } from "./session-cache.js";
+import { storeAside } from "./stored-media.js";
 import { summaryOf } from "./summary.js";
 
 export interface JournalSettings {
   readonly store: CheckpointStore;
+  /** The store, for reads that wait out an outage. */
+  readonly reads: StoreReads;
   readonly cache: SessionCache;
   readonly leaseMs: number;
   readonly writeRetryMs: number;
@@ -27,8 +31,6 @@ const SUMMARY_INTERVAL_MS = 1000;
 const SLOW_CALL_MS = 100;
 /** A snapshot is written only once the journal has grown by this many times its size, so total bytes stay linear. */
 const SNAPSHOT_SPACING = 4;
-const PERMANENT_FAULTS = ["store_corrupt", "store_read_only", "format_too_new", "invalid_argument", "lease_lost"];
-
 /**
  * The one writer of a session, for as long as it holds the lease. `stage` changes the session at once, and `commit`
  * makes the changes durable. Records staged with no `await` between them are committed together or not at all.
@@ -41,6 +43,7 @@ export class Journal {
   readonly #inbox: Inbox;
   readonly #timer: NodeJS.Timeout;
   #staged: string[] = [];
+  #blobs: StoredBlob[] | undefined;
   #sync = false;
   #state: "held" | "releasing" | "released" = "held";
   /** The last write, and the one that has not begun and so will take what is staged now. */
@@ -60,15 +63,15 @@ export class Journal {
     this.#settings = settings;
     this.#lease = lease;
     this.#unread = lease.unread;
-    this.#inbox = new Inbox(settings.store);
+    this.#inbox = new Inbox(settings.reads);
     this.#timer = setInterval(() => this.#heartbeat(), Math.min(settings.leaseMs / 3, MAX_RENEWAL_MS));
   }
 
   async load(): Promise<Session> {
-    const { store, cache } = this.#settings;
+    const { reads, cache } = this.#settings;
     if (this.#lease.length > 0) {
-      const reader = new JournalReader(store, this.session.id);
-      const cached = await cache.take(store, this.session.id);
+      const reader = new JournalReader(reads, this.session.id);
+      const cached = await cache.take(reads, this.session.id);
       this.session = await (cached ? reader.replay(cached.session) : reader.load());
       this.#loadedSize = reader.characters + (cached?.characters ?? 0);
     }
@@ -88,18 +91,24 @@ export class Journal {
 
   stage(draft: RecordDraft, at = Date.now()): void {
     if (this.#state !== "held") throw this.#leaseLost();
-    const record = draft as JournalRecord;
+    const record = mapRecordMedia(draft as JournalRecord, this.#storeAside);
     record.seq = this.session.length;
     record.at = at;
     const line = JSON.stringify(record);
-    const { status } = this.session.root.run;
+    const { takeovers, root } = this.session;
+    const { status } = root.run;
     applyRecord(this.session, record);
     this.#staged.push(line);
     this.#sinceSnapshot += line.length;
+    if (status !== root.run.status || takeovers !== this.session.takeovers) this.#summarisedAt = 0;
     // Beside a model call that took its time, keeping the listed cost exact costs nothing.
-    if (status !== this.session.root.run.status || ("spend" in record && Number(record.spend?.ms) >= SLOW_CALL_MS))
-      this.#summarisedAt = 0;
+    if ("spend" in record && Number(record.spend?.ms) >= SLOW_CALL_MS) this.#summarisedAt = 0;
     if (record.type === "context_compacted") this.#compacted = true;
+  }
+
+  /** Whether it has written any record, and with it the session's row. */
+  get hasWritten(): boolean {
+    return (this.#storedLength ?? 0) > this.#lease.length;
   }
 
   /** With `sync`, what is staged also survives a power cut. Once a commit has failed, all later ones do. */
@@ -126,10 +135,18 @@ export class Journal {
     clearInterval(this.#timer);
     this.#state = "released";
     this.#staged = [];
+    this.#blobs = undefined;
     if (this.#storedLength === session.length)
       cache.put({ session, characters: this.#loadedSize + this.#snapshotSize + this.#sinceSnapshot });
     if (isHeld) await store.release(session.id, this.#lease.token).catch(() => {});
   }
+
+  readonly #storeAside = (part: MediaPart): MediaPart => {
+    const blobs = this.#blobs ?? [];
+    const kept = storeAside(part, blobs);
+    if (blobs.length > 0) this.#blobs = blobs;
+    return kept;
+  };
 
   readonly #write = async (): Promise<void> => {
     this.#queued = undefined;
@@ -144,10 +161,12 @@ export class Journal {
       sync: this.#sync,
       summary: this.#summaryIfDue(release),
       snapshot: this.#snapshotIfDue(),
+      blobs: this.#blobs,
       consumed: this.#inbox.consumedBy(this.session),
       release,
     };
     this.#staged = [];
+    this.#blobs = undefined;
     this.#sync = false;
     try {
       if (this.#accept(await this.#settings.store.append(this.session.id, write))) await this.#readInbox();
@@ -163,20 +182,16 @@ export class Journal {
 
   /** Appends are idempotent, so a failed one is simply sent again. The tool whose result it holds never is. */
   async #retry(write: JournalWrite, failure: unknown): Promise<void> {
-    const deadline = Date.now() + this.#settings.writeRetryMs;
-    let cause = failure;
-    for (let delayMs = 10; Date.now() < deadline && !isPermanent(cause); delayMs = Math.min(delayMs * 2, 500)) {
-      await sleep(delayMs);
-      try {
-        if (this.#accept(await this.#settings.store.append(this.session.id, write))) await this.#readInbox();
-        return;
-      } catch (again) {
-        cause = again;
-      }
+    const { store, writeRetryMs } = this.#settings;
+    try {
+      await waitOutOutage(failure, within(writeRetryMs), async () => {
+        if (this.#accept(await store.append(this.session.id, write))) await this.#readInbox();
+      });
+    } catch (cause) {
+      const error = asStoreError(cause, this.session.id, "saved");
+      this.listener?.lost(error);
+      throw error;
     }
-    const error = cause instanceof NonokaError ? cause : this.#unwritable(cause);
-    this.listener?.lost(error);
-    throw error;
   }
 
   /** Returns whether the inbox has to be read. */
@@ -216,9 +231,9 @@ export class Journal {
     this.#compacted = false;
     if (this.#sinceSnapshot < this.#snapshotSize * SNAPSHOT_SPACING) return undefined;
     const snapshot = snapshotOf(this.session);
-    this.#snapshotSize = snapshot.length;
+    this.#loadedSize = snapshot ? 0 : this.#loadedSize + this.#snapshotSize + this.#sinceSnapshot;
+    this.#snapshotSize = snapshot?.length ?? MAX_SNAPSHOT_CHARACTERS;
     this.#sinceSnapshot = 0;
-    this.#loadedSize = 0;
     return snapshot;
   }
 
@@ -228,13 +243,4 @@ export class Journal {
       `This process no longer holds session "${this.session.id}". Watch the session to see how it goes on.`,
     );
   }
-
-  #unwritable(cause: unknown): NonokaError {
-    const message = `Session "${this.session.id}" could not be saved (${messageOf(cause)}). Resume it once the store is back.`;
-    return new NonokaError("store_unavailable", message, { cause });
-  }
-}
-
-function isPermanent(error: unknown): boolean {
-  return error instanceof NonokaError && PERMANENT_FAULTS.includes(error.code);
 }

@@ -5,6 +5,7 @@ import { Stop } from "../control/stop.js";
 import { emit, notify } from "../observe/emit.js";
 import { checkSpend, hasSpendLimit } from "./budgets.js";
 import type { Question } from "./gateway.js";
+import { withRequestMedia } from "./request-media.js";
 import type { Route } from "./router.js";
 import type { ModelScope } from "./scope.js";
 import { ThinkingSplitter, withThinkingApart } from "./think-tags.js";
@@ -73,6 +74,8 @@ class ModelAttempt {
   async run(): Promise<Attempted> {
     const { hooks, middleware } = this.#scope.env;
     try {
+      if (this.#scope.thread.mediaBytes > 0 || this.#sideModelCall)
+        this.#request.messages = await this.#control.until(withRequestMedia(this.#scope, this.#request.messages));
       const isObserved = middleware.model || hooks.has("onLlmRequest");
       const reply = await this.#control.until(isObserved ? this.#sendObserved() : this.#send(this.#request));
       if (!Array.isArray(reply?.content))

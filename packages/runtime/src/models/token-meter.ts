@@ -1,13 +1,13 @@
 import type { Message, ModelRequest } from "@nonoka/core";
-import type { Thread } from "@nonoka/core/internal";
+import { mediaBytesOf, type Thread } from "@nonoka/core/internal";
 
 /** Errs high on purpose: English has about 4 bytes a token, and code and Chinese about 3. */
 const BYTES_PER_TOKEN = 3;
 const MESSAGE_TOKENS = 8;
 const MAX_PREAMBLE_TOKENS = 1000;
 const IMAGE_TOKENS = 1600;
-/** Base64 characters of a document for each token that reading it costs. */
-const FILE_CHARACTERS_PER_TOKEN = 50;
+/** Bytes of a document for each token that reading it costs. */
+const FILE_BYTES_PER_TOKEN = 37.5;
 
 export function estimateText(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
@@ -21,7 +21,7 @@ function estimateMessage({ content }: Message): number {
     else if (part.type === "reasoning" && part.vendorTool) tokens += estimateText(JSON.stringify(part));
     else if (part.type === "text" || part.type === "reasoning") tokens += estimateText(part.text);
     else if (part.type === "image") tokens += IMAGE_TOKENS;
-    else tokens += Math.max(IMAGE_TOKENS, Math.ceil((part.data?.length ?? 0) / FILE_CHARACTERS_PER_TOKEN));
+    else tokens += Math.max(IMAGE_TOKENS, Math.ceil(mediaBytesOf([part]) / FILE_BYTES_PER_TOKEN));
   }
   return tokens;
 }

@@ -3,22 +3,30 @@ import { messageOf } from "@nonoka/core/internal";
 import { logRecord, logWarning } from "./log.js";
 import type { RunScope } from "./scope.js";
 
+const LIVE_EVENT_SIZE = 50;
+
 /** True if a person may be following along, in which case the model is asked to stream. */
 export function isStreaming({ listener, env, info }: RunScope): boolean {
   return listener !== undefined || env.watchers.has(info.sessionId);
 }
 
 /** Tells the stream, the watchers and the `onEvent` hooks. */
-export function emit(scope: RunScope, event: RunEvent): void {
-  const { env, info, listener } = scope;
-  listener?.(event);
-  for (const watcher of env.watchers.get(info.sessionId) ?? []) watcher(event);
+export function emit(scope: RunScope, event: RunEvent, size = liveSizeOf(event)): void {
+  const { env, info, listener, journal } = scope;
+  listener?.(event, size, journal.session);
+  for (const watcher of env.watchers.get(info.sessionId) ?? []) watcher(event, size, journal.session);
   for (const hook of env.hooks.get("onEvent")) {
     // Not through `warn`, which would call the broken hook again.
     (async () => hook(event, info))().catch((error) =>
       logWarning(scope, `The onEvent hook threw: ${messageOf(error)}`),
     );
   }
+}
+
+function liveSizeOf(event: RunEvent): number {
+  return (
+    LIVE_EVENT_SIZE + ("text" in event ? event.text.length : "message" in event ? String(event.message).length : 0)
+  );
 }
 
 export function emitCommitted(scope: RunScope, lines: readonly string[]): void {
@@ -28,7 +36,7 @@ export function emitCommitted(scope: RunScope, lines: readonly string[]): void {
     // Parsed anew, so that nothing an observer does to an event can reach the session.
     const record = JSON.parse(line);
     logRecord(scope, record);
-    emit(scope, record);
+    emit(scope, record, line.length);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Agent, RunEvent, RunInfo } from "@nonoka/core";
-import type { Thread } from "@nonoka/core/internal";
+import type { Session, Thread } from "@nonoka/core/internal";
 import type { Control } from "../control/control.js";
 import { Stop } from "../control/stop.js";
 import type { Journal, JournalSettings } from "../journal/writer.js";
@@ -9,6 +9,9 @@ import type { MiddlewareChains } from "./middleware.js";
 /** Fields come first, as with pino. `console` fits too. */
 export type Logger = Record<"debug" | "info" | "warn" | "error", (fields: object, message: string) => void>;
 
+/** `size`: about how many characters the event holds. */
+export type Listener = (event: RunEvent, size: number, session: Session) => void;
+
 /** What one Runner's runs share. Each layer above adds what it needs. */
 export interface RunEnvironment extends JournalSettings {
   readonly hooks: HookRegistry;
@@ -16,7 +19,7 @@ export interface RunEnvironment extends JournalSettings {
   readonly logger: Logger | undefined;
   readonly graceMs: number;
   /** Those who `watch` a session from this process, by session id. */
-  readonly watchers: Map<string, Set<(event: RunEvent) => void>>;
+  readonly watchers: Map<string, Set<Listener>>;
 }
 
 /**
@@ -35,7 +38,7 @@ export interface RunScope {
   readonly path: readonly string[] | undefined;
   readonly info: RunInfo;
   /** The caller's stream. */
-  readonly listener: ((event: RunEvent) => void) | undefined;
+  readonly listener: Listener | undefined;
 }
 
 /** This scope and those above it, whose limits and approval rules bind it too. */

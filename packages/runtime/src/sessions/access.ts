@@ -1,14 +1,44 @@
 import { NonokaError } from "@nonoka/core";
 import { excerpt } from "@nonoka/core/internal";
 import type { SessionRow } from "@nonoka/core/store";
+import { assertKnownOptions } from "../control/options.js";
+import { digest } from "../journal/digest.js";
 import { assertOpen, type Environment } from "./environment.js";
 
-export interface OwnerOption {
-  /** With it, the sessions of other owners do not exist. */
+/** Whose sessions a call is about. With either key, all others do not exist. Leave a key out to mean anyone's. */
+export interface Ownership {
+  /** The customer. */
+  owner?: string;
+  /** The organisation, or null for the sessions that have none. */
+  tenant?: string | null;
+}
+
+/** A session, or its row. */
+interface Owned {
   owner?: string | undefined;
+  tenant?: string | undefined;
 }
 
 const MAX_ID_LENGTH = 200;
+
+/** Refuses an unknown option, and an `owner` or a `tenant` that came out undefined: that must never mean everyone. */
+export function assertOptions<Options extends Ownership>(
+  what: string,
+  options: Options,
+  known: readonly (keyof Options & string)[] = [],
+): void {
+  assertKnownOptions(what, options, ["owner", "tenant", ...known]);
+  for (const key of ["owner", "tenant"] as const) {
+    if (key in options && options[key] === undefined)
+      throw new NonokaError(
+        "invalid_argument",
+        `The "${key}" of ${what} is undefined. Give one, or leave the key out.`,
+      );
+  }
+  const { owner, tenant } = options;
+  if (owner !== undefined) assertName("An owner", owner, 1000);
+  if (tenant !== undefined && tenant !== null) assertName("A tenant", tenant, 200);
+}
 
 export function assertSessionId(sessionId: string): void {
   assertName("A session id", sessionId, MAX_ID_LENGTH);
@@ -23,37 +53,47 @@ export function assertName(what: string, name: string, maxLength: number): void 
   );
 }
 
-function isVisible(found: OwnerOption | undefined, owner: string | undefined): boolean {
-  return found !== undefined && (owner === undefined || found.owner === owner);
+/** The options that name whose a session is, with no key for what it does not have. */
+export function ownershipOf({ owner, tenant }: Owned): { owner?: string; tenant?: string } {
+  return { ...(owner !== undefined && { owner }), ...(tenant !== undefined && { tenant }) };
 }
 
-/** Another owner's session gets the same error as one that does not exist. */
-export function assertVisible<Found extends OwnerOption>(
-  sessionId: string,
-  found: Found | undefined,
-  owner: string | undefined,
-): asserts found is Found {
-  if (!isVisible(found, owner)) {
-    throw new NonokaError(
-      "session_not_found",
-      `There is no session "${excerpt(sessionId, MAX_ID_LENGTH)}". Check the id, and that this is the store that it was started in.`,
-    );
-  }
+export function isVisible(found: Owned | undefined, { owner, tenant }: Ownership): boolean {
+  if (!found || (owner !== undefined && found.owner !== owner)) return false;
+  return tenant === undefined || (found.tenant ?? null) === tenant;
 }
 
-export async function findRow(
-  env: Environment,
-  sessionId: string,
-  owner: string | undefined,
-): Promise<SessionRow | undefined> {
+/** Another's session gets the same error as one that does not exist. */
+export function sessionNotFound(sessionId: string): NonokaError {
+  return new NonokaError(
+    "session_not_found",
+    `There is no session "${excerpt(sessionId, MAX_ID_LENGTH)}". Check the id, and that this is the store that it was started in.`,
+  );
+}
+
+/**
+ * Where a new session is stored if its id was chosen by someone who sees only part of the store. A store has one set of
+ * ids, so theirs get a prefix of their own: nobody can take another's id, or find out that it is taken.
+ */
+export function privateSessionId(chosen: string, { owner, tenant }: Ownership): string {
+  if (owner === undefined && tenant === undefined) return chosen;
+  const prefix = `${digest(JSON.stringify(tenant || owner === undefined ? [tenant, owner] : owner))}.`;
+  return chosen.startsWith(prefix) ? chosen : prefix + chosen;
+}
+
+/** Finds a session by its stored id, or by the id that its owner chose for it. */
+export async function findRow(env: Environment, sessionId: string, whose: Ownership): Promise<SessionRow | undefined> {
   assertOpen(env);
   assertSessionId(sessionId);
-  const row = await env.store.describe(sessionId);
-  return isVisible(row, owner) ? row : undefined;
+  for (const id of new Set([sessionId, privateSessionId(sessionId, whose)])) {
+    const row = id.length <= MAX_ID_LENGTH ? await env.store.describe(id) : undefined;
+    if (isVisible(row, whose)) return row;
+  }
+  return undefined;
 }
 
-export async function requireRow(env: Environment, sessionId: string, owner: string | undefined): Promise<SessionRow> {
-  const row = await findRow(env, sessionId, owner);
-  assertVisible(sessionId, row, owner);
+export async function requireRow(env: Environment, sessionId: string, whose: Ownership): Promise<SessionRow> {
+  const row = await findRow(env, sessionId, whose);
+  if (!row) throw sessionNotFound(sessionId);
   return row;
 }

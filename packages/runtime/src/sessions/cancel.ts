@@ -7,8 +7,9 @@ import { postCancel } from "../journal/inbox.js";
 import { acquireLease } from "../journal/lease.js";
 import { loadSession } from "../journal/reader.js";
 import { Journal } from "../journal/writer.js";
-import { assertSessionId, assertVisible } from "./access.js";
-import type { Environment } from "./environment.js";
+import { assertSessionId, type Ownership, requireRow } from "./access.js";
+import type { ActiveRun, Environment } from "./environment.js";
+import { visit } from "./visit.js";
 
 /** `cancelling`: a live process holds the run, and will end it within about a second and the grace period. */
 export type CancelStatus = Exclude<RunStatus, "running" | "paused"> | "cancelling";
@@ -18,27 +19,25 @@ export const CANCELLED: Termination = { reason: "cancelled", message: "The run w
 const VISITOR_WAIT_MS = 50;
 const MAX_VISITOR_WAITS = 100;
 
-export async function cancelSession(
-  env: Environment,
-  sessionId: string,
-  owner: string | undefined,
-): Promise<CancelStatus> {
-  assertSessionId(sessionId);
-  const here = [...env.active].filter((active) => active.sessionId === sessionId);
-  const abortHere = (): void => {
-    for (const { control } of here) control.abort(new Stop({ kind: "cancel" }));
+export async function cancelSession(env: Environment, givenId: string, whose: Ownership): Promise<CancelStatus> {
+  assertSessionId(givenId);
+  const runsOf = (id: string): ActiveRun[] => [...env.active].filter((active) => active.sessionId === id);
+  const abort = (runs: readonly ActiveRun[]): void => {
+    for (const { control } of runs) control.abort(new Stop({ kind: "cancel" }));
   };
-  if (owner === undefined) abortHere();
+  const here = runsOf(givenId);
+  if (whose.owner === undefined && whose.tenant === undefined) abort(here);
   // A cancel must outlast this process, and it can be stored only once its run has been.
   while (here.some((run) => !run.isRecorded && env.active.has(run))) await sleep(1);
-  const session = await loadSession(env.store, sessionId);
-  assertVisible(sessionId, session.length > 0 ? session : undefined, owner);
-  abortHere();
-
-  const { status } = session.root.run;
+  const row = await requireRow(env, givenId, whose);
+  const { id: sessionId } = row;
+  abort(sessionId === givenId ? here : runsOf(sessionId));
+  // By its row where that will do: a run that has failed may be one that no process can load.
+  if (row.status !== "running" && row.status !== "paused" && !row.damaged) return row.status;
+  const { status, number } = await visit(env, row, async (reads) => (await loadSession(reads, sessionId)).root.run);
   if (status !== "running" && status !== "paused") return status;
   // The entry goes first, in case a process takes the session before we can.
-  await postCancel(env.store, session);
+  await postCancel(env.store, sessionId, number);
   let ended = await cancelAtRest(env, sessionId);
   // Whoever holds a paused session is only looking at it, or is about to resume it. The first would never act on it.
   for (

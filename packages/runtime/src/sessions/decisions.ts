@@ -1,4 +1,4 @@
-import { type Agent, type Decision, NonokaError, type PendingKind } from "@nonoka/core";
+import { type Agent, type Decision, NonokaError, type PendingCall, type PendingKind } from "@nonoka/core";
 import {
   argumentsText,
   type Call,
@@ -11,8 +11,10 @@ import {
   isOpen,
   isReceipt,
   own,
+  pendingCallOf,
   type Session,
   sameArguments,
+  type Wait,
   waitOf,
 } from "@nonoka/core/internal";
 import { decodeOutput } from "../calls/encoding.js";
@@ -35,6 +37,8 @@ export interface CheckedDecision {
   ending?: Ending | undefined;
 }
 
+export type MayAnswer = (call: PendingCall, decision: Decision) => boolean;
+
 const ANSWERS: Record<PendingKind, readonly Decision["type"][]> = {
   approval: ["approve", "reject"],
   external: ["result", "reject"],
@@ -46,6 +50,7 @@ export async function checkDecisions(
   agent: Agent,
   session: Session,
   decisions: Readonly<Record<string, Decision>>,
+  mayAnswer: MayAnswer | undefined,
 ): Promise<{ decisions: CheckedDecision[]; repeatedRun: number | undefined }> {
   const waiting = new Map(
     Object.values(session.calls).flatMap((call) =>
@@ -65,6 +70,7 @@ export async function checkDecisions(
         `"${pendingId}" in session "${session.id}" has already been decided otherwise. The first decision stands.`,
       );
     }
+    if (call && mayAnswer) assertMayAnswer(pendingCallOf(session, call, waitOf(call) as Wait), decision, mayAnswer);
     if (earlier) repeatedRun = earlier.run;
     else if (call) checked.push(await checkDecision(agent, session, call, pendingId, decision));
     else {
@@ -115,6 +121,15 @@ async function checkDecision(
     if (!sameArguments(call.arguments, text)) checked.arguments = text;
   }
   return checked;
+}
+
+function assertMayAnswer(call: PendingCall, decision: Decision, mayAnswer: MayAnswer): void {
+  if (mayAnswer(call, decision) === true) return;
+  const who = call.by === undefined ? "the staff" : `"${call.by}"`;
+  throw new NonokaError(
+    "forbidden",
+    `This caller may not answer "${call.id}" in that way. It is for ${who} to answer.`,
+  );
 }
 
 function rejection(session: Session, call: Call, kind: PendingKind, reason: string | undefined): Ending {

@@ -10,8 +10,7 @@ import { PROGRAMS } from "../programs/programs.js";
 import { CANCELLED, cancelAtRest, closeOpenCalls, stageCancellation } from "./cancel.js";
 import type { ActiveRun, Environment } from "./environment.js";
 import { type RunResult, runResult } from "./result.js";
-
-const MAX_TAKEOVERS = 3;
+import { CRASH_LOOP, MAX_TAKEOVERS } from "./takeovers.js";
 
 /** Takes a root's run from its first staged records to its result, and gives the lease up. */
 export async function drive(
@@ -23,7 +22,7 @@ export async function drive(
 ): Promise<RunResult<unknown>> {
   const { journal, thread, agent } = scope;
   const { run } = thread;
-  const timer = listenForStops(scope);
+  const timer = listenForStops(scope, active);
   let error: unknown;
   try {
     // Decisions are synced at once: whoever gave them will not be asked again.
@@ -70,17 +69,17 @@ export async function drive(
 }
 
 /** Returns the wall-time timer, if there is one. */
-function listenForStops(scope: AgentScope): NodeJS.Timeout | undefined {
+function listenForStops(scope: AgentScope, { onProgress }: ActiveRun): NodeJS.Timeout | undefined {
   const { journal, control, agent } = scope;
   journal.listener = {
-    committed: (lines) => emitCommitted(scope, lines),
+    committed(lines) {
+      if (journal.session.takeovers === 0) onProgress?.();
+      emitCommitted(scope, lines);
+    },
     cancelRequested: () => control.abort(new Stop({ kind: "cancel" })),
     lost: (error) => control.abort(new Stop({ kind: "lost", error })),
   };
-  if (journal.session.takeovers > MAX_TAKEOVERS) {
-    const message = `${MAX_TAKEOVERS} processes in a row took the run over and died with no progress. Find the cause, then resume it.`;
-    control.request(Stop.fail("crash_loop", message));
-  }
+  if (journal.session.takeovers > MAX_TAKEOVERS) control.request(Stop.fail(CRASH_LOOP.reason, CRASH_LOOP.message));
   if (journal.cancelRequested) journal.listener.cancelRequested();
   const leftMs = wallTimeLeft(scope);
   if (leftMs === Infinity) return undefined;

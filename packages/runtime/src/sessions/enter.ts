@@ -1,22 +1,27 @@
-import { type Agent, NonokaError, type RunEvent } from "@nonoka/core";
+import { type Agent, NonokaError } from "@nonoka/core";
 import type { Call, Session } from "@nonoka/core/internal";
+import type { SessionRow } from "@nonoka/core/store";
 import { Control } from "../control/control.js";
 import { Stop } from "../control/stop.js";
 import { agentScope } from "../extensions/scope.js";
-import { acquireLease, sessionBusy } from "../journal/lease.js";
+import { acquireLease, type HeldLease, sessionBusy } from "../journal/lease.js";
 import { loadSession } from "../journal/reader.js";
 import { Journal } from "../journal/writer.js";
+import type { Listener } from "../observe/scope.js";
 import type { RunRequest } from "../programs/contract/program.js";
 import { PROGRAMS } from "../programs/programs.js";
 import { systemPromptOf } from "../programs/react/briefing.js";
-import { assertSessionId, assertVisible } from "./access.js";
+import { assertSessionId, findRow, isVisible, type Ownership, sessionNotFound } from "./access.js";
 import { drive } from "./drive.js";
 import { type ActiveRun, assertOpen, type Environment } from "./environment.js";
+import { forkIncomplete } from "./fork.js";
 import { readInheritedEffects } from "./inherit-effects.js";
 import { preflight } from "./preflight.js";
 import type { RunResult } from "./result.js";
+import { countTakeover } from "./takeovers.js";
+import { visit } from "./visit.js";
 
-export interface EntryOptions {
+export interface EntryOptions extends Ownership {
   deps?: unknown;
   /** Aborting it cancels the run. */
   signal?: AbortSignal | undefined;
@@ -25,11 +30,9 @@ export interface EntryOptions {
    * One that is already aborted has the request checked and recorded, and nothing run: a way to hand it to a queue.
    */
   suspend?: AbortSignal | undefined;
-  /** Whose session it is. With it, the sessions of other owners do not exist. */
-  owner?: string | undefined;
 }
 
-export const ENTRY_OPTIONS = ["deps", "signal", "suspend", "owner"] as const;
+export const ENTRY_OPTIONS = ["deps", "signal", "suspend"] as const;
 
 /** What a request comes to, given the session. Working it out changes nothing. */
 export type Admission =
@@ -44,7 +47,10 @@ export interface Entry {
   options: EntryOptions;
   /** `tombstone`: what is remembered of earlier sessions with this id. */
   admit: (session: Session, tombstone?: string) => Promise<Admission>;
-  listener?: ((event: RunEvent) => void) | undefined;
+  /** The id was made up for this request, so it is nobody's name for another. */
+  isIdGenerated?: boolean | undefined;
+  listener?: Listener | undefined;
+  onProgress?: ActiveRun["onProgress"];
 }
 
 /** The one way into a session, for a new prompt and a resume alike. */
@@ -58,7 +64,8 @@ export async function enter(env: Environment, entry: Entry, control = new Contro
     onAbort(entry.options.suspend, () => control.request(new Stop({ kind: "suspend" }))),
   ];
 
-  const active: ActiveRun = { sessionId: entry.sessionId, control, isRecorded: false, done: Promise.resolve() };
+  const { sessionId, onProgress } = entry;
+  const active: ActiveRun = { sessionId, control, isRecorded: false, onProgress, done: Promise.resolve() };
   const result = underLease(env, entry, active);
   active.done = result.catch(() => {});
   env.active.add(active);
@@ -78,24 +85,30 @@ function onAbort(signal: AbortSignal | undefined, listener: () => void): (() => 
 }
 
 async function underLease(env: Environment, entry: Entry, active: ActiveRun): Promise<RunResult<unknown>> {
-  const lease = await acquireLease(env.store, entry.sessionId, env.leaseMs);
-  if (!lease) return answerWhileBusy(env, entry);
+  const { options } = entry;
+  if (!entry.isIdGenerated && (options.owner !== undefined || options.tenant !== undefined))
+    active.sessionId = (await findRow(env, entry.sessionId, options))?.id ?? entry.sessionId;
+  const lease = await acquireLease(env.store, active.sessionId, env.leaseMs);
+  if (!lease) return answerWhileBusy(env, entry, active.sessionId);
   const journal = new Journal(env, lease);
+  let uncount: (() => Promise<void>) | undefined;
   try {
+    if (lease.length > 0 && !env.cache.has(lease.sessionId)) uncount = await beforeLoad(env, entry, lease);
     const session = await journal.load();
     const admission = await admit(entry, session, lease.tombstone);
     if ("result" in admission) return admission.result;
     const { agent, listener } = entry;
-    const { deps } = entry.options;
+    const { deps } = options;
     const { control } = active;
     preflight(env, agent, admission.request);
     const prompted = PROGRAMS[admission.request.paradigm].usesModel ? systemPromptOf(agent, deps) : "";
-    const inherited = session.originals.length > 0 ? await readInheritedEffects(env.store, session) : [];
+    const inherited = session.originals.length > 0 ? await readInheritedEffects(env.reads, session) : [];
 
     const finished = admission.begin(journal);
     for (const record of inherited) journal.stage(record);
-    const { id: sessionId, owner, root: thread } = session;
-    const info = { deps, sessionId, owner, agent: agent.name, path: [], signal: control.signal, memory: env.memory };
+    const { id: sessionId, owner, tenant, root: thread } = session;
+    const { signal } = control;
+    const info = { deps, sessionId, owner, tenant, agent: agent.name, path: [], signal, memory: env.memory };
     const scope = agentScope({
       env,
       journal,
@@ -110,31 +123,50 @@ async function underLease(env: Environment, entry: Entry, active: ActiveRun): Pr
     });
     return await drive(env, active, scope, admission.resumed, finished);
   } finally {
+    if (uncount && !journal.hasWritten) await uncount();
     await journal.close();
   }
 }
 
-/** A repeat of something that is over, or a contradiction, can be answered without the lease. */
-async function answerWhileBusy(env: Environment, entry: Entry): Promise<RunResult<unknown>> {
-  const session = await loadSession(env.store, entry.sessionId);
-  try {
-    const admission = session.length > 0 ? await admit(entry, session) : undefined;
-    if (admission && "result" in admission) return admission.result;
-  } catch (error) {
-    if (!(error instanceof NonokaError && error.code === "session_unfinished")) throw error;
-  }
-  throw sessionBusy(entry.sessionId);
+/** What can be told from the session's row, which is safe to read however large the session is. */
+async function beforeLoad(
+  env: Environment,
+  entry: Entry,
+  lease: HeldLease,
+): Promise<(() => Promise<void>) | undefined> {
+  const row = await env.reads.describe(lease.sessionId);
+  if (!row || row.damaged) return undefined;
+  assertMayEnter(entry, row, row.agent);
+  return row.status === "running" ? countTakeover(env, lease, row) : undefined;
 }
 
-function admit({ agent, options, admit }: Entry, session: Session, tombstone?: string): Promise<Admission> {
-  if (session.length > 0) {
-    assertVisible(session.id, session, options.owner);
-    if (session.root.agent !== agent.name) {
-      throw new NonokaError(
-        "agent_mismatch",
-        `Session "${session.id}" belongs to agent "${session.root.agent}", not "${agent.name}". Use that agent, or another session.`,
-      );
-    }
+/** A repeat of something that is over, or a contradiction, can be answered without the lease. */
+async function answerWhileBusy(env: Environment, entry: Entry, sessionId: string): Promise<RunResult<unknown>> {
+  const row = await env.store.describe(sessionId);
+  if (!row) throw sessionBusy(sessionId);
+  assertMayEnter(entry, row, row.agent);
+  try {
+    const admission = await visit(env, row, async (reads) => admit(entry, await loadSession(reads, sessionId)));
+    if ("result" in admission) return admission.result;
+  } catch (error) {
+    const mayPass = error instanceof NonokaError && ["session_unfinished", "fork_incomplete"].includes(error.code);
+    if (!mayPass) throw error;
   }
-  return admit(session, tombstone);
+  throw sessionBusy(sessionId);
+}
+
+function admit(entry: Entry, session: Session, tombstone?: string): Promise<Admission> {
+  if (session.length > 0) assertMayEnter(entry, session, session.root.agent);
+  if (session.copying !== undefined) throw forkIncomplete(session.id);
+  return entry.admit(session, tombstone);
+}
+
+function assertMayEnter({ agent, options }: Entry, session: Session | SessionRow, itsAgent: string): void {
+  const { id } = session;
+  if (!isVisible(session, options)) throw sessionNotFound(id);
+  if (itsAgent === agent.name) return;
+  throw new NonokaError(
+    "agent_mismatch",
+    `Session "${id}" belongs to agent "${itsAgent}", not "${agent.name}". Use that agent, or another session.`,
+  );
 }

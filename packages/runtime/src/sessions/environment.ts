@@ -10,9 +10,11 @@ import {
 } from "@nonoka/core";
 import { catalogOf, MAX_TIMEOUT_MS } from "@nonoka/core/internal";
 import type { Control } from "../control/control.js";
+import { Limiter } from "../control/limiter.js";
 import { assertKnownOptions } from "../control/options.js";
 import type { AgentEnvironment } from "../extensions/scope.js";
 import { localExecutor } from "../frames/local-executor.js";
+import { patientReads } from "../journal/outages.js";
 import { SessionCache } from "../journal/session-cache.js";
 import type { CircuitBreakerOptions } from "../models/circuit-breaker.js";
 import { Router } from "../models/router.js";
@@ -43,7 +45,7 @@ export interface RunnerOptions {
   leaseMs?: number | undefined;
   /** How long a running tool has to report once it is told to stop. 5,000 by default. */
   graceMs?: number | undefined;
-  /** How long a failed write is tried again before the run gives up. 10,000 by default. */
+  /** How long a failed write or read is tried again before the run gives up. 10,000 by default. */
   writeRetryMs?: number | undefined;
 }
 
@@ -52,6 +54,8 @@ export interface ActiveRun {
   control: Control;
   /** Its first records are stored. */
   isRecorded: boolean;
+  /** Called at each commit once the run has got further than the processes that died on it. */
+  onProgress?: (() => void) | undefined;
   /** Never rejects. */
   done: Promise<unknown>;
 }
@@ -60,6 +64,11 @@ export interface ActiveRun {
 export interface Environment extends AgentEnvironment {
   readonly memory: MemoryBackend | undefined;
   readonly active: Set<ActiveRun>;
+  /** For those who read sessions without holding them. */
+  readonly shortVisits: Limiter;
+  readonly longVisits: Limiter;
+  /** The workers, which stop with the Runner. */
+  readonly workers: Set<{ close(): Promise<void> }>;
   closed: boolean;
 }
 
@@ -100,8 +109,9 @@ export function createEnvironment(options: RunnerOptions): Environment {
   const hooks = new HookRegistry();
   for (const each of [...instruments.map((instrument) => instrument.hooks), options.hooks].flat())
     if (each) hooks.add(each);
-  return {
+  const env: Environment = {
     store: checkpoint,
+    reads: patientReads(checkpoint, writeRetryMs, () => env.closed),
     cache: new SessionCache(),
     executors: { local: localExecutor, subAgent: subAgentExecutor },
     agentTool,
@@ -118,8 +128,12 @@ export function createEnvironment(options: RunnerOptions): Environment {
     writeRetryMs,
     active: new Set(),
     watchers: new Map(),
+    shortVisits: new Limiter(8),
+    longVisits: new Limiter(2),
+    workers: new Set(),
     closed: false,
   };
+  return env;
 }
 
 export function assertOpen(env: Environment): void {

@@ -1,4 +1,4 @@
-import type { CheckpointStore, JournalRecord } from "@nonoka/core";
+import type { JournalRecord } from "@nonoka/core";
 import {
   type Call,
   CallLog,
@@ -9,6 +9,7 @@ import {
   type RecordDraft,
   type Session,
 } from "@nonoka/core/internal";
+import type { StoreReads } from "../journal/outages.js";
 import { JournalReader } from "../journal/reader.js";
 
 type Inheritance = RecordDraft<"effects_inherited">;
@@ -17,7 +18,7 @@ type Inheritance = RecordDraft<"effects_inherited">;
  * The records that tell a fork what its originals have done, or may have, since it last looked. It looks when it is
  * made and before each of its runs, since an original can go on after it has been forked.
  */
-export async function readInheritedEffects(store: CheckpointStore, fork: Session): Promise<Inheritance[]> {
+export async function readInheritedEffects(store: StoreReads, fork: Session): Promise<Inheritance[]> {
   const originals = [...fork.originals];
   const records: Inheritance[] = [];
   for (const seen of originals) {
@@ -40,7 +41,7 @@ export async function readInheritedEffects(store: CheckpointStore, fork: Session
 
 /** `ancestors`: if the original is itself a fork, how far it knows the sessions that it came from. */
 async function effectsSince(
-  store: CheckpointStore,
+  store: StoreReads,
   { sessionId, length: seen, restart = { seq: 0, nonce: "" } }: KnownOriginal,
 ): Promise<{ from: KnownOriginal; effects: GuardedEffect[]; ancestors: KnownOriginal[] }> {
   const log = new CallLog();

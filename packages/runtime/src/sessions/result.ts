@@ -4,13 +4,14 @@ import type { AgentScope } from "../extensions/scope.js";
 import { readTrace } from "../observe/read-trace.js";
 import { PROGRAMS } from "../programs/programs.js";
 import type { Environment } from "./environment.js";
+import { visit } from "./visit.js";
 
 interface Common {
   sessionId: string;
   /** This run's, across its pauses and crashes, with sub-agents included. */
   usage: Usage;
   /** This run's trace, with credentials redacted. It is read from the store, so the Runner must still be open. */
-  trace(): Promise<Trace>;
+  trace(options?: { from?: number | undefined }): Promise<Trace>;
 }
 
 type Ending<Completed, Failed = unknown> =
@@ -64,12 +65,14 @@ export async function runResult(
   if (status === "paused") result.pending = pendingCallsOf(session);
   if (termination) result.termination = { ...termination };
   if (isFinal(session)) result.final = true;
-  Object.assign(result, await PROGRAMS[paradigm].resultFields(agent, session, parsed));
+  Object.assign(result, await PROGRAMS[paradigm].resultFields({ agent, session, parsed, reads: env.reads }));
 
-  const { id, length } = session;
-  const { firstSeq } = run;
+  const { id, createdAt, owner, tenant, length: end } = session;
+  const { firstSeq: start } = run;
+  const trace: Common["trace"] = ({ from } = {}) =>
+    visit(env, { id, createdAt, owner, tenant }, (reads) => readTrace(reads, id, { start, end, from }));
   // Not enumerable, so that a result is still plain data to `JSON.stringify` and `structuredClone`.
-  Object.defineProperty(result, "trace", { value: () => readTrace(env.store, id, firstSeq, length) });
+  Object.defineProperty(result, "trace", { value: trace });
   return result as Common as RunResult<unknown>;
 }
 

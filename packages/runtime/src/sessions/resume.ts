@@ -1,13 +1,12 @@
 import { type Agent, type Decision, NonokaError } from "@nonoka/core";
 import { type Call, emptySession, isOpen, JOURNAL_FORMAT, pendingCallsOf, type Session } from "@nonoka/core/internal";
 import { toolsetOf } from "../calls/toolset.js";
-import { assertKnownOptions } from "../control/options.js";
 import { thisHolder } from "../journal/holder.js";
 import { JournalReader } from "../journal/reader.js";
 import type { Journal } from "../journal/writer.js";
 import { PROGRAMS } from "../programs/programs.js";
-import { assertVisible } from "./access.js";
-import { type CheckedDecision, checkDecisions, stageDecisions } from "./decisions.js";
+import { assertOptions, sessionNotFound } from "./access.js";
+import { type CheckedDecision, checkDecisions, type MayAnswer, stageDecisions } from "./decisions.js";
 import { type Admission, ENTRY_OPTIONS, type Entry, type EntryOptions } from "./enter.js";
 import type { Environment } from "./environment.js";
 import { locateTool } from "./locate-tool.js";
@@ -18,15 +17,18 @@ export interface ResumeOptions extends EntryOptions {
   decisions?: Readonly<Record<string, Decision>> | undefined;
   /** Who decided, for the record. The `owner` by default. */
   decidedBy?: string | undefined;
+  /** Asked about each decision. Unless it gives true, all are refused with `forbidden`. Any may be made by default. */
+  mayAnswer?: MayAnswer | undefined;
   /** For sweepers: a run that has paused or failed since it was seen is left so, and its result returned. */
   onlyIfInterrupted?: boolean | undefined;
 }
 
 export function resumeEntry(env: Environment, agent: Agent, sessionId: string, options: ResumeOptions): Entry {
+  assertOptions("resume", options, [...ENTRY_OPTIONS, "decisions", "decidedBy", "mayAnswer", "onlyIfInterrupted"]);
+
   async function admit(session: Session): Promise<Admission> {
-    assertKnownOptions("resume", options, [...ENTRY_OPTIONS, "decisions", "decidedBy", "onlyIfInterrupted"]);
-    if (session.length === 0) assertVisible(sessionId, undefined, undefined);
-    const { decisions, repeatedRun } = await checkDecisions(agent, session, options.decisions ?? {});
+    if (session.length === 0) throw sessionNotFound(sessionId);
+    const { decisions, repeatedRun } = await checkDecisions(agent, session, options.decisions ?? {}, options.mayAnswer);
     if (decisions.length === 0 && repeatedRun !== undefined) return admitRepeat(env, agent, session, repeatedRun);
 
     const { status } = session.root.run;
@@ -60,7 +62,7 @@ export async function admitRepeat(
       ? admitResume(agent, session, [], undefined)
       : { result: await runResult(env, agent, session) };
   const past = emptySession(session.id);
-  await new JournalReader(env.store, session.id).replay(
+  await new JournalReader(env.reads, session.id).replay(
     past,
     ({ type, path }) => type === "run_started" && !path && past.root.run.number === runNumber,
   );

@@ -3,18 +3,18 @@ import { type Agent, type JsonObject, NonokaError } from "@nonoka/core";
 import {
   type Call,
   canonicalJson,
+  findJsonExcess,
   isUnfinished,
   JOURNAL_FORMAT,
   pendingCallsOf,
   type Session,
 } from "@nonoka/core/internal";
-import { assertKnownOptions } from "../control/options.js";
 import { digest } from "../journal/digest.js";
 import { thisHolder } from "../journal/holder.js";
 import { wasDeleted } from "../journal/tombstone.js";
 import type { Journal } from "../journal/writer.js";
 import type { RunRequest } from "../programs/contract/program.js";
-import { assertName } from "./access.js";
+import { assertName, assertOptions } from "./access.js";
 import { closeOpenCalls, stageCancellation } from "./cancel.js";
 import { type Admission, ENTRY_OPTIONS, type Entry, type EntryOptions } from "./enter.js";
 import type { Environment } from "./environment.js";
@@ -32,11 +32,9 @@ export interface StartOptions extends EntryOptions {
 }
 
 /** The session that a run goes to. With only a `requestId` it is derived, so that a repeat finds it again. */
-export function sessionIdFor(agentName: string, { sessionId, requestId, owner }: StartOptions): string {
-  return (
-    sessionId ??
-    (requestId === undefined ? randomUUID() : `req-${digest(JSON.stringify([owner, agentName, requestId]))}`)
-  );
+export function sessionIdFor(agentName: string, { sessionId, requestId, owner, tenant }: StartOptions): string {
+  if (sessionId !== undefined || requestId === undefined) return sessionId ?? randomUUID();
+  return `req-${digest(JSON.stringify([owner, agentName, requestId, ...(tenant ? [tenant] : [])]))}`;
 }
 
 export function startEntry(
@@ -46,10 +44,12 @@ export function startEntry(
   task: RunRequest,
   options: StartOptions,
 ): Entry {
-  assertKnownOptions("a run", options, [...ENTRY_OPTIONS, "sessionId", "requestId", "supersede", "metadata"]);
+  assertOptions("a run", options, [...ENTRY_OPTIONS, "sessionId", "requestId", "supersede", "metadata"]);
   const { requestId, supersede, owner } = options;
+  const tenant = options.tenant ?? undefined;
   if (requestId !== undefined) assertName("A requestId", requestId, 1000);
-  if (owner !== undefined) assertName("An owner", owner, 1000);
+  const excess = options.metadata && findJsonExcess(JSON.stringify(options.metadata));
+  if (excess) throw new NonokaError("invalid_argument", `The metadata is ${excess}. Flatten it.`);
   const request =
     requestId === undefined
       ? undefined
@@ -76,7 +76,14 @@ export function startEntry(
 
   function begin(journal: Journal): Call[] {
     if (journal.session.length === 0) {
-      journal.stage({ type: "session_created", format: JOURNAL_FORMAT, nonce: randomUUID(), agent: agent.name, owner });
+      journal.stage({
+        type: "session_created",
+        format: JOURNAL_FORMAT,
+        nonce: randomUUID(),
+        agent: agent.name,
+        owner,
+        tenant,
+      });
     }
     const closed = isUnfinished(journal.session)
       ? stageCancellation(journal, { reason: "superseded", message: "A new prompt took the run's place." })
@@ -92,7 +99,7 @@ export function startEntry(
     return closed;
   }
 
-  return { agent, sessionId, options, admit };
+  return { agent, sessionId, options, admit, isIdGenerated: options.sessionId === undefined };
 }
 
 function assertFinished(session: Session): void {

@@ -1,7 +1,13 @@
 import type { RunEvent } from "@nonoka/core";
 import { Control } from "../control/control.js";
-import { Mailbox } from "../control/mailbox.js";
 import { Stop } from "../control/stop.js";
+import { JournalReader } from "../journal/reader.js";
+import type { Listener } from "../observe/scope.js";
+import { Backlog, type Gap } from "./backlog.js";
+import { type Entry, enter } from "./enter.js";
+import type { Environment } from "./environment.js";
+import type { RunResult } from "./result.js";
+import { pinnedReads, type SessionIdentity } from "./visit.js";
 
 /** A run's events as they happen. The run goes on whether or not they are read, and leaving the loop early cancels it. */
 export interface RunStream<Result> extends AsyncIterable<RunEvent> {
@@ -9,23 +15,32 @@ export interface RunStream<Result> extends AsyncIterable<RunEvent> {
   readonly result: Promise<Result>;
 }
 
-export function streamRun<Result>(
-  sessionId: string,
-  run: (listener: (event: RunEvent) => void, control: Control) => Promise<Result>,
-): RunStream<Result> {
+/** A reader who is this many characters behind misses live events, and gets the records from the store. */
+const MAX_BACKLOG = 2 * 1024 * 1024;
+
+export function streamRun(env: Environment, entry: Entry): RunStream<RunResult<unknown>> {
   const control = new Control();
-  const mailbox = new Mailbox<RunEvent>();
+  const backlog = new Backlog(MAX_BACKLOG);
+  let identity: SessionIdentity | undefined;
   let isOver = false;
-  const result = run((event) => mailbox.put(event), control);
+  const listener: Listener = (event, size, { id, createdAt, owner, tenant }) => {
+    identity ??= { id, createdAt, owner, tenant };
+    backlog.put(event, size);
+  };
+  const result = enter(env, { ...entry, listener }, control);
   const ended = result.then(finish, finish);
 
   function finish(): void {
     isOver = true;
-    mailbox.wake();
+    backlog.wake();
   }
 
   async function* events(): AsyncGenerator<RunEvent> {
-    while (!isOver || mailbox.size > 0) yield* await mailbox.takeAll();
+    while (!isOver || !backlog.isEmpty) {
+      const { events, gap } = await backlog.take();
+      yield* events;
+      if (gap && identity) yield* recordsIn(env, identity, gap);
+    }
     await result;
   }
 
@@ -39,5 +54,12 @@ export function streamRun<Result>(
       return { done: true, value: undefined };
     },
   };
-  return { sessionId, result, [Symbol.asyncIterator]: () => iterator };
+  return { sessionId: entry.sessionId, result, [Symbol.asyncIterator]: () => iterator };
+}
+
+async function* recordsIn(env: Environment, session: SessionIdentity, { from, to }: Gap): AsyncGenerator<RunEvent> {
+  for await (const page of new JournalReader(pinnedReads(env, session), session.id).pages(from)) {
+    yield* page.filter(({ seq }) => seq < to);
+    if ((page.at(-1)?.seq ?? to) >= to - 1) return;
+  }
 }

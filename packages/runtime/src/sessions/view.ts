@@ -1,14 +1,26 @@
-import type { JsonObject, Message, PendingCall, PlanJson, StepState, Termination } from "@nonoka/core";
-import { emptySession, pendingCallsOf, stepStatesOf } from "@nonoka/core/internal";
+import {
+  type JsonObject,
+  type Message,
+  NonokaError,
+  type PendingCall,
+  type PlanJson,
+  type StepState,
+  type Termination,
+} from "@nonoka/core";
+import { emptySession, LastPage, pendingCallsOf, type Session, stepStatesOf } from "@nonoka/core/internal";
+import type { StoreReads } from "../journal/outages.js";
 import { JournalReader, loadSession } from "../journal/reader.js";
-import { findRow, type OwnerOption } from "./access.js";
+import { findRow, isVisible, type Ownership } from "./access.js";
 import type { Environment } from "./environment.js";
 import { infoOf, type SessionInfo } from "./list.js";
+import { visit } from "./visit.js";
 
 /** A session as it stands. `usage` is the whole session's, and the rest describes its latest run. */
 export interface SessionView extends Omit<SessionInfo, "pending" | "reason"> {
-  /** The whole conversation, with whole results, whatever has been compacted. */
+  /** The conversation, with whole results, whatever has been compacted. Large images and files are `stored`. */
   messages: Message[];
+  /** How many messages come before those, if only a page was asked for. */
+  earlierMessages?: number | undefined;
   pending: PendingCall[];
   /** The final answer's text, once the run has completed. */
   answer?: string | undefined;
@@ -19,25 +31,29 @@ export interface SessionView extends Omit<SessionInfo, "pending" | "reason"> {
   plan?: { json: PlanJson; steps: Record<string, StepState> } | undefined;
 }
 
-export interface ViewOptions extends OwnerOption {
-  /** If false, `messages` is left empty, and a compacted session loads from its snapshot. */
-  messages?: boolean | undefined;
+export interface ViewOptions extends Ownership {
+  /**
+   * True, the default, gives the whole conversation. `{ before }` gives the last page before that many messages, and
+   * `{}` the last page of all. With false, `messages` is left empty, and a compacted session loads from its snapshot.
+   */
+  messages?: boolean | { before?: number | undefined } | undefined;
 }
 
 export async function viewSession(
   env: Environment,
   sessionId: string,
-  { owner, messages = true }: ViewOptions,
+  options: ViewOptions,
 ): Promise<SessionView | undefined> {
-  const row = await findRow(env, sessionId, owner);
+  const { messages = true } = options;
+  const row = await findRow(env, sessionId, options);
   if (!row) return undefined;
-  const blank = emptySession(sessionId);
-  blank.root.transcript = [];
-  const session = await (messages
-    ? new JournalReader(env.store, sessionId).replay(blank)
-    : loadSession(env.store, sessionId));
-  if (session.length === 0) return undefined;
-
+  const found = await visit(env, row, async (reads) =>
+    messages ? withMessages(reads, row.id, messages) : { session: await loadSession(reads, row.id), page: undefined },
+  ).catch((error) =>
+    error instanceof NonokaError && error.code === "session_not_found" ? undefined : Promise.reject(error),
+  );
+  if (!found?.session.length || !isVisible(found.session, options)) return undefined;
+  const { session, page } = found;
   const { root, length, updatedAt, usage } = session;
   const { status, paradigm, termination, reply, plan, metadata } = root.run;
   const { reason: _, interrupted, ...info } = infoOf(env, row);
@@ -49,11 +65,30 @@ export async function viewSession(
     length,
     updatedAt,
     usage,
-    messages: root.transcript ?? [],
+    messages: page?.items ?? [],
+    earlierMessages: page?.earlier || undefined,
     pending: status === "paused" ? pendingCallsOf(session) : [],
     answer: status === "completed" ? reply?.text : undefined,
     termination,
     metadata,
     plan: plan && { json: plan.json, steps: stepStatesOf(session) },
   };
+}
+
+async function withMessages(
+  reads: StoreReads,
+  id: string,
+  wanted: true | { before?: number | undefined },
+): Promise<{ session: Session; page: LastPage<Message> }> {
+  const page = wanted === true ? new LastPage<Message>({ bytes: Infinity }) : new LastPage<Message>(wanted);
+  const session = emptySession(id);
+  const transcript: Message[] = [];
+  session.root.transcript = transcript;
+  const drain = (): false => {
+    for (const message of transcript.splice(0)) page.add(message);
+    return false;
+  };
+  await new JournalReader(reads, id).replay(session, drain);
+  drain();
+  return { session, page };
 }

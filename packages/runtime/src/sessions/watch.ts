@@ -1,10 +1,13 @@
 import { type JournalRecord, NonokaError, type RunEvent } from "@nonoka/core";
-import { Mailbox } from "../control/mailbox.js";
+import type { ReadLimit, SessionRow } from "@nonoka/core/store";
 import { JournalReader } from "../journal/reader.js";
-import { type OwnerOption, requireRow } from "./access.js";
+import type { Listener } from "../observe/scope.js";
+import { type Ownership, requireRow } from "./access.js";
+import { Backlog } from "./backlog.js";
 import type { Environment } from "./environment.js";
+import { isSameSession, pinnedReads } from "./visit.js";
 
-export interface WatchOptions extends OwnerOption {
+export interface WatchOptions extends Ownership {
   /** The `seq` of the last record already seen. From the first record by default. */
   after?: number | undefined;
   /**
@@ -17,49 +20,64 @@ export interface WatchOptions extends OwnerOption {
 }
 
 const POLL_MS = 200;
-/** A watcher this far behind stops being sent live events, and catches up from the store. */
-const MAX_BACKLOG = 10_000;
+/** What a watcher that has stalled holds. One that is further behind misses live events, and catches up from the store. */
+const PAGE: ReadLimit = { count: 500, bytes: 64 * 1024 };
 
-/** Gives each record once and in order, from any process. Live events come too, if this Runner holds the run. */
+/**
+ * Gives each record once and in order, from any process. Live events come too, if this Runner holds the run. It ends if
+ * the session is deleted.
+ */
 export async function* watchSession(
   env: Environment,
   sessionId: string,
   options: WatchOptions,
 ): AsyncGenerator<RunEvent> {
-  const { owner, after = -1, until = "rest", signal } = options;
+  const { after = -1, until = "rest", signal } = options;
   if (!Number.isInteger(after) || after < -1)
     throw new NonokaError("invalid_argument", "after must be the seq of a record.");
-  await requireRow(env, sessionId, owner);
-  const mailbox = new Mailbox<RunEvent>();
-  const unsubscribe = until === "now" ? undefined : subscribe(env, sessionId, mailbox);
+  const session = await requireRow(env, sessionId, options);
+  const backlog = new Backlog(PAGE.bytes);
+  const unsubscribe = until === "now" ? undefined : subscribe(env, session, backlog);
   const isWanted = (): boolean => !signal?.aborted && !env.closed;
-  const reader = new JournalReader(env.store, sessionId);
+  const reader = new JournalReader(pinnedReads(env, session), session.id);
   let next = after + 1;
   try {
     while (isWanted()) {
-      for await (const page of reader.pages(next)) {
+      for await (const page of inTurn(env, reader.pages(next, PAGE))) {
         yield* page;
         next += page.length;
         if (!isWanted()) return;
       }
       if (until === "now" || !isWanted()) return;
-      const row = await env.store.describe(sessionId);
-      if (!row || (until === "rest" && row.status !== "running" && row.length <= next)) return;
-
-      // While this Runner feeds the mailbox, the store need not be asked.
+      const row = await env.reads.describe(session.id);
+      if (!row || !isSameSession(session, row)) return;
+      if (until === "rest" && row.status !== "running" && row.length <= next) return;
+      // While this Runner feeds the backlog, the store need not be asked.
       for (let isInStep = row.length <= next; isInStep && isWanted(); ) {
-        const events = await mailbox.takeAll(POLL_MS);
+        const { events, gap } = await backlog.take(POLL_MS);
         const fresh = continuing(events, next);
         yield* fresh;
         next += fresh.filter(isRecord).length;
         isInStep =
+          !gap &&
           fresh.length > 0 &&
           fresh.at(-1) === events.at(-1) &&
           !fresh.some(({ type }) => type === "run_ended" || type === "run_paused");
       }
     }
+  } catch (error) {
+    if (!(error instanceof NonokaError && error.code === "session_not_found")) throw error;
   } finally {
     unsubscribe?.();
+  }
+}
+
+/** A page may be one very large record, so many watchers must not all be reading at once. */
+async function* inTurn<Page>({ shortVisits }: Environment, pages: AsyncIterator<Page>): AsyncGenerator<Page> {
+  for (;;) {
+    const { done, value } = await shortVisits.run(false, () => pages.next());
+    if (done) return;
+    yield value;
   }
 }
 
@@ -75,14 +93,15 @@ function continuing(events: readonly RunEvent[], next: number): RunEvent[] {
   return gap < 0 ? fresh : fresh.slice(0, gap);
 }
 
-function subscribe({ watchers }: Environment, sessionId: string, mailbox: Mailbox<RunEvent>): () => void {
-  const listener = (event: RunEvent): void => {
-    if (mailbox.size < MAX_BACKLOG) mailbox.put(event);
+function subscribe({ watchers }: Environment, watched: SessionRow, backlog: Backlog): () => void {
+  const { id } = watched;
+  const listener: Listener = (event, size, session) => {
+    if (isSameSession(watched, session)) backlog.put(event, size);
   };
-  const listeners = watchers.get(sessionId) ?? new Set();
-  watchers.set(sessionId, listeners.add(listener));
+  const listeners = watchers.get(id) ?? new Set();
+  watchers.set(id, listeners.add(listener));
   return () => {
     listeners.delete(listener);
-    if (listeners.size === 0) watchers.delete(sessionId);
+    if (listeners.size === 0) watchers.delete(id);
   };
 }

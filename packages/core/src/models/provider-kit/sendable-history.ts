@@ -1,10 +1,12 @@
 import { parseExactJson } from "../../json/exact-numbers.js";
 import { isObject } from "../../json/json.js";
+import { findJsonExcess } from "../../json/json-size.js";
 import type { MediaPart } from "../../messages/media.js";
 import { type AssistantPart, type ContentPart, type Message, textOf } from "../../messages/message.js";
 
 /** A call's arguments, or undefined if they are not a whole JSON object. Nothing is repaired or rounded. */
 export function parseArguments(text: string): Record<string, unknown> | undefined {
+  if (findJsonExcess(text)) return undefined;
   try {
     const value: unknown = parseExactJson(text);
     return isObject(value) ? value : undefined;

@@ -1,6 +1,7 @@
-import type { Agent, JsonObject, Paradigm, PlanJson, UserMessage } from "@nonoka/core";
+import type { JsonObject, Paradigm, PlanJson, UserMessage } from "@nonoka/core";
 import type { Session } from "@nonoka/core/internal";
 import type { AgentScope } from "../../extensions/scope.js";
+import type { StoreReads } from "../../journal/outages.js";
 
 /** What a run is asked to do. It is plain JSON, and `run_started` records it. */
 export interface RunRequest {
@@ -9,6 +10,12 @@ export interface RunRequest {
   plan?: PlanJson | undefined;
   /** Of a run that has no prompt to carry it. */
   metadata?: JsonObject | undefined;
+}
+
+/** A session whose latest run has ended or paused. */
+export interface RunAtRest extends Pick<AgentScope, "agent" | "parsed"> {
+  session: Session;
+  reads: StoreReads;
 }
 
 /** A way to drive a run. The layers below know nothing of it, and those above only what is said here. */
@@ -21,5 +28,5 @@ export interface Program {
   /** The tools that the run is yet to ask for, without which it cannot be resumed. */
   toolsStillNeeded?(session: Session): readonly string[];
   /** What its results have, beside the status and the usage. */
-  resultFields(agent: Agent, session: Session, parsed: AgentScope["parsed"]): Promise<object>;
+  resultFields(run: RunAtRest): Promise<object>;
 }

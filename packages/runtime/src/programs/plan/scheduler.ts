@@ -1,10 +1,11 @@
-import { Plan, type StepState } from "@nonoka/core";
+import { Plan, type StepState, type ToolOutput } from "@nonoka/core";
 import { type Call, pendingCallsOf, stepStateOf, stepStatesOf } from "@nonoka/core/internal";
 import { decodeOutput } from "../../calls/encoding.js";
 import type { CallScope } from "../../calls/scope.js";
 import { Mailbox } from "../../control/mailbox.js";
 import { Stop } from "../../control/stop.js";
 import { Frame } from "../../frames/frame.js";
+import { hasStoredMedia, withOutputData } from "../../journal/stored-media.js";
 import { notify } from "../../observe/emit.js";
 import { runStep } from "./run-step.js";
 
@@ -39,7 +40,7 @@ class Scheduler {
 
   async run(): Promise<void> {
     await this.#catchUp();
-    while (this.#underWay > 0) await this.#ended.takeAll();
+    while (this.#underWay > 0) await this.#ended.waitForItems();
     // A failure never hides a call in doubt: that is settled first.
     const isInDoubt = (): boolean =>
       pendingCallsOf(this.#scope.journal.session).some(({ kind }) => kind === "in_doubt");
@@ -72,7 +73,10 @@ class Scheduler {
     const recorded = this.#frame.claim(id);
     if (this.#scope.control.stop || (this.#failure !== undefined && !mustBeSeenThrough(recorded))) return;
     try {
-      const call = await runStep(this.#frame, this.#plan, id, recorded, this.#resultOf);
+      const withMedia = this.#plan.node(id).dependencies.filter((each) => hasStoredMedia(this.#outputOf(each)));
+      const loaded = withMedia.length > 0 ? await this.#load(withMedia) : undefined;
+      const resultOf = (step: string): unknown => (loaded?.has(step) ? loaded.get(step) : this.#resultOf(step));
+      const call = await runStep(this.#frame, this.#plan, id, recorded, resultOf);
       this.#states[id] = stepStateOf(call);
       for (const next of await this.#follow(id)) this.#start(next);
     } catch (error) {
@@ -113,11 +117,23 @@ class Scheduler {
     }
   }
 
-  readonly #resultOf = (id: string): unknown => {
-    const state = this.#states[id];
-    if (state?.status === "ok" && !this.#results.has(id)) this.#results.set(id, decodeOutput(state.output));
+  #resultOf(id: string): unknown {
+    if (!this.#results.has(id)) this.#results.set(id, decodeOutput(this.#outputOf(id)));
     return this.#results.get(id);
-  };
+  }
+
+  /** A step starts only once all that it depends on have succeeded. */
+  #outputOf(id: string): ToolOutput {
+    return (this.#states[id] as StepState & { status: "ok" }).output;
+  }
+
+  /** Results with the data of their images and files, which is kept only for the step that needs it. */
+  async #load(ids: readonly string[]): Promise<Map<string, unknown>> {
+    const { env, info } = this.#scope;
+    const stored = ids.map((id) => this.#outputOf(id));
+    const outputs = await withOutputData(env.reads, info.sessionId, stored);
+    return new Map(outputs.map((output, index) => [ids[index] as string, decodeOutput(output)]));
+  }
 }
 
 /** A step that an earlier process began is not new. An approval, though, does not outlive the failure of its plan. */

@@ -1,5 +1,6 @@
 import { toolsetOf } from "../../calls/toolset.js";
 import { fitContext } from "../../context/fit-context.js";
+import { fitMedia } from "../../context/fit-media.js";
 import type { AgentScope } from "../../extensions/scope.js";
 import { steer } from "../../extensions/steer.js";
 import { checkBudgets } from "../../models/budgets.js";
@@ -32,6 +33,7 @@ async function takeTurn(scope: AgentScope): Promise<void> {
     scope.toolset = toolsetOf(scope.agent);
     const compacting = fitContext(scope);
     if (compacting) await compacting;
+    fitMedia(scope);
     await askModel(scope);
   }
   if (run.phase === "called") await runBatch(scope);

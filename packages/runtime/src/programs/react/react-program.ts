@@ -9,7 +9,7 @@ export const reactProgram: Program = {
   usesModel: true,
   run: runReactLoop,
 
-  async resultFields(agent, session, parsed) {
+  async resultFields({ agent, session, parsed }) {
     const { status, reply } = session.root.run;
     if (status !== "completed") return {};
     const data = parsed && parsed.text === reply?.text ? parsed.data : await storedData(agent, session);
@@ -21,10 +21,10 @@ export const reactProgram: Program = {
 export const reflectiveProgram: Program = {
   ...reactProgram,
 
-  async resultFields(agent, session, parsed) {
-    const { status, extensionState } = session.root.run;
+  async resultFields(run) {
+    const { status, extensionState } = run.session.root.run;
     const review = extensionState[REFLECTION] as ReviewState | undefined;
-    const fields = await reactProgram.resultFields(agent, session, parsed);
+    const fields = await reactProgram.resultFields(run);
     return {
       ...fields,
       iterations: review?.attempts ?? 0,

@@ -1,4 +1,4 @@
-import { type Agent, type Execution, type Tool, tool } from "@nonoka/core";
+import { type Agent, type Execution, type Tool, type ToolApproval, tool } from "@nonoka/core";
 import { isLive, SUB_AGENT, toolsOf } from "@nonoka/core/internal";
 import { runsAlone } from "../../calls/prepared-call.js";
 import { assertKnownOptions } from "../../control/options.js";
@@ -8,7 +8,7 @@ export interface AgentToolOptions {
   name?: string;
   /** The agent's description by default. */
   description?: string;
-  needsApproval?: boolean;
+  needsApproval?: boolean | Pick<ToolApproval, "by" | "reason">;
 }
 
 /**

@@ -1,0 +1,40 @@
+import type { ContentPart, JournalRecord, MediaPart, Message } from "@nonoka/core";
+
+// Where a record can have images and files. Nothing is changed in place, and what has none is given back as it is.
+
+export type MediaChange = (part: MediaPart) => MediaPart;
+
+/** Base64 up to this length stays in its record. */
+const MAX_INLINE = 16 * 1024;
+
+export function isLarge(part: MediaPart): part is MediaPart & { data: string } {
+  return (part.data?.length ?? 0) > MAX_INLINE;
+}
+
+export function mapRecordMedia(record: JournalRecord, change: MediaChange): JournalRecord {
+  if (record.type === "tool_finished" && record.output.media)
+    return { ...record, output: { ...record.output, media: record.output.media.map(change) } };
+  if (record.type === "run_started" && Array.isArray(record.prompt?.content))
+    return { ...record, prompt: mapMessageMedia(record.prompt, change) };
+  if (record.type !== "context_compacted") return record;
+  return {
+    ...record,
+    pieces: record.pieces.map((piece) => ("role" in piece ? mapMessageMedia(piece, change) : piece)),
+  };
+}
+
+export function mapMessageMedia<Kind extends Message>(message: Kind, change: MediaChange): Kind {
+  if (message.role === "assistant" || typeof message.content === "string") return message;
+  const content = message.content.map((part): ContentPart => (part.type === "text" ? part : change(part)));
+  return { ...message, content };
+}
+
+/** The parts that a mapping comes across. */
+export function partsMetBy(map: (change: MediaChange) => unknown): MediaPart[] {
+  const parts: MediaPart[] = [];
+  map((part) => {
+    parts.push(part);
+    return part;
+  });
+  return parts;
+}

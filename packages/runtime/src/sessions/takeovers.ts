@@ -1,0 +1,60 @@
+import { type JournalRecord, NonokaError, type Termination } from "@nonoka/core";
+import { JOURNAL_FORMAT } from "@nonoka/core/internal";
+import type { JournalWrite, SessionRow, SessionSummary } from "@nonoka/core/store";
+import { thisHolder } from "../journal/holder.js";
+import { type HeldLease, sessionBusy } from "../journal/lease.js";
+import { asStoreError, waitOutOutage, within } from "../journal/outages.js";
+import type { Environment } from "./environment.js";
+
+export const MAX_TAKEOVERS = 3;
+
+export const CRASH_LOOP: Termination = {
+  reason: "crash_loop",
+  message: `${MAX_TAKEOVERS} processes in a row took the run over and died with no progress. Find the cause, then resume it.`,
+};
+
+/**
+ * Counts a takeover in the session's row before its journal is loaded, since loading may be what kills the process. The
+ * run's first commit puts the journal's own count in its place. Returns a function that takes the count back, for a
+ * process that has lived and left the run as it was.
+ */
+export async function countTakeover(env: Environment, lease: HeldLease, row: SessionRow): Promise<() => Promise<void>> {
+  const { id, length: _, lease: __, ...summary } = row;
+  const { takeovers = 0 } = summary;
+  // One takeover more than the limit gets to load the run, and ends it in the ordinary way, with its `afterRun`.
+  if (takeovers > MAX_TAKEOVERS) {
+    await failUnloaded(env, lease, summary);
+    throw new NonokaError("crash_loop", `Session "${id}" has been failed unread: ${CRASH_LOOP.message}`);
+  }
+  await write(env, lease, { summary: { ...summary, takeovers: takeovers + 1 } });
+  // Not retried: a count that is one too high costs little.
+  return () => env.store.append(id, writeOf(env, lease, { summary })).then(noop, noop);
+}
+
+function failUnloaded(env: Environment, lease: HeldLease, summary: SessionSummary): Promise<void> {
+  const at = Date.now();
+  const records: JournalRecord[] = [
+    { type: "run_resumed", format: JOURNAL_FORMAT, holder: thisHolder(), takeover: true, seq: lease.length, at },
+    { type: "run_ended", status: "failed", termination: CRASH_LOOP, seq: lease.length + 1, at },
+  ];
+  return write(env, lease, {
+    records: records.map((record) => JSON.stringify(record)),
+    summary: { ...summary, status: "failed", reason: "crash_loop", takeovers: undefined, updatedAt: at },
+    sync: true,
+  });
+}
+
+async function write(env: Environment, lease: HeldLease, change: Partial<JournalWrite>): Promise<void> {
+  const append = (): ReturnType<typeof env.store.append> =>
+    env.store.append(lease.sessionId, writeOf(env, lease, change));
+  const receipt = await append()
+    .catch((failure) => waitOutOutage(failure, within(env.writeRetryMs), append))
+    .catch((cause) => Promise.reject(asStoreError(cause, lease.sessionId, "saved")));
+  if (receipt.status === "fenced") throw sessionBusy(lease.sessionId);
+}
+
+function writeOf({ leaseMs }: Environment, { token, length }: HeldLease, change: Partial<JournalWrite>): JournalWrite {
+  return { token, ttlMs: leaseMs, seq: length, records: [], sync: false, ...change };
+}
+
+function noop(): void {}

@@ -1,13 +1,7 @@
 import { type Agent, type Awaitable, NonokaError } from "@nonoka/core";
-import type { Logger, Runner, SessionInfo } from "@nonoka/runtime";
-import type { Caller } from "./access/auth.js";
+import type { Logger, Ownership, Runner, SessionInfo, SessionRef } from "@nonoka/runtime";
+import type { Caller } from "./access/callers.js";
 import type { Limits } from "./access/limits.js";
-
-export interface SessionRef {
-  sessionId: string;
-  agent: string;
-  owner: string | undefined;
-}
 
 /** Hands sessions to workers. `runQueue()` from `@nonoka/worker-bullmq` is one. */
 export interface RunQueue {
@@ -15,6 +9,8 @@ export interface RunQueue {
   wake(session: SessionInfo): Promise<unknown>;
   /** Rejects if the queue cannot be reached. */
   check(): Promise<unknown>;
+  /** Removes an owner's jobs, and says how many there were. */
+  erase?(whose: Required<Ownership>): Promise<number>;
 }
 
 export interface ServerOptions<Deps = unknown> {
@@ -24,13 +20,15 @@ export interface ServerOptions<Deps = unknown> {
   token?: string | undefined;
   /** Says who is calling, in place of `token`. Return nothing to answer 401. It must not read the body. */
   auth?: ((request: Request) => Awaitable<Caller<Deps> | null | undefined>) | undefined;
+  /** The tools whose arguments and results customers see. In a name, `*` matches anything. None by default. */
+  showTools?: readonly string[] | undefined;
   /** The client's address, from a header that your proxy sets. One that keeps failing auth is then refused before it. */
   addressOf?: ((request: Request) => string | null | undefined) | undefined;
   /** The deps of a run that has none from `auth`. That includes every recovered run, since deps are never stored. */
   deps?: ((session: SessionRef) => Awaitable<Deps>) | undefined;
   /** Runs happen on its workers, which also take over interrupted ones. By default they happen in this process. */
   queue?: RunQueue | undefined;
-  /** How often to resume interrupted sessions, after doing so at start. Every 15 seconds by default. */
+  /** How often to resume interrupted sessions, after doing so at `start`. Every 15 seconds by default. */
   recover?: { everyMs: number } | false | undefined;
   /** Starts every route, such as "/api". */
   basePath?: string | undefined;
@@ -44,7 +42,7 @@ export interface ServerOptions<Deps = unknown> {
 /** What every route shares. */
 export interface Api extends Pick<ServerOptions, "runner" | "deps" | "queue"> {
   agents: ReadonlyMap<string, Agent>;
-  keepAliveMs: number;
+  showTools: readonly string[];
   /** Aborts when the server closes. */
   closing: AbortSignal;
   report(message: string, error: unknown, sessionId?: string): void;
@@ -55,7 +53,9 @@ const MIN_TOKEN_LENGTH = 16;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export function checkOptions(options: ServerOptions): void {
-  const { agents, token, auth, deps, queue, recover, limits, keepAliveMs } = options;
+  const { agents, token, auth, deps, queue, recover, limits, keepAliveMs, showTools = [] } = options;
+  if (!Array.isArray(showTools) || showTools.some((name) => typeof name !== "string"))
+    refuse("showTools must be a list of tool names.");
   if (auth && token !== undefined) refuse("Give the server a token or an auth callback, and not both.");
   if (token !== undefined && (token.length < MIN_TOKEN_LENGTH || !/^[!-~]+$/.test(token)))
     refuse(`The token must be at least ${MIN_TOKEN_LENGTH} ASCII characters, with no spaces.`);
@@ -73,13 +73,6 @@ export function checkOptions(options: ServerOptions): void {
   for (const [name, ms] of Object.entries({ ...(recover || {}), keepAliveMs })) {
     if (ms !== undefined && ms > MAX_TIMER_MS) refuse(`${name} must be at most ${MAX_TIMER_MS}, not ${ms}.`);
   }
-}
-
-export function agentNamed({ agents }: Api, name: string): Agent {
-  const agent = agents.get(name);
-  if (agent) return agent;
-  const names = [...agents.keys()].join(", ") || "none";
-  throw new NonokaError("agent_not_found", `This server has no agent ${JSON.stringify(name)}. It has: ${names}.`);
 }
 
 function refuse(message: string): never {

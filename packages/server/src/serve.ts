@@ -23,7 +23,7 @@ const GRACE_MS = 2000;
 
 /** Listens with Node's HTTP server, for a Nonoka server or any app that has it mounted. */
 export async function serve(
-  server: { fetch: (request: Request) => Response | Promise<Response>; close?: () => void },
+  server: { fetch: (request: Request) => Response | Promise<Response>; start?: () => void; close?: () => void },
   { port = 4820, host = "127.0.0.1" }: ServeOptions = {},
 ): Promise<Listener> {
   const http = createServer(getRequestListener((request) => server.fetch(request), { overrideGlobalObjects: false }));
@@ -36,6 +36,7 @@ export async function serve(
     const message = `Cannot listen on ${host}:${port} (${messageOf(cause)}). Choose another port or host.`;
     throw new NonokaError("invalid_argument", message, { cause });
   }
+  server.start?.();
   const bound = http.address() as AddressInfo;
   return {
     url: `http://${bound.family === "IPv6" ? `[${bound.address}]` : bound.address}:${bound.port}`,

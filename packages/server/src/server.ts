@@ -1,14 +1,15 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { messageOf } from "@nonoka/core/internal";
+import type { Worker } from "@nonoka/runtime";
 import { Hono } from "hono";
 import { authenticator, tokenAuth } from "./access/auth.js";
 import { Limiter } from "./access/limits.js";
 import { chatRoutes } from "./chat/routes.js";
 import { errorResponse, HttpError } from "./http/errors.js";
-import { mount } from "./http/mount.js";
+import { type Gateway, mount } from "./http/mount.js";
+import { Responder } from "./http/responses.js";
 import { type Api, checkOptions, type ServerOptions } from "./options.js";
-import { keepRecovering } from "./runs/recovery.js";
 import { runRoutes } from "./runs/routes.js";
 import { serviceRoutes } from "./service/routes.js";
 import { journalRoutes } from "./sessions/journal-routes.js";
@@ -21,11 +22,13 @@ export interface NonokaServer {
   readonly fetch: (request: Request) => Promise<Response>;
   /** The bearer token that callers must send. Undefined with `auth`. */
   readonly token: string | undefined;
+  /** Begins to resume interrupted sessions. `serve` calls it, and so does the first request. */
+  start(): void;
   /** Ends open streams and stops recovering. Runs go on until the Runner is closed. */
   close(): void;
 }
 
-/** The HTTP API over a Runner. It begins to resume interrupted sessions at once, and listens nowhere: see `serve`. */
+/** The HTTP API over a Runner. Making it does nothing, so a build may import it. To listen, see `serve`. */
 export function createServer<Deps>(options: ServerOptions<Deps>): NonokaServer;
 export function createServer(options: ServerOptions): NonokaServer {
   checkOptions(options);
@@ -37,7 +40,7 @@ export function createServer(options: ServerOptions): NonokaServer {
     runner,
     deps,
     queue,
-    keepAliveMs,
+    showTools: options.showTools ?? [],
     agents: new Map(options.agents.map((agent) => [agent.name, agent])),
     closing: closer.signal,
     report: (message, error, sessionId) => logger.error({ sessionId, error: messageOf(error) }, message),
@@ -45,18 +48,33 @@ export function createServer(options: ServerOptions): NonokaServer {
 
   const app = new Hono().basePath(options.basePath ?? "/");
   const routes = [...runRoutes(api), ...sessionRoutes(api), ...journalRoutes(api), ...chatRoutes(api)];
-  const authenticate = authenticator(auth ?? tokenAuth(token));
-  const guards = { authenticate, addressOf: options.addressOf, limiter: new Limiter(options.limits) };
-  for (const route of [...routes, ...serviceRoutes(api, routes)]) mount(app, route, api, guards);
+  let worker: Worker | undefined;
+
+  function start(): void {
+    if (!recover || queue || closer.signal.aborted) return;
+    worker ??= runner.work({ agents: options.agents, deps, everyMs: recover.everyMs, logger }).unref();
+  }
+
+  const gateway: Gateway = {
+    onRequest: start,
+    authenticate: authenticator(auth ?? tokenAuth(token)),
+    addressOf: options.addressOf,
+    limiter: new Limiter(options.limits),
+    responder: new Responder(keepAliveMs),
+  };
+  for (const route of [...routes, ...serviceRoutes(api, routes)]) mount(app, route, api, gateway);
   app.notFound(({ req }) =>
     errorResponse(new HttpError("route_not_found", `There is no route ${req.method} ${req.path}. See openapi.json.`)),
   );
 
-  if (recover && !queue) void keepRecovering(api, recover.everyMs);
   return {
     app,
     fetch: async (request) => app.fetch(request),
     token: auth ? undefined : token,
-    close: () => closer.abort(),
+    start,
+    close() {
+      closer.abort();
+      void worker?.close();
+    },
   };
 }

@@ -1,18 +1,7 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import { HttpError } from "../http/errors.js";
 import type { ServerOptions } from "../options.js";
-
-/** Someone who sees only their own sessions or, with `allOwners`, an operator who sees everyone's. */
-export type Caller<Deps = unknown> = ({ owner: string; allOwners?: never } | { allOwners: true; owner?: never }) & {
-  /** For the runs that this request starts or resumes in this process. */
-  deps?: Deps;
-  /** Recorded with their decisions. The owner by default. */
-  name?: string | undefined;
-  /** May answer pending calls. True by default: turn it off where approval belongs to staff. */
-  mayDecide?: boolean | undefined;
-  /** A plan calls tools with the caller's own arguments and no model between, so by default only operators may. */
-  mayRunPlans?: boolean | undefined;
-};
+import { type Principal, principalOf } from "./callers.js";
 
 type Auth = NonNullable<ServerOptions["auth"]>;
 
@@ -26,7 +15,7 @@ export function tokenAuth(token: string): Auth {
   };
 }
 
-export function authenticator(auth: Auth): (request: Request) => Promise<Caller> {
+export function authenticator(auth: Auth): (request: Request) => Promise<Principal> {
   return async (request) => {
     const caller = await auth(request);
     if (!caller) {
@@ -34,9 +23,6 @@ export function authenticator(auth: Auth): (request: Request) => Promise<Caller>
         headers: { "www-authenticate": "Bearer" },
       });
     }
-    // To the Runner, no owner means every owner: a user id that came out undefined must not get that far.
-    const { owner, allOwners } = caller;
-    if (owner === undefined ? allOwners === true : typeof owner === "string" && owner !== "") return caller;
-    throw new Error('The auth callback must return { owner: "some id" }, { allOwners: true } or nothing.');
+    return principalOf(Object(caller));
   };
 }

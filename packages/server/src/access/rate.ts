@@ -1,36 +1,35 @@
+import { RateLimiterMemory, type RateLimiterRes } from "rate-limiter-flexible";
 import { HttpError } from "../http/errors.js";
 
 const WINDOW_MS = 60_000;
-const MAX_KEYS = 100_000;
 
 /** Allows each key so many of something in a minute. */
 export class Rate {
   readonly #limit: number;
   readonly #what: string;
-  readonly #counts = new Map<string | undefined, number>();
-  #windowEnd = 0;
+  readonly #counts: RateLimiterMemory;
 
   constructor(limit: number, what: string) {
     this.#limit = limit;
     this.#what = what;
+    this.#counts = new RateLimiterMemory({ points: limit, duration: WINDOW_MS / 1000 });
   }
 
-  /** Throws `rate_limited` if the key has none left. */
-  check(key: string | undefined): void {
-    const now = Date.now();
-    // A crowd ends the window early, which bounds memory and locks nobody out.
-    if (now >= this.#windowEnd || this.#counts.size > MAX_KEYS) {
-      this.#counts.clear();
-      this.#windowEnd = now + WINDOW_MS;
-    }
-    if ((this.#counts.get(key) ?? 0) < this.#limit) return;
-    const seconds = Math.ceil((this.#windowEnd - now) / 1000);
+  /** Rejects with `rate_limited` if the key has none left. */
+  async check(key: string): Promise<void> {
+    const used = await this.#counts.get(key);
+    if (used && used.consumedPoints >= this.#limit) await this.#refuse(key, used);
+  }
+
+  async spend(key: string): Promise<void> {
+    await this.#counts.consume(key).catch((used: RateLimiterRes) => this.#refuse(key, used));
+  }
+
+  async #refuse(key: string, { msBeforeNext }: RateLimiterRes): Promise<void> {
+    // The library goes by the wall clock, and a step of that must lock nobody out.
+    if (msBeforeNext <= 0 || msBeforeNext > WINDOW_MS) return void (await this.#counts.delete(key));
+    const seconds = Math.ceil(msBeforeNext / 1000);
     const message = `The limit is ${this.#limit} ${this.#what} a minute. Try again in ${seconds} s.`;
     throw new HttpError("rate_limited", message, { headers: { "retry-after": String(seconds) } });
-  }
-
-  spend(key: string | undefined): void {
-    this.check(key);
-    this.#counts.set(key, (this.#counts.get(key) ?? 0) + 1);
   }
 }

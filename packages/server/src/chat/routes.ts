@@ -1,13 +1,15 @@
 import { type Agent, type Content, type Decision, NonokaError } from "@nonoka/core";
 import type { SessionInfo } from "@nonoka/runtime";
 import type { z } from "zod";
-import type { Caller } from "../access/auth.js";
+import type { Principal } from "../access/callers.js";
+import { agentNamed } from "../access/permissions.js";
 import { locate, requireSession } from "../access/session-ids.js";
-import { type Route, route } from "../http/route.js";
-import { type Api, agentNamed } from "../options.js";
+import { EVERYONE, type Route, route } from "../http/route.js";
+import type { Api } from "../options.js";
 import { resumeRun, startRun } from "../runs/requests.js";
+import { findLast, startsRun } from "../sessions/records.js";
 import { chatBody, readChatRequest } from "./request.js";
-import { type ChatRun, chatReply, findLast, startsRun } from "./stream.js";
+import { type ChatRun, chatReply } from "./stream.js";
 
 export function chatRoutes(api: Api): Route[] {
   return [
@@ -16,19 +18,20 @@ export function chatRoutes(api: Api): Route[] {
       method: "post",
       path: "/agents/:agent/chat",
       summary: "Send a message or answer approvals, as the AI SDK's useChat does.",
+      callers: EVERYONE,
       body: chatBody,
       // None of its numbers is read: they are the front end's own, or the history.
       keepsDigits: () => true,
       responses: { 200: ["A UI message stream.", "text/event-stream"] },
       async handle({ caller, param, body, ended, holdStream }) {
-        const agent = agentNamed(api, param("agent"));
+        const agent = agentNamed(api, caller, param("agent"));
         const request = readChatRequest(body.messages);
         holdStream();
         const run =
           "decisions" in request
             ? await answer(api, caller, await chatOf(api, caller, agent, body.id), request.decisions)
             : await send(api, caller, agent, body, request);
-        return chatReply(api, run, ended);
+        return chatReply(api, caller, run, ended);
       },
     }),
 
@@ -37,20 +40,21 @@ export function chatRoutes(api: Api): Route[] {
       method: "get",
       path: "/agents/:agent/chat/:id/stream",
       summary: "Replay the reply under way from its start, and follow it.",
+      callers: EVERYONE,
       responses: { 200: ["A UI message stream.", "text/event-stream"], 204: ["No run is under way."] },
       async handle({ caller, param, ended, holdStream }) {
-        const agent = agentNamed(api, param("agent"));
+        const agent = agentNamed(api, caller, param("agent"));
         const { session } = await locate(api, caller, param("id"));
         if (session?.status !== "running" || session.agent !== agent.name) return { status: 204 };
         holdStream();
-        const start = await findLast(api, session.id, session.length, startsRun);
-        return chatReply(api, { sessionId: session.id, start, after: start }, ended);
+        const start = await findLast(api, session, session.length, startsRun);
+        return chatReply(api, caller, { session, start, after: start }, ended);
       },
     }),
   ];
 }
 
-async function chatOf(api: Api, caller: Caller, { name }: Agent, id: string): Promise<SessionInfo> {
+async function chatOf(api: Api, caller: Principal, { name }: Agent, id: string): Promise<SessionInfo> {
   const session = await requireSession(api, caller, id);
   if (session.agent === name) return session;
   throw new NonokaError("agent_mismatch", `Chat "${id}" belongs to agent "${session.agent}", not "${name}".`);
@@ -59,7 +63,7 @@ async function chatOf(api: Api, caller: Caller, { name }: Agent, id: string): Pr
 /** A message's id is its requestId, so one that is sent twice is answered twice and run once. */
 async function send(
   api: Api,
-  caller: Caller,
+  caller: Principal,
   agent: Agent,
   { id, trigger, supersede }: z.infer<typeof chatBody>,
   { messageId, prompt }: { messageId: string; prompt: Content },
@@ -69,17 +73,17 @@ async function send(
   const session = await requireSession(api, caller, sessionId);
   const start = await findLast(
     api,
-    sessionId,
+    session,
     session.length,
     (record) => startsRun(record) && record.prompt?.metadata?.messageId === messageId,
   );
-  const whole = { sessionId, start, after: start };
+  const whole = { session, start, after: start };
   if (!("status" in run)) {
     if (start > run.after) return { ...whole, after: run.after, events: run.events };
     // The message's run had been interrupted, and the client has none of it.
     run.events?.cancel().catch(() => {});
   } else if (trigger === "regenerate-message" && run.status === "failed") {
-    const isLatest = start === (await findLast(api, sessionId, session.length, startsRun));
+    const isLatest = start === (await findLast(api, session, session.length, startsRun));
     const retry = isLatest && (await resumeRun(api, caller, session, {})).run;
     if (retry && !("status" in retry)) retry.events?.cancel().catch(() => {});
   }
@@ -88,7 +92,7 @@ async function send(
 
 async function answer(
   api: Api,
-  caller: Caller,
+  caller: Principal,
   session: SessionInfo,
   decisions: Record<string, Decision>,
 ): Promise<ChatRun> {
@@ -97,13 +101,13 @@ async function answer(
   // The client's message ends at the pause that it answers. That holds even if the answers are a repeat.
   const after = await findLast(
     api,
-    sessionId,
+    session,
     length,
     (record) => record.type === "run_paused" && Object.keys(decisions).every((id) => record.pending.includes(id)),
   );
-  const start = await findLast(api, sessionId, after < 0 ? length : after, startsRun);
-  if ("status" in run) return { sessionId, start, after: Math.max(after, start) };
-  if (run.after === after) return { sessionId, start, after, events: run.events };
+  const start = await findLast(api, session, after < 0 ? length : after, startsRun);
+  if ("status" in run) return { session, start, after: Math.max(after, start) };
+  if (run.after === after) return { session, start, after, events: run.events };
   run.events?.cancel().catch(() => {});
-  return { sessionId, start, after: Math.max(after, start) };
+  return { session, start, after: Math.max(after, start) };
 }

@@ -1,5 +1,6 @@
 import type { AssistantMessage, CallResult, JournalRecord, RunEvent } from "@nonoka/core";
 import { answerOf, argumentsOf, type Call, CallLog, resultOf, sourcesOf, waitOf } from "@nonoka/core/internal";
+import type { Audience } from "../customers/audience.js";
 
 /** A chunk of the AI SDK's UI message stream. */
 export type Chunk = { type: string } & Record<string, unknown>;
@@ -8,6 +9,7 @@ type Kind = "text" | "reasoning";
 
 /** Turns the events of one run, from its first record on, into the chunks of one assistant message. */
 export class UiMessage {
+  readonly #audience: Audience;
   readonly #log = new CallLog();
   /** The calls of the root's replies in this run. Any other is shown only if it needs approval. */
   readonly #ofReplies = new WeakSet<Call>();
@@ -24,7 +26,15 @@ export class UiMessage {
   /** The sources that the client has been sent, each by its address or else its title. */
   readonly #sources = new Set<string>();
 
+  constructor(audience: Audience) {
+    this.#audience = audience;
+  }
+
   *chunksOf(event: RunEvent): Generator<Chunk> {
+    for (const heard of this.#audience.hears(event)) yield* this.#add(heard);
+  }
+
+  *#add(event: RunEvent): Generator<Chunk> {
     // A sub-agent is its parent's tool call. Only those of its calls that wait for someone are shown.
     const isRoot = !event.path?.length;
     const calls = "seq" in event ? this.#log.add(event) : [];
@@ -140,26 +150,37 @@ export class UiMessage {
   /** Not before the call starts or waits: the client sends its answers only once every call that it sees is settled. */
   *#show(call: Call): Generator<Chunk> {
     if (this.#shown.has(call)) return;
-    this.#shown.set(call, call.arguments);
+    this.#shown.set(call, JSON.stringify(this.#inputOf(call)));
     const { id: toolCallId, tool: toolName } = call;
-    yield { type: "tool-input-available", toolCallId, toolName, input: argumentsOf(call), providerExecuted: true };
+    yield { type: "tool-input-available", toolCallId, toolName, input: this.#inputOf(call), providerExecuted: true };
+  }
+
+  #inputOf(call: Call): unknown {
+    return this.#audience.seesDetails(call.tool, call.id) ? argumentsOf(call) : {};
+  }
+
+  /** An approval that is for someone else is only announced. */
+  #isAsked(call: Call): boolean {
+    const wait = waitOf(call);
+    return wait?.kind === "approval" && this.#audience.isAsked(wait);
   }
 
   *#ask(): Generator<Chunk> {
     const calls = [...this.#log.open.values()];
-    const approvals = calls.filter((call) => waitOf(call)?.kind === "approval");
+    const approvals = calls.filter((call) => this.#isAsked(call));
     const isInner = ({ path, origin }: Call): boolean => path.length > 0 || "parent" in origin;
     // In a step of their own, apart from the still open call that they are part of.
     if (approvals.some(isInner) && !approvals.some((call) => this.#shown.has(call))) yield* this.#startStep();
     for (const call of calls) {
       if (call.state.status !== "waiting") continue;
-      const { id, kind, reason } = call.state.wait;
-      if (kind !== "approval") {
-        yield { type: "data-pending", id, data: { id, kind, tool: call.tool, args: argumentsOf(call), reason } };
+      const { id, kind, by } = call.state.wait;
+      if (!this.#isAsked(call)) {
+        const reason = this.#audience.reasonOf(call.state.wait);
+        yield { type: "data-pending", id, data: { id, kind, by, tool: call.tool, args: this.#inputOf(call), reason } };
         continue;
       }
       // The client must have the arguments that a decision is bound to.
-      if (this.#shown.get(call) !== call.arguments) this.#shown.delete(call);
+      if (this.#shown.get(call) !== JSON.stringify(this.#inputOf(call))) this.#shown.delete(call);
       yield* this.#show(call);
       this.#approvals.set(call, "asked");
       yield { type: "tool-approval-request", approvalId: id, toolCallId: call.id };
@@ -182,7 +203,10 @@ export class UiMessage {
     const { status, output } = resultOf(call) as CallResult;
     yield* this.#show(call);
     if (this.#approvals.get(call) === "rejected") yield { type: "tool-output-denied", toolCallId };
-    else if (status !== "ok") yield { type: "tool-output-error", toolCallId, errorText: output.text };
+    else if (status !== "ok")
+      yield { type: "tool-output-error", toolCallId, errorText: this.#audience.isStaff ? output.text : status };
+    else if (!this.#audience.seesDetails(call.tool, toolCallId))
+      yield { type: "tool-output-available", toolCallId, output: null };
     else
       yield { type: "tool-output-available", toolCallId, output: output.json ? JSON.parse(output.text) : output.text };
     this.#shown.delete(call);

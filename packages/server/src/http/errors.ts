@@ -5,9 +5,9 @@ const STATUS_CODES: [status: number, codes: string[]][] = [
   [400, ["invalid_request", "invalid_argument", "invalid_plan", "invalid_decision", "invalid_receipt"]],
   [401, ["unauthorized"]],
   [403, ["forbidden"]],
-  [404, ["session_not_found", "agent_not_found", "route_not_found"]],
+  [404, ["session_not_found", "agent_not_found", "media_not_found", "route_not_found"]],
   [409, ["session_busy", "session_unfinished", "agent_mismatch", "request_conflict", "lease_lost"]],
-  [409, ["decision_conflict", "unknown_pending", "tool_missing", "output_changed"]],
+  [409, ["decision_conflict", "unknown_pending", "tool_missing", "output_changed", "fork_incomplete", "crash_loop"]],
   [410, ["session_deleted"]],
   [413, ["body_too_large"]],
   [415, ["unsupported_media_type"]],
@@ -46,10 +46,11 @@ export function serverClosed(): HttpError {
   return new HttpError("server_closed", "The server is shutting down. Try again: no run is lost.");
 }
 
-/** A store's or a queue's own message names hosts and paths, which are for operators and the log. */
-export function withoutAddresses(error: unknown): unknown {
-  if (!(error instanceof NonokaError && /^(store|queue)_/.test(error.code))) return error;
-  const message = `The server's ${error.code.split("_")[0]} cannot be used. Its log says why.`;
+/** A fault of the server's may name hosts, paths, models and tools, which are for operators and the log. */
+export function withoutCause(error: unknown): unknown {
+  if (!(error instanceof NonokaError) || statusOf(error) < 500 || error.code.endsWith("_closed")) return error;
+  const part = /^(store|queue)_/.exec(error.code)?.[1];
+  const message = `${part ? `The server's ${part} cannot be used` : "The server failed"}. Its log says why.`;
   return new HttpError(error.code, message, error instanceof HttpError ? error.details : {});
 }
 

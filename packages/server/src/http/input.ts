@@ -1,10 +1,11 @@
 import { text as readText } from "node:stream/consumers";
-import { excerpt, findInexactNumber, isObject, messageOf, parseExactJson } from "@nonoka/core/internal";
+import { excerpt, findInexactNumber, findJsonExcess, isObject, messageOf, parseExactJson } from "@nonoka/core/internal";
 import { z } from "zod";
 import { HttpError } from "./errors.js";
 import type { Route } from "./route.js";
 
-const MAX_DEPTH = 128;
+/** The values leave room for a long chat, whose client sends all of it with each message. */
+const JSON_LIMITS = { depth: 128, values: 500_000 };
 
 /** A whole number in a query string or a header. */
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): z.ZodType<number> {
@@ -70,10 +71,10 @@ function* roundedPaths(rounded: unknown, exact: unknown, path: readonly string[]
 }
 
 function parseJson(text: string): unknown {
+  const excess = findJsonExcess(text, JSON_LIMITS);
+  if (excess) throw new HttpError("invalid_request", `The body is ${excess}, which is the limit. Send less at once.`);
   try {
-    const value: unknown = JSON.parse(text.trim() || "{}");
-    if (isDeeperThan(value, MAX_DEPTH)) throw new Error(`it is nested more than ${MAX_DEPTH} deep`);
-    return value;
+    return JSON.parse(text.trim() || "{}");
   } catch (error) {
     throw new HttpError("invalid_request", `The body cannot be read as JSON: ${messageOf(error)}.`);
   }
@@ -91,9 +92,4 @@ async function* upTo(maxBytes: number, body: ReadableStream<Uint8Array>): AsyncG
       );
     yield chunk;
   }
-}
-
-function isDeeperThan(value: unknown, depth: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return depth === 0 || Object.values(value).some((item) => isDeeperThan(item, depth - 1));
 }

@@ -1,53 +1,70 @@
 import { randomUUID } from "node:crypto";
 import type { Context, Hono } from "hono";
-import type { Caller } from "../access/auth.js";
+import { type Principal, principalOf } from "../access/callers.js";
 import type { Limiter } from "../access/limits.js";
 import type { Api, ServerOptions } from "../options.js";
-import { errorResponse, serverClosed, statusOf, withoutAddresses } from "./errors.js";
+import { errorResponse, HttpError, serverClosed, statusOf, withoutCause } from "./errors.js";
 import { readJson, validate } from "./input.js";
+import type { Responder } from "./responses.js";
 import type { Reply, Route } from "./route.js";
-import { eventStream } from "./sse.js";
 
-interface Guards {
-  authenticate(request: Request): Promise<Caller>;
+/** What stands between a request and its route. */
+export interface Gateway {
+  onRequest(): void;
+  authenticate(request: Request): Promise<Principal>;
   addressOf: ServerOptions["addressOf"];
   limiter: Limiter;
+  responder: Responder;
 }
 
-const NOBODY: Caller = { owner: randomUUID() };
+const NOBODY = principalOf({ owner: randomUUID() });
 
 /** Guards go on each route, not on a wildcard, so they leave a host's own routes alone. */
-export function mount(app: Hono, route: Route, api: Api, guards: Guards): void {
+export function mount(app: Hono, route: Route, api: Api, gateway: Gateway): void {
   app.on(route.method, route.path, async (c) => {
     const exchange = lifetimeOf(c.req.raw.signal, api.closing);
     let caller = NOBODY;
+
     /** Logs a fault of the server's, and returns what this caller may be told of it. */
     function fail(error: unknown): unknown {
       if (statusOf(error) >= 500 && !exchange.signal.aborted) api.report(`${route.name} failed.`, error);
-      return caller.owner === undefined ? error : withoutAddresses(error);
+      return caller.kind === "operator" ? error : withoutCause(error);
     }
+
     let response: Response;
-    let isStreaming = false;
     try {
       if (api.closing.aborted) throw serverClosed();
-      if (!route.public) caller = await admit(c.req.raw, guards);
-      const reply = await handle(c, route, caller, guards.limiter, exchange.signal);
+      gateway.onRequest();
+      if (route.callers !== "public") caller = await admit(c.req.raw, gateway);
+      assertMayUse(route, caller);
+      const reply = await handle(c, route, caller, gateway.limiter, exchange.signal);
+      const told = "frames" in reply ? { ...reply, onError: (error: unknown) => reply.onError(fail(error)) } : reply;
+      response = gateway.responder.respond(told, caller.key, exchange);
       // Hono answers HEAD by dropping a GET's body, and nothing would ever end that stream.
-      isStreaming = "frames" in reply && c.req.method !== "HEAD";
-      if ("frames" in reply)
-        response = eventStream({ ...reply, onError: (error) => reply.onError(fail(error)) }, api.keepAliveMs, exchange);
-      else response = "json" in reply ? Response.json(reply.json, reply) : new Response(null, reply);
+      if (c.req.method === "HEAD") exchange.abort();
     } catch (error) {
       response = errorResponse(fail(error));
+      exchange.abort();
     }
-    if (!isStreaming) exchange.abort();
     response.headers.set("cache-control", "no-store, no-transform");
     response.headers.set("x-content-type-options", "nosniff");
     return c.newResponse(response.body, response);
   });
 }
 
-async function handle(c: Context, route: Route, caller: Caller, limiter: Limiter, ended: AbortSignal): Promise<Reply> {
+/** A route that names nobody is for nobody. */
+function assertMayUse({ name, callers = [] }: Route, { kind }: Principal): void {
+  if (callers === "public" || callers.includes(kind)) return;
+  throw new HttpError("forbidden", `This caller may not use ${name}. It is for: ${callers.join(", ") || "nobody"}.`);
+}
+
+async function handle(
+  c: Context,
+  route: Route,
+  caller: Principal,
+  limiter: Limiter,
+  ended: AbortSignal,
+): Promise<Reply> {
   return route.handle({
     url: new URL(c.req.url),
     caller,
@@ -56,19 +73,20 @@ async function handle(c: Context, route: Route, caller: Caller, limiter: Limiter
     headers: route.headers && validate(route.headers, c.req.header(), "headers"),
     body: route.body && validate(route.body, await readJson(c.req.raw, limiter.bodyBytes, route.keepsDigits), "body"),
     ended,
-    holdStream: () => limiter.holdStream(caller.owner, ended),
+    holdStream: () => limiter.holdStream(caller.key, ended),
+    inTurn: (read) => limiter.inTurn(caller.key, read),
   });
 }
 
-async function admit(request: Request, { authenticate, addressOf, limiter }: Guards): Promise<Caller> {
-  const address = addressOf?.(request) ?? undefined;
+async function admit(request: Request, { authenticate, addressOf, limiter }: Gateway): Promise<Principal> {
+  const address = addressOf?.(request) ?? "";
   // Those with no address share one count, so turning them away unheard would let anyone lock everyone out.
-  if (address !== undefined) limiter.failedAuth.check(address);
-  const caller = await authenticate(request).catch((error: unknown) => {
-    if (statusOf(error) === 401) limiter.failedAuth.spend(address);
+  if (address) await limiter.failedAuth.check(address);
+  const caller = await authenticate(request).catch(async (error: unknown) => {
+    if (statusOf(error) === 401) await limiter.failedAuth.spend(address);
     throw error;
   });
-  limiter.requests.spend(caller.owner);
+  await limiter.requests.spend(caller.key);
   return caller;
 }
 

@@ -1,16 +1,17 @@
 import { once } from "node:events";
 import { NonokaError, type RunEvent } from "@nonoka/core";
-import type { RunResult, RunStream, SessionInfo } from "@nonoka/runtime";
-import type { Caller } from "../access/auth.js";
+import type { Ownership, RunResult, RunStream, SessionInfo, SessionRef } from "@nonoka/runtime";
+import type { Principal } from "../access/callers.js";
 import { notFound } from "../access/session-ids.js";
 import { HttpError } from "../http/errors.js";
-import type { Api, SessionRef } from "../options.js";
+import type { Api } from "../options.js";
+import { watch } from "../sessions/records.js";
 
 type Result = RunResult<unknown>;
 
 /** Makes a request of the Runner. It must be safe to make twice: `isRepeat` is true from the second time. */
 export type Enter = (
-  options: { deps: unknown; owner: string | undefined; suspend: AbortSignal | undefined },
+  options: Ownership & { deps: unknown; suspend: AbortSignal | undefined },
   isRepeat: boolean,
 ) => RunStream<Result>;
 
@@ -28,10 +29,10 @@ export interface Started {
  * is still this Runner that admits the request, and then suspends the run for a worker. So a refusal always reaches
  * the caller, a queued run can be watched and cancelled, and a lost job loses nothing.
  */
-export async function launch(api: Api, caller: Caller, ref: SessionRef, enter: Enter): Promise<Started | Result> {
+export async function launch(api: Api, caller: Principal, ref: SessionRef, enter: Enter): Promise<Started | Result> {
   const { sessionId } = ref;
   const deps = caller.deps ?? (await api.deps?.(ref));
-  const options = { deps, owner: caller.owner, suspend: api.queue && AbortSignal.abort() };
+  const options = { deps, ...caller.whose, suspend: api.queue && AbortSignal.abort() };
   const stream = enter(options, false);
   const iterator = stream[Symbol.asyncIterator]();
   const first = await iterator.next().catch((error: unknown) => {
@@ -42,7 +43,11 @@ export async function launch(api: Api, caller: Caller, ref: SessionRef, enter: E
   const after = ("seq" in first.value ? first.value.seq : 0) - 1;
 
   if (!api.queue) {
-    const events = detach(api, sessionId, first, iterator);
+    stream.result.catch((error) => {
+      if (!(error instanceof NonokaError && error.code === "runner_closed"))
+        api.report("A run was interrupted.", error, sessionId);
+    });
+    const events = detach(first.value, iterator);
     return { after, events, result: (ended) => unlessEnded(stream.result, ended) };
   }
   await resultAtRest(stream).catch((error) => api.report("A run could not be suspended.", error, sessionId));
@@ -77,13 +82,14 @@ async function wake(api: Api, sessionId: string): Promise<SessionInfo | undefine
 /** Waits for the session to come to rest, and then repeats the request, which gives the result of its own run. */
 async function awaitWorker(
   api: Api,
-  { id, createdAt, length }: SessionInfo,
+  session: SessionInfo,
   repeat: () => RunStream<Result>,
   ended: AbortSignal,
 ): Promise<Result | undefined> {
+  const { id, createdAt, length } = session;
   try {
     while (true) {
-      for await (const _ of api.runner.watch(id, { after: length - 1, signal: ended }));
+      for await (const _ of watch(api, session, { after: length - 1, signal: ended }));
       if (ended.aborted) return undefined;
       // To a session that has been deleted, the repeat would be a new prompt.
       if ((await api.runner.describeSession(id))?.createdAt !== createdAt) break;
@@ -100,36 +106,26 @@ async function awaitWorker(
   throw notFound(id);
 }
 
-/** Leaving a run's own stream would cancel the run, so it is read to its end whether or not anyone listens. */
-function detach(
-  api: Api,
-  sessionId: string,
-  first: IteratorResult<RunEvent>,
-  rest: AsyncIterator<RunEvent>,
-): ReadableStream<RunEvent> {
-  let listener: ReadableStreamDefaultController<RunEvent> | undefined;
-  async function pump(): Promise<void> {
-    try {
-      for (let next = first; !next.done; next = await rest.next()) listener?.enqueue(next.value);
-      listener?.close();
-    } catch (error) {
-      if (!(error instanceof NonokaError && error.code === "runner_closed"))
-        api.report("A run was interrupted.", error, sessionId);
-      listener?.error(error);
-    }
+/** Leaving a run's own stream would cancel the run, so once nobody listens it is read to its end all the same. */
+function detach(first: RunEvent, rest: AsyncIterator<RunEvent>): ReadableStream<RunEvent> {
+  async function discard(): Promise<void> {
+    while (!(await rest.next()).done);
   }
-  return new ReadableStream({
-    start(controller) {
-      listener = controller;
-      void pump();
+  return new ReadableStream(
+    {
+      start: (controller) => controller.enqueue(first),
+      async pull(controller) {
+        const next = await rest.next();
+        if (next.done) controller.close();
+        else controller.enqueue(next.value);
+      },
+      cancel: () => void discard().catch(() => {}),
     },
-    cancel() {
-      listener = undefined;
-    },
-  });
+    { highWaterMark: 0 },
+  );
 }
 
-/** A run's failure has been reported by whatever reads its events. */
+/** A run's failure is reported by `launch`. */
 async function unlessEnded(result: Promise<Result>, ended: AbortSignal): Promise<Result | undefined> {
   if (ended.aborted) return undefined;
   return Promise.race([result.catch(() => undefined), once(ended, "abort").then(() => undefined)]);

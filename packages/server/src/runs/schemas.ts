@@ -121,7 +121,7 @@ export const runResult = z
     sessionId: z.string(),
     status: runStatus.exclude(["running"]),
     paradigm,
-    usage,
+    usage: usage.optional(),
     data: z.unknown().optional(),
     sources: z.array(source).optional().describe("What the answer cites."),
     vendorTools: z

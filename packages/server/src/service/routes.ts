@@ -1,8 +1,9 @@
 import type { Agent } from "@nonoka/core";
 import { messageOf, toolsOf } from "@nonoka/core/internal";
 import { z } from "zod";
+import { agentsFor } from "../access/permissions.js";
 import { errorBody, HttpError } from "../http/errors.js";
-import { type Route, route } from "../http/route.js";
+import { EVERYONE, type Route, route } from "../http/route.js";
 import type { Api } from "../options.js";
 import { openApiDocument } from "./openapi.js";
 
@@ -10,9 +11,9 @@ const agentInfo = z
   .object({
     name: z.string(),
     description: z.string().optional(),
-    models: z.array(z.string()),
+    models: z.array(z.string()).optional(),
     reflective: z.boolean().describe("Whether a run may be reflective."),
-    tools: z.array(z.object({ name: z.string(), description: z.string(), inputSchema: z.looseObject({}) })),
+    tools: z.array(z.object({ name: z.string(), description: z.string(), inputSchema: z.looseObject({}) })).optional(),
   })
   .meta({ id: "Agent" });
 
@@ -25,9 +26,13 @@ export function serviceRoutes(api: Api, others: readonly Route[]): Route[] {
       name: "listAgents",
       method: "get",
       path: "/agents",
-      summary: "List the agents, with the tools that they have now.",
+      summary: "List the agents, with the tools that they have now. Customers get only names and descriptions.",
+      callers: EVERYONE,
       responses: { 200: ["The agents.", z.object({ agents: z.array(agentInfo) })] },
-      handle: async () => ({ status: 200, json: { agents: [...api.agents.values()].map(describeAgent) } }),
+      async handle({ caller }) {
+        const agents = agentsFor(api, caller).map(caller.kind === "customer" ? introduceAgent : describeAgent);
+        return { status: 200, json: { agents } };
+      },
     }),
 
     route({
@@ -35,7 +40,7 @@ export function serviceRoutes(api: Api, others: readonly Route[]): Route[] {
       method: "get",
       path: "/health",
       summary: "Read from the store, and from the queue if there is one.",
-      public: true,
+      callers: "public",
       responses: { 200: ["Both answer.", z.object({ status: z.literal("ok") })], 503: ["One does not.", errorBody] },
       async handle() {
         // Anyone may ask, so those who ask at the same time share one check.
@@ -52,7 +57,7 @@ export function serviceRoutes(api: Api, others: readonly Route[]): Route[] {
       method: "get",
       path: "/openapi.json",
       summary: "Give this document.",
-      public: true,
+      callers: "public",
       responses: { 200: ["OpenAPI 3.1.", z.looseObject({})] },
       async handle({ url }) {
         document ??= openApiDocument([...others, ...routes]);
@@ -64,14 +69,17 @@ export function serviceRoutes(api: Api, others: readonly Route[]): Route[] {
   return routes;
 }
 
+function introduceAgent({ name, description, reflection }: Agent): z.infer<typeof agentInfo> {
+  return { name, description, reflective: reflection !== undefined };
+}
+
 function describeAgent(agent: Agent): z.infer<typeof agentInfo> {
-  const { name, description, models, reflection } = agent;
   const tools = [...toolsOf(agent).values()].map(({ name, description, inputSchema }) => ({
     name,
     description,
     inputSchema,
   }));
-  return { name, description, models: [...models], reflective: reflection !== undefined, tools };
+  return { ...introduceAgent(agent), models: [...agent.models], tools };
 }
 
 async function checkHealth({ runner, queue }: Api): Promise<void> {

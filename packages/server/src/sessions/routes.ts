@@ -1,7 +1,13 @@
+import type { Ownership } from "@nonoka/runtime";
 import { z } from "zod";
+import { mayUseAgent } from "../access/permissions.js";
 import { locate, notFound, requireSession } from "../access/session-ids.js";
+import { Audience } from "../customers/audience.js";
+import { customerMessages } from "../customers/customer-messages.js";
+import { infoFor, viewFor } from "../customers/customer-views.js";
+import { HttpError } from "../http/errors.js";
 import { wholeNumber } from "../http/input.js";
-import { type Route, route } from "../http/route.js";
+import { EVERYONE, type Route, route, STAFF } from "../http/route.js";
 import type { Api } from "../options.js";
 import { chosenId, runStatus, sessionInfo, sessionView } from "./schemas.js";
 
@@ -13,18 +19,22 @@ export function sessionRoutes(api: Api): Route[] {
       method: "get",
       path: "/sessions",
       summary: "List sessions, newest first.",
+      callers: EVERYONE,
       query: z.strictObject({
         status: z.enum([...runStatus.options, "interrupted"]).optional(),
         agent: z.string().min(1).optional(),
-        owner: z.string().min(1).optional().describe("Only an operator can list another's sessions."),
+        owner: z.string().min(1).optional(),
+        tenant: z.string().min(1).optional(),
         limit: wholeNumber(1, 1000).optional().describe("50 by default."),
         cursor: z.string().optional().describe("From the page before."),
       }),
       responses: { 200: ["A page.", z.object({ sessions: z.array(sessionInfo), cursor: z.string().optional() })] },
       async handle({ caller, query }) {
-        const owner = caller.owner ?? query.owner;
-        if (query.owner !== undefined && query.owner !== owner) return { status: 200, json: { sessions: [] } };
-        return { status: 200, json: await runner.listSessions({ ...query, owner }) };
+        if (!isWithin(caller.whose, query)) return { status: 200, json: { sessions: [] } };
+        const page = await runner.listSessions({ ...query, ...caller.whose });
+        if (caller.kind !== "customer") return { status: 200, json: page };
+        const sessions = page.sessions.filter(({ agent }) => mayUseAgent(caller, agent)).map(infoFor);
+        return { status: 200, json: { sessions, cursor: page.cursor } };
       },
     }),
 
@@ -33,13 +43,22 @@ export function sessionRoutes(api: Api): Route[] {
       method: "get",
       path: "/sessions/:id",
       summary: "Show a session as it stands, with its pending calls.",
-      query: z.strictObject({ messages: z.stringbool().default(false).describe("Adds the whole conversation.") }),
+      callers: EVERYONE,
+      query: z.strictObject({
+        messages: z.stringbool().default(false).describe("Adds the conversation, or its last 4 MB."),
+        before: wholeNumber(0).optional().describe("A page's earlierMessages, to get the messages before that page."),
+      }),
       responses: { 200: ["The session.", sessionView] },
-      async handle({ caller, param, query: { messages } }) {
-        const { id } = await requireSession(api, caller, param("id"));
-        const view = await runner.getSession(id, { owner: caller.owner, messages });
-        if (!view) throw notFound(id);
-        return { status: 200, json: { ...view, messages: messages ? view.messages : undefined } };
+      async handle({ caller, param, query: { messages, before }, inTurn }) {
+        const session = await requireSession(api, caller, param("id"));
+        const audience = new Audience(api, caller, session);
+        const wanted = messages && audience.isStaff && { before };
+        const view = await runner.getSession(session.id, { ...caller.whose, messages: wanted });
+        if (!view) throw notFound(session.id);
+        if (audience.isStaff) return { status: 200, json: { ...view, messages: messages ? view.messages : undefined } };
+        const upToView = { ...session, length: view.length };
+        const page = messages && (await inTurn(() => customerMessages(api, audience, upToView, before)));
+        return { status: 200, json: { ...viewFor(audience, view), ...page } };
       },
     }),
 
@@ -48,6 +67,7 @@ export function sessionRoutes(api: Api): Route[] {
       method: "post",
       path: "/sessions/:id/cancel",
       summary: "Cancel a session's run, whichever process holds it.",
+      callers: EVERYONE,
       body: z.strictObject({}),
       responses: {
         200: [
@@ -57,7 +77,7 @@ export function sessionRoutes(api: Api): Route[] {
       },
       async handle({ caller, param }) {
         const { id } = await requireSession(api, caller, param("id"));
-        return { status: 200, json: { sessionId: id, status: await runner.cancel(id, { owner: caller.owner }) } };
+        return { status: 200, json: { sessionId: id, status: await runner.cancel(id, caller.whose) } };
       },
     }),
 
@@ -66,6 +86,7 @@ export function sessionRoutes(api: Api): Route[] {
       method: "post",
       path: "/sessions/:id/fork",
       summary: "Copy a session up to a point where no call is open.",
+      callers: STAFF,
       body: z.strictObject({
         at: z.int().min(0).optional().describe("The seq of the last record to copy."),
         sessionId: chosenId.optional().describe("The copy's id."),
@@ -74,7 +95,7 @@ export function sessionRoutes(api: Api): Route[] {
       async handle({ caller, param, body: { at, sessionId: chosen } }) {
         const { id } = await requireSession(api, caller, param("id"));
         const sessionId = chosen && (await locate(api, caller, chosen)).id;
-        return { status: 201, json: { sessionId: await runner.fork(id, { owner: caller.owner, at, sessionId }) } };
+        return { status: 201, json: { sessionId: await runner.fork(id, { ...caller.whose, at, sessionId }) } };
       },
     }),
 
@@ -83,12 +104,34 @@ export function sessionRoutes(api: Api): Route[] {
       method: "delete",
       path: "/sessions/:id",
       summary: "Delete a session that no process holds.",
+      callers: STAFF,
       responses: { 204: ["It is gone."] },
       async handle({ caller, param }) {
         const { id } = await requireSession(api, caller, param("id"));
-        await runner.deleteSession(id, { owner: caller.owner });
+        await runner.deleteSession(id, caller.whose);
         return { status: 204 };
       },
     }),
+
+    route({
+      name: "eraseOwner",
+      method: "delete",
+      path: "/owners/:owner",
+      summary: "Erase an owner's sessions, forks, memories and queued jobs. Runs under way are cancelled first.",
+      callers: STAFF,
+      query: z.strictObject({ tenant: z.string().min(1).optional().describe("For an operator: the owner's tenant.") }),
+      responses: { 200: ["How many there were.", z.object({ sessions: z.int(), memories: z.int(), jobs: z.int() })] },
+      async handle({ caller, param, query }) {
+        if (!isWithin(caller.whose, query)) throw new HttpError("forbidden", "This caller is not of that tenant.");
+        const erase = api.queue?.erase?.bind(api.queue);
+        const options = { ...query, ...caller.whose, queue: erase && { erase } };
+        return { status: 200, json: await runner.eraseOwner(param("owner"), options) };
+      },
+    }),
   ];
+}
+
+/** Whether what a request asks for lies within what its caller may see. */
+function isWithin(whose: Ownership, asked: Ownership): boolean {
+  return (["owner", "tenant"] as const).every((key) => !(key in whose && key in asked) || whose[key] === asked[key]);
 }

@@ -28,11 +28,12 @@ export const pendingCall = z
     id: z.string().describe("What a decision answers."),
     kind: z.enum(["approval", "external", "in_doubt"]),
     tool: z.string(),
-    args: z.unknown(),
     callId: z.string(),
-    idempotencyKey: z.string(),
-    agent: z.string(),
-    path: z.array(z.string()),
+    by: z.string().optional().describe('Who may answer: a staff role, or "owner". Any of the staff if it is absent.'),
+    args: z.unknown().optional().describe("A customer gets them only for a call that is theirs to answer."),
+    idempotencyKey: z.string().optional(),
+    agent: z.string().optional(),
+    path: z.array(z.string()).optional(),
     reason: z.string().optional(),
   })
   .meta({ id: "PendingCall" });
@@ -41,6 +42,7 @@ const described = {
   id: z.string(),
   agent: z.string(),
   owner: z.string().optional(),
+  tenant: z.string().optional(),
   title: z.string(),
   status: runStatus,
   interrupted: z.boolean().describe("It is running, and no process holds it now."),
@@ -48,7 +50,7 @@ const described = {
   createdAt: z.number(),
   updatedAt: z.number(),
   length: z.int().describe("How many records it has."),
-  usage,
+  usage: usage.optional(),
 };
 
 export const sessionInfo = z
@@ -63,6 +65,7 @@ export const sessionView = z
     termination: termination.optional(),
     plan: z.unknown().optional(),
     messages: z.array(z.looseObject({ role: z.enum(["user", "assistant", "tool"]) })).optional(),
+    earlierMessages: z.int().optional().describe("How many messages come before these, if any."),
   })
   .meta({ id: "Session" });
 

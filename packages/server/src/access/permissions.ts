@@ -1,0 +1,49 @@
+import { type Agent, type Decision, NonokaError, type PendingCall } from "@nonoka/core";
+import { OWNER } from "@nonoka/core/internal";
+import { HttpError } from "../http/errors.js";
+import type { Api } from "../options.js";
+import type { Principal } from "./callers.js";
+
+/** Whether a wait in a session of this owner is for the caller. */
+export function mayAnswer(caller: Principal, { by }: Pick<PendingCall, "by">, owner: string | undefined): boolean {
+  const { kind, roles, mayDecide } = caller;
+  if (mayDecide === false) return false;
+  if (kind === "operator") return true;
+  if (kind === "customer") return by === OWNER || mayDecide === true;
+  // Many firms have a role called "owner", which is not the customer. A session with no owner has no customer to ask.
+  return by === OWNER ? owner === undefined : by === undefined || roles.includes(by);
+}
+
+/** An edit calls the tool with arguments that the model never proposed, as a plan does. */
+export function mayGive(caller: Principal, decision: Decision): boolean {
+  const isEdit = decision.type === "approve" && decision.args !== undefined;
+  return !isEdit || caller.kind !== "customer" || caller.mayDecide === true;
+}
+
+export function mayRunPlans({ kind, mayRunPlans }: Principal): boolean {
+  return mayRunPlans ?? kind !== "customer";
+}
+
+export function assertMayRunPlans(caller: Principal): void {
+  if (mayRunPlans(caller)) return;
+  throw new HttpError("forbidden", "This caller may not run plans. Send a prompt, or have auth grant mayRunPlans.");
+}
+
+export function mayUseAgent({ agents }: Principal, name: string): boolean {
+  return agents?.includes(name) ?? true;
+}
+
+export function agentsFor({ agents }: Api, caller: Principal): Agent[] {
+  return [...agents.values()].filter(({ name }) => mayUseAgent(caller, name));
+}
+
+/** An agent that the caller may not use gets the same error as one that does not exist. */
+export function agentNamed(api: Api, caller: Principal, name: string): Agent {
+  const agent = api.agents.get(name);
+  if (agent && mayUseAgent(caller, name)) return agent;
+  const names = agentsFor(api, caller).map((each) => each.name);
+  throw new NonokaError(
+    "agent_not_found",
+    `This server has no agent ${JSON.stringify(name)}. It has: ${names.join(", ") || "none"}.`,
+  );
+}

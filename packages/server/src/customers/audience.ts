@@ -1,0 +1,104 @@
+import type { Agent, AssistantMessage, AssistantPart, JournalRecord, RunEvent } from "@nonoka/core";
+import { fitsPattern, OWNER, sourcesOf, toolCallsOf, type Wait } from "@nonoka/core/internal";
+import type { SessionInfo } from "@nonoka/runtime";
+import type { Principal } from "../access/callers.js";
+import { mayAnswer } from "../access/permissions.js";
+import type { Api } from "../options.js";
+
+type Reply = JournalRecord<"model_replied">;
+
+/**
+ * What one caller may see of one session. Staff see everything. A customer sees text, files, and each tool's name and
+ * status. Give it each event of a run in order, from the run's first record on.
+ */
+export class Audience {
+  readonly isStaff: boolean;
+  readonly #caller: Principal;
+  readonly #owner: string | undefined;
+  readonly #showTools: readonly string[];
+  readonly #isReviewed: boolean;
+  /** The calls of this run that the caller has been asked to answer. */
+  readonly #asked = new Set<string>();
+  /** The latest reply with no calls. It becomes the answer, perhaps with other text, only when the run completes. */
+  #draft: Reply | undefined;
+
+  constructor(api: Api, caller: Principal, { agent, owner }: Pick<SessionInfo, "agent" | "owner">) {
+    this.isStaff = caller.kind !== "customer";
+    this.#caller = caller;
+    this.#owner = owner;
+    this.#showTools = api.showTools;
+    this.#isReviewed = reviewsAnswers(api.agents.get(agent));
+  }
+
+  /** Staff are shown every wait as a question, and are told if it is not theirs when they answer. */
+  isAsked(wait: Pick<Wait, "by">): boolean {
+    return this.isStaff || mayAnswer(this.#caller, wait, this.#owner);
+  }
+
+  /** Whether they see a call's arguments, and its result if it succeeds. An error may hold anything. */
+  seesDetails(tool: string, callId: string): boolean {
+    return this.isStaff || this.#asked.has(callId) || this.#showTools.some((pattern) => fitsPattern(pattern, tool));
+  }
+
+  /** Any other reason may quote an error. */
+  reasonOf({ by, reason }: Pick<Wait, "by" | "reason">): string | undefined {
+    return this.isStaff || by === OWNER ? reason : undefined;
+  }
+
+  /** The events with only the model's words that the caller may see. An answer comes just before its `run_ended`. */
+  *hears(event: RunEvent): Generator<RunEvent> {
+    if (this.isStaff) return yield event;
+    if (event.type === "tool_waiting" && this.isAsked(event)) this.#asked.add(event.callId);
+    if (event.path?.length) return yield event;
+    switch (event.type) {
+      case "run_started":
+        this.#asked.clear();
+        this.#draft = undefined;
+        return yield event;
+      case "reasoning_delta":
+        return;
+      case "text_delta":
+        if (!this.#isReviewed) yield event;
+        return;
+      case "model_replied": {
+        const reply = { ...event, message: withoutReasoning(event.message) };
+        this.#draft = toolCallsOf(reply.message).length === 0 ? reply : undefined;
+        if (!this.#draft) yield reply;
+        return;
+      }
+      case "loop_steered":
+        return yield* this.#review(event);
+      case "run_ended":
+        if (event.status === "completed" && this.#draft) yield this.#draft;
+        return yield event;
+      default:
+        yield event;
+    }
+  }
+
+  *#review({ point, decisions }: JournalRecord<"loop_steered">): Generator<RunEvent> {
+    const text = decisions.findLast((each) => each.replacementContent !== undefined)?.replacementContent;
+    if (this.#draft && text !== undefined)
+      this.#draft = { ...this.#draft, message: { ...this.#draft.message, content: [{ type: "text", text }] } };
+    const isSentBack = point === "beforeFinalAnswer" && decisions.some(({ feedback }) => feedback);
+    if (isSentBack && !this.#isReviewed) yield { type: "reset" };
+  }
+}
+
+/** Such an agent's text is not streamed to customers, since it may be a draft that a guardrail will stop. */
+function reviewsAnswers(agent: Agent | undefined): boolean {
+  if (!agent || agent.reflection || agent.completionContract) return true;
+  return agent.extensions.some(({ beforeFinalAnswer, afterRun }) => beforeFinalAnswer ?? afterRun);
+}
+
+/** Reasoning may quote the system prompt, and a citation the file that it is from. */
+function withoutReasoning({ role, content }: AssistantMessage): AssistantMessage {
+  const parts = content.flatMap((part): AssistantPart | [] => {
+    if (part.type === "tool_call") return { type: part.type, id: part.id, name: part.name, arguments: part.arguments };
+    if (part.type === "reasoning")
+      return part.vendorTool ? { type: part.type, text: "", vendorTool: { name: part.vendorTool.name } } : [];
+    const citations = part.citations && sourcesOf({ content: [part] });
+    return { type: part.type, text: part.text, commentary: part.commentary, citations };
+  });
+  return { role, content: parts, model: "" };
+}

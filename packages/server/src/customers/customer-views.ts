@@ -1,0 +1,44 @@
+import type { PendingCall, Termination } from "@nonoka/core";
+import type { RunResult, SessionInfo, SessionView } from "@nonoka/runtime";
+import type { Audience } from "./audience.js";
+
+// What a customer is told of a session or a run. Each is built field by field, so that nothing new gets through unseen.
+
+/** The message may quote a tool's error, a provider or a draft. */
+export function terminationFor(termination: Termination | undefined): Termination | undefined {
+  return termination && { reason: termination.reason, message: "The run ended before it was finished." };
+}
+
+export function infoFor(session: SessionInfo): object {
+  return { ...described(session), pending: session.pending, reason: session.reason };
+}
+
+export function viewFor(audience: Audience, view: SessionView): object {
+  const pending = view.pending.map((call) => pendingFor(audience, call));
+  return { ...described(view), pending, answer: view.answer, termination: terminationFor(view.termination) };
+}
+
+/** `seesPlans`: the caller may run plans, and so could get any step's result for themselves. */
+export function resultFor(audience: Audience, result: RunResult<unknown>, seesPlans: boolean): object {
+  const { sessionId, status, paradigm } = result;
+  const common = { sessionId, status, paradigm };
+  if (result.status === "paused")
+    return { ...common, pending: result.pending.map((call) => pendingFor(audience, call)) };
+  if (result.status !== "completed") return { ...common, termination: terminationFor(result.termination) };
+  if (result.paradigm === "plan") return { ...common, data: seesPlans ? result.data : undefined };
+  return { ...common, data: result.data, sources: result.sources };
+}
+
+function described(session: SessionInfo | SessionView): object {
+  const { id, agent, owner, tenant, status, interrupted, paradigm, createdAt, updatedAt, length } = session;
+  // Until there is a prompt, the title is a plan's objective.
+  const title = paradigm === "plan" ? "" : session.title;
+  return { id, agent, owner, tenant, title, status, interrupted, paradigm, createdAt, updatedAt, length };
+}
+
+function pendingFor(audience: Audience, call: PendingCall): object {
+  const { id, kind, tool, callId, by, args, idempotencyKey } = call;
+  const common = { id, kind, tool, callId, by };
+  if (audience.isAsked(call)) return { ...common, args, idempotencyKey, reason: audience.reasonOf(call) };
+  return audience.seesDetails(tool, callId) ? { ...common, args } : common;
+}

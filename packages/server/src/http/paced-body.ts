@@ -1,0 +1,74 @@
+import type { Unsent } from "./unsent.js";
+
+/** A piece up to this size is handed to the host whole, and is not counted. */
+export const SLICE_BYTES = 256 * 1024;
+
+const NOTHING = new Uint8Array();
+
+export interface Pacing {
+  /** Aborted here once the body is over, for whatever reason. */
+  exchange: AbortController;
+  unsent: Unsent;
+  /** The caller's. */
+  key: string;
+  /** What to send at the start, and whenever there has been nothing else to send for so long. */
+  keepAlive?: { bytes: Uint8Array; everyMs: number };
+}
+
+/**
+ * Takes the next piece only once the client has had the last, so a slow client's backlog stays in the store. A large
+ * piece goes out in slices. If it has to be dropped, the body ends short, and the client asks again.
+ */
+export function pacedBody(pieces: AsyncIterator<Uint8Array>, pacing: Pacing): ReadableStream<Uint8Array> {
+  const { exchange, unsent, key, keepAlive } = pacing;
+  let rest: Uint8Array = NOTHING;
+  let release: (() => void) | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  let isOver = false;
+
+  function end(): void {
+    isOver = true;
+    rest = NOTHING;
+    release?.();
+    clearInterval(timer);
+    exchange.abort();
+  }
+
+  async function takeNext(controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
+    release?.();
+    if (keepAlive)
+      timer = setInterval(() => controller.desiredSize === 0 && controller.enqueue(keepAlive.bytes), keepAlive.everyMs);
+    const next = await pieces.next().catch((error) => {
+      end();
+      throw error;
+    });
+    clearInterval(timer);
+    if (isOver) return;
+    const close = (): void => {
+      end();
+      controller.close();
+    };
+    if (next.done) return close();
+    rest = next.value;
+    if (rest.length > SLICE_BYTES) release = unsent.hold(key, { bytes: rest.length, drop: close });
+  }
+
+  const leave = (): void => void pieces.return?.().catch(() => {});
+  exchange.signal.addEventListener("abort", leave);
+  if (exchange.signal.aborted) leave();
+  return new ReadableStream<Uint8Array>(
+    {
+      // Some hosts hold the headers back until the first byte.
+      start: (controller) => keepAlive && controller.enqueue(keepAlive.bytes),
+      async pull(controller) {
+        if (rest === NOTHING) await takeNext(controller);
+        if (isOver) return;
+        // A copy, since a view would keep the whole piece alive in a socket that has stalled.
+        controller.enqueue(new Uint8Array(rest.subarray(0, SLICE_BYTES)));
+        rest = rest.length > SLICE_BYTES ? rest.subarray(SLICE_BYTES) : NOTHING;
+      },
+      cancel: end,
+    },
+    { highWaterMark: 0 },
+  );
+}

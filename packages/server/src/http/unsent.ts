@@ -1,0 +1,46 @@
+/** A large piece of a response that its client has yet to read. */
+interface Piece {
+  bytes: number;
+  drop(): void;
+}
+
+/** Bounds the memory that is held for clients who read slowly, or not at all. */
+export class Unsent {
+  readonly #maxBytes: number;
+  /** By caller, the oldest first. */
+  readonly #held = new Map<string, { bytes: number; pieces: Set<Piece> }>();
+  #bytes = 0;
+
+  constructor(maxBytes: number) {
+    this.#maxBytes = maxBytes;
+  }
+
+  /**
+   * Counts a piece until the function that this returns is called. To make room, it drops the oldest pieces of whoever
+   * holds the most, so that one caller's stalled clients cost the others nothing.
+   */
+  hold(key: string, piece: Piece): () => void {
+    while (this.#bytes > 0 && this.#bytes + piece.bytes > this.#maxBytes) this.#dropOne();
+    const held = this.#held.get(key) ?? { bytes: 0, pieces: new Set() };
+    this.#held.set(key, held);
+    held.pieces.add(piece);
+    held.bytes += piece.bytes;
+    this.#bytes += piece.bytes;
+    return () => this.#release(key, piece);
+  }
+
+  #dropOne(): void {
+    const [key, { pieces }] = [...this.#held].reduce((most, each) => (each[1].bytes > most[1].bytes ? each : most));
+    const [oldest] = pieces;
+    this.#release(key, oldest as Piece);
+    oldest?.drop();
+  }
+
+  #release(key: string, piece: Piece): void {
+    const held = this.#held.get(key);
+    if (!held?.pieces.delete(piece)) return;
+    held.bytes -= piece.bytes;
+    this.#bytes -= piece.bytes;
+    if (held.pieces.size === 0) this.#held.delete(key);
+  }
+}

@@ -62,7 +62,8 @@ function declareSetup(program: Command, lazy: Lazy): void {
 function declareRuns(program: Command, lazy: Lazy): void {
   const agent = new Option("-a, --agent <name>", "the agent, if the config has several");
   const session = new Option("-s, --session <id>", "the session to add to, which is created if need be");
-  const owner = new Option("--owner <name>", "whose session it is, and so whose memories it uses");
+  const owner = new Option("--owner <name>", "whose session it is, and so whose memories it uses").argParser(named);
+  const tenant = new Option("--tenant <name>", "the organisation that it belongs to").argParser(named);
   const by = new Option("--by <name>", "who decides, for the record (default: your user name)");
   program
     .command("run")
@@ -71,6 +72,7 @@ function declareRuns(program: Command, lazy: Lazy): void {
     .addOption(agent)
     .addOption(session)
     .addOption(owner)
+    .addOption(tenant)
     .option("--request-id <id>", "make the command safe to repeat: the same id goes on with the same run")
     .option("--supersede", "close the open calls of a paused or interrupted session")
     .option("--attach <file>", "add an image, a PDF or a text file (repeatable)", collect)
@@ -84,6 +86,7 @@ function declareRuns(program: Command, lazy: Lazy): void {
     .addOption(agent)
     .addOption(session)
     .addOption(owner)
+    .addOption(tenant)
     .addOption(by)
     .action(lazy(async () => (await import("./commands/chat.js")).chat));
   program
@@ -179,6 +182,12 @@ function declareServices(program: Command, lazy: Lazy): void {
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+/** A shell turns an unset variable into an empty word, which must not come to mean nobody, or everyone. */
+function named(text: string): string {
+  if (text.trim()) return text;
+  throw new InvalidArgumentError("It is empty. Give a name, or leave the option out.");
 }
 
 function wholeNumber(text: string): number {

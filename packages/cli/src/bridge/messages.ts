@@ -33,6 +33,7 @@ const chat = z.strictObject({
   agent: z.string().optional(),
   sessionId: z.string().optional(),
   owner: z.string().optional(),
+  tenant: z.string().optional(),
   prompt: z.string().optional(),
   requestId: z.string().optional(),
   supersede: flag,

@@ -1,6 +1,6 @@
 import { type Agent, type Decision, externalTool, receipt } from "@nonoka/core";
 import { toolsOf } from "@nonoka/core/internal";
-import type { RunResult, RunStream } from "@nonoka/runtime";
+import { ownershipOf, type RunResult, type RunStream } from "@nonoka/runtime";
 import type { Project } from "../invocation/project.js";
 import { startPrompt } from "../runs/start-prompt.js";
 import { type Chat, invalidMessage } from "./messages.js";
@@ -11,14 +11,14 @@ export async function prepareChat(
   chat: Chat,
   signal: AbortSignal,
 ): Promise<() => RunStream<RunResult<unknown>>> {
-  const { prompt, sessionId, owner, requestId, supersede, decidedBy = "bridge" } = chat;
+  const { prompt, sessionId, requestId, supersede, decidedBy = "bridge" } = chat;
   const decisions = decisionsOf(chat);
   const runner = await project.runner();
-  const run = { deps: await project.deps(), signal };
+  const run = { deps: await project.deps(), signal, ...ownershipOf(chat) };
   if (prompt !== undefined) {
     if (decisions.size > 0) throw invalidMessage("a chat has a prompt or answers to pending calls, never both");
     const agent = withHostTools(await project.agent(await project.agentName(chat.agent, sessionId)), chat);
-    return () => startPrompt(runner, agent, prompt, { ...run, sessionId, owner, requestId, supersede });
+    return () => startPrompt(runner, agent, prompt, { ...run, sessionId, requestId, supersede });
   }
 
   if (sessionId === undefined) throw invalidMessage("a chat needs a prompt, or the sessionId to go on with");

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type Agent, type Decision, NonokaError, type PendingCall } from "@nonoka/core";
-import type { Runner } from "@nonoka/runtime";
+import { type Ownership, ownershipOf, type Runner } from "@nonoka/runtime";
 import { askDecision } from "../chat/ask-decision.js";
 import { LineInput } from "../chat/line-input.js";
 import { type Invocation, reportError } from "../invocation/execute.js";
@@ -16,22 +16,23 @@ interface Chat {
   runner: Runner;
   agent: Agent;
   sessionId: string;
-  owner: string | undefined;
+  whose: Ownership;
   decidedBy: string;
 }
 
 export async function chat(
   cli: Invocation,
-  options: { agent?: string; session?: string; owner?: string; by?: string },
+  options: { agent?: string; session?: string; owner?: string; tenant?: string; by?: string },
 ): Promise<number> {
   const { terminal, project, signals } = cli;
   const agent = await project.agent(await project.agentName(options.agent, options.session));
   const runner = await project.runner();
-  const { session: sessionId = randomUUID(), owner, by } = options;
+  const { session: sessionId = randomUUID(), by } = options;
+  const whose = ownershipOf(options);
   terminal.note(`${agent.name} · ${agent.models.join(", ")} · Ctrl-C stops a reply, and Ctrl-D leaves`, "dim");
 
   const input = new LineInput(cli);
-  const exitCode = await converse({ cli, input, runner, agent, sessionId, owner, decidedBy: decider(by) }).finally(() =>
+  const exitCode = await converse({ cli, input, runner, agent, sessionId, whose, decidedBy: decider(by) }).finally(() =>
     input.close(),
   );
   if (signals.draining) return EXIT.terminated;
@@ -41,7 +42,7 @@ export async function chat(
 }
 
 async function converse(chat: Chat): Promise<number> {
-  const { cli, input, runner, agent, sessionId, owner } = chat;
+  const { cli, input, runner, agent, sessionId, whose } = chat;
   const earlier = await cli.project.findSession(sessionId);
   const isUnfinished = earlier?.status === "running" || Boolean(earlier?.pending.length);
   if (isUnfinished && !(await takeTurn(chat, resumeWith(chat, {})))) return EXIT.paused;
@@ -52,7 +53,7 @@ async function converse(chat: Chat): Promise<number> {
     if (prompt === "") continue;
     try {
       await (await cli.project.config()).reload();
-      if (!(await takeTurn(chat, (live) => startPrompt(runner, agent, prompt, { ...live, sessionId, owner }))))
+      if (!(await takeTurn(chat, (live) => startPrompt(runner, agent, prompt, { ...live, ...whose, sessionId }))))
         return EXIT.paused;
     } catch (error) {
       reportError(cli, error);

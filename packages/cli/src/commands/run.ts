@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { loadPlan } from "@nonoka/config";
 import { NonokaError } from "@nonoka/core";
 import { own } from "@nonoka/core/internal";
-import type { StartOptions } from "@nonoka/runtime";
+import { ownershipOf, type StartOptions } from "@nonoka/runtime";
 import type { Invocation } from "../invocation/execute.js";
 import type { Project } from "../invocation/project.js";
 import { followRun, type StartRun } from "../runs/follow-run.js";
@@ -14,6 +14,7 @@ interface RunOptions {
   agent?: string;
   session?: string;
   owner?: string;
+  tenant?: string;
   requestId?: string;
   supersede?: boolean;
   attach?: readonly string[];
@@ -51,6 +52,6 @@ async function planRun(project: Project, options: RunOptions, source: string): P
   return (live) => runner.runPlanStream(agent, plan, { ...live, ...startOptions(options) });
 }
 
-function startOptions({ session, owner, requestId, supersede }: RunOptions): StartOptions {
-  return { sessionId: session, owner, requestId, supersede };
+function startOptions({ session, requestId, supersede, ...whose }: RunOptions): StartOptions {
+  return { sessionId: session, requestId, supersede, ...ownershipOf(whose) };
 }

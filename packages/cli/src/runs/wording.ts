@@ -8,6 +8,7 @@ const REMOVED: Record<string, string> = {
 
 /** Why the history was rewritten. */
 export function describeCompaction(reason: string, tokens?: { tokensBefore?: unknown; tokensAfter?: unknown }): string {
+  if (reason === "media_limit") return "left older images and files out of the context, to stay within its limit";
   const removed = own(REMOVED, reason);
   if (removed) return `the provider refused ${removed}`;
   return `compacted the context${tokens ? ` from ${tokens.tokensBefore} to ${tokens.tokensAfter} tokens` : ""}`;

@@ -9,7 +9,7 @@ import {
   type RunEvent,
 } from "@nonoka/core";
 import { subAgentOf, toolsOf } from "@nonoka/core/internal";
-import { memoryStore, Runner, type RunResult } from "@nonoka/runtime";
+import { memoryStore, type Ownership, ownershipOf, Runner, type RunResult } from "@nonoka/runtime";
 import { type Difference, differences } from "./differences.js";
 import { journalSorter, type RecordedRun } from "./recording.js";
 import { StandIn } from "./stand-in.js";
@@ -40,7 +40,7 @@ export async function replay({ runner, agent, sessionId, deps }: ReplayOptions<u
   const [recorded, played] = [journalSorter(), journalSorter()];
   for (const record of records) recorded.add(record);
   const [created] = records;
-  const owner = created?.type === "session_created" ? created.owner : undefined;
+  const whose = created?.type === "session_created" ? ownershipOf(created) : {};
   const settings = {
     checkpoint: memoryStore(),
     providers: providerNames(agent, records).map(neverCalled),
@@ -55,7 +55,7 @@ export async function replay({ runner, agent, sessionId, deps }: ReplayOptions<u
   for (const [index, run] of recorded.runs.entries()) {
     const standIn = new StandIn(run);
     const stage = new Runner({ ...settings, middleware: standIn.middleware });
-    const found = await playAgain(stage, agent, run, standIn, { sessionId, owner, deps }).then(
+    const found = await playAgain(stage, agent, run, standIn, { sessionId, deps, ...whose }).then(
       () => differences(run, played.runs[index], `run ${index + 1}`),
       (error) => [refusal(run, `run ${index + 1}`, error)],
     );
@@ -74,7 +74,7 @@ async function playAgain(
   agent: Agent,
   { start, retries }: RecordedRun,
   standIn: StandIn,
-  options: { sessionId: string; owner: string | undefined; deps: unknown },
+  options: Ownership & { sessionId: string; deps: unknown },
 ): Promise<void> {
   const { plan, prompt, paradigm } = start;
   const starting = { ...options, supersede: true };

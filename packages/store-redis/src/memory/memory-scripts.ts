@@ -1,5 +1,23 @@
 import { SCOPE, script } from "./scope-lua.js";
 
+/** A script stops the whole server, so it gives entries only until it has this many bytes of them. */
+const MAX_BYTES = 2_000_000;
+
+/** Replies {the entries of the first refs, the other refs}. An entry that has gone is left out. */
+const FETCHING = `
+local function fetch(refs)
+  local found, bytes = {}, 0
+  for i, ref in ipairs(refs) do
+    if bytes >= ${MAX_BYTES} then return {found, {unpack(refs, i)}} end
+    local entry = redis.call('HGET', entries, 'entry:' .. ref)
+    if entry then found[#found + 1], bytes = {ref, entry}, bytes + #entry end
+  end
+  return {found, {}}
+end
+`;
+
+export const FETCH = script(SCOPE, FETCHING, "return fetch(ARGV)");
+
 export const ADD = script(
   SCOPE,
   `
@@ -19,12 +37,17 @@ if count('') == 0 then redis.call('DEL', entries) end
 return 1`,
 );
 
+/** Replies {entries, whether it stopped at `MAX_BYTES`}. */
 export const LIST = script(
   SCOPE,
   `
-local page = newest('', ARGV[1], ARGV[2])
-for i, ref in ipairs(page) do page[i] = {ref, redis.call('HGET', entries, 'entry:' .. ref)} end
-return page`,
+local page, bytes = {}, 0
+for i, ref in ipairs(newest('', ARGV[1], ARGV[2])) do
+  if bytes >= ${MAX_BYTES} then return {page, 1} end
+  page[i] = {ref, redis.call('HGET', entries, 'entry:' .. ref)}
+  bytes = bytes + #page[i][2]
+end
+return {page, 0}`,
 );
 
 /**
@@ -33,6 +56,7 @@ return page`,
  */
 export const SEARCH = script(
   SCOPE,
+  FETCHING,
   `
 if format < FORMAT or redis.call('HEXISTS', entries, 'outdatedBelow') == 1 then return 'outdated' end
 
@@ -65,7 +89,5 @@ end
 for _, ref in ipairs(candidates) do scores[ref] = scores[ref] / math.log(8 + ref:match(':(%d+)')) end
 table.sort(candidates, function(a, b) return scores[a] > scores[b] or (scores[a] == scores[b] and a > b) end)
 
-local found = {}
-for i = 1, math.min(limit, #candidates) do found[i] = redis.call('HGET', entries, 'entry:' .. candidates[i]) end
-return found`,
+return fetch({unpack(candidates, 1, math.min(limit, #candidates))})`,
 );

@@ -12,6 +12,18 @@ describe.skipIf(!hasRedis)("redisMemory", () => {
     await memory.close();
   });
 
+  it("lists and finds a full page of entries that are too large for one script", async () => {
+    const memory = redisMemory({ url: (await serverForTest()).url });
+    const ids = Array.from({ length: 100 }, (_, index) => String(index));
+    for (const id of ids) await memory.add("ann", { id, text: "tea".padEnd(50_000) });
+    const first = await memory.list("ann", { limit: 90 });
+    const second = await memory.list("ann", { limit: 90, cursor: first.cursor });
+    expect([first.entries.length, second.cursor]).toEqual([90, undefined]);
+    expect([...first.entries, ...second.entries].map(({ id }) => id)).toEqual(ids.reverse());
+    expect((await memory.search("ann", "tea", { limit: 100 })).map(({ id }) => id)).toEqual(ids);
+    await memory.close();
+  });
+
   it("leaves no key behind a scope's last entry", async () => {
     const server = await serverForTest();
     const memory = redisMemory({ url: server.url });

@@ -3,9 +3,12 @@ import { checkMemoryName, memoryPageSize, newMemoryEntry, queryTerms } from "@no
 import { type Args, Connection } from "../server/connection.js";
 import { encodeName, type RedisOptions } from "../server/options.js";
 import type { Script } from "../server/script.js";
-import { ADD, DELETE, LIST, SEARCH } from "./memory-scripts.js";
+import { ADD, DELETE, FETCH, LIST, SEARCH } from "./memory-scripts.js";
 import { reindexer } from "./reindex.js";
 import { termArgs } from "./scope-lua.js";
+
+type Listed = [ref: string, entry: string];
+type Fetched = [found: Listed[], otherRefs: string[]];
 
 /** Long-term memory with ranked search in Redis or Redis Cluster, as durable as `redisStore`. It needs no module. */
 export function redisMemory(options: RedisOptions): MemoryBackend {
@@ -23,6 +26,18 @@ export function redisMemory(options: RedisOptions): MemoryBackend {
     redis.operation(() => redis.runSynced(script, keysOf(scope), args));
   const reindex = reindexer(run);
 
+  async function newest(scope: string, afterRef: string | undefined, count: number): Promise<Listed[]> {
+    // By the serial alone, since the rest of a ref changes when its entry is indexed again.
+    const before = afterRef?.split(":")[0] ?? "~";
+    const [found, isCut] = await run<[Listed[], number | string]>(LIST, scope, [before, count]);
+    return Number(isCut) ? [...found, ...(await newest(scope, found.at(-1)?.[0], count - found.length))] : found;
+  }
+
+  async function fetchRest(scope: string, [found, otherRefs]: Fetched): Promise<Listed[]> {
+    if (otherRefs.length === 0) return found;
+    return [...found, ...(await fetchRest(scope, await run<Fetched>(FETCH, scope, otherRefs)))];
+  }
+
   return {
     async add(scope, memory) {
       const entry = newMemoryEntry(memory);
@@ -33,8 +48,8 @@ export function redisMemory(options: RedisOptions): MemoryBackend {
     async search(scope, query, { limit = 10 } = {}) {
       const args = [memoryPageSize(limit), ...queryTerms(query)];
       for (;;) {
-        const found = await run<string[] | "outdated">(SEARCH, scope, args);
-        if (found !== "outdated") return found.map((entry) => JSON.parse(entry));
+        const found = await run<Fetched | "outdated">(SEARCH, scope, args);
+        if (found !== "outdated") return (await fetchRest(scope, found)).map(([, entry]) => JSON.parse(entry));
         await reindex(scope);
       }
     },
@@ -44,9 +59,7 @@ export function redisMemory(options: RedisOptions): MemoryBackend {
         throw new NonokaError("invalid_argument", "This cursor is not from this memory. Pass the last page's.");
       }
       const size = memoryPageSize(limit);
-      // By the serial alone, since the rest of a ref changes when its entry is indexed again.
-      const before = cursor?.split(":")[0] ?? "~";
-      const found = await run<[ref: string, entry: string][]>(LIST, scope, [before, size + 1]);
+      const found = await newest(scope, cursor, size + 1);
       return {
         entries: found.slice(0, size).map(([, entry]) => JSON.parse(entry)),
         cursor: found.length > size ? found[size - 1]?.[0] : undefined,

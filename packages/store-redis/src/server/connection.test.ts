@@ -107,15 +107,6 @@ describe.skipIf(!hasRedis)("a Redis that fails", () => {
     await expect(start(openStore({ url: replica.url }), "s")).rejects.toMatchObject({ code: "store_read_only" });
   });
 
-  it("gives store_corrupt when a session has lost its state", async () => {
-    const server = await serverForTest();
-    const store = openStore({ url: server.url });
-    await start(store, "s", { release: true });
-    await server.command("DEL", "nonoka:{session:s}:state");
-    await expect(store.acquire("s", claim("b"))).rejects.toMatchObject({ code: "store_corrupt" });
-    await expect(journal(store, "s")).rejects.toMatchObject({ code: "store_corrupt" });
-  });
-
   it.each([
     ["tail", ["RPOP", "nonoka:{session:s}:journal"], ["first"]],
     ["key", ["DEL", "nonoka:{session:s}:journal"], []],

@@ -49,6 +49,16 @@ export function encodeName(name: string): string {
   }
 }
 
+/** Undefined for text that `encodeName` cannot have made. */
+export function decodeName(encoded: string): string | undefined {
+  try {
+    const name = decodeURIComponent(encoded);
+    return encodeURIComponent(name) === encoded ? name : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 function isRedisUrl(text: string): boolean {
   try {
     const { protocol, hostname, pathname, search, hash, username, password } = new URL(text);

@@ -17,7 +17,7 @@ export interface Script extends Lua {
 export function scriptsOfFormat(format: number): (...parts: string[]) => Script {
   const prelude = `
 local FORMAT = ${format}
-local format = tonumber(redis.call('HGET', KEYS[1], 'format')) or FORMAT
+local format = tonumber(redis.pcall('HGET', KEYS[1], 'format')) or FORMAT
 if format > FORMAT then
   return redis.error_reply('NEWFORMAT ' .. KEYS[1] .. ' is in format ' .. format .. ', not ' .. FORMAT)
 end
@@ -25,6 +25,11 @@ end
 local function clock()
   local time = redis.call('TIME')
   return time[1] * 1000 + math.floor(time[2] / 1000)
+end
+
+-- A full Redis refuses only a script's first write, and never a removal. This one removes nothing.
+local function evenIfFull()
+  redis.call('HDEL', KEYS[1], '')
 end
 `;
   return (...parts) => scriptOf(prelude + parts.join("\n"));

@@ -6,9 +6,9 @@ import { STATE, script } from "./session-lua.js";
  */
 export const STAGING = `
 local function dropStaged()
-  local count = redis.call('SCARD', staged)
+  local count = tolerantly(0, 'SCARD', staged)
   if count == 0 then return end
-  if count == redis.call('HLEN', blobs) then return redis.call('UNLINK', blobs, staged) end
+  if count >= tolerantly(0, 'HLEN', blobs) then return redis.call('UNLINK', blobs, staged) end
   for _, key in ipairs(redis.call('SMEMBERS', staged)) do redis.call('HDEL', blobs, key) end
   redis.call('UNLINK', staged)
 end

@@ -67,11 +67,13 @@ export class DueIndex {
   }
 
   async #review(mark: Mark, now: number): Promise<Review> {
-    const { details } = await this.#writer.run(REVIEW, mark.sessionId, () => [], { found: mark.name });
+    const { sessionId } = mark;
+    if (sessionId === undefined) return { mark, isReplaced: false };
+    const { details } = await this.#writer.run(REVIEW, sessionId, () => [], { found: mark.name });
     const [adopted, ...observed] = details;
     const names = markNames(adopted);
     const isReplaced = !names.includes(mark.name) && names.some((name) => !name.startsWith("held"));
-    const { row } = observationOf(mark.sessionId, observed);
+    const { row } = observationOf(sessionId, observed);
     const hasWoken = (row?.wakeAt ?? Infinity) <= now;
     // With both a timer and mail, the earlier one gives the session its place.
     const first = names

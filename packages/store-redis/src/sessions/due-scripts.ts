@@ -2,7 +2,9 @@ import { CAUGHT_UP, script } from "./index-scripts.js";
 
 // KEYS: the index's `entries`, for its format, and `marks`, a sorted set of "kind:time:life:epoch:id".
 
-export const ADD_MARKS = script("for _, mark in ipairs(ARGV) do redis.call('ZADD', KEYS[2], 0, mark) end");
+export const ADD_MARKS = script(`
+if ARGV[1] == 'true' then evenIfFull() end
+for i = 2, #ARGV do redis.call('ZADD', KEYS[2], 0, ARGV[i]) end`);
 
 export const REMOVE_MARKS = script("redis.call('ZREM', KEYS[2], unpack(ARGV))");
 
@@ -25,5 +27,7 @@ local isBehind = redis.call('EXISTS', KEYS[1]) == 1 and redis.call('HEXISTS', KE
 return {clock(), isBehind}`);
 
 export const SET_CAUGHT_UP = script(
-  `if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('HSET', KEYS[1], '${CAUGHT_UP}', 1) end`,
+  `
+evenIfFull()
+if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('HSET', KEYS[1], '${CAUGHT_UP}', 1) end`,
 );

@@ -1,4 +1,5 @@
 import { scriptsOfFormat } from "../server/script.js";
+import { STATUSES } from "./statuses.js";
 
 export const script = scriptsOfFormat(1);
 
@@ -13,7 +14,9 @@ const ENTRY = `
 local entries, order, due = unpack(KEYS)
 local place = ARGV[1]
 local stored = redis.call('HGET', entries, place)
-local entry = stored and cjson.decode(stored)
+local _, entry = pcall(cjson.decode, stored)
+-- A damaged entry counts as none.
+if type(entry) ~= 'table' or type(entry.filters) ~= 'table' or type(entry.statuses) ~= 'table' then entry = nil end
 
 local function enter(status, version)
   for _, filter in ipairs(entry.filters) do redis.call('ZADD', order, 0, filter .. ' ' .. status .. ' ' .. place) end
@@ -46,6 +49,7 @@ export const SETTLE = script(
   `
 if not entry then return end
 local status, version = ARGV[2], tonumber(ARGV[3])
+evenIfFull()
 enter(status, version - 1)
 for other, announcedAt in pairs(entry.statuses) do
   -- A status announced at a version that the session had not passed may still be on its way.
@@ -58,8 +62,8 @@ if not mayBeFinished() then redis.call('ZREM', due, place) end`,
 export const FORGET = script(
   ENTRY,
   `
-if not entry then return end
-for status in pairs(entry.statuses) do leave(status) end
+entry = entry or {filters = {unpack(ARGV, 2)}, statuses = {}}
+for status in ('${STATUSES.join(" ")}'):gmatch('%S+') do leave(status) end
 redis.call('ZREM', due, place)
 redis.call('HDEL', entries, place)
 if redis.call('EXISTS', order) == 0 then redis.call('DEL', entries) end`,
@@ -81,5 +85,6 @@ return places`);
 export const TAKE_DUE = script(`
 local now = clock()
 local places = redis.call('ZRANGEBYSCORE', KEYS[3], '-inf', now, 'LIMIT', 0, ARGV[1])
+if #places > 0 then evenIfFull() end
 for _, place in ipairs(places) do redis.call('ZADD', KEYS[3], now + ARGV[2], place) end
 return places`);

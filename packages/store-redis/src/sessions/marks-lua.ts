@@ -7,7 +7,7 @@
  */
 export const MARKS = `
 epoch = tonumber(epoch) or 0
-local suffix = ':' .. (life or '') .. ':' .. epoch
+local suffix = ':' .. (life or '00000000') .. ':' .. epoch
 local chosen = {}
 
 local function split(text)

@@ -1,5 +1,5 @@
 import type { Connection } from "../server/connection.js";
-import { encodeName } from "../server/options.js";
+import { decodeName, encodeName } from "../server/options.js";
 import { ADD_MARKS, REMOVE_MARKS, SCAN_MARKS } from "./due-scripts.js";
 import { indexKey, stateKey } from "./keys.js";
 
@@ -8,7 +8,8 @@ export type MarkKind = "timer" | "mail" | "held";
 
 /** An entry of the due index: a reason to look at a session. */
 export interface Mark {
-  sessionId: string;
+  /** Absent if the entry is damaged. */
+  sessionId: string | undefined;
   /** As the session knows it: "kind:time:life:epoch". */
   name: string;
   /** "time:life:epoch:id", by which marks sort. */
@@ -37,9 +38,9 @@ export class Marks {
     this.keys = [indexKey(redis, "entries"), indexKey(redis, "marks")];
   }
 
-  async add(sessionId: string, names: string[]): Promise<void> {
+  async add(sessionId: string, names: string[], { evenIfFull }: { evenIfFull: boolean }): Promise<void> {
     if (names.length === 0) return;
-    await this.#redis.run(ADD_MARKS, this.keys, membersOf(sessionId, names));
+    await this.#redis.run(ADD_MARKS, this.keys, [String(evenIfFull), ...membersOf(sessionId, names)]);
     await this.#redis.orderAfter(this.keys[0]);
   }
 
@@ -68,9 +69,10 @@ function membersOf(sessionId: string, names: string[]): string[] {
 
 function markOf(member: string): Mark {
   const idAt = member.lastIndexOf(":");
+  const rank = member.slice(member.indexOf(":") + 1);
   return {
-    sessionId: decodeURIComponent(member.slice(idAt + 1)),
+    sessionId: RANK.test(rank) ? decodeName(member.slice(idAt + 1)) : undefined,
     name: member.slice(0, idAt),
-    rank: member.slice(member.indexOf(":") + 1),
+    rank,
   };
 }

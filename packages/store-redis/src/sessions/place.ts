@@ -1,5 +1,5 @@
 import { NonokaError } from "@nonoka/core";
-import { encodeName } from "../server/options.js";
+import { decodeName, encodeName } from "../server/options.js";
 
 /** A session's name in the index, "createdAt:life:id". Places are ASCII, and sort by time. */
 const PLACE = /^\d{16}:[0-9a-f]{8}:[!-~]*$/;
@@ -8,9 +8,11 @@ export function placeOf(id: string, life: string, createdAt: number): string {
   return `${String(Math.floor(createdAt)).padStart(16, "0")}:${life}:${encodeName(id)}`;
 }
 
-export function sessionAt(place: string): { id: string; life: string } {
-  const [, life = "", id = ""] = place.split(":");
-  return { id: decodeURIComponent(id), life };
+/** Undefined if the place is damaged. */
+export function sessionAt(place: string): { id: string; life: string; createdAt: number } | undefined {
+  const [createdAt, life = "", name = ""] = place.split(":");
+  const id = PLACE.test(place) ? decodeName(name) : undefined;
+  return id === undefined ? undefined : { id, life, createdAt: Number(createdAt) };
 }
 
 export function cursorAfter(place: string): string {

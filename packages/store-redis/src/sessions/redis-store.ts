@@ -1,11 +1,9 @@
-import { NonokaError } from "@nonoka/core";
 import type {
   Acquisition,
   CheckpointStore,
   InboxEntry,
   InboxPost,
   JournalPage,
-  JournalWrite,
   LeaseClaim,
   PostOutcome,
   ReadLimit,
@@ -14,16 +12,19 @@ import type {
 } from "@nonoka/core/store";
 import { type Args, Connection } from "../server/connection.js";
 import { checkDuration, type RedisOptions } from "../server/options.js";
+import { Appender } from "./appender.js";
 import { Blobs } from "./blobs.js";
 import { DueIndex } from "./due-index.js";
+import { CENTURY_MS, wholeMs } from "./durations.js";
 import { sessionKeys } from "./keys.js";
-import { Marks, markTime } from "./marks.js";
-import { observe, type Reply } from "./observe.js";
+import { type JournalItem, joinLongRecords } from "./long-records.js";
+import { Marks } from "./marks.js";
+import { observationOf, observe } from "./observe.js";
 import { placeOf } from "./place.js";
 import { READ, READ_INBOX, READ_SNAPSHOT } from "./read-scripts.js";
 import { SessionIndex } from "./session-index.js";
-import { SessionWriter } from "./session-writer.js";
-import { ACQUIRE, APPEND, DELETE, POST, RELEASE, RENEW } from "./write-scripts.js";
+import { SessionWriter, type WriteResult } from "./session-writer.js";
+import { ACQUIRE, DELETE, POST, RELEASE, RENEW } from "./write-scripts.js";
 
 export type RedisStoreOptions = RedisOptions & {
   /**
@@ -32,8 +33,6 @@ export type RedisStoreOptions = RedisOptions & {
    */
   retentionMs?: number | undefined;
 };
-
-const CENTURY_MS = 100 * 365 * 24 * 60 * 60 * 1000;
 
 /** Sessions in Redis or Redis Cluster. A server that can lose acknowledged writes is refused: see `assumeDurable`. */
 export function redisStore(options: RedisStoreOptions): CheckpointStore {
@@ -44,6 +43,7 @@ export function redisStore(options: RedisStoreOptions): CheckpointStore {
   const marks = new Marks(redis);
   const writer = new SessionWriter(redis, marks);
   const blobs = new Blobs(redis);
+  const appender = new Appender(writer, index, blobs, retentionMs);
   const dueIndex = new DueIndex(redis, marks, writer, index);
 
   async function acquire(id: string, { token, holder, ttlMs, replace = token }: LeaseClaim): Promise<Acquisition> {
@@ -53,38 +53,21 @@ export function redisStore(options: RedisStoreOptions): CheckpointStore {
     return { status: "acquired", length: Number(first), unread: Number(second), tombstone: tombstone?.toString() };
   }
 
-  /** One round trip, unless it has blobs or the script finds that an index must hear of the write first. */
-  async function append(id: string, write: JournalWrite): Promise<WriteReceipt> {
-    const { summary, seq, sync } = write;
-    let announced: { place: string; version: number } | undefined;
-    async function announce([life, version]: Reply): Promise<void> {
-      if (!summary || version === null) return;
-      announced = { place: placeOf(id, String(life), summary.createdAt), version: Number(version) };
-      await index.announce(announced.place, summary, announced.version);
-    }
-    const args = (): Args => [announced?.version ?? "", ...appendArgs(write, retentionMs)];
-    if (write.blobs?.length) await blobs.stageAll(id, write, write.blobs);
-    const reply = await writer.run(APPEND, id, args, { sync, announce });
-    if (reply.outcome === "incomplete") {
-      throw new NonokaError("store_unavailable", `Redis lost part of a write to session "${id}". Try again.`);
-    }
-    const [, version] = reply.details;
-    // A new session has no earlier status to drop.
-    if (summary && announced && version && seq > 0) index.settle(announced.place, summary.status, Number(version));
-    return receiptOf(reply);
-  }
-
-  async function read(id: string, from: number, limit: ReadLimit): Promise<JournalPage> {
+  async function read(id: string, from: number, limit: ReadLimit, isRepeat = false): Promise<JournalPage> {
     // LRANGE counts negative positions from the end.
     const args = [Math.min(Math.max(from, 0), 2 ** 32), ...limitArgs(limit)];
-    const [length, records] = await redis.run<[number | string, string[]]>(READ, sessionKeys(redis, id), args);
+    const [length, items] = await redis.run<[number | string, JournalItem[]]>(READ, sessionKeys(redis, id), args);
+    const records = await joinLongRecords(items, (key) => blobs.read(id, key));
+    // A session that was deleted between the two steps must not look damaged.
+    if (records.length < items.length && !isRepeat) return read(id, from, limit, true);
     return { records, length: Number(length) };
   }
 
   async function post(id: string, entry: InboxPost): Promise<PostOutcome> {
     const { text, maxUnread = Infinity, keepMs } = entry;
     const limits = [Math.min(maxUnread, 2 ** 32), keepMs === undefined ? "" : wholeMs(keepMs)];
-    const { outcome } = await writer.run(POST, id, () => [JSON.stringify(entry.id), text, ...limits], { sync: true });
+    const args = [JSON.stringify(entry.id), text, ...limits];
+    const { outcome } = await writer.run(POST, id, () => args, { sync: true, addsData: true });
     return outcome as PostOutcome;
   }
 
@@ -102,15 +85,17 @@ export function redisStore(options: RedisStoreOptions): CheckpointStore {
   async function remove(id: string, token: string, tombstone: Tombstone | undefined): Promise<boolean> {
     const args = tombstone ? [token, wholeMs(tombstone.keepMs), tombstone.text] : [token];
     const { outcome, details } = await writer.run(DELETE, id, () => args, { sync: true });
-    const [life, summary] = details;
-    if (summary) index.forget(placeOf(id, String(life), JSON.parse(String(summary)).createdAt));
-    return outcome === "deleted";
+    if (outcome !== "deleted") return false;
+    const { life, row } = observationOf(id, details);
+    // The session is gone either way, and a listing clears an entry that is left.
+    if (life && row) await index.forget(placeOf(id, life, row.createdAt), row).catch(() => {});
+    return true;
   }
 
   return {
     local: false,
     acquire: (id, claim) => redis.operation(() => acquire(id, claim)),
-    append: (id, write) => redis.operation(() => append(id, write)),
+    append: (id, write) => redis.operation(() => appender.append(id, write).then(receiptOf)),
     renew: (id, token, ttlMs) =>
       redis.operation(() => writer.run(RENEW, id, () => [token, wholeMs(ttlMs)]).then(receiptOf)),
     release: (id, token) => redis.operation(async () => void (await writer.run(RELEASE, id, () => [token]))),
@@ -128,26 +113,10 @@ export function redisStore(options: RedisStoreOptions): CheckpointStore {
   };
 }
 
-function appendArgs(write: JournalWrite, retentionMs: number): Args {
-  const { token, ttlMs, seq, release, consumed = 0, summary, snapshot, records, blobs = [] } = write;
-  const wakeAt = summary?.wakeAt === undefined ? "" : markTime(summary.wakeAt);
-  return [
-    ...[token, wholeMs(ttlMs), seq, String(release === true), Math.min(consumed, Number.MAX_SAFE_INTEGER)],
-    ...(summary ? [summary.status, JSON.stringify(summary), wakeAt, retentionMs] : ["", "", "", ""]),
-    ...[String(snapshot !== undefined), snapshot ?? "", blobs.map(({ key }) => key).join(" ")],
-    ...records,
-  ];
-}
-
 function limitArgs({ count, bytes }: ReadLimit): Args {
   return [count, bytes].map((limit) => Math.min(Math.floor(limit), Number.MAX_SAFE_INTEGER));
 }
 
-/** A duration as Redis takes it. */
-function wholeMs(ms: number): number {
-  return Math.min(Math.max(Math.ceil(ms), 1), CENTURY_MS);
-}
-
-function receiptOf({ outcome, details: [unread] }: { outcome: string; details: Reply }): WriteReceipt {
+function receiptOf({ outcome, details: [unread] }: WriteResult): WriteReceipt {
   return outcome === "ok" ? { status: "ok", unread: Number(unread) } : { status: "fenced" };
 }

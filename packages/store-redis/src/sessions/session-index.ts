@@ -7,15 +7,8 @@ import { ANNOUNCE, FORGET, SCAN, SETTLE, TAKE_DUE } from "./index-scripts.js";
 import { indexKey, stateKey } from "./keys.js";
 import { observe } from "./observe.js";
 import { cursorAfter, placeOfCursor, sessionAt } from "./place.js";
+import { STATUSES } from "./statuses.js";
 
-const STATUSES = Object.keys({
-  running: true,
-  waiting: true,
-  paused: true,
-  completed: true,
-  failed: true,
-  cancelled: true,
-} satisfies Record<RunStatus | "waiting", true>);
 export const MAX_BATCH = 500;
 
 /**
@@ -45,20 +38,20 @@ export class SessionIndex {
 
   /** Says that the session had this status at this version. Safe to say late, or never. */
   settle(place: string, status: RunStatus, version: number): void {
-    this.#tidy(SETTLE, place, status, version);
+    this.#redis.inBackground(this.#tidy(SETTLE, place, [status, version]));
     this.#sweepNowAndThen();
   }
 
-  /** Says that the session is gone. */
-  forget(place: string): void {
-    this.#tidy(FORGET, place);
+  /** Says that the session is gone. What is known of it finds its members if its entry is damaged. */
+  forget(place: string, known: Filter): Promise<void> {
+    return this.#tidy(FORGET, place, [...filtersOf(known)]);
   }
 
   /** The ids of the sessions that may have one of the statuses, a batch at a time. */
   async *candidates(statuses: readonly RunStatus[]): AsyncGenerator<string[]> {
     for (let before: string | undefined = "~"; before !== undefined; ) {
       const places = await this.#scan({}, statuses, before, MAX_BATCH);
-      yield places.map((place) => sessionAt(place).id);
+      yield places.flatMap((place) => sessionAt(place)?.id ?? []);
       before = places[MAX_BATCH - 1];
     }
   }
@@ -72,7 +65,7 @@ export class SessionIndex {
     for (let count = limit + 1; before !== undefined && found.length <= limit; count *= 2) {
       const size = Math.min(count, MAX_BATCH);
       const places = await this.#scan(query, statuses, before, size);
-      const rows = await Promise.all(places.map((place) => this.#verify(place, status)));
+      const rows = await Promise.all(places.map((place) => this.#verify(place, query)));
       found.push(...places.flatMap((place, i) => (rows[i] ? [{ place, row: rows[i] }] : [])));
       before = places[size - 1];
     }
@@ -86,19 +79,27 @@ export class SessionIndex {
     return [...new Set(places)].sort().reverse().slice(0, count);
   }
 
-  #tidy(script: Script, place: string, ...args: Args): void {
-    const redis = this.#redis;
-    const ordered = redis.orderAfter(stateKey(redis, sessionAt(place).id));
-    redis.inBackground(ordered.then(() => redis.run(script, this.#keys, [place, ...args])));
+  /** Changes the place's entry, no sooner than the session's own keys are safe. */
+  async #tidy(script: Script, place: string, args: Args): Promise<void> {
+    const session = sessionAt(place);
+    if (session) await this.#redis.orderAfter(stateKey(this.#redis, session.id));
+    await this.#redis.run(script, this.#keys, [place, ...args]);
   }
 
   /** The session's row, if it exists and has the status. Corrects the index where it does not. */
-  async #verify(place: string, status?: RunStatus): Promise<SessionRow | undefined> {
-    const { id, life } = sessionAt(place);
-    const { life: currentLife, version, row } = await observe(this.#redis, id);
-    if (currentLife !== life) this.forget(place);
-    else if (row && status && row.status !== status) this.settle(place, row.status, version);
-    else return row;
+  async #verify(
+    place: string,
+    { status, agent, owner, tenant }: Omit<SessionQuery, "limit"> = {},
+  ): Promise<SessionRow | undefined> {
+    const session = sessionAt(place);
+    const filter = { agent, owner, tenant };
+    const seen =
+      session && (await observe(this.#redis, session.id, { ...filter, status, createdAt: session.createdAt }));
+    // A journal that has lost its state has no life to compare. It stays listed, so that it can be found and deleted.
+    const isHere = seen && (seen.life ? seen.life === session.life : seen.row);
+    if (!isHere) this.#redis.inBackground(this.forget(place, filter));
+    else if (seen.row && status && seen.row.status !== status) this.settle(place, seen.row.status, seen.version);
+    else return seen.row;
     return undefined;
   }
 

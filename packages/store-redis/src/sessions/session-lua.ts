@@ -13,13 +13,30 @@ export const script = scriptsOfFormat(2);
  */
 export const STATE = `
 local state, journal, inbox, posts, tombstone, blobs, staged = unpack(KEYS)
+-- The name of a key that does not fit the others. Such a session can be listed, acquired and deleted, but not added to.
+local damaged
+
+local function tolerantly(fallback, command, key, ...)
+  local reply = redis.pcall(command, key, ...)
+  if type(reply) ~= 'table' or not reply.err then return reply end
+  if not reply.err:find('WRONGTYPE') then error(reply) end
+  damaged = key
+  return fallback
+end
+
 local token, holder, expires, length, status, retention, life, wakeAt, emptyAppends, lastSeq, marks, epoch =
-  unpack(redis.call('HMGET', state, 'token', 'holder', 'expires', 'length', 'status', 'retention', 'life', 'wakeAt',
+  unpack(tolerantly({}, 'HMGET', state, 'token', 'holder', 'expires', 'length', 'status', 'retention', 'life', 'wakeAt',
     'emptyAppends', 'lastSeq', 'marks', 'epoch'))
+local isStateForeign = damaged
 expires, length, retention = tonumber(expires) or 0, tonumber(length) or 0, tonumber(retention) or 0
 wakeAt, emptyAppends = tonumber(wakeAt), tonumber(emptyAppends) or 0
 local now = clock()
 local isOutdated = format < FORMAT
+
+local storedLength = tolerantly(0, 'LLEN', journal)
+if storedLength > length then damaged = journal end
+-- A journal whose state is lost is still a session, and must not be taken for a new one.
+if length == 0 then length = storedLength end
 
 local function heldBy(claimant)
   return token == claimant and expires > 0
@@ -32,7 +49,9 @@ end
 
 local function observation()
   local live = expires > now
-  return life, version(), redis.call('HGET', state, 'summary'), length, live and token, live and holder
+  local summary, identity = unpack(tolerantly({}, 'HMGET', state, 'summary', 'identity'))
+  return life or false, version(), length, summary or false, live and token, live and holder, status or false,
+    identity or false, wakeAt or false
 end
 
 local function lostKey(key)
@@ -42,11 +61,11 @@ end
 
 /** `mailAt` is when the oldest unread entry was posted. */
 export const INBOX = `
-local unread = redis.call('LLEN', inbox)
-local firstUnread = unread > 0 and (redis.call('HGET', posts, 'last') or unread) - unread + 1
+local unread = tolerantly(0, 'LLEN', inbox)
+local firstUnread = unread > 0 and (tonumber(tolerantly(false, 'HGET', posts, 'last')) or unread) - unread + 1
 
 local function postedAt(position)
-  return tonumber((redis.call('HGET', posts, position) or '0'):match('^%d+'))
+  return tonumber((tolerantly(false, 'HGET', posts, position) or ''):match('^%d+')) or 0
 end
 
 local mailAt = unread > 0 and postedAt(firstUnread)

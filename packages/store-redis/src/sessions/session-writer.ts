@@ -9,10 +9,17 @@ import { UPGRADE } from "./upgrade.js";
 interface Write {
   /** Waits for a replica. */
   sync?: boolean;
+  /** A full Redis refuses the write, and so its marks too. Other writes must get through, so that deleting works. */
+  addsData?: boolean;
   /** A mark that has been found in the index. */
   found?: string;
   /** Announces anything else that the script has asked for, given the details of its reply. */
   announce?: (details: Reply) => Promise<void>;
+}
+
+export interface WriteResult<Details = Reply> {
+  outcome: string;
+  details: Details;
 }
 
 /** Outcomes that promise the caller nothing, and so wait for no replica. A repeat of a write does wait. */
@@ -35,8 +42,8 @@ export class SessionWriter {
     script: Script,
     id: string,
     args: () => Args,
-    { sync, found, announce }: Write = {},
-  ): Promise<{ outcome: string; details: Details }> {
+    { sync, addsData, found, announce }: Write = {},
+  ): Promise<WriteResult<Details>> {
     const keys = sessionKeys(this.#redis, id);
     const offered = found ? [found] : [];
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
@@ -47,7 +54,7 @@ export class SessionWriter {
       const names = markNames(marks);
       if (outcome === "outdated") await this.run(UPGRADE, id, () => []);
       else if (outcome === "unannounced") {
-        await Promise.all([this.#marks.add(id, names), announce?.(details)]);
+        await Promise.all([this.#marks.add(id, names, { evenIfFull: !addsData }), announce?.(details)]);
         offered.push(...names);
       } else {
         this.#marks.removeLater(id, names);

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { redisMemory } from "@nonoka/store-redis";
 import { describe, expect, it } from "vitest";
 import {
@@ -8,24 +7,18 @@ import {
   ids,
   journal,
   openStore,
+  restoreFormat1,
   serverForTest,
   summary,
   write,
 } from "../../test/fixtures.js";
-import { hasRedis, type RedisServer } from "../../test/redis-server.js";
+import { hasRedis } from "../../test/redis-server.js";
 
-/** The keys that the last version of format 1 wrote, as commands. */
-const DUMP = readFileSync(new URL("../../test/format-1.jsonl", import.meta.url), "utf8");
 const NEWEST_FIRST = ["flagged-cancelled", "flagged-paused", "flagged-running", "held", "running"];
-
-async function restore(server: RedisServer) {
-  await server.command("FLUSHALL");
-  for (const line of DUMP.trim().split("\n")) await server.command(...(JSON.parse(line) as [string, ...string[]]));
-}
 
 async function setUp() {
   const server = await serverForTest();
-  await restore(server);
+  await restoreFormat1(server);
   const formatOf = (id: string) => server.command("HGET", `nonoka:{session:${id}}:state`, "format");
   return { server, store: openStore({ url: server.url }), formatOf };
 }
@@ -79,7 +72,7 @@ describe.skipIf(!hasRedis)("data in format 1", () => {
     let allowed = 0;
     const client = gatedClient(server.url, () => allowed-- <= 0 && Promise.reject(new Error("dead")));
     for (let commands = 0, survived = false; !survived; commands++) {
-      await restore(server);
+      await restoreFormat1(server);
       const doomed = openStore({ client });
       allowed = commands;
       await doomed.due({ limit: 9 }).catch(() => {});

@@ -4,7 +4,7 @@ import { INBOX, STATE, script } from "./session-lua.js";
 /**
  * Takes a session from format 1 to 2, in which its cancel flag is an entry in its inbox. SessionWriter runs it when a
  * script replies 'outdated'. Listing, reading the journal and finding the lease taken do not, so that a process of the
- * older version can finish the runs that it holds.
+ * older version can finish the runs that it holds. Its long records stay whole, before the position `unsplitBelow`.
  *
  * The due index cannot wait for that, since a flagged session is due. Its first listing runs this on every unfinished
  * session, with ARGV[2] set to 'ifCancelled'.
@@ -15,13 +15,14 @@ export const UPGRADE = script(
   MARKS,
   `
 if not isOutdated then return {'ok'} end
-local run = (status == 'running' or status == 'paused') and redis.call('HGET', state, 'cancelled')
+local run = not damaged and (status == 'running' or status == 'paused') and redis.call('HGET', state, 'cancelled')
 if not run and ARGV[2] == 'ifCancelled' then return {'ok'} end
 if run then mailAt = mailAt or now end
 local missing = chooseMarks()
 if missing ~= '' then return {'unannounced', missing} end
 
-redis.call('HSET', state, 'format', FORMAT)
+evenIfFull()
+redis.call('HSET', state, 'format', FORMAT, 'unsplitBelow', length)
 if run then addEntry('"cancel:' .. run .. '"', '{"type":"cancel","run":' .. run .. '}', now) end
 redis.call('HDEL', state, 'cancelled')
 return {'ok', saveMarks()}`,

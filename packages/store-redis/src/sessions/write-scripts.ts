@@ -27,34 +27,42 @@ const ANNOUNCED = `
 local missing = chooseMarks()
 if missing ~= '' then return {'unannounced', missing} end`;
 
-/** A journal that is too short can still be acquired, so that it can be deleted. */
+/**
+ * A session can be acquired though it is damaged or Redis is full, so that it can be deleted. A new one cannot: its
+ * keys may be another program's, and its lease takes memory.
+ */
 export const ACQUIRE = script(
   WRITE,
   `
 local claimant, claimantHolder, ttl, replace = unpack(ARGV, 2)
-if redis.call('LLEN', journal) > length then return lostKey(journal) end
+if damaged and length == 0 then return lostKey(damaged) end
 if expires > now and token ~= claimant and token ~= replace then return {'busy', '', token, holder} end
 ${UP_TO_DATE}
 expires = now + ttl
 ${ANNOUNCED}
+if isStateForeign then redis.call('UNLINK', state) end
+if length > 0 or redis.call('EXISTS', state) == 1 then evenIfFull() end
 -- Tells this session from an earlier one with its id, even one that got no further than the index.
-if length == 0 and token ~= claimant then life = redis.sha1hex(claimant .. now):sub(1, 8) end
-local retired = save('token', claimant, 'holder', claimantHolder, 'life', life, 'lastSeq', '', 'format', FORMAT)
+if length == 0 and token ~= claimant then
+  life = redis.sha1hex(claimant .. now):sub(1, 8)
+  redis.call('HSET', state, 'life', life)
+end
+local retired = save('token', claimant, 'holder', claimantHolder, 'lastSeq', '', 'format', FORMAT)
 if token ~= claimant then dropStaged() end
-return {'acquired', retired, length, unread, redis.call('GET', tombstone)}`,
+return {'acquired', retired, length, unread, tolerantly(false, 'GET', tombstone)}`,
 );
 
 export const APPEND = script(
   WRITE,
   `
 local announcedVersion, writer, ttl, seq, release, consumed = unpack(ARGV, 2, 7)
-local newStatus, summary, newWakeAt, newRetention, hasSnapshot, snapshot, blobKeys = unpack(ARGV, 8, 14)
-local FIRST_RECORD = 15
+local newStatus, summary, identity, newWakeAt, newRetention, hasSnapshot, snapshot, blobKeys = unpack(ARGV, 8, 15)
+local FIRST_RECORD = 16
 local count = #ARGV - FIRST_RECORD + 1
 if token ~= writer then return {'fenced'} end
 ${UP_TO_DATE}
 -- Carrying on from half a session could repeat its effects.
-if redis.call('LLEN', journal) ~= length then return lostKey(journal) end
+if damaged or storedLength ~= length then return lostKey(damaged or journal) end
 
 if expires == 0 or tonumber(seq) ~= length then
   if seq ~= lastSeq or seq + count ~= length then return {'fenced'} end
@@ -83,7 +91,8 @@ for i = FIRST_RECORD, #ARGV, 1000 do redis.call('RPUSH', journal, unpack(ARGV, i
 if count == 0 then emptyAppends = redis.call('HINCRBY', state, 'emptyAppends', 1) end
 if hasSnapshot == 'true' then redis.call('HSET', state, 'snapshot', snapshot) end
 if summary ~= '' then
-  redis.call('HSET', state, 'status', status, 'summary', summary, 'wakeAt', newWakeAt, 'retention', retention)
+  redis.call('HSET', state, 'status', status, 'summary', summary, 'identity', identity,
+    'wakeAt', newWakeAt, 'retention', retention)
 end
 for key in blobKeys:gmatch('%S+') do redis.call('SREM', staged, key) end
 if taken > 0 then redis.call('LTRIM', inbox, taken, -1) end
@@ -98,6 +107,7 @@ if not heldBy(ARGV[2]) then return {'fenced'} end
 ${UP_TO_DATE}
 expires = now + ARGV[3]
 ${ANNOUNCED}
+evenIfFull()
 return {'ok', save(), unread}`,
 );
 
@@ -117,6 +127,7 @@ if length == 0 then
 end
 expires = 0
 ${ANNOUNCED}
+evenIfFull()
 return {'ok', save()}`,
 );
 
@@ -124,6 +135,7 @@ export const POST = script(
   WRITE,
   `
 local id, text, maxUnread, keepMs = ARGV[2], ARGV[3], tonumber(ARGV[4]), tonumber(ARGV[5])
+if damaged then return lostKey(damaged) end
 if length == 0 and not keepMs then return {'no_session'} end
 ${UP_TO_DATE}
 if redis.call('HEXISTS', posts, 'id:' .. id) == 1 then return {'duplicate'} end
@@ -153,8 +165,10 @@ export const REVIEW = script(
   WRITE,
   `
 ${UP_TO_DATE}
+if isStateForeign then return {'ok', ARGV[1], '', observation()} end
 local missing = chooseMarks(true)
 if missing ~= '' then return {'unannounced', missing} end
+evenIfFull()
 return {'ok', saveMarks(), table.concat(chosen, ' '), observation()}`,
 );
 
@@ -163,8 +177,9 @@ export const DELETE = script(
   `
 local writer, keepMs, text = unpack(ARGV, 2)
 if not heldBy(writer) then return {'not_held'} end
-local summary = redis.call('HGET', state, 'summary')
+local reply = {'deleted', marks, observation()}
+-- Coming first, this also lets the tombstone into a full Redis.
 redis.call('UNLINK', state, journal, inbox, posts, blobs, staged)
 if keepMs then redis.call('SET', tombstone, text, 'PX', keepMs) end
-return {'deleted', marks, life, summary}`,
+return reply`,
 );

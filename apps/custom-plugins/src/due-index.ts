@@ -26,8 +26,8 @@ export class DueIndex {
   update(key: string, head: Head | undefined, oldestUnreadAt: number | undefined): void {
     const old = this.#entryOf.get(key);
     if (old) this.#entries.removeSync(old);
-    const since = Math.min(head?.summary?.wakeAt ?? Infinity, oldestUnreadAt ?? Infinity);
-    if (!head?.summary || since === Infinity) {
+    const since = Math.min(head?.indexed?.wakeAt ?? Infinity, oldestUnreadAt ?? Infinity);
+    if (!head?.indexed || since === Infinity) {
       this.#entryOf.removeSync(key);
       return;
     }

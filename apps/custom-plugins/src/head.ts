@@ -1,6 +1,9 @@
 import type { Lease, SessionSummary } from "@nonoka/core/store";
 
-/** All of a session but its records, its snapshot and its inbox, which are large. */
+/** What the indexes file a session by. It is also all that is known of a session whose summary is damaged. */
+export type Indexed = Pick<SessionSummary, "agent" | "owner" | "tenant" | "status" | "createdAt" | "wakeAt">;
+
+/** What it takes to lease, index and delete a session. Its summary, records, snapshot, blobs and inbox lie apart. */
 export interface Head {
   id: string;
   /** Kept apart from the records, so that their loss is noticed. */
@@ -9,7 +12,12 @@ export interface Head {
   lease: Lease & { expiresAt?: number | undefined };
   /** Where the last append under this lease began, so that a repeat of it is known. */
   lastSeq?: number | undefined;
-  summary?: SessionSummary | undefined;
+  /** Absent until the first record. */
+  indexed?: Indexed | undefined;
+}
+
+export function indexedOf({ agent, owner, tenant, status, createdAt, wakeAt }: SessionSummary): Indexed {
+  return { agent, owner, tenant, status, createdAt, wakeAt };
 }
 
 /** An expired lease that nobody has taken still holds. */

@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
-import { type CheckpointStore, type RowPage, type SessionRow, withinLimit } from "@nonoka/core/store";
+import { type CheckpointStore, parseSummary, type RowPage, type SessionRow, withinLimit } from "@nonoka/core/store";
 import { open } from "lmdb";
 import { DueIndex } from "./due-index.js";
-import { type Head, isHeld, liveLease } from "./head.js";
+import { type Head, indexedOf, isHeld, liveLease } from "./head.js";
 import { Inboxes } from "./inboxes.js";
 import { type KeyPage, keyOf } from "./keys.js";
 import { SessionIndex } from "./session-index.js";
@@ -13,6 +13,7 @@ export function lmdbStore({ path }: { path: string }): CheckpointStore {
   // Every commit reaches the disk before it resolves, whether or not the write asks for `sync`.
   const db = open({ path, noSubdir: false, overlappingSync: false, encoding: "json" });
   const heads = db.openDB<Head, string>({ name: "heads" });
+  const summaries = db.openDB<string, string>({ name: "summaries", encoding: "string" });
   const journal = db.openDB<string, [string, number]>({ name: "journal" });
   const snapshots = db.openDB<string, string>({ name: "snapshots" });
   const blobs = db.openDB<Uint8Array, [sessionKey: string, blobKey: string]>({ name: "blobs", encoding: "binary" });
@@ -40,7 +41,9 @@ export function lmdbStore({ path }: { path: string }): CheckpointStore {
 
   function rowAt(key: string): SessionRow | undefined {
     const head = heads.get(key);
-    return head?.summary && { ...head.summary, id: head.id, length: head.length, lease: liveLease(head) };
+    if (!head?.indexed) return undefined;
+    const summary = parseSummary(summaries.get(key) ?? "", head.indexed);
+    return { ...summary, id: head.id, length: head.length, lease: liveLease(head) };
   }
 
   function rowsAt({ keys, cursor }: KeyPage): RowPage {
@@ -78,10 +81,12 @@ export function lmdbStore({ path }: { path: string }): CheckpointStore {
           for (const [offset, record] of records.entries()) journal.putSync([key, seq + offset], record);
           if (snapshot !== undefined) snapshots.putSync(key, snapshot);
           for (const blob of added) blobs.putSync([key, blob.key], blob.data);
-          if (summary) index.move(key, head.summary, summary);
+          if (summary) summaries.putSync(key, JSON.stringify(summary));
+          const indexed = summary ? indexedOf(summary) : head.indexed;
+          index.move(key, head.indexed, indexed);
           inboxes.consume(key, consumed);
           const lease = { ...head.lease, expiresAt: release ? undefined : Date.now() + ttlMs };
-          heads.putSync(key, { ...head, length, lease, lastSeq: seq, summary: summary ?? head.summary });
+          heads.putSync(key, { ...head, length, lease, lastSeq: seq, indexed });
         } else if (seq !== head.lastSeq || length !== head.length) {
           // Neither the next append nor a repeat of the last.
           return { status: "fenced" };
@@ -107,12 +112,13 @@ export function lmdbStore({ path }: { path: string }): CheckpointStore {
       change(id, (head, key) => {
         if (!head || !isHeld(head, token)) return false;
         for (let seq = 0; seq < head.length; seq++) journal.removeSync([key, seq]);
+        summaries.removeSync(key);
         snapshots.removeSync(key);
         // "~" sorts after every character of a blob's key.
         for (const blob of [...blobs.getKeys({ start: [key], end: [key, "~"] })]) blobs.removeSync(blob);
         inboxes.clear(key);
         if (tombstone) tombstones.putSync(key, { text: tombstone.text, expiresAt: Date.now() + tombstone.keepMs });
-        index.move(key, head.summary, undefined);
+        index.move(key, head.indexed, undefined);
         return heads.removeSync(key);
       }),
 

@@ -1,5 +1,6 @@
-import type { SessionQuery, SessionSummary } from "@nonoka/core/store";
+import type { SessionQuery } from "@nonoka/core/store";
 import type { Database, RootDatabase } from "lmdb";
+import type { Indexed } from "./head.js";
 import { type KeyPage, keyOf, type Place, pageOf, placeOf } from "./keys.js";
 
 type Entry = [filter: string, ...Place];
@@ -13,7 +14,7 @@ export class SessionIndex {
   }
 
   /** Call it inside the transaction that changes the summary. */
-  move(key: string, from: SessionSummary | undefined, to: SessionSummary | undefined): void {
+  move(key: string, from: Indexed | undefined, to: Indexed | undefined): void {
     if (from?.status === to?.status) return;
     if (from) for (const entry of entriesOf(key, from)) this.#entries.removeSync(entry);
     if (to) for (const entry of entriesOf(key, to)) this.#entries.putSync(entry, true);
@@ -30,7 +31,7 @@ export class SessionIndex {
   }
 }
 
-function entriesOf(key: string, { status, agent, owner, tenant, createdAt }: SessionSummary): Entry[] {
+function entriesOf(key: string, { status, agent, owner, tenant, createdAt }: Indexed): Entry[] {
   let filters: (string | undefined)[][] = [[]];
   for (const value of [status, agent, owner, tenant]) {
     filters = filters.flatMap((filter) => [...new Set([value, undefined])].map((choice) => [...filter, choice]));

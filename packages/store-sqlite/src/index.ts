@@ -1,3 +1,3 @@
-export type { SqliteOptions } from "./database/connection.js";
+export type { SqliteOptions } from "./database/options.js";
 export { sqliteMemory } from "./memory/sqlite-memory.js";
 export { sqliteStore } from "./sessions/sqlite-store.js";

@@ -1,28 +1,29 @@
-import { resolve } from "node:path";
 import { setImmediate } from "node:timers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { NonokaError } from "@nonoka/core";
 import type { Database } from "better-sqlite3";
-import { isLocked, storeError } from "./errors.js";
-import { IN_MEMORY, openDatabase } from "./open.js";
+import { type Erasable, Eraser } from "./eraser.js";
+import { isLocked, storeError, unerasedError } from "./errors.js";
+import { openDatabase } from "./open.js";
+import { type Settings, type SqliteOptions, settingsOf } from "./options.js";
+import { retryDelay } from "./retry-delay.js";
 import type { Schema } from "./schema.js";
-import { Transactions } from "./transactions.js";
-
-export interface SqliteOptions {
-  /** The database file, created with its folders at first use. `":memory:"` keeps nothing. */
-  path: string;
-  /** How long to wait for another process's lock before `store_unavailable` (5,000). The event loop keeps running. */
-  busyTimeoutMs?: number | undefined;
-}
+import { Transactions, type WriteMode } from "./transactions.js";
 
 /** A schema's prepared statements. */
-interface Prepared {
+interface Prepared extends Erasable {
   /** Drops whatever is remembered of writes that have been undone. */
   rolledBack?(): void;
 }
 
-interface Write<Tables> {
-  sync: boolean;
+interface Open<Tables> {
+  db: Database;
+  tables: Tables;
+  transactions: Transactions;
+  eraser: Eraser;
+}
+
+interface Write<Tables> extends WriteMode {
   /** When it first found the database locked. */
   blockedAt?: number;
   /** Runs again if its transaction is rolled back. */
@@ -37,25 +38,17 @@ const ALONE_MS = 1;
 
 /** Opens the file at first use, waits for locks without blocking, and commits the writes of one tick together. */
 export class Connection<Tables extends object & Prepared> {
-  readonly #path: string;
-  readonly #busyTimeoutMs: number;
+  readonly #settings: Settings;
   readonly #schema: Schema;
   readonly #prepare: (db: Database) => Tables;
-  #open: { db: Database; tables: Tables; transactions: Transactions } | undefined;
+  #open: Open<Tables> | undefined;
   #queue: Write<Tables>[] = [];
   #aloneUntil = 0;
   #closing: Promise<void> | undefined;
   #onDrained: (() => void) | undefined;
 
   constructor(options: SqliteOptions, schema: Schema, prepare: (db: Database) => Tables) {
-    const { path, busyTimeoutMs = 5000 } = options ?? {};
-    if (typeof path !== "string" || path.trim() === "") {
-      throw new NonokaError("invalid_argument", 'SQLite needs the path of a file, such as { path: "sessions.db" }.');
-    }
-    if (!(busyTimeoutMs >= 0)) throw new NonokaError("invalid_argument", "busyTimeoutMs must be 0 or more.");
-    // The driver trims the name, and it must open the same file whose mode we set.
-    this.#path = path.trim() === IN_MEMORY ? IN_MEMORY : resolve(path.trim());
-    this.#busyTimeoutMs = busyTimeoutMs;
+    this.#settings = settingsOf(options);
     this.#schema = schema;
     this.#prepare = prepare;
   }
@@ -67,7 +60,7 @@ export class Connection<Tables extends object & Prepared> {
         return query(this.#connect().tables);
       } catch (error) {
         blockedAt ??= performance.now();
-        if (!this.#mayRetry(error, blockedAt)) throw storeError(this.#path, error);
+        if (!this.#mayRetry(error, blockedAt)) throw storeError(this.#settings.path, error);
         await sleep(retryDelay());
       }
     }
@@ -75,11 +68,29 @@ export class Connection<Tables extends object & Prepared> {
   }
 
   /** `change` runs inside a transaction that it may share, and possibly more than once. */
-  write<T>(sync: boolean, change: (tables: Tables) => T): Promise<T> {
+  write<T>({ sync, mayUseReserve }: WriteMode, change: (tables: Tables) => T): Promise<T> {
     if (this.#closing) return Promise.reject(this.#closedError());
     return new Promise((resolve, reject) => {
-      if (this.#queue.push({ sync, change, result: undefined, resolve, reject }) === 1) this.#schedule();
+      if (this.#queue.push({ sync, mayUseReserve, change, result: undefined, resolve, reject }) === 1) this.#schedule();
     });
+  }
+
+  /** A write whose `change` says whether it deleted any text. `erased` then takes that out of the files. */
+  remove(mode: WriteMode, change: (tables: Tables) => boolean): Promise<boolean> {
+    return this.write(mode, (tables) => {
+      const hasRemoved = change(tables);
+      if (hasRemoved) this.#connect().eraser.request();
+      return hasRemoved;
+    });
+  }
+
+  /** Resolves once no file holds what has been removed so far. If it rejects, the work goes on in the background. */
+  async erased(): Promise<void> {
+    try {
+      await this.#open?.eraser.finish(this.#settings.busyTimeoutMs);
+    } catch (error) {
+      throw unerasedError(this.#settings.path, error);
+    }
   }
 
   /**
@@ -97,7 +108,10 @@ export class Connection<Tables extends object & Prepared> {
     this.#closing ??= new Promise<void>((drained) => {
       if (this.#queue.length === 0) drained();
       else this.#onDrained = drained;
-    }).then(() => void this.#open?.db.close());
+    }).then(async () => {
+      await this.#open?.eraser.close();
+      this.#open?.db.close();
+    });
     return this.#closing;
   }
 
@@ -124,17 +138,17 @@ export class Connection<Tables extends object & Prepared> {
     try {
       const { tables, transactions } = this.#connect();
       const sync = writes.some((write) => write.sync);
-      transactions.run(sync, () => {
+      const mayUseReserve = writes.every((write) => write.mayUseReserve);
+      transactions.run({ sync, mayUseReserve }, () => {
         for (const write of writes) write.result = write.change(tables);
       });
     } catch (error) {
-      this.#open?.tables.rolledBack?.();
       // One write that cannot be made, say a record too big for the disk, must not take the others with it.
       if (this.#open && writes.length > 1 && !isLocked(error)) return writes.flatMap((write) => this.#commit([write]));
       return writes.filter((write) => {
         write.blockedAt ??= performance.now();
         if (this.#mayRetry(error, write.blockedAt)) return true;
-        write.reject(storeError(this.#path, error));
+        write.reject(storeError(this.#settings.path, error));
         return false;
       });
     }
@@ -142,11 +156,14 @@ export class Connection<Tables extends object & Prepared> {
     return [];
   }
 
-  #connect(): { tables: Tables; transactions: Transactions } {
+  #connect(): Open<Tables> {
     if (this.#open) return this.#open;
-    const db = openDatabase(this.#path, this.#schema);
+    const db = openDatabase(this.#settings.path, this.#schema);
     try {
-      this.#open = { db, tables: this.#prepare(db), transactions: new Transactions(db, this.#schema) };
+      const tables = this.#prepare(db);
+      const transactions = new Transactions(db, this.#schema, () => tables.rolledBack?.());
+      const eraser = new Eraser(db, this.#schema.part, transactions, tables, this.#settings.vacuumUpToBytes);
+      this.#open = { db, tables, transactions, eraser };
       return this.#open;
     } catch (error) {
       db.close();
@@ -155,15 +172,13 @@ export class Connection<Tables extends object & Prepared> {
   }
 
   #mayRetry(error: unknown, blockedAt: number): boolean {
-    return isLocked(error) && performance.now() - blockedAt < this.#busyTimeoutMs;
+    return isLocked(error) && performance.now() - blockedAt < this.#settings.busyTimeoutMs;
   }
 
   #closedError(): NonokaError {
-    return new NonokaError("store_unavailable", `The database ${this.#path} has been closed. Create a new store.`);
+    return new NonokaError(
+      "store_unavailable",
+      `The database ${this.#settings.path} has been closed. Create a new store.`,
+    );
   }
-}
-
-/** Short and never growing: SQLite's lock has no queue, so a waiter that backs off starves behind busy writers. */
-function retryDelay(): number {
-  return 1 + Math.random() * 4;
 }

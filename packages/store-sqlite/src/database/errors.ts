@@ -40,6 +40,17 @@ export function isLocked(error: unknown): boolean {
   return /^SQLITE_(BUSY|PROTOCOL)/.test(codeOf(error));
 }
 
+export function isFull(error: unknown): boolean {
+  return codeOf(error) === "SQLITE_FULL";
+}
+
+export function unerasedError(path: string, error: unknown): NonokaError {
+  const { code, message } = storeError(path, error);
+  const state =
+    "The data is deleted, but its text is still in the database's files. It is erased once that is possible.";
+  return new NonokaError(code, `${state} ${message}`, { cause: error });
+}
+
 export function storeError(path: string, error: unknown): NonokaError {
   if (error instanceof NonokaError) return error;
   const { code, problem, fix } = FAILURES.find(({ causes }) => causes.test(codeOf(error))) ?? OTHER_FAILURE;

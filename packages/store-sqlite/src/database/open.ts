@@ -17,6 +17,7 @@ export function openDatabase(path: string, schema: Schema): Database {
       PRAGMA page_size = 2048; -- For a new file. A commit writes whole pages, and most records are far smaller.
       PRAGMA journal_mode = WAL;
       PRAGMA synchronous = NORMAL;
+      PRAGMA secure_delete = ON; -- Always, since any write may free a page or replace a summary.
       PRAGMA fullfsync = ON; -- On macOS a plain fsync stops at the drive's cache.
       PRAGMA cache_size = -2000; -- The driver asks for 16 MB, and a journal is written once and seldom read.
       PRAGMA journal_size_limit = ${16 * 1024 * 1024};

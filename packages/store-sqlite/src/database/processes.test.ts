@@ -1,19 +1,20 @@
-import { execFileSync, fork, spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { on, once } from "node:events";
 import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, type TestContext } from "vitest";
 import { journal, start } from "../../../testing/src/conformance/store-fixtures.js";
-import { newPath, openStore } from "../../test/files.js";
+import { CHILD, newPath, openStore, startChild } from "../../test/files.js";
 
-const CHILD = fileURLToPath(new URL("../../test/child.mjs", import.meta.url));
-const SMALL_DISK = ["-rm", "sh", "-c", 'mount -t tmpfs -o size=2m tmpfs "$0" && exec "$@"'];
-
-function startChild(...args: string[]) {
-  const child = fork(CHILD, args, { execArgv: [], stdio: ["ignore", "ignore", "inherit", "ipc"] });
-  onTestFinished(() => void child.kill("SIGKILL"));
-  return child;
+/** Runs a scenario with the database on a disk of its own. */
+function onSmallDisk(scenario: string, skip: TestContext["skip"], megabytes = 2): unknown {
+  const mount = `mount -t tmpfs -o size=${megabytes}m tmpfs "$0" && exec "$@"`;
+  const path = newPath();
+  const run = (...command: string[]) =>
+    spawnSync("unshare", ["-rm", "sh", "-c", mount, dirname(path), ...command], { encoding: "utf8" });
+  skip(run("true").status !== 0, "This system does not let a process mount a private tmpfs.");
+  const { stdout, stderr } = run(process.execPath, CHILD, scenario, path);
+  return stdout ? JSON.parse(stdout) : stderr;
 }
 
 describe("sqliteStore across processes", () => {
@@ -67,16 +68,19 @@ describe("sqliteStore across processes", () => {
   });
 
   it("refuses only the write that a full disk has no room for, and takes it later", ({ skip }) => {
-    const path = newPath();
-    const onSmallDisk = (...command: string[]) =>
-      spawnSync("unshare", [...SMALL_DISK, dirname(path), ...command], { encoding: "utf8" });
-    skip(onSmallDisk("true").status !== 0, "This system does not let a process mount a private tmpfs.");
-
-    expect(JSON.parse(onSmallDisk(process.execPath, CHILD, "fill", path).stdout)).toEqual({
+    expect(onSmallDisk("fill", skip)).toEqual({
       whenFull: ["store_full", "ok"],
       kept: [[], ["first"]],
       withRoom: "ok",
     });
+  });
+
+  it("deletes and erases on a disk with no free space, a session larger than the log included", ({ skip }) => {
+    expect(onSmallDisk("deleteWhenFull", skip)).toEqual({ isDeleted: true, hasText: false, afterwards: "ok" });
+  });
+
+  it("stops growing in time to delete, and then takes new sessions again", ({ skip }) => {
+    expect(onSmallDisk("outgrow", skip, 12)).toEqual({ refusal: "store_full", afterwards: "ok" });
   });
 
   it("syncs the disk once for the writes that ask for it, and never for the others", ({ skip }) => {

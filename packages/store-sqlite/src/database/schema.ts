@@ -12,6 +12,13 @@ export interface Schema {
   migrations: readonly string[];
 }
 
+const ERASURES = `CREATE TABLE IF NOT EXISTS nonoka_erasures (
+  part TEXT PRIMARY KEY,
+  requested INTEGER NOT NULL,
+  finished INTEGER NOT NULL,
+  must_vacuum INTEGER NOT NULL
+) WITHOUT ROWID`;
+
 /** The version in the file, 0 if there is none. Only reads, and throws if the file is not ours to change. */
 export function inspect(db: Database, schema: Schema): number {
   const names = db.prepare<[], string>("SELECT lower(name) FROM sqlite_schema").pluck().all();
@@ -29,7 +36,11 @@ export function inspect(db: Database, schema: Schema): number {
 export function migrate(db: Database, schema: Schema): void {
   const upgrade = db.transaction(() => {
     // Inspected again under the write lock: another process may have got here first.
-    for (const migration of schema.migrations.slice(inspect(db, schema))) db.exec(migration);
+    const version = inspect(db, schema);
+    for (const migration of schema.migrations.slice(version)) db.exec(migration);
+    db.exec(ERASURES);
+    // Format 1 left deleted text in free space, so it starts with an erasure to do.
+    if (version <= 1) db.prepare("REPLACE INTO nonoka_erasures VALUES (?, ?, 0, ?)").run(schema.part, version, version);
     db.exec("CREATE TABLE IF NOT EXISTS nonoka_schema (part TEXT PRIMARY KEY, version INTEGER NOT NULL) WITHOUT ROWID");
     db.prepare("REPLACE INTO nonoka_schema VALUES (?, ?)").run(schema.part, schema.migrations.length);
   });

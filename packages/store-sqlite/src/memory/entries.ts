@@ -8,7 +8,9 @@ import { prepareUnindexed, type Unindexed } from "./unindexed.js";
 /** The statements behind the backend's methods. Those that write must run in a transaction. */
 export interface Entries {
   unindexed: Unindexed;
-  put(scope: string, entry: MemoryEntry): void;
+  beforeVacuum(): void;
+  /** Says whether it replaced an entry. */
+  put(scope: string, entry: MemoryEntry): boolean;
   remove(scope: string, id: string): boolean;
   search(scope: string, terms: string[], limit: number): MemoryEntry[];
   list(scope: string, limit: number, cursor?: string): { entries: MemoryEntry[]; cursor: string | undefined };
@@ -49,12 +51,14 @@ export function prepareEntries(db: Database): Entries {
 
   return {
     unindexed,
+    beforeVacuum: index.rebuild,
     remove,
 
     put(scope, { id, text, metadata, createdAt }) {
-      remove(scope, id);
+      const hasReplaced = remove(scope, id);
       const { lastInsertRowid } = insert.run(scope, id, text, JSON.stringify(metadata) ?? null, createdAt);
       index.add(scope, Number(lastInsertRowid), searchTerms(text));
+      return hasReplaced;
     },
 
     // In a transaction, so that the index and the entries are read at one moment.

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { searchTerms } from "@nonoka/core/store";
 import type { Connection } from "../database/connection.js";
+import { UNSYNCED } from "../database/transactions.js";
 import type { Entries } from "./entries.js";
 
 /**
@@ -14,7 +15,7 @@ export function reindexer(db: Connection<Entries>): (scope: string) => Promise<v
     const rows = await db.read(({ unindexed }) => unindexed.nextBatch(scope));
     // Outside the transaction, so that other processes get the write lock meanwhile.
     const batch = rows.map(({ key, text }) => ({ key, terms: searchTerms(text) }));
-    await db.write(false, ({ unindexed }) => {
+    await db.write(UNSYNCED, ({ unindexed }) => {
       for (const { key, terms } of batch) unindexed.index(scope, key, terms);
     });
     await setImmediate();

@@ -22,7 +22,10 @@ CREATE VIRTUAL TABLE memory_terms USING fts5 (
     // Format 2 has other search terms. Computing them all here would hold the write lock for too long, so the entries
     // are only queued, and a scope's first search indexes them.
     `
-INSERT INTO memory_terms (memory_terms) VALUES ('delete-all');
+DROP TABLE memory_terms;
+-- It keeps each entry's terms, since FTS5 needs them to erase an entry. With contentless_delete it only hides them.
+CREATE VIRTUAL TABLE memory_terms USING fts5 (terms, tokenize = 'ascii', detail = none, columnsize = 0);
+INSERT INTO memory_terms (memory_terms, rank) VALUES ('secure-delete', 1);
 CREATE TABLE memory_unindexed (scope TEXT NOT NULL, key INTEGER NOT NULL, PRIMARY KEY (scope, key)) WITHOUT ROWID;
 INSERT INTO memory_unindexed SELECT scope, key FROM memory_entries;`,
   ],

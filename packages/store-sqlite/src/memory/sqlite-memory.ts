@@ -1,6 +1,8 @@
 import type { MemoryBackend } from "@nonoka/core";
 import { checkMemoryName, memoryPageSize, newMemoryEntry, queryTerms } from "@nonoka/core/store";
-import { Connection, type SqliteOptions } from "../database/connection.js";
+import { Connection } from "../database/connection.js";
+import type { SqliteOptions } from "../database/options.js";
+import { DELETING, SYNCED } from "../database/transactions.js";
 import { prepareEntries } from "./entries.js";
 import { reindexer } from "./reindex.js";
 import { MEMORY_SCHEMA } from "./schema.js";
@@ -13,7 +15,9 @@ export function sqliteMemory(options: SqliteOptions): MemoryBackend {
     async add(scope, memory) {
       checkMemoryName("scope", scope);
       const entry = newMemoryEntry(memory);
-      await db.write(true, (entries) => entries.put(scope, entry));
+      const hasReplaced = await db.remove(SYNCED, (entries) => entries.put(scope, entry));
+      // The entry is saved, so the add has not failed if the old text has to be erased later.
+      if (hasReplaced) await db.erased().catch(() => {});
       return entry;
     },
 
@@ -38,7 +42,9 @@ export function sqliteMemory(options: SqliteOptions): MemoryBackend {
     async delete(scope, id) {
       checkMemoryName("scope", scope);
       checkMemoryName("id", id);
-      return db.write(true, (entries) => entries.remove(scope, id));
+      const isDeleted = await db.remove(DELETING, (entries) => entries.remove(scope, id));
+      await db.erased();
+      return isDeleted;
     },
 
     close: () => db.close(),

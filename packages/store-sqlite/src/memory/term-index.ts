@@ -4,6 +4,8 @@ import type { Database } from "better-sqlite3";
 export interface TermIndex {
   add(scope: string, key: number, terms: string[]): void;
   remove(key: number): void;
+  /** FTS5 finds its pages by the start of their first term, and keeps that even once the term has been removed. */
+  rebuild(): void;
   /** The keys of the entries that have any of the terms, best first. `total` is the scope's number of entries. */
   rank(scope: string, terms: string[], total: number, limit: number): number[];
 }
@@ -18,6 +20,7 @@ const SPAN = 4096;
 export function prepareTermIndex(db: Database): TermIndex {
   const insert = db.prepare("INSERT INTO memory_terms (rowid, terms) VALUES (?, ?)");
   const remove = db.prepare("DELETE FROM memory_terms WHERE rowid >= ? AND rowid < ?");
+  const rebuild = db.prepare("INSERT INTO memory_terms (memory_terms) VALUES ('rebuild')");
   const match = db.prepare<[string], number>("SELECT rowid FROM memory_terms WHERE memory_terms MATCH ?").pluck();
 
   return {
@@ -30,6 +33,8 @@ export function prepareTermIndex(db: Database): TermIndex {
     remove(key) {
       remove.run(BigInt(key * SPAN), BigInt((key + 1) * SPAN));
     },
+
+    rebuild: () => void rebuild.run(),
 
     rank(scope, terms, total, limit) {
       const tag = tagOf(scope);

@@ -9,6 +9,7 @@ export interface Inboxes {
   unread(state: SessionState): number;
   /** Gives how many entries are left. */
   consume(key: number, position: number): number;
+  clear(key: number): void;
   /** Clears at most `count` inboxes whose session never came, and says how many. */
   sweep(now: number, count: number): number;
 }
@@ -54,6 +55,7 @@ export function prepareInboxes(db: Database, rows: SessionRows): Inboxes {
 
   return {
     unread,
+    clear,
 
     post(sessionId, { id, text, maxUnread = Number.POSITIVE_INFINITY, keepMs }) {
       const state = rows.find(sessionId);

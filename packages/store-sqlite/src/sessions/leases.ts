@@ -1,6 +1,7 @@
 import type { Acquisition, LeaseClaim, Tombstone, WriteReceipt } from "@nonoka/core/store";
 import type { Database } from "better-sqlite3";
 import type { Inboxes } from "./inboxes.js";
+import type { Remains } from "./remains.js";
 import type { SessionRows } from "./session-rows.js";
 import type { Tails } from "./tails.js";
 import type { Tombstones } from "./tombstones.js";
@@ -18,6 +19,7 @@ export function prepareLeases(
   rows: SessionRows,
   inboxes: Inboxes,
   tombstones: Tombstones,
+  remains: Remains,
   tails: Tails,
 ): Leases {
   const selectHolder = db.prepare<[number], string>("SELECT lease_holder FROM sessions WHERE key = ?").pluck();
@@ -57,8 +59,12 @@ export function prepareLeases(
       tails.forget(id);
       const state = rows.heldBy(id, token);
       if (!state) return;
-      if (state.length === 0 && inboxes.unread(state) === 0) rows.remove(state.key);
-      else setExpiry.run(state.length, null, state.key);
+      if (state.length === 0 && inboxes.unread(state) === 0) {
+        inboxes.clear(state.key);
+        rows.remove(state.key);
+      } else {
+        setExpiry.run(state.length, null, state.key);
+      }
     },
 
     delete(id, token, tombstone) {
@@ -66,6 +72,7 @@ export function prepareLeases(
       const state = rows.heldBy(id, token);
       if (!state) return false;
       rows.remove(state.key);
+      remains.add(state.key);
       if (tombstone) tombstones.leave(id, tombstone);
       return true;
     },

@@ -1,5 +1,5 @@
 import type { RunStatus } from "@nonoka/core";
-import type { DueQuery, RowPage, SessionQuery, SessionRow } from "@nonoka/core/store";
+import { type DueQuery, parseSummary, type RowPage, type SessionQuery, type SessionRow } from "@nonoka/core/store";
 import type { Database, Statement } from "better-sqlite3";
 import { NEWEST, OLDEST, pageOf, placeOf } from "../database/page.js";
 import { LENGTH } from "./schema.js";
@@ -14,7 +14,8 @@ interface StoredRow {
   key: number;
   createdAt: number;
   id: string;
-  summary: string;
+  /** JSON, unless the row is damaged. */
+  summary: unknown;
   length: number;
   token: string;
   holder: string;
@@ -30,7 +31,7 @@ const STATUSES = Object.keys({
   completed: true,
   failed: true,
   cancelled: true,
-} satisfies Record<RunStatus, true>);
+} satisfies Record<RunStatus, true>) as RunStatus[];
 
 /**
  * Released sessions come from the index in order, those with entries and those with only a time. Only the ones whose
@@ -48,7 +49,7 @@ const DUE_PAGE = [
 
 export function prepareListing(db: Database): Listing {
   const selectOne = db.prepare<[string], StoredRow>(
-    `SELECT ${COLUMNS} FROM sessions WHERE id = ? AND summary IS NOT NULL`,
+    `SELECT ${COLUMNS} FROM sessions WHERE id = ? AND (length > 0 OR status IS NOT NULL OR summary IS NOT NULL)`,
   );
   const selectDue = db.prepare<[object], StoredRow & { dueAt: number }>(
     `SELECT ${COLUMNS}, page.due_at AS dueAt
@@ -56,6 +57,19 @@ export function prepareListing(db: Database): Listing {
      ORDER BY dueAt, key`,
   );
   const pageStatements = new Map<string, Statement<[object], StoredRow>>();
+  const selectIndexed = db.prepare<[number], Record<string, unknown>>(
+    "SELECT agent, owner, tenant, status, created_at AS createdAt FROM sessions WHERE key = ?",
+  );
+
+  function sessionRow({ key, id, summary, length, token, holder, expiresAt }: StoredRow): SessionRow {
+    let parsed = parseSummary(typeof summary === "string" ? summary : "", {});
+    // The index's columns are read only for a damaged row, so a sound one does not pay for them.
+    if (parsed.damaged || !STATUSES.includes(parsed.status)) parsed = parseSummary("", knownOf(selectIndexed.get(key)));
+    const row: SessionRow = { ...parsed, id, length };
+    if (expiresAt !== null && expiresAt > Date.now()) row.lease = { token, holder };
+    return row;
+  }
+
   return {
     describe(id) {
       const row = selectOne.get(id);
@@ -100,8 +114,14 @@ function pageSql(query: SessionQuery): string {
   return `${parts.join(" UNION ALL ")} ORDER BY createdAt DESC, key DESC LIMIT CAST(@limit + 1 AS INTEGER)`;
 }
 
-function sessionRow({ id, summary, length, token, holder, expiresAt }: StoredRow): SessionRow {
-  const row: SessionRow = { ...JSON.parse(summary), id, length };
-  if (expiresAt !== null && expiresAt > Date.now()) row.lease = { token, holder };
-  return row;
+/** Any column of a damaged row may hold anything. */
+function knownOf({ agent, owner, tenant, status, createdAt }: Record<string, unknown> = {}) {
+  const text = (value: unknown) => (typeof value === "string" ? value : undefined);
+  return {
+    agent: text(agent) ?? "",
+    owner: text(owner),
+    tenant: text(tenant),
+    status: STATUSES.find((name) => name === status) ?? "failed",
+    createdAt: typeof createdAt === "number" ? createdAt : 0,
+  };
 }

@@ -2,7 +2,7 @@ import { sqliteStore } from "@nonoka/store-sqlite";
 import { storeConformance } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
 import { ALL, acquired, claim, ids, summary } from "../../../testing/src/conformance/store-fixtures.js";
-import { newPath, openRaw, openStore } from "../../test/files.js";
+import { filesWith, newPath, openRaw, openStore } from "../../test/files.js";
 import { migrate, prepareVersionCheck } from "../database/schema.js";
 import { SESSIONS_SCHEMA } from "./schema.js";
 
@@ -55,6 +55,19 @@ describe("a database of format 1", () => {
     await store.describe("paused");
     db.exec("DELETE FROM step_updates");
     expect(await store.read("paused", 0, ALL)).toEqual({ records: [], length: 2 });
+  });
+
+  it("loses the text that it had left in its free space, however large it is", async () => {
+    const { path, db } = formatOneFile();
+    db.prepare("UPDATE step_updates SET record = ?").run("SECRET".repeat(1000));
+    db.exec("UPDATE step_updates SET record = 'x'; PRAGMA wal_checkpoint(TRUNCATE)");
+    expect(filesWith(path, "SECRET")).toEqual(["sessions.db"]);
+
+    const store = openStore({ path, vacuumUpToBytes: 0 });
+    await store.acquire("paused", claim("b"));
+    await store.delete("paused", "b");
+    expect(filesWith(path, "SECRET")).toEqual([]);
+    expect(await store.read("running", 0, ALL)).toEqual({ records: ["x", "x"], length: 2 });
   });
 
   it("opens beside another program's broken view", async () => {

@@ -2,7 +2,15 @@ import type { Schema } from "../database/schema.js";
 
 export const SESSIONS_SCHEMA: Schema = {
   part: "sessions",
-  tables: ["sessions", "step_updates", "checkpoints", "session_blobs", "session_inbox", "session_tombstones"],
+  tables: [
+    "sessions",
+    "step_updates",
+    "checkpoints",
+    "session_blobs",
+    "session_inbox",
+    "session_remains",
+    "session_tombstones",
+  ],
   migrations: [
     `
 CREATE TABLE sessions (
@@ -71,6 +79,9 @@ CREATE TABLE session_blobs (
   PRIMARY KEY (session_key, blob_key)
 );
 
+-- Deleted sessions that may still have rows in the other tables.
+CREATE TABLE session_remains (session_key INTEGER PRIMARY KEY);
+
 CREATE TABLE session_tombstones (
   id TEXT PRIMARY KEY NOT NULL,
   expires_at INTEGER NOT NULL,
@@ -109,4 +120,4 @@ export const IN_JOURNAL = "position BETWEEN key << 32 AND (key << 32) + 0xffffff
  * SQL for the journal's true length. The row's count outlasts lost records, and the last record covers the unsynced
  * appends, which leave the row alone because it would be one more page to write.
  */
-export const LENGTH = `max(length, coalesce((SELECT (max(position) & 0xffffffff) + 1 FROM step_updates WHERE ${IN_JOURNAL}), 0))`;
+export const LENGTH = `max(CAST(length AS INTEGER), coalesce((SELECT (max(position) & 0xffffffff) + 1 FROM step_updates WHERE ${IN_JOURNAL}), 0))`;

@@ -1,5 +1,5 @@
 import type { Database } from "better-sqlite3";
-import { IN_JOURNAL, LENGTH } from "./schema.js";
+import { LENGTH } from "./schema.js";
 
 /** What writes need to know of a row of `sessions`. */
 export interface SessionState {
@@ -21,7 +21,7 @@ export interface SessionRows {
   heldBy(id: string, token: string): SessionState | undefined;
   /** Gives the new row's key. */
   create(id: string, token: string, holder: string, expiresAt: number | null): number;
-  /** Removes the row, and all that is stored under its key. */
+  /** Removes the row alone. */
   remove(key: number): void;
   /** Call it after a change of `wake_at` or of the oldest unread entry. */
   refreshDue(key: number): void;
@@ -36,6 +36,7 @@ const NEXT_KEY = `1 + max(
   coalesce((SELECT max(position) FROM step_updates) >> 32, 0),
   coalesce((SELECT max(session_key) FROM checkpoints), 0),
   coalesce((SELECT max(session_key) FROM session_blobs), 0),
+  coalesce((SELECT max(session_key) FROM session_remains), 0),
   coalesce((SELECT max(session_key) FROM session_inbox), 0))`;
 
 export function prepareSessionRows(db: Database): SessionRows {
@@ -54,13 +55,7 @@ export function prepareSessionRows(db: Database): SessionRows {
        wake_at)
      WHERE key = ? AND status IS NOT NULL`,
   );
-  const deletions = [
-    `DELETE FROM step_updates WHERE ${IN_JOURNAL.replaceAll("key", "@key")}`,
-    "DELETE FROM checkpoints WHERE session_key = @key",
-    "DELETE FROM session_blobs WHERE session_key = @key",
-    "DELETE FROM session_inbox WHERE session_key = @key",
-    "DELETE FROM sessions WHERE key = @key",
-  ].map((sql) => db.prepare(sql));
+  const deleteRow = db.prepare("DELETE FROM sessions WHERE key = ?");
 
   function find(id: string): SessionState | undefined {
     const columns = select.get(id);
@@ -76,9 +71,7 @@ export function prepareSessionRows(db: Database): SessionRows {
       return state?.token === token && state.expiresAt !== null ? state : undefined;
     },
     create: (id, token, holder, expiresAt) => Number(insert.run(id, token, holder, expiresAt).lastInsertRowid),
-    remove(key) {
-      for (const deletion of deletions) deletion.run({ key });
-    },
+    remove: (key) => void deleteRow.run(key),
     refreshDue: (key) => void setDue.run(key),
   };
 }

@@ -1,7 +1,12 @@
 import type { CheckpointStore, JournalWrite } from "@nonoka/core/store";
-import { Connection, type SqliteOptions } from "../database/connection.js";
+import { Connection } from "../database/connection.js";
+import type { SqliteOptions } from "../database/options.js";
+import { DELETING, SYNCED, UNSYNCED, type WriteMode } from "../database/transactions.js";
 import { SESSIONS_SCHEMA } from "./schema.js";
 import { prepareTables, type Tables } from "./tables.js";
+
+/** A delete starts by taking the lease. */
+const ACQUIRING: WriteMode = { sync: false, mayUseReserve: true };
 
 /** Sessions in a SQLite file, which any number of processes on one machine can share. */
 export function sqliteStore(options: SqliteOptions): CheckpointStore {
@@ -17,8 +22,8 @@ export function sqliteStore(options: SqliteOptions): CheckpointStore {
   }
 
   /** Whatever expires is made by a post or under a lease, so sweeping with those two keeps up with it. */
-  function sweepAndWrite<T>(sync: boolean, change: (tables: Tables) => T): Promise<T> {
-    return db.write(sync, (tables) => {
+  function sweepAndWrite<T>(mode: WriteMode, change: (tables: Tables) => T): Promise<T> {
+    return db.write(mode, (tables) => {
       tables.sweep();
       return change(tables);
     });
@@ -27,15 +32,20 @@ export function sqliteStore(options: SqliteOptions): CheckpointStore {
   // Leases are never synced: a power cut that loses one has also ended its holder.
   return {
     local: true,
-    acquire: (id, claim) => sweepAndWrite(false, ({ leases }) => leases.acquire(id, claim)),
+    acquire: (id, claim) => sweepAndWrite(ACQUIRING, ({ leases }) => leases.acquire(id, claim)),
     append: (id, write) =>
       appendAlone(id, write)
         ? Promise.resolve({ status: "ok", unread: 0 })
-        : db.write(write.sync, ({ append }) => append(id, write)),
-    renew: (id, token, ttlMs) => db.write(false, ({ leases }) => leases.renew(id, token, ttlMs)),
-    release: (id, token) => db.write(false, ({ leases }) => leases.release(id, token)),
-    delete: (id, token, tombstone) => db.write(true, ({ leases }) => leases.delete(id, token, tombstone)),
-    post: (id, entry) => sweepAndWrite(true, ({ inboxes }) => inboxes.post(id, entry)),
+        : db.write(write.sync ? SYNCED : UNSYNCED, ({ append }) => append(id, write)),
+    renew: (id, token, ttlMs) => db.write(UNSYNCED, ({ leases }) => leases.renew(id, token, ttlMs)),
+    release: (id, token) => db.write(UNSYNCED, ({ leases }) => leases.release(id, token)),
+    async delete(id, token, tombstone) {
+      const isDeleted = await db.remove(DELETING, ({ leases }) => leases.delete(id, token, tombstone));
+      // Even if there was nothing to delete: this may be the repeat of a delete that could not erase.
+      await db.erased();
+      return isDeleted;
+    },
+    post: (id, entry) => sweepAndWrite(SYNCED, ({ inboxes }) => inboxes.post(id, entry)),
     read: (id, from, limit) => db.read(({ records }) => records.read(id, from, limit)),
     readSnapshot: (id) => db.read(({ records }) => records.readSnapshot(id)),
     readBlob: (id, key) => db.read(({ blobs }) => blobs.read(id, key)),

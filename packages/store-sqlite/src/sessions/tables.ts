@@ -5,6 +5,7 @@ import { type Inboxes, prepareInboxes } from "./inboxes.js";
 import { type Leases, prepareLeases } from "./leases.js";
 import { type Listing, prepareListing } from "./listing.js";
 import { prepareRecords, type Records } from "./records.js";
+import { prepareRemains } from "./remains.js";
 import { prepareSessionRows } from "./session-rows.js";
 import { Tails } from "./tails.js";
 import { prepareTombstones } from "./tombstones.js";
@@ -19,6 +20,7 @@ export interface Tables {
   listing: Listing;
   /** Clears some of what has expired, if it is time to. Must run in a transaction. */
   sweep(): void;
+  removeRemains(bytes: number): boolean;
   rolledBack(): void;
 }
 
@@ -32,12 +34,13 @@ export function prepareTables(db: Database): Tables {
   const blobs = prepareBlobs(db);
   const inboxes = prepareInboxes(db, rows);
   const tombstones = prepareTombstones(db);
+  const remains = prepareRemains(db);
   const tails = new Tails(db);
   let nextSweepAt = 0;
   return {
     append: prepareAppend(db, rows, records, blobs, inboxes, tails),
     tails,
-    leases: prepareLeases(db, rows, inboxes, tombstones, tails),
+    leases: prepareLeases(db, rows, inboxes, tombstones, remains, tails),
     records,
     blobs,
     inboxes,
@@ -48,6 +51,7 @@ export function prepareTables(db: Database): Tables {
       const mayBeMore = Math.max(inboxes.sweep(now, SWEEP_COUNT), tombstones.sweep(now, SWEEP_COUNT)) === SWEEP_COUNT;
       if (!mayBeMore) nextSweepAt = performance.now() + SWEEP_EVERY_MS;
     },
+    removeRemains: remains.remove,
     rolledBack: () => tails.forgetAll(),
   };
 }

@@ -1,10 +1,12 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { NonokaError } from "@nonoka/core";
-import { memoryStore } from "@nonoka/runtime";
+import { memoryStore, Runner } from "@nonoka/runtime";
+import { calls } from "@nonoka/testing";
 import { Hono } from "hono";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { z } from "zod";
 import { setUp, TOKEN } from "../test/fixtures.js";
-import { serve } from "./index.js";
+import { createServer, serve } from "./index.js";
 
 const headers = { authorization: `Bearer ${TOKEN}` };
 
@@ -118,4 +120,20 @@ it("has an OpenAPI document that real requests and responses fit", async () => {
   expect(paths["/sessions"].get.parameters).toContainEqual(
     expect.objectContaining({ name: "limit", required: false, schema: expect.objectContaining({ type: "integer" }) }),
   );
+});
+
+it("does nothing when it is made, and begins to recover at its first request", async () => {
+  const { agent, model, refunds } = await setUp({ replies: [calls("refund", { cents: 5 }), "Done."] });
+  const store = memoryStore();
+  const runner = new Runner({ providers: [model], checkpoint: store });
+  onTestFinished(() => runner.close());
+  await runner.runReact(agent, "Go", { suspend: AbortSignal.abort() }).catch(() => {});
+  const list = vi.spyOn(store, "list");
+
+  const server = createServer({ runner, agents: [agent], recover: { everyMs: 1 } });
+  await sleep(50);
+  expect([list.mock.calls, refunds]).toEqual([[], []]);
+
+  await server.fetch(new Request("http://127.0.0.1/openapi.json"));
+  await expect.poll(() => refunds).toHaveLength(1);
 });

@@ -17,6 +17,11 @@ export const byOwner = {
   deps: ({ owner }) => `rebuilt deps of ${owner}`,
 };
 
+/** The bearer token is the name of one of these callers. */
+export function byName(callers: Record<string, object>) {
+  return { ...byOwner, auth: (request) => callers[request.headers.get("authorization")?.replace("Bearer ", "")] };
+}
+
 export function gate() {
   let open: () => void = () => {};
   const opened = new Promise<void>((resolve) => {
@@ -61,7 +66,7 @@ export async function setUp({ replies = REFUND, store = memoryStore(), agent: se
   ];
   const model = scriptedModel(typeof replies === "function" ? replies : byTurn(replies));
   const agent = defineAgent({ name: "support", model: "scripted/demo", tools, ...settings });
-  const runner = new Runner({ providers: [model], checkpoint: store });
+  const runner = new Runner({ providers: [model], checkpoint: store, writeRetryMs: 50 });
   const logger = { error: (fields, message) => errors.push({ ...fields, message }) };
   const server = createServer({ runner, agents: [agent], token: TOKEN, logger, ...options });
   const listener = await serve(server, { port: 0 });

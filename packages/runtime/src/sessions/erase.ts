@@ -50,9 +50,10 @@ async function eraseSessions(env: Environment, whose: Ownership): Promise<number
   for (let isEmpty = false; !isEmpty; ) {
     isEmpty = true;
     let busy: unknown;
-    for await (const { id } of allSessions(env, whose)) {
+    for await (const { id, damaged } of allSessions(env, whose)) {
       try {
-        if (!(await deleteSession(env, id, whose))) continue;
+        // The index may be all that still knows whose it is.
+        if (!(await deleteSession(env, id, damaged ? {} : whose))) continue;
         erased++;
       } catch (error) {
         if (!(error instanceof NonokaError && error.code === "session_busy")) throw error;

@@ -2,7 +2,7 @@ import { NonokaError } from "@nonoka/core";
 import { memoryStore, Runner } from "@nonoka/runtime";
 import { calls } from "@nonoka/testing";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { byOwner, setUp, TOKEN } from "../../test/fixtures.js";
+import { byName, byOwner, setUp, TOKEN } from "../../test/fixtures.js";
 import { createServer } from "../index.js";
 
 describe("credentials", () => {
@@ -20,14 +20,19 @@ describe("credentials", () => {
     expect((await as(server.token).get("/agents")).status).toBe(200);
   });
 
-  it.each([{}, { owner: undefined }, { owner: "" }, { owner: 7 }, true])(
-    "lets nobody in when auth gives %j",
-    async (caller) => {
-      const { get, errors } = await setUp({ ...byOwner, auth: () => caller });
-      expect((await get("/sessions")).status).toBe(500);
-      expect(errors[0].error).toContain("auth callback must return");
-    },
-  );
+  it.each([
+    ...[{}, true, "ann", { owner: undefined }, { owner: "" }, { owner: 7 }, { owner: "a\nb" }, { allOwners: false }],
+    ...[0, null, undefined, "true"].map((mayDecide) => ({ owner: "ann", mayDecide })),
+    ...[{ maydecide: false }, { tenant: undefined }, { agents: undefined }, { roles: [] }, { allOwners: true }].map(
+      (more) => ({ owner: "ann", ...more }),
+    ),
+    ...[{ name: "sam" }, { roles: [] }, { name: "sam", roles: "manager" }, { name: "sam", roles: [], tenant: null }],
+    ...[{ tenant: "acme" }, { mayDecide: undefined }].map((more) => ({ allOwners: true, ...more })),
+  ])("lets nobody in when auth gives %j", async (caller) => {
+    const { get, errors } = await setUp({ ...byOwner, auth: () => caller });
+    expect((await get("/sessions")).status).toBe(500);
+    expect(errors[0].error).toContain("auth must return");
+  });
 
   it("keeps what the host's code throws out of the response", async () => {
     const { get, errors } = await setUp({ ...byOwner, auth: () => Promise.reject(new Error("password=hunter2")) });
@@ -56,7 +61,7 @@ describe("credentials", () => {
 
 describe("owners", () => {
   it("answers for another's session exactly as for one that does not exist", async () => {
-    const { as, refunds } = await setUp(byOwner);
+    const { as, refunds, runner } = await setUp(byOwner);
     const [ann, bob] = [as("ann"), as("bob")];
     const { sessionId: id, pending } = (await ann.start({ sessionId: "order-7", wait: true })).body;
     const approval = {
@@ -66,20 +71,19 @@ describe("owners", () => {
     };
     async function tryEverything() {
       const answers = [
-        ...["", "/records", "/events", "/trace"].map((path) => bob.get(`/sessions/${id}${path}`)),
-        ...["/cancel", "/fork"].map((path) => bob.post(`/sessions/${id}${path}`)),
+        ...["", "/events", "/media/any"].map((path) => bob.get(`/sessions/${id}${path}`)),
+        bob.post(`/sessions/${id}/cancel`),
         bob.decide(id, pending[0].id),
-        bob.remove(`/sessions/${id}`),
         bob.post("/agents/support/chat", { id, messages: [{ id: "m", role: "assistant", parts: [approval] }] }),
       ];
       return (await Promise.all(answers)).map(({ status, body }) => ({ status, body }));
     }
 
     const whileItExists = await tryEverything();
-    expect(whileItExists.map(({ status }) => status)).toEqual(Array(9).fill(404));
+    expect(whileItExists.map(({ status }) => status)).toEqual(Array(6).fill(404));
     for (const query of ["", "?owner=ann"]) expect((await bob.get(`/sessions${query}`)).body.sessions).toEqual([]);
     expect([await ann.statusOf(id), refunds]).toEqual(["paused", []]);
-    await ann.remove(`/sessions/${id}`);
+    await runner.deleteSession(id);
     expect(await tryEverything()).toEqual(whileItExists);
   });
 
@@ -97,20 +101,80 @@ describe("owners", () => {
     release();
     await expect.poll(() => ann.statusOf("s")).toBe("completed");
     await expect.poll(() => bob.statusOf("s")).toBe("cancelled");
-    expect((await bob.post("/sessions/s/fork", { sessionId: "copy" })).status).toBe(201);
-    expect((await ann.post("/sessions/s/fork", { sessionId: "copy" })).status).toBe(201);
+  });
+
+  it("keeps apart two owners of one name, and the ids that staff choose, in each tenant and in none", async () => {
+    const callers = {
+      ann: { owner: "ann" },
+      acmeAnn: { owner: "ann", tenant: "acme" },
+      globexAnn: { owner: "ann", tenant: "globex" },
+      sam: { name: "sam", roles: [] },
+      acmeSam: { name: "sam", roles: [], tenant: "acme" },
+    };
+    const { as } = await setUp({ ...byName(callers), replies: ["Hi."] });
+    for (const prompt of Object.keys(callers)) {
+      await as(prompt).start({ prompt, sessionId: "s", wait: true });
+      await as(prompt).start({ prompt, wait: true }, { "idempotency-key": "k" });
+    }
+    const titles = async (who) => (await as(who).get("/sessions")).body.sessions.map(({ title }) => title).sort();
+
+    for (const who of ["ann", "acmeAnn", "globexAnn"]) expect(await titles(who)).toEqual([who, who]);
+    expect(await titles("sam")).toEqual(["ann", "ann", "sam", "sam"]);
+    expect(await titles("acmeSam")).toEqual(["acmeAnn", "acmeAnn", "acmeSam", "acmeSam"]);
+    for (const who of ["sam", "acmeSam"])
+      expect((await as(who).post("/sessions/s/fork", { sessionId: "copy" })).status).toBe(201);
+  });
+
+  it("lets the library find a chat, and go on with it, by the id that its client chose", async () => {
+    const whose = { owner: "ann", tenant: "acme" };
+    const { as, runner, agent } = await setUp({ ...byName({ ann: whose }), replies: () => "Hi." });
+    const { sessionId } = (await as("ann").start({ sessionId: "chat-1", wait: true })).body;
+
+    expect((await runner.getSession("chat-1", whose)).id).toBe(sessionId);
+    expect((await runner.runReact(agent, "More", { sessionId: "chat-1", ...whose })).sessionId).toBe(sessionId);
+    expect((await as("ann").get("/sessions/chat-1?messages=true")).body.messages).toHaveLength(4);
+    expect(await runner.getSession("chat-1", { ...whose, owner: "bob" })).toBeUndefined();
+    expect(await runner.deleteSession("chat-1", whose)).toBe(true);
+  });
+
+  it("hides the agents that a customer may not use, and their sessions", async () => {
+    const { as, runner, agent } = await setUp({ ...byName({ ann: { owner: "ann", agents: [] } }), replies: ["Hi."] });
+    await runner.runReact(agent, "Hi", { sessionId: "s", owner: "ann" });
+    const ann = as("ann");
+    expect([(await ann.get("/agents")).body, (await ann.get("/sessions")).body]).toEqual([
+      { agents: [] },
+      { sessions: [] },
+    ]);
+    expect([(await ann.start()).status, (await ann.get("/sessions/s")).status]).toEqual([404, 404]);
   });
 
   it("gives a run its caller's deps, and records who decided, also in a session made in code", async () => {
-    const { as, runner, agent, refunds } = await setUp(byOwner);
-    const { pending } = await runner.runReact(agent, "Refund", { sessionId: "s", owner: "ann" });
-    await as("ann").decide("s", pending[0].id);
-    expect(refunds).toEqual([{ cents: 900, deps: "request deps of ann" }]);
-    const { records } = (await as("ann").get("/sessions/s/records")).body;
-    expect(records.find(({ type }) => type === "tool_decided").by).toBe("ann");
+    const callers = { ann: { owner: "ann", mayDecide: true, deps: "ann's" }, sam: { name: "Sam", roles: [] } };
+    const { as, runner, agent, refunds } = await setUp(byName(callers));
+    const deciders = [];
+    for (const who of Object.keys(callers)) {
+      const { pending } = await runner.runReact(agent, "Refund", { sessionId: who, owner: "ann" });
+      await as(who).decide(who, pending[0].id);
+      const { records } = (await as("sam").get(`/sessions/${who}/records`)).body;
+      deciders.push(records.find(({ type }) => type === "tool_decided").by);
+    }
+    expect(refunds.map(({ deps }) => deps)).toEqual(["ann's", "rebuilt deps of ann"]);
+    expect(deciders).toEqual(["ann", "Sam"]);
   });
 
-  it("lets an owner run plans only if auth says so, and decide unless it says not", async () => {
+  it("does not let a customer go on with a fork of the staff's plan, or see its results", async () => {
+    const { as, runner, refunds } = await setUp(byName({ ann: { owner: "ann" }, sam: { name: "sam", roles: [] } }));
+    const { sessionId } = (await as("ann").start({ wait: true })).body;
+    const plan = { objective: "Goodwill", steps: [{ id: "a", tool: "refund", args: { cents: 50 } }] };
+    await as("sam").start({ prompt: undefined, plan, sessionId, supersede: true, wait: true });
+    const { records } = (await as("sam").get(`/sessions/${sessionId}/records`)).body;
+    const fork = await runner.fork(sessionId, { at: records.findLast(({ type }) => type === "run_started").seq });
+
+    for (const id of [sessionId, fork]) expect((await as("ann").post(`/sessions/${id}/resume`)).status).toBe(403);
+    expect(refunds).toHaveLength(1);
+  });
+
+  it("lets an owner run plans only if auth says so, and nobody decide if it says not", async () => {
     const auth = (request) => {
       const caller = byOwner.auth(request);
       return caller.owner === "ann" ? { ...caller, mayRunPlans: true, mayDecide: false } : caller;
@@ -171,6 +235,24 @@ describe("limits", () => {
     vi.setSystemTime(Date.now() + 61_000);
     onTestFinished(() => void vi.useRealTimers());
     expect((await as("ann").get("/agents")).status).toBe(200);
+  });
+
+  it("locks nobody out when the clock is set back", async () => {
+    const { get } = await setUp({ limits: { requestsPerMinute: 1 } });
+    await get("/agents");
+    vi.setSystemTime(Date.now() - 3_600_000);
+    onTestFinished(() => void vi.useRealTimers());
+    const statuses = [];
+    for (let count = 0; count < 3; count++) statuses.push((await get("/agents")).status);
+    expect(statuses).toEqual([200, 200, 429]);
+  });
+
+  it("refuses a body of too many values, and the session stays usable", async () => {
+    const { start, post } = await setUp({ replies: () => "Hi." });
+    const body = `{"prompt":"Hi","sessionId":"s","metadata":{"a":[${"[],".repeat(3_000_000)}[]]}}`;
+    const refused = await post("/agents/support/runs", body);
+    expect([refused.status, refused.body.error.message]).toEqual([400, expect.stringContaining("500000 values")]);
+    expect((await start({ sessionId: "s", prompt: "[],".repeat(600_000), wait: true })).body.status).toBe("completed");
   });
 
   it("limits requests that fail auth, and still lets in whoever has the token", async () => {

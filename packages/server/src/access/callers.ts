@@ -83,7 +83,7 @@ export function principalOf(given: object): Principal {
   if (error) {
     const { path, message } = error.issues[0] as z.core.$ZodIssue;
     throw new Error(
-      `The auth callback gave a caller that is not valid (${[...path, message].join(": ")}). It must return ` +
+      `The auth callback gave a caller that is not valid (${[...path, message].join(": ")}). auth must return ` +
         "{ owner, tenant?, agents? }, { name, roles, tenant? }, { allOwners: true } or nothing.",
     );
   }

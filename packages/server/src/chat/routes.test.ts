@@ -4,7 +4,7 @@ import { byTurn, calls, fails } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { answer, chatWith, shown } from "../../test/chat-client.js";
-import { byOwner, gate, setUp } from "../../test/fixtures.js";
+import { byName, gate, setUp } from "../../test/fixtures.js";
 
 const settled = (chat) => expect.poll(() => chat.status === "ready" && shown(chat), { timeout: 20_000 });
 
@@ -13,7 +13,12 @@ describe("the AI SDK's client", () => {
     const store = memoryStore();
     const wake = async ({ id }) => void worker.resume(agent, id, { onlyIfInterrupted: true });
     const queue = mode === "in process" ? undefined : { wake, check: async () => {} };
-    const { url, refunds, agent, model } = await setUp({ ...byOwner, store, queue });
+    const { url, refunds, agent, model } = await setUp({
+      ...byName({ ann: { owner: "ann", mayDecide: true } }),
+      showTools: ["look*"],
+      store,
+      queue,
+    });
     const worker = new Runner({ providers: [model], checkpoint: store });
     const chat = chatWith(url, { token: "ann" });
 

@@ -158,7 +158,7 @@ it("gives the session's id to whoever waits for a queued run, when the store fai
   }
   const { start, errors } = await setUp({ store, queue: { wake, check() {} } });
   expect(await start({ sessionId: "s", wait: true })).toMatchObject({ status: 202, body: { sessionId: "s" } });
-  expect(errors).toMatchObject([{ sessionId: "s", error: "down" }]);
+  expect(errors).toMatchObject([{ sessionId: "s", error: expect.stringContaining("down") }]);
 });
 
 it("resumes interrupted sessions at start and later on, with deps rebuilt for their owners", async () => {

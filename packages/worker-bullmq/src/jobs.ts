@@ -1,22 +1,24 @@
 import { randomUUID } from "node:crypto";
 import { type Content, type Decision, type Plan, type PlanJson, receipt } from "@nonoka/core";
 import { isMedia, isReceipt } from "@nonoka/core/internal";
-import { type ResumeOptions, type StartOptions, sessionIdFor } from "@nonoka/runtime";
+import { type Ownership, type ResumeOptions, type StartOptions, sessionIdFor } from "@nonoka/runtime";
 import { refuse } from "./connection.js";
+import { checkRequest, type Owned } from "./ownership.js";
 
-type StartFields = Pick<StartOptions, "sessionId" | "requestId" | "owner" | "supersede" | "metadata">;
+type StartFields = Pick<StartOptions, "sessionId" | "requestId" | "supersede" | "metadata">;
 
-export type StartRequest = StartFields & ({ prompt: Content; reflective?: boolean | undefined } | { plan: Plan });
+export type StartRequest = Ownership &
+  StartFields &
+  ({ prompt: Content; reflective?: boolean | undefined } | { plan: Plan });
 
-export type ResumeRequest = Pick<ResumeOptions, "decisions" | "decidedBy" | "owner">;
+export type ResumeRequest = Ownership & Pick<ResumeOptions, "decisions" | "decidedBy">;
 
 /** A receipt is marked with a symbol, which JSON would drop. */
 type QueuedDecision = Decision | { type: "receipt"; fields: Parameters<typeof receipt>[0] };
 
-interface Addressed {
+interface Addressed extends Owned {
   agent: string;
   sessionId: string;
-  owner?: string | undefined;
 }
 
 export type StartJob = Addressed &
@@ -35,18 +37,21 @@ export type SessionJob = StartJob | ResumeJob | (Addressed & { type: "wake" });
 export type JobData = SessionJob | { type: "sweep" };
 
 export function startJob(agent: string, request: StartRequest): StartJob {
-  const { owner, supersede, metadata } = request;
+  const taskKeys = "plan" in request ? ["plan"] : ["prompt", "reflective"];
+  checkRequest("queue.start", request, [...taskKeys, "sessionId", "requestId", "supersede", "metadata"]);
+  const { owner, tenant, supersede, metadata } = request;
   // The requestId is what makes a second delivery harmless.
   const ids = { sessionId: sessionIdFor(agent, request), requestId: request.requestId ?? randomUUID() };
   const task =
     "plan" in request ? { plan: request.plan.toJSON() } : { prompt: request.prompt, reflective: request.reflective };
-  return { type: "start", agent, ...ids, owner, supersede, metadata, ...task };
+  return { type: "start", agent, ...ids, owner, tenant, supersede, metadata, ...task };
 }
 
 export function resumeJob(agent: string, sessionId: string, request: ResumeRequest): ResumeJob {
-  const { owner, decidedBy } = request;
+  checkRequest("queue.resume", request, ["decisions", "decidedBy"]);
+  const { owner, tenant, decidedBy } = request;
   const entries = Object.entries(request.decisions ?? {}).map(([id, decision]) => [id, toQueued(id, decision)]);
-  return { type: "resume", agent, sessionId, owner, decidedBy, decisions: Object.fromEntries(entries) };
+  return { type: "resume", agent, sessionId, owner, tenant, decidedBy, decisions: Object.fromEntries(entries) };
 }
 
 export function decisionsOf({ decisions }: ResumeJob): Record<string, Decision> {

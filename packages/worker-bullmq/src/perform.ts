@@ -2,28 +2,32 @@ import { type Agent, NonokaError, Plan, type RunEvent } from "@nonoka/core";
 import type { Runner } from "@nonoka/runtime";
 import type { Job } from "bullmq";
 import { decisionsOf, type JobData, type ResumeJob, type SessionJob, type StartJob } from "./jobs.js";
+import { ownershipOfJob } from "./ownership.js";
 import type { RunQueue } from "./queue.js";
 import type { WorkerOptions } from "./worker.js";
 
 /** Makes the job's request of the Runner, and returns once the run has ended or paused. */
 export async function perform(worker: WorkerOptions, job: Job<JobData>, data: SessionJob): Promise<void> {
   const { runner } = worker;
-  const { sessionId, owner } = data;
-  const session = await runner.describeSession(sessionId, { owner });
+  const whose = ownershipOfJob(data);
+  const session = await runner.describeSession(data.sessionId, whose);
+  // The job may have the id that a client chose, which is not the stored one.
+  const sessionId = session?.id ?? data.sessionId;
+  const { owner, tenant } = session ?? data;
   if (data.type === "wake" && session && session.status !== "running") return;
   const agent = agentNamed(worker, data.agent);
-  const deps = await worker.deps?.({ sessionId, agent: agent.name, owner: session?.owner ?? owner });
+  const deps = await worker.deps?.({ sessionId, agent: agent.name, owner, tenant: tenant ?? undefined });
 
   if (data.type === "wake") {
-    await runner.resume(agent, sessionId, { deps, owner, onlyIfInterrupted: true });
+    await runner.resume(agent, sessionId, { deps, ...whose, onlyIfInterrupted: true });
     return;
   }
   try {
-    for await (const _ of request(runner, agent, data, deps)) {
+    for await (const _ of request(runner, agent, { ...data, sessionId }, deps)) {
       if (job.data.type === "wake") continue;
       // The journal has the request now. Made again, it could restart a deleted session or retry a failed run.
       // It must not throw, since leaving this loop would cancel the run.
-      await job.updateData({ type: "wake", agent: agent.name, sessionId, owner }).catch(() => {});
+      await job.updateData({ type: "wake", agent: agent.name, sessionId, owner, tenant }).catch(() => {});
     }
   } catch (error) {
     // A prompt may wait for an earlier run to be taken over, but not for a person.
@@ -34,16 +38,17 @@ export async function perform(worker: WorkerOptions, job: Job<JobData>, data: Se
 }
 
 function request(runner: Runner, agent: Agent, data: StartJob | ResumeJob, deps: unknown): AsyncIterable<RunEvent> {
-  const { sessionId, owner } = data;
+  const { sessionId } = data;
+  const whose = ownershipOfJob(data);
   if (data.type === "resume")
     return runner.resumeStream(agent, sessionId, {
       deps,
-      owner,
+      ...whose,
       decisions: decisionsOf(data),
       decidedBy: data.decidedBy,
     });
   const { requestId, supersede, metadata } = data;
-  const options = { deps, owner, sessionId, requestId, supersede, metadata };
+  const options = { deps, ...whose, sessionId, requestId, supersede, metadata };
   if ("plan" in data) return runner.runPlanStream(agent, Plan.fromJSON(data.plan), options);
   if (data.reflective) return runner.runReflectiveStream(agent, data.prompt, options);
   return runner.runReactStream(agent, data.prompt, options);

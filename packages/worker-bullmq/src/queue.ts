@@ -6,6 +6,7 @@ import { type Client, QueueAddress, type QueueOptions } from "./connection.js";
 import { type JobData, type ResumeRequest, resumeJob, type SessionJob, type StartRequest, startJob } from "./jobs.js";
 
 export interface FailedJob extends Pick<SessionJob, "type" | "agent" | "sessionId" | "owner"> {
+  tenant?: string | undefined;
   /** The error's code, or `error` if it had none. */
   code: string;
   message: string;
@@ -63,9 +64,9 @@ export class BullQueue implements RunQueue {
   }
 
   /** The id names the session as it stands. So a job that failed is not added again until the session has changed. */
-  async wake({ id, agent, owner, createdAt, length }: SessionInfo): Promise<void> {
+  async wake({ id, agent, owner, tenant, createdAt, length }: SessionInfo): Promise<void> {
     const jobId = `wake-${createHash("sha256").update(id).digest("hex").slice(0, 32)}-${createdAt}-${length}`;
-    await this.#add({ type: "wake", agent, sessionId: id, owner }, { jobId });
+    await this.#add({ type: "wake", agent, sessionId: id, owner, tenant }, { jobId });
   }
 
   /** However many workers ask, one sweep is queued in each period, ahead of any backlog. */
@@ -79,8 +80,8 @@ export class BullQueue implements RunQueue {
     return jobs.flatMap(({ data, failedReason, finishedOn = 0 }) => {
       if (data.type === "sweep") return [];
       const [, code = "error", message = failedReason] = /^([a-z_]+): (.*)$/s.exec(failedReason) ?? [];
-      const { type, agent, sessionId, owner } = data;
-      return { type, agent, sessionId, owner, code, message, failedAt: finishedOn };
+      const { type, agent, sessionId, owner, tenant } = data;
+      return { type, agent, sessionId, owner, tenant: tenant ?? undefined, code, message, failedAt: finishedOn };
     });
   }
 

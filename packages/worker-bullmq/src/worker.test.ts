@@ -61,7 +61,7 @@ describe.runIf(hasRedis)("the queue and its workers", () => {
     expect([refunds, model.requests.length]).toEqual([["key of ann"], 2]);
   });
 
-  it("puts no deps in a job, and makes a job with no requestId safe to deliver again", async () => {
+  it("makes a job with no requestId safe to deliver again", async () => {
     const { redis, queue, model, settled } = await setUp({ replies: [fails("offline")] });
     const connection = new Redis(redis.url);
     const bull = new Queue("runs", { connection, prefix: "nonoka:{queue}" });
@@ -79,15 +79,13 @@ describe.runIf(hasRedis)("the queue and its workers", () => {
       await settled("s");
       return JSON.stringify(queued.data);
     }
-    const extra = { deps: { key: "secret" } };
-    const start = await deliverTwice(() => queue.start("support", { prompt: "Hi", sessionId: "s", ...extra }));
+    const start = await deliverTwice(() => queue.start("support", { prompt: "Hi", sessionId: "s" }));
     // As it was queued, which is how it stays if its worker dies just after the first commit.
     await bull.add("start", JSON.parse(start));
     await settled("s");
     expect(model.requests).toHaveLength(1);
-    const resume = await deliverTwice(() => queue.resume("support", "s", extra));
+    await deliverTwice(() => queue.resume("support", "s"));
     expect(model.requests).toHaveLength(2);
-    expect(start + resume).not.toContain("secret");
   });
 
   it("runs plans and reflective runs, and carries a receipt", async () => {

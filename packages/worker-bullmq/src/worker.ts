@@ -1,6 +1,6 @@
 import { type Agent, type Awaitable, NonokaError } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
-import type { Logger, Runner } from "@nonoka/runtime";
+import type { Logger, Runner, SessionRef } from "@nonoka/runtime";
 import { type Job, Worker } from "bullmq";
 import { checkCount, QueueAddress, type QueueOptions } from "./connection.js";
 import type { JobData } from "./jobs.js";
@@ -13,7 +13,7 @@ export interface WorkerOptions<Deps = unknown> extends QueueOptions {
   runner: Runner;
   agents: readonly Agent<Deps>[];
   /** Builds a run's deps each time that this worker takes it up. They are never put in a job. */
-  deps?: ((session: { sessionId: string; agent: string; owner: string | undefined }) => Awaitable<Deps>) | undefined;
+  deps?: ((session: SessionRef) => Awaitable<Deps>) | undefined;
   /** How many runs it holds at once. 50 by default. */
   concurrency?: number | undefined;
   /** How often the fleet looks for interrupted sessions, and how long a silent worker keeps a job. 15,000 by default. */

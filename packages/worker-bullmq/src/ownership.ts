@@ -1,0 +1,30 @@
+import { type Ownership, ownershipOf } from "@nonoka/runtime";
+import { refuse } from "./connection.js";
+
+/** A job's or a session's owner and tenant. */
+export interface Owned {
+  owner?: string | undefined;
+  tenant?: string | null | undefined;
+}
+
+/** The Runner's options for a job. A null tenant is kept, since it hides the sessions that have one. */
+export function ownershipOfJob({ owner, tenant }: Owned): Ownership {
+  return { ...ownershipOf({ owner }), ...(tenant !== undefined && { tenant }) };
+}
+
+/** A job has no key for an owner that is misspelt or undefined, and so its worker would take it to be anyone's. */
+export function checkRequest(what: string, request: Owned, others: readonly string[]): void {
+  checkKeys(what, request, ["owner", "tenant", ...others]);
+  for (const key of ["owner", "tenant"] as const) {
+    const value = request[key];
+    if (!(key in request) || (typeof value === "string" && value !== "") || (key === "tenant" && value === null))
+      continue;
+    const fault = value === undefined ? "undefined" : "not a name";
+    refuse(`The "${key}" of ${what} is ${fault}. Give one, or leave the key out.`);
+  }
+}
+
+export function checkKeys(what: string, options: object, known: readonly string[]): void {
+  for (const key of Object.keys(options))
+    if (!known.includes(key)) refuse(`"${key}" is not an option of ${what}. Options: ${known.join(", ")}.`);
+}

@@ -21,17 +21,33 @@ interface Addressed extends Owned {
   sessionId: string;
 }
 
-export type StartJob = Addressed &
-  StartFields & { type: "start" } & ({ prompt: Content; reflective?: boolean | undefined } | { plan: PlanJson });
+interface Requested extends Addressed {
+  /** Whose the session turned out to be, where the request did not say. It grants nothing. */
+  sessionOwner?: Owned | undefined;
+}
 
-export interface ResumeJob extends Addressed {
+export type StartJob = Requested &
+  StartFields & {
+    type: "start";
+    /** The id of the job with the session's previous prompt. */
+    after?: string | undefined;
+  } & ({ prompt: Content; reflective?: boolean | undefined } | { plan: PlanJson });
+
+export interface ResumeJob extends Requested {
   type: "resume";
   decisions: Record<string, QueuedDecision>;
   decidedBy?: string | undefined;
 }
 
-/** `wake` goes on with a session only if it is interrupted. Each is built field by field, so `deps` never get in. */
-export type SessionJob = StartJob | ResumeJob | (Addressed & { type: "wake" });
+/** Holds a request that the journal does not have yet. */
+export type RequestJob = StartJob | ResumeJob;
+
+/** Goes on with a session only if it is interrupted. */
+export interface WakeJob extends Addressed {
+  type: "wake";
+}
+
+export type SessionJob = RequestJob | WakeJob;
 
 /** `sweep` looks for interrupted sessions. */
 export type JobData = SessionJob | { type: "sweep" };
@@ -52,6 +68,19 @@ export function resumeJob(agent: string, sessionId: string, request: ResumeReque
   const { owner, tenant, decidedBy } = request;
   const entries = Object.entries(request.decisions ?? {}).map(([id, decision]) => [id, toQueued(id, decision)]);
   return { type: "resume", agent, sessionId, owner, tenant, decidedBy, decisions: Object.fromEntries(entries) };
+}
+
+export function ownerOfJob(job: SessionJob): Owned {
+  return (job.type !== "wake" && job.sessionOwner) || job;
+}
+
+/** All that `failures()` shows of a job. */
+export function withoutText(job: RequestJob): RequestJob {
+  const { agent, sessionId, owner, tenant, sessionOwner } = job;
+  const kept = { agent, sessionId, owner, tenant, sessionOwner };
+  return job.type === "resume"
+    ? { type: "resume", ...kept, decisions: {} }
+    : { type: "start", ...kept, requestId: job.requestId, prompt: "" };
 }
 
 export function decisionsOf({ decisions }: ResumeJob): Record<string, Decision> {

@@ -12,6 +12,10 @@ export function ownershipOfJob({ owner, tenant }: Owned): Ownership {
   return { ...ownershipOf({ owner }), ...(tenant !== undefined && { tenant }) };
 }
 
+export function isSameOwner(one: Owned, other: Owned): boolean {
+  return one.owner === other.owner && (one.tenant ?? null) === (other.tenant ?? null);
+}
+
 /** A job has no key for an owner that is misspelt or undefined, and so its worker would take it to be anyone's. */
 export function checkRequest(what: string, request: Owned, others: readonly string[]): void {
   checkKeys(what, request, ["owner", "tenant", ...others]);

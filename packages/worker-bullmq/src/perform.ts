@@ -1,72 +1,94 @@
 import { type Agent, NonokaError, Plan, type RunEvent } from "@nonoka/core";
-import type { Runner } from "@nonoka/runtime";
+import type { Runner, StartOptions } from "@nonoka/runtime";
 import type { Job } from "bullmq";
-import { decisionsOf, type JobData, type ResumeJob, type SessionJob, type StartJob } from "./jobs.js";
-import { ownershipOfJob } from "./ownership.js";
-import type { RunQueue } from "./queue.js";
-import type { WorkerOptions } from "./worker.js";
+import { decisionsOf, type JobData, ownerOfJob, type RequestJob, type SessionJob, type WakeJob } from "./jobs.js";
+import { isSameOwner, ownershipOfJob } from "./ownership.js";
+import { depsInTime, whileItCommits } from "./patience.js";
+import { hasCode } from "./setbacks.js";
+import type { Workplace } from "./workplace.js";
 
-/** Makes the job's request of the Runner, and returns once the run has ended or paused. */
-export async function perform(worker: WorkerOptions, job: Job<JobData>, data: SessionJob): Promise<void> {
-  const { runner } = worker;
-  const whose = ownershipOfJob(data);
-  const session = await runner.describeSession(data.sessionId, whose);
+/** A session is often held only for a moment, by a repeat of its request. After this many tries the sweep has it. */
+const MAX_BUSY_WAKES = 5;
+
+/** Returns once the job's run has ended or paused, or has stopped making commits. */
+export async function perform(place: Workplace, job: Job<JobData>, data: SessionJob): Promise<void> {
+  const run = data.type === "wake" ? wake(place, job, data) : request(place, job, data);
+  await whileItCommits(place, job, run);
+}
+
+/** Every takeover goes through the sweeper, which keeps a run that may have killed a process away from the others. */
+async function wake({ runner, sweeper, logger }: Workplace, job: Job<JobData>, data: WakeJob): Promise<void> {
+  const { sessionId } = data;
+  try {
+    const session = await runner.describeSession(sessionId, ownershipOfJob(data));
+    if (!session) throw new NonokaError("session_not_found", "It has been deleted, or is in another store.");
+    if (session.interrupted) await sweeper.takeUp(session);
+    else if (session.status === "running") throw new NonokaError("session_busy", "Another process holds it.");
+  } catch (error) {
+    // As a failed job it would keep the name of an owner who has been erased.
+    if (hasCode(error, "session_not_found"))
+      return logger.error({ sessionId, error: error.message }, "A job's session was not found.");
+    if (hasCode(error, "session_busy") && job.attemptsStarted > MAX_BUSY_WAKES) return;
+    if (!hasCode(error, "crash_loop")) throw error;
+  }
+}
+
+/** Makes the job's request of the Runner. Once the journal has the request, the job becomes a wake job. */
+async function request(place: Workplace, job: Job<JobData>, data: RequestJob): Promise<void> {
+  const session = await place.runner.describeSession(data.sessionId, ownershipOfJob(data));
+  const { owner, tenant } = session ?? data;
+  // So that erasing the session's owner finds a job that was queued without their name.
+  if (session && !isSameOwner(ownerOfJob(data), session))
+    await job.updateData({ ...data, sessionOwner: { owner, tenant } }).catch(() => {});
+  if (data.type === "start" && data.after && (await place.queue.isUnrecorded(data.after)))
+    throw new NonokaError("session_busy", "An earlier prompt for the session is still queued.");
+
   // The job may have the id that a client chose, which is not the stored one.
   const sessionId = session?.id ?? data.sessionId;
-  const { owner, tenant } = session ?? data;
-  if (data.type === "wake" && session && session.status !== "running") return;
-  const agent = agentNamed(worker, data.agent);
-  const deps = await worker.deps?.({ sessionId, agent: agent.name, owner, tenant: tenant ?? undefined });
+  const agent = agentNamed(place, data.agent);
+  const deps = await depsInTime(place, job, { sessionId, agent: agent.name, owner, tenant: tenant ?? undefined });
+  // A worker that was frozen may have lost its lock, and the job may have been erased since.
+  if (!(await job.isActive())) throw new NonokaError("lease_lost", "The job is no longer this worker's.");
 
-  if (data.type === "wake") {
-    await runner.resume(agent, sessionId, { deps, ...whose, onlyIfInterrupted: true });
-    return;
-  }
+  // The run may be this job's own, from before its worker died. So it is only recorded here, and then woken.
+  const suspend = session?.status === "running" ? AbortSignal.abort() : undefined;
+  const recorded: WakeJob = { type: "wake", agent: agent.name, sessionId, owner, tenant };
   try {
-    for await (const _ of request(runner, agent, { ...data, sessionId }, deps)) {
-      if (job.data.type === "wake") continue;
-      // The journal has the request now. Made again, it could restart a deleted session or retry a failed run.
-      // It must not throw, since leaving this loop would cancel the run.
-      await job.updateData({ type: "wake", agent: agent.name, sessionId, owner, tenant }).catch(() => {});
+    for await (const _ of streamOf(place.runner, agent, { ...data, sessionId }, { deps, suspend })) {
+      // Made again, the request could restart a deleted session or retry a failed run.
+      // This must not throw, since leaving the loop would cancel the run.
+      if (job.data.type !== "wake") await job.updateData(recorded).catch(() => {});
     }
   } catch (error) {
+    if (hasCode(error, "run_suspended")) return wake(place, job, recorded);
     // A prompt may wait for an earlier run to be taken over, but not for a person.
-    const isBehind = error instanceof NonokaError && error.code === "session_unfinished";
-    if (isBehind && session?.status === "running") throw new NonokaError("session_interrupted", error.message);
+    if (suspend && hasCode(error, "session_unfinished")) throw new NonokaError("session_interrupted", error.message);
     throw error;
   }
 }
 
-function request(runner: Runner, agent: Agent, data: StartJob | ResumeJob, deps: unknown): AsyncIterable<RunEvent> {
+function streamOf(
+  runner: Runner,
+  agent: Agent,
+  data: RequestJob,
+  given: Pick<StartOptions, "deps" | "suspend">,
+): AsyncIterable<RunEvent> {
   const { sessionId } = data;
-  const whose = ownershipOfJob(data);
+  const shared = { ...given, ...ownershipOfJob(data) };
   if (data.type === "resume")
     return runner.resumeStream(agent, sessionId, {
-      deps,
-      ...whose,
+      ...shared,
       decisions: decisionsOf(data),
       decidedBy: data.decidedBy,
     });
   const { requestId, supersede, metadata } = data;
-  const options = { deps, ...whose, sessionId, requestId, supersede, metadata };
+  const options = { ...shared, sessionId, requestId, supersede, metadata };
   if ("plan" in data) return runner.runPlanStream(agent, Plan.fromJSON(data.plan), options);
   if (data.reflective) return runner.runReflectiveStream(agent, data.prompt, options);
   return runner.runReactStream(agent, data.prompt, options);
 }
 
-/** Finds the runs whose worker is gone, including those that no job stands for any more. */
-export async function sweep({ runner, agents }: WorkerOptions, queue: RunQueue): Promise<void> {
-  for (const { name } of agents) {
-    let cursor: string | undefined;
-    do {
-      const page = await runner.listSessions({ status: "interrupted", agent: name, cursor, limit: 200 });
-      await Promise.all(page.sessions.map((session) => queue.wake(session)));
-      cursor = page.cursor;
-    } while (cursor !== undefined);
-  }
-}
-
-function agentNamed({ agents }: WorkerOptions, name: string): Agent {
+function agentNamed({ agents }: Workplace, name: string): Agent {
   const agent = agents.find((each) => each.name === name);
   if (agent) return agent;
   const names = agents.map((each) => each.name).join(", ") || "none";

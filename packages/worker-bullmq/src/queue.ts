@@ -1,9 +1,20 @@
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { NonokaError } from "@nonoka/core";
-import type { SessionInfo } from "@nonoka/runtime";
+import type { Ownership, SessionInfo } from "@nonoka/runtime";
 import { type JobsOptions, Queue } from "bullmq";
 import { type Client, QueueAddress, type QueueOptions } from "./connection.js";
-import { type JobData, type ResumeRequest, resumeJob, type SessionJob, type StartRequest, startJob } from "./jobs.js";
+import { type EraseJobsOptions, eraseJobs } from "./erase.js";
+import { JobKeys } from "./job-keys.js";
+import {
+  type JobData,
+  ownerOfJob,
+  type ResumeRequest,
+  resumeJob,
+  type SessionJob,
+  type StartJob,
+  type StartRequest,
+  startJob,
+} from "./jobs.js";
 
 export interface FailedJob extends Pick<SessionJob, "type" | "agent" | "sessionId" | "owner"> {
   tenant?: string | undefined;
@@ -22,6 +33,11 @@ export interface RunQueue {
   resume(agent: string, sessionId: string, request?: ResumeRequest): Promise<void>;
   /** Has a worker go on with the session if it is interrupted. A repeat adds no second job. */
   wake(session: SessionInfo): Promise<void>;
+  /**
+   * Removes an owner's jobs, in every state, and gives how many there were. `runner.eraseOwner(owner, { tenant, queue })`
+   * calls it. The tenant is null for an owner who has none.
+   */
+  erase(whose: Required<Ownership>, options?: EraseJobsOptions): Promise<number>;
   /** The jobs that were given up, newest first. The last 10,000 are kept, for a week. */
   failures(limit?: number): Promise<FailedJob[]>;
   counts(): Promise<QueueCounts>;
@@ -30,12 +46,14 @@ export interface RunQueue {
   close(): Promise<void>;
 }
 
+const WEEK_SECONDS = 7 * 24 * 60 * 60;
+
 /** A fault that may pass gets ten attempts, over about eight minutes. */
 const JOB_OPTIONS: JobsOptions = {
   attempts: 10,
   backoff: { type: "exponential", delay: 1000 },
   removeOnComplete: true,
-  removeOnFail: { age: 7 * 24 * 60 * 60, count: 10_000 },
+  removeOnFail: { age: WEEK_SECONDS, count: 10_000 },
   stackTraceLimit: 1,
 };
 
@@ -55,7 +73,8 @@ export class BullQueue implements RunQueue {
 
   async start(agent: string, request: StartRequest): Promise<{ sessionId: string }> {
     const job = startJob(agent, request);
-    await this.#add(job);
+    if (request.sessionId === undefined) await this.#add(job);
+    else await this.#addInOrder(job);
     return { sessionId: job.sessionId };
   }
 
@@ -63,10 +82,32 @@ export class BullQueue implements RunQueue {
     await this.#add(resumeJob(agent, sessionId, request));
   }
 
-  /** The id names the session as it stands. So a job that failed is not added again until the session has changed. */
-  async wake({ id, agent, owner, tenant, createdAt, length }: SessionInfo): Promise<void> {
-    const jobId = `wake-${createHash("sha256").update(id).digest("hex").slice(0, 32)}-${createdAt}-${length}`;
-    await this.#add({ type: "wake", agent, sessionId: id, owner, tenant }, { jobId });
+  async wake(session: SessionInfo): Promise<void> {
+    const { id: sessionId, agent, owner, tenant } = session;
+    await this.#add({ type: "wake", agent, sessionId, owner, tenant }, { jobId: wakeJobId(session) });
+  }
+
+  /** As `wake`, but replaces a job that failed at least `restMs` ago, since the cause may have passed. */
+  async wakeAgain(session: SessionInfo, restMs: number): Promise<void> {
+    const jobId = wakeJobId(session);
+    const earlier = await this.#use((queue) => queue.getJob(jobId));
+    if (earlier) {
+      if (!earlier.finishedOn || Date.now() - earlier.finishedOn < restMs) return;
+      await this.#use((queue) => queue.remove(jobId));
+    }
+    await this.wake(session);
+  }
+
+  /** Whether this job still has a request to make. */
+  async isUnrecorded(jobId: string): Promise<boolean> {
+    const job = await this.#use((queue) => queue.getJob(jobId));
+    return job?.data.type === "start" && !job.finishedOn;
+  }
+
+  async erase(whose: Required<Ownership>, options: EraseJobsOptions = {}): Promise<number> {
+    // Each of its commands has a deadline, and the whole has none.
+    const keys = await this.#use(async (queue, client) => new JobKeys(this.#address, client, queue));
+    return eraseJobs(keys, whose, options);
   }
 
   /** However many workers ask, one sweep is queued in each period, ahead of any backlog. */
@@ -80,7 +121,8 @@ export class BullQueue implements RunQueue {
     return jobs.flatMap(({ data, failedReason, finishedOn = 0 }) => {
       if (data.type === "sweep") return [];
       const [, code = "error", message = failedReason] = /^([a-z_]+): (.*)$/s.exec(failedReason) ?? [];
-      const { type, agent, sessionId, owner, tenant } = data;
+      const { type, agent, sessionId } = data;
+      const { owner, tenant } = ownerOfJob(data);
       return { type, agent, sessionId, owner, tenant: tenant ?? undefined, code, message, failedAt: finishedOn };
     });
   }
@@ -105,14 +147,23 @@ export class BullQueue implements RunQueue {
     open.client.disconnect();
   }
 
+  /** Workers take jobs side by side, so each prompt for a session names the one that it must wait for. */
+  async #addInOrder(job: StartJob): Promise<void> {
+    const jobId = randomUUID();
+    const name = `latest-${digest(JSON.stringify([job.sessionId, job.owner, job.tenant]))}`;
+    const after = await this.#use((queue, client) => client.set(queue.toKey(name), jobId, "EX", WEEK_SECONDS, "GET"));
+    await this.#add({ ...job, after: after ?? undefined }, { jobId });
+  }
+
   async #add(job: JobData, options?: JobsOptions): Promise<void> {
     await this.#use((queue) => queue.add(job.type, job, { ...JOB_OPTIONS, ...options }));
   }
 
-  async #use<T>(work: (queue: Queue<JobData>) => Promise<T>): Promise<T> {
+  async #use<T>(work: (queue: Queue<JobData>, client: Client) => Promise<T>): Promise<T> {
     if (this.#isClosed) throw new NonokaError("queue_unavailable", "This queue has been closed. Create a new one.");
     this.#opening ??= this.#open();
-    return this.#address.within(work((await this.#opening).queue));
+    const { queue, client } = await this.#opening;
+    return this.#address.within(work(queue, client));
   }
 
   async #open(): Promise<{ client: Client; queue: Queue<JobData> }> {
@@ -130,4 +181,13 @@ export class BullQueue implements RunQueue {
       throw error;
     }
   }
+}
+
+/** Names the session as it stands, so that it has one job however often it is found. */
+function wakeJobId({ id, createdAt, length }: SessionInfo): string {
+  return `wake-${digest(id)}-${createdAt}-${length}`;
+}
+
+function digest(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 32);
 }

@@ -16,6 +16,10 @@ const TRY_LATER = [
 const MAY_PASS = ["agent_not_found", "session_interrupted", "format_too_new", "queue_unavailable"];
 const MAX_DELAY_MS = 5000;
 
+export function hasCode(error: unknown, ...codes: string[]): error is NonokaError {
+  return error instanceof NonokaError && codes.includes(error.code);
+}
+
 /**
  * Returns the error that tells BullMQ what becomes of a job that threw. Any other code, such as `session_deleted`,
  * fails it at once.

@@ -1,48 +1,10 @@
-import { defineAgent, externalTool, NonokaError, Plan, receipt, tool } from "@nonoka/core";
-import { Runner } from "@nonoka/runtime";
+import { NonokaError, Plan, receipt, textOf } from "@nonoka/core";
 import { createServer } from "@nonoka/server";
-import { redisStore } from "@nonoka/store-redis";
-import { byTurn, calls, fails, scriptedModel } from "@nonoka/testing";
-import { Queue } from "bullmq";
-import { Redis } from "ioredis";
+import { calls, fails } from "@nonoka/testing";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { hasRedis, startCluster, startRedis } from "../../store-redis/test/redis-server.js";
+import { bullAt, eventually, IDLE, setUp } from "../test/fleet.js";
 import { runQueue, startWorker } from "./index.js";
-
-const IDLE = { waiting: 0, active: 0, delayed: 0, failed: 0 };
-const eventually = (read) => expect.poll(read, { timeout: 40_000 });
-
-async function setUp({ replies = [calls("refund"), "Done."], start = startRedis, ...options } = {}) {
-  const redis = await start();
-  const { url } = redis;
-  const refunds = [];
-  const errors = [];
-  const refund = tool({
-    name: "refund",
-    description: "",
-    needsApproval: true,
-    run: (_, { deps }) => refunds.push(deps),
-  });
-  const edit = externalTool({ name: "edit", description: "", execution: { mutatesWorkspace: true } });
-  const ping = tool({ name: "ping", description: "", run: () => "pong" });
-  const reflection = { evaluate: () => ({ passed: true, feedback: "" }) };
-  const agent = defineAgent({ name: "support", model: "scripted/demo", tools: [refund, edit, ping], reflection });
-  const model = scriptedModel(byTurn(replies));
-  const newRunner = () => new Runner({ providers: [model], checkpoint: redisStore({ url }) });
-  const [runner, queue] = [newRunner(), runQueue({ url })];
-  const logger = { error: (fields, message) => errors.push({ ...fields, message }) };
-  const deps = ({ owner }) => `key of ${owner}`;
-  const worker = await startWorker({ url, runner: newRunner(), agents: [agent], deps, logger, ...options });
-  onTestFinished(async () => {
-    await Promise.all([worker.close(), runner.close(), queue.close()]);
-    await redis.stop();
-  });
-  async function settled(sessionId: string, counts = IDLE) {
-    await eventually(() => queue.counts()).toEqual(counts);
-    return runner.getSession(sessionId);
-  }
-  return { redis, queue, runner, worker, agent, model, refunds, errors, settled };
-}
 
 describe.runIf(hasRedis)("the queue and its workers", () => {
   it.each([
@@ -63,9 +25,7 @@ describe.runIf(hasRedis)("the queue and its workers", () => {
 
   it("makes a job with no requestId safe to deliver again", async () => {
     const { redis, queue, model, settled } = await setUp({ replies: [fails("offline")] });
-    const connection = new Redis(redis.url);
-    const bull = new Queue("runs", { connection, prefix: "nonoka:{queue}" });
-    onTestFinished(() => bull.close().then(() => connection.disconnect()));
+    const bull = bullAt(redis.url);
     /** Keeps the finished job, and has BullMQ deliver it once more. */
     async function deliverTwice(enqueue) {
       await bull.pause();
@@ -114,6 +74,16 @@ describe.runIf(hasRedis)("the queue and its workers", () => {
     expect([(await settled("s")).messages.length, errors]).toEqual([4, []]);
   });
 
+  it("runs a session's prompts in the order in which they were queued, though the first is held up", async () => {
+    let attempts = 0;
+    const deps = async () => attempts++ || Promise.reject(new Error("no database"));
+    const { queue, settled } = await setUp({ replies: ["Hi."], deps });
+    const prompts = ["One", "Two", "Three"];
+    for (const prompt of prompts) await queue.start("support", { prompt, sessionId: "s" });
+    const { messages } = await settled("s");
+    expect(messages.filter(({ role }) => role === "user").map(textOf)).toEqual(prompts);
+  });
+
   it("gives misuse up at once, and shows why", async () => {
     const { queue, settled, errors, refunds } = await setUp();
     await queue.start("support", { prompt: "Refund me", sessionId: "s", owner: "ann" });
@@ -149,10 +119,10 @@ describe.runIf(hasRedis)("the queue and its workers", () => {
   });
 
   it("says so when it is handed a session from another store", async () => {
-    const { queue, settled } = await setUp();
+    const { queue, settled, errors } = await setUp();
     await queue.wake({ id: "elsewhere", agent: "support", createdAt: 1, length: 3 });
-    await settled("elsewhere", { ...IDLE, failed: 1 });
-    expect(await queue.failures()).toMatchObject([{ type: "wake", code: "session_not_found" }]);
+    await settled("elsewhere");
+    expect(errors).toMatchObject([{ sessionId: "elsewhere", error: expect.stringContaining("another store") }]);
   });
 
   it("tries again when the deps cannot be built", async () => {

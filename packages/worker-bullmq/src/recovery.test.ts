@@ -33,11 +33,11 @@ describe.runIf(hasRedis)("recovery", () => {
       const { redis, queue, runner } = await setUp({ idle: true });
       for (let index = 0; index <= 20; index++) await queue.start("support", { prompt: index === 2 ? "poison" : "Hi" });
       const bull = bullAt(redis.url);
-      let requests = kind === "requests" ? await bull.getWaiting() : [];
+      const healthy = (await bull.getWaiting()).filter(({ data }) => data.prompt !== "poison");
+      const requests = kind === "requests" ? healthy : [];
       supervise(redis.url, async () => {
         // As they stay if the worker dies just after their first commits.
         for (const job of requests) await job.updateData(job.data).catch(() => {});
-        requests = [];
       });
 
       const outcomes = async () =>

@@ -105,7 +105,7 @@ export class Providers {
     const fetchKey = await importValue(this.#project.modules, reference, KEY_SOURCE, place);
     return async () => {
       const key = await fetchKey();
-      this.secrets.add(key);
+      this.secrets.addFetched(key);
       return key;
     };
   }

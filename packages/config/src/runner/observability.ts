@@ -31,7 +31,7 @@ async function instrumentsOf({
   if (!settings) return [];
   const place = root.at("runner", "observability", "otel");
   const { otel } = await need("@nonoka/otel", place);
-  const { tracerProvider: tracers, meterProvider: meters, captureContent } = settings;
+  const { tracerProvider: tracers, meterProvider: meters, ...capture } = settings;
   const tracerProvider = tracers && (await importValue(modules, tracers, TRACERS, place.at("tracer_provider")));
   const meterProvider = meters && (await importValue(modules, meters, METERS, place.at("meter_provider")));
   // A short command ends before the next batch is due. An exporter that is down must not fail it.
@@ -40,5 +40,5 @@ async function instrumentsOf({
       warn(place.error(`Telemetry was not exported: ${messageOf(error)}`).message),
     ),
   );
-  return [otel({ captureContent, tracerProvider, meterProvider })];
+  return [otel({ ...capture, tracerProvider, meterProvider })];
 }

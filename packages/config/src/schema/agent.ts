@@ -14,6 +14,7 @@ import {
   keyword,
   list,
   model,
+  needsApproval,
   numeric,
   retry,
   section,
@@ -67,14 +68,15 @@ const tool = short(
       agent: word,
       name: word.optional(),
       description: word.optional(),
-      needs_approval: flag.optional(),
+      needs_approval: needsApproval.optional(),
     }),
     external: section({
       external: word,
       description: word,
       parameters: jsonSchema.optional(),
       execution: execution.optional(),
-      needs_approval: flag.optional(),
+      needs_approval: needsApproval.optional(),
+      by: word.optional(),
     }),
   }),
 );
@@ -92,6 +94,7 @@ const approvalRule = short(
     tool: word,
     when: choose((value) => (typeof value === "string" ? predicate : z.record(z.string(), condition))).optional(),
     reason: word.optional(),
+    by: word.optional(),
   }),
 );
 
@@ -150,6 +153,7 @@ const shared = {
     wall_timeout_ms: duration.optional(),
     model_timeout_ms: duration.optional(),
     max_context_tokens: count.optional(),
+    max_media_bytes: count.optional(),
   }).optional(),
   approval: list(approvalRule).optional(),
   loop_detection: flag.optional(),

@@ -1,9 +1,9 @@
 import { isObject } from "@nonoka/core/internal";
 import { z } from "zod";
-import { choose, duration, execution, flag, keyword, list, scalar, section, word } from "./values.js";
+import { choose, duration, execution, flag, keyword, list, needsApproval, scalar, section, word } from "./values.js";
 
 const toolSettings = section({
-  needs_approval: flag.optional(),
+  needs_approval: needsApproval.optional(),
   execution: execution.optional(),
   on_in_doubt: keyword(["pause", "report"]).optional(),
   timeout_ms: duration.optional(),

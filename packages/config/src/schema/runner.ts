@@ -77,6 +77,7 @@ export const runnerSchema = section({
     otel: toggle(
       section({
         capture_content: flag.optional(),
+        capture_errors: flag.optional(),
         tracer_provider: imported.optional(),
         meter_provider: imported.optional(),
       }),

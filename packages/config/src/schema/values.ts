@@ -123,6 +123,11 @@ export const execution = section({
   pagination: flag.optional(),
 });
 
+/** A switch, or a map that says who approves. */
+export const needsApproval = choose((value) =>
+  isObject(value) ? section({ by: word.optional(), reason: word.optional() }) : flag,
+);
+
 /** `module:export`, with the options to call it with if it is a factory. */
 export const importMap = section({ import: word, options: data.optional() });
 export const imported = short((text) => ({ import: text }), importMap);

@@ -1,10 +1,12 @@
-import { type Capability, type Execution, NonokaError, type RunContext } from "@nonoka/core";
+import { type Capability, type Execution, NonokaError, type RunContext, type ToolApproval } from "@nonoka/core";
 import { isObject, MAX_TIMEOUT_MS } from "@nonoka/core/internal";
 import { z } from "zod";
 
+type ApprovalCheck = (args: Record<string, unknown>, ctx: RunContext) => boolean | Promise<boolean>;
+
 /** What you state about one tool. It overrides the server's settings and annotations. */
 export interface McpToolSettings {
-  needsApproval?: boolean | ((args: Record<string, unknown>, ctx: RunContext) => boolean | Promise<boolean>);
+  needsApproval?: boolean | ApprovalCheck | ToolApproval<Record<string, unknown>>;
   execution?: Execution;
   onInDoubt?: Capability["onInDoubt"];
   timeoutMs?: number;
@@ -59,8 +61,18 @@ const text = z
   .transform(String)
   .refine((value) => !value.includes("\0"), "cannot hold a NUL character");
 
+const check = z.custom<ApprovalCheck>((value) => typeof value === "function");
+// A `by` that is there but undefined must not come to mean any of the staff.
+const approval = z.strictObject({
+  by: z.string().trim().min(1).exactOptional(),
+  when: check.optional(),
+  reason: z.string().optional(),
+});
+
 const toolSettings = z.strictObject({
-  needsApproval: z.custom<McpToolSettings["needsApproval"]>(isGate, "expected true, false or a function").optional(),
+  needsApproval: z
+    .union([z.boolean(), check, approval], `expected true, false, a function or { by: "role", when?, reason? }`)
+    .optional(),
   execution: z
     .strictObject({ readOnly: flag, idempotent: flag, exclusive: flag, mutatesWorkspace: flag, pagination: flag })
     .refine(
@@ -137,8 +149,4 @@ export function checkServerConfig(name: string, config: unknown): McpServerConfi
     return code === "unrecognized_keys" ? `${message}. Settings: ${Object.keys(schema.shape).join(", ")}` : message;
   });
   throw serverError(name, `has bad settings: ${faults.join("; ")}`);
-}
-
-function isGate(value: unknown): boolean {
-  return typeof value === "boolean" || typeof value === "function";
 }

@@ -140,3 +140,22 @@ describe("schemas", () => {
     expect(seen().map(({ isError }) => isError)).toEqual([undefined, true, undefined, undefined]);
   });
 });
+
+describe("who approves", () => {
+  it("is what a tool's settings say", async () => {
+    const { each } = await catalog(["pay", "look"], { tools: { pay: { needsApproval: { by: "manager" } } } });
+    expect(each("needsApproval")).toEqual({ pay: { by: "manager" }, look: false });
+  });
+
+  it.each([
+    ["manager", { by: "manager" }],
+    ["owner", true],
+  ])("is no easier to satisfy for a misspelt tool that was for %s", async (by, gate) => {
+    const { each } = await catalog(["pay"], { tools: { pya: { needsApproval: { by } } } });
+    expect(each("needsApproval")).toEqual({ pay: gate });
+  });
+
+  it.each([undefined, "", " "])("cannot be %j", async (by) => {
+    await expect(catalog(["pay"], { tools: { pay: { needsApproval: { by } } } })).rejects.toThrow(/needsApproval/);
+  });
+});

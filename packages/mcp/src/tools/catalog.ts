@@ -1,5 +1,5 @@
 import type { Capability, Execution, RunContext } from "@nonoka/core";
-import { canonicalJson, isObject, messageOf, own } from "@nonoka/core/internal";
+import { canonicalJson, isObject, messageOf, OWNER, own } from "@nonoka/core/internal";
 import type { McpServerConfig, McpToolSettings } from "../config/server-config.js";
 import { withoutInexactNumbers } from "./inexact-numbers.js";
 import { usableSchema } from "./input-schema.js";
@@ -8,6 +8,7 @@ import { mcpToolName } from "./names.js";
 const MAX_NAMES_SHOWN = 30;
 
 type Listed = Record<string, unknown> & { name: string };
+type Gate = McpToolSettings["needsApproval"];
 type Invoke = (tool: string, args: Record<string, unknown>, ctx: RunContext) => Promise<unknown>;
 
 /** What a server lists, as capabilities. One stays the same object for as long as its definition does. */
@@ -34,11 +35,13 @@ export class Catalog {
     const missing = (names: readonly string[]): string[] => names.filter((name) => !listed.has(name));
     // A misspelt name must not leave the real tool unguarded.
     const gates = Object.keys(settings).filter((name) => settings[name]?.needsApproval);
-    const gateAll = missing([...gates, ...deny]).length > 0;
+    const gateAll =
+      missing([...gates, ...deny]).length > 0 &&
+      strictestOf(missing(gates).map((name) => settings[name]?.needsApproval));
 
     const problems = named.length < entries.length ? ["lists a tool with no name, which is left out"] : [];
     const unknown = missing([...new Set([...(allow ?? []), ...deny, ...Object.keys(settings)])]);
-    if (unknown.length > 0) problems.push(unknownTools(unknown, [...listed.keys()], gateAll));
+    if (unknown.length > 0) problems.push(unknownTools(unknown, [...listed.keys()], gateAll !== false));
 
     const byDefinition = new Map<string, Capability>();
     for (const tool of listed.values()) {
@@ -58,7 +61,7 @@ export class Catalog {
     this.problems = problems;
   }
 
-  #build(tool: Listed, gateAll: boolean): Capability {
+  #build(tool: Listed, gateAll: Gate): Capability {
     if (isObject(tool.execution) && tool.execution.taskSupport === "required")
       throw new Error("it runs only as an MCP task, and tasks are not supported");
     const { trusted, needsApproval: policy = false, tools = {} } = this.#config;
@@ -77,6 +80,12 @@ export class Catalog {
       invoke: (args: unknown, ctx: RunContext) => this.#invoke(tool.name, args as Record<string, unknown>, ctx),
     });
   }
+}
+
+/** What stands in for gates whose tools were not found. One that was for a role must not fall to any of the staff. */
+function strictestOf(gates: readonly Gate[]): Gate {
+  const by = gates.map((gate) => (typeof gate === "object" ? gate.by : undefined)).find((by) => by && by !== OWNER);
+  return by ? { by } : true;
 }
 
 function isGated(policy: NonNullable<McpServerConfig["needsApproval"]>, tool: string, execution: Execution): boolean {

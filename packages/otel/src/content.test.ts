@@ -59,7 +59,10 @@ it.each([false, true])("exports no planted credential, with captureContent %s", 
     long: `${"x ".repeat(7994)}${KEY}`,
   };
   const batch = calls(["echo", args], ["leak"], [KEY], ["echo", `{"key": "${KEY}`]);
-  const { runner, spans, points, bodies } = await setUp([batch, fails(`Bad key ${KEY}`)], { captureContent });
+  const { runner, spans, points, bodies } = await setUp([batch, fails(`Bad key ${KEY}`)], {
+    captureContent,
+    captureErrors: true,
+  });
   const agent = defineAgent({ ...base, systemPrompt: `Use ${KEY}`, tools: [echo, leak] });
 
   await runner.runReact(agent, `${"x ".repeat(7994)}${KEY}`);
@@ -87,7 +90,7 @@ it.each([
   ["reflection_exhausted", ["Done."], (runner) => runner.runReflective(quoting, "Go")],
 ])("treats the message of %s as content, since it quotes a tool or a model", async (type, script, run) => {
   for (const captureContent of [false, true]) {
-    const { runner, spans, bodies } = await setUp(script, { captureContent });
+    const { runner, spans, bodies } = await setUp(script, { captureContent, captureErrors: true });
     await run(runner);
     const failed = (await spans()).findLast(({ attributes }) => attributes["error.type"] === type);
     expect(failed?.status.code).toBe(2);
@@ -114,4 +117,28 @@ it("leaves out media and opaque data, and keeps a long history's span small and 
   expect(kept.length + attributes["nonoka.input.messages_omitted"]).toBe(19);
   expect(bodies.join()).toContain("image/png");
   expect(bodies.join()).not.toMatch(/UElYRUxT|SIGNATURE/);
+});
+
+it("describes a picture that is kept beside the journal, without its bytes or its id", async () => {
+  const picture = image({ mediaType: "image/png", data: "AAAA".repeat(10_000) });
+  const shot = tool({ name: "shot", description: "Shoot.", run: () => picture });
+  const { runner, spans, bodies } = await setUp([calls("shot"), "Seen."], { captureContent: true });
+  await runner.runReact(defineAgent({ ...base, tools: [shot] }), [picture]);
+
+  const [prompt] = JSON.parse(named(await spans(), "chat demo")[1].attributes["gen_ai.input.messages"]);
+  expect(prompt.parts).toEqual([{ type: "image", mime_type: "image/png" }]);
+  expect(bodies.join()).not.toMatch(/AAAAAAAA|stored/);
+});
+
+it.each([
+  [{}, undefined],
+  [{ captureErrors: true }, "No account for ada@example.com"],
+])("with %j, gives a tool's error the message %s", async (options, message) => {
+  const run = () => Promise.reject(new Error("No account for ada@example.com"));
+  const find = tool({ name: "find", description: "Find.", execution: { readOnly: true }, run });
+  const { runner, spans } = await setUp([calls("find"), "Sorry."], options);
+  await runner.runReact(defineAgent({ ...base, tools: [find] }), "Go");
+
+  const [{ status, attributes }] = named(await spans(), "execute_tool find");
+  expect([status.message || undefined, attributes["error.type"]]).toEqual([message, "Error"]);
 });

@@ -18,6 +18,7 @@ export interface Telemetry {
   tracer: Tracer;
   metrics: Metrics;
   captureContent: boolean;
+  captureErrors: boolean;
 }
 
 export interface OperationOptions {
@@ -34,7 +35,7 @@ const MAX_MESSAGE_CHARACTERS = 1000;
 /** A span that ends once, and that ends whatever is still open under it, so that a run leaves none behind. */
 export class Operation {
   readonly span: Span;
-  readonly #captureContent: boolean;
+  readonly #telemetry: Telemetry;
   readonly #context: Context;
   readonly #parent: Operation | undefined;
   readonly #timed: OperationOptions["timed"];
@@ -49,7 +50,7 @@ export class Operation {
     const outer = !parent || active.getValue(CURRENT) === parent ? active : parent.#context;
     this.span = telemetry.tracer.startSpan(name, { kind, attributes: { ...timed?.labels, ...attributes } }, outer);
     this.#context = trace.setSpan(outer, this.span).setValue(CURRENT, this);
-    this.#captureContent = telemetry.captureContent;
+    this.#telemetry = telemetry;
     this.#parent = parent;
     this.#timed = timed;
     if (parent) parent.#open.add(this);
@@ -71,7 +72,9 @@ export class Operation {
     this.span.setAttributes({ ...attributes, ...outcome });
     // Not `recordException`, which would export the message and the stack unredacted.
     if (failure) {
-      const text = this.#captureContent || !quotesContent(failure) ? failure.message : undefined;
+      // A message holds whatever its author put in it, such as a customer's address.
+      const { captureContent, captureErrors } = this.#telemetry;
+      const text = captureContent || (captureErrors && !quotesContent(failure)) ? failure.message : undefined;
       this.span.setStatus({ code: SpanStatusCode.ERROR, message: text && safeText(text, MAX_MESSAGE_CHARACTERS) });
     }
     this.span.end();

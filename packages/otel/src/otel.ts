@@ -11,13 +11,15 @@ export interface OtelOptions {
   meterProvider?: MeterProvider | undefined;
   /** Puts prompts, replies, tool arguments and results on spans, with credentials redacted. Off by default. */
   captureContent?: boolean | undefined;
+  /** Without `captureContent`, still exports the messages of errors that quote no call and no model. Off by default. */
+  captureErrors?: boolean | undefined;
 }
 
 const SCOPE = "@nonoka/otel";
 
 /** Spans and metrics by the GenAI semantic conventions: `new Runner({ observability: { instruments: [otel()] } })`. */
 export function otel(options: OtelOptions = {}): { hooks: Hooks; middleware: Middleware } {
-  const { tracerProvider = trace, meterProvider, captureContent } = options;
+  const { tracerProvider = trace, meterProvider, captureContent, captureErrors } = options;
   const currentMetrics = metricsOf(meterProvider);
   // A run and its sub-agents share one signal, which no other run has, not even one that takes the session over.
   const runs = new WeakMap<AbortSignal, Map<string, RunSpans>>();
@@ -31,6 +33,7 @@ export function otel(options: OtelOptions = {}): { hooks: Hooks; middleware: Mid
         tracer: tracerProvider.getTracer(SCOPE),
         metrics: currentMetrics(),
         captureContent: captureContent === true,
+        captureErrors: captureErrors === true,
       };
       const parent = path.length > 0 ? find({ signal, path: path.slice(0, -1) }) : undefined;
       const family = runs.get(signal) ?? new Map<string, RunSpans>();

@@ -1,4 +1,4 @@
-import { defineAgent, tool } from "@nonoka/core";
+import { defineAgent, image, tool } from "@nonoka/core";
 import { byTurn, calls, crashTest, scriptedModel } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
 
@@ -55,6 +55,30 @@ describe("crashTest", () => {
     await expect(crashTest(() => ({ ...shared, effects: () => [...shared.effects()] }))).rejects.toThrow(
       /Two runs with no crash differ/,
     );
+  });
+
+  it("takes a call through several approvals, and a large picture to the model, at every crash point", async () => {
+    const data = Buffer.alloc(300_000, 7).toString("base64");
+    const look = ({ messages }) => (messages.at(-1).content.at(-1).data === data ? "Seen." : "Lost.");
+    const shot = tool({
+      name: "shot",
+      description: "",
+      execution: { readOnly: true },
+      run: () => image({ mediaType: "image/png", data }),
+    });
+    const approval = ["owner", "manager"].map((by) => ({ tool: "shot", by }));
+    const report = await crashTest(() => {
+      const asked = [];
+      return {
+        agent: defineAgent({ name: "support", model: "scripted/demo", tools: [shot], approval }),
+        prompt: [image({ mediaType: "image/png", data })],
+        providers: [scriptedModel(byTurn([calls("shot"), look]))],
+        decide: ({ by }) => asked.push(by) && { type: "approve" },
+        effects: () => asked,
+        verify: (result) => expect([result.data, asked]).toEqual(["Seen.", ["owner", "manager"]]),
+      };
+    });
+    expect(report.inDoubt).toEqual([]);
   });
 
   it("refuses a scenario whose call never runs", async () => {

@@ -1,4 +1,4 @@
-import type { Agent, Awaitable, Content, Decision, JournalRecord, PendingCall, Plan } from "@nonoka/core";
+import type { Agent, Awaitable, Content, Decision, JournalRecord, PendingCall, Plan, Trace } from "@nonoka/core";
 import { findHistoryFault } from "@nonoka/core/internal";
 import { memoryStore, Runner, type RunnerOptions, type RunResult } from "@nonoka/runtime";
 import { type CrashPoint, mortalStore } from "./mortal-store.js";
@@ -52,7 +52,7 @@ export async function runTrial(scenario: Scenario, point: CrashPoint | undefined
       return play(boot(disk), scenario, decisions);
     });
     const effects = await scenario.effects();
-    if (!point && !scenario.verify) faults.push(...(await findIdleness(result)));
+    if (!point && !scenario.verify) faults.push(...(await findIdleness(result, boot(disk))));
     try {
       if (!isInDoubt(result)) await scenario.verify?.(result, boot(disk));
     } catch (error) {
@@ -65,15 +65,20 @@ export async function runTrial(scenario: Scenario, point: CrashPoint | undefined
 }
 
 /** A scenario that never gets to its effects would pass every crash. With `verify`, the test says what it expects. */
-async function findIdleness(result: RunResult<unknown>): Promise<string[]> {
+async function findIdleness(result: RunResult<unknown>, runner: Runner): Promise<string[]> {
   if ("termination" in result)
     return [`It ${result.status} (${result.termination.reason}): ${result.termination.message}`];
   if (result.status === "paused")
     return [`It waits for ${result.pending.map(({ tool }) => tool).join(", ")}. Answer with decide().`];
-  const refused = (await result.trace()).spans.find(
-    ({ kind, status, details }) => kind === "tool" && status === "error" && !details.attempts,
-  );
-  return refused ? [`A call never ran: ${refused.details.result}`] : [];
+  for (let from: number | undefined = 0; from !== undefined; ) {
+    const { spans, next }: Trace = await runner.getTrace(result.sessionId, { from });
+    const refused = spans.find(
+      ({ kind, status, details }) => kind === "tool" && status === "error" && !details.attempts,
+    );
+    if (refused) return [`A call never ran: ${refused.details.result}`];
+    from = next;
+  }
+  return [];
 }
 
 export function isInDoubt(result: RunResult<unknown>): boolean {

@@ -1,6 +1,6 @@
 import type { TerminationReason } from "@nonoka/core";
 import { type Briefing, canonicalArguments, canonicalJson, resultOf } from "@nonoka/core/internal";
-import type { RecordedCall, RecordedRun } from "./recording.js";
+import type { RecordedApproval, RecordedCall, RecordedRun } from "./recording.js";
 import { END_OF_RECORDING } from "./stand-in.js";
 
 export interface Difference {
@@ -94,12 +94,17 @@ function briefingParts(briefing: Briefing | undefined): Map<string, string> {
 }
 
 /** Undefined for a call that the run never got to. */
-function fateOf({ shown, ran, call }: RecordedCall): string | undefined {
+function fateOf({ shown, approvals, ran, call }: RecordedCall): string | undefined {
   const result = resultOf(call);
-  if (shown) return `It needs approval for ${canonicalArguments(shown)}.`;
+  if (shown) return `It needs approval${approversOf(approvals)} for ${canonicalArguments(shown)}.`;
   if (ran) return `It runs with ${canonicalArguments(call.arguments)}.`;
   if (result?.status === "rejected") return "It is denied.";
   return result?.status === "error" ? "It is refused, for its tool or its arguments." : undefined;
+}
+
+function approversOf(approvals: readonly RecordedApproval[]): string {
+  if (approvals.every(({ by }) => by === undefined)) return "";
+  return ` by ${approvals.map(({ by }) => (by === undefined ? "the staff" : `"${by}"`)).join(", then ")}`;
 }
 
 function endingOf(run: RecordedRun | undefined): string {

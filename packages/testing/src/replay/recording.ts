@@ -27,11 +27,20 @@ export interface RecordedCall {
   call: Call;
   /** Its arguments when it was first shown for approval, before the schema completed them. */
   shown?: string;
-  /** The final word on its approval, and a person's edit. */
-  approval?: { approved: boolean; edit: string | undefined };
+  /** Those who were asked to approve it, in turn. */
+  approvals: RecordedApproval[];
   /** It was started, or handed to a host. */
   ran: boolean;
   child?: RecordedRun;
+}
+
+/** A deploy or a hook can have the same approver asked again, which is still one turn. */
+export interface RecordedApproval {
+  by: string | undefined;
+  timesAsked: number;
+  /** Their final word. */
+  approved?: boolean;
+  edit?: string | undefined;
 }
 
 /** Sorts records as they are added. `runs` are the root's, in order. */
@@ -65,7 +74,7 @@ export function journalSorter(): { runs: readonly RecordedRun[]; add: (record: J
     const run = thread ? parent?.child : roots.at(-1);
     if (!run) return;
     const open = (name: string, call: Call): void => {
-      const entry = { call, ran: false };
+      const entry = { call, approvals: [], ran: false };
       calls.set(call.id, entry);
       run.calls.set(name, entry);
     };
@@ -110,7 +119,12 @@ function updateRun(run: RecordedRun, record: JournalRecord): void {
 function noteWait(recorded: RecordedCall, record: JournalRecord): void {
   const kind = record.type === "tool_waiting" && record.kind;
   if (record.type === "tool_started" || kind === "external") recorded.ran = true;
-  if (record.type === "tool_waiting" && kind === "approval") recorded.shown ??= record.written ?? record.arguments;
-  if (record.type === "tool_decided" && waitOf(recorded.call)?.kind === "approval")
-    recorded.approval = { approved: record.decision === "approve", edit: record.arguments ?? recorded.approval?.edit };
+  const last = recorded.approvals.at(-1);
+  if (record.type === "tool_waiting" && kind === "approval") {
+    recorded.shown ??= record.written ?? record.arguments;
+    if (last && last.by === record.by) last.timesAsked++;
+    else recorded.approvals.push({ by: record.by, timesAsked: 1 });
+  }
+  if (last && record.type === "tool_decided" && waitOf(recorded.call)?.kind === "approval")
+    Object.assign(last, { approved: record.decision === "approve", edit: record.arguments ?? last.edit });
 }

@@ -11,6 +11,7 @@ import {
 import { subAgentOf, toolsOf } from "@nonoka/core/internal";
 import { memoryStore, type Ownership, ownershipOf, Runner, type RunResult } from "@nonoka/runtime";
 import { type Difference, differences } from "./differences.js";
+import { RecordedMedia } from "./recorded-media.js";
 import { journalSorter, type RecordedRun } from "./recording.js";
 import { StandIn } from "./stand-in.js";
 
@@ -41,8 +42,9 @@ export async function replay({ runner, agent, sessionId, deps }: ReplayOptions<u
   for (const record of records) recorded.add(record);
   const [created] = records;
   const whose = created?.type === "session_created" ? ownershipOf(created) : {};
+  const media = new RecordedMedia(runner, sessionId);
   const settings = {
-    checkpoint: memoryStore(),
+    checkpoint: media.backing(memoryStore()),
     providers: providerNames(agent, records).map(neverCalled),
     prices: { costUsd: () => 0, contextWindow: () => undefined },
     hooks: {
@@ -53,12 +55,13 @@ export async function replay({ runner, agent, sessionId, deps }: ReplayOptions<u
   };
 
   for (const [index, run] of recorded.runs.entries()) {
-    const standIn = new StandIn(run);
+    const standIn = new StandIn(run, media);
     const stage = new Runner({ ...settings, middleware: standIn.middleware });
     const found = await playAgain(stage, agent, run, standIn, { sessionId, deps, ...whose }).then(
       () => differences(run, played.runs[index], `run ${index + 1}`),
       (error) => [refusal(run, `run ${index + 1}`, error)],
     );
+    media.assertReadable();
     const [first] = found.sort((a, b) => a.seq - b.seq);
     if (first) return { matches: false, difference: { ...first, seq: Math.floor(first.seq) }, report: describe(first) };
   }
@@ -76,21 +79,17 @@ async function playAgain(
   standIn: StandIn,
   options: Ownership & { sessionId: string; deps: unknown },
 ): Promise<void> {
-  const { plan, prompt, paradigm } = start;
+  const { plan, paradigm } = start;
   const starting = { ...options, supersede: true };
-  let result: RunResult<unknown>;
-  if (plan) result = await stage.runPlan(agent, Plan.fromJSON(plan), starting);
-  else
-    result = await stage[paradigm === "reflective" ? "runReflective" : "runReact"](
-      agent,
-      prompt?.content ?? "",
-      starting,
-    );
+  const method = paradigm === "reflective" ? "runReflective" : "runReact";
+  let result: RunResult<unknown> = await (plan
+    ? stage.runPlan(agent, Plan.fromJSON(plan), starting)
+    : stage[method](agent, await standIn.prompt(), starting));
   let retriesLeft = retries;
   while (result.status === "paused" || (result.status === "failed" && retriesLeft-- > 0)) {
     const decisions: Record<string, Decision> = {};
     for (const pending of result.status === "paused" ? result.pending : []) {
-      const decision = standIn.decide(pending);
+      const decision = await standIn.decide(pending);
       if (decision) decisions[pending.id] = decision;
     }
     if (result.status === "paused" && Object.keys(decisions).length === 0) return;

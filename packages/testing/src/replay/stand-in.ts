@@ -1,6 +1,15 @@
-import { type Decision, type Middleware, type ModelReply, type PendingCall, receipt, toolResponse } from "@nonoka/core";
+import {
+  type Content,
+  type Decision,
+  type Middleware,
+  type ModelReply,
+  type PendingCall,
+  receipt,
+  toolResponse,
+} from "@nonoka/core";
 import { canonicalArguments, canonicalJson, resultOf } from "@nonoka/core/internal";
 import { says } from "../scripted/replies.js";
+import type { RecordedMedia } from "./recorded-media.js";
 import type { RecordedCall, RecordedRun } from "./recording.js";
 
 export const END_OF_RECORDING = "The model is asked once more than in the recording.";
@@ -8,14 +17,18 @@ export const END_OF_RECORDING = "The model is asked once more than in the record
 /** Plays the model, the tools and the people of one recorded run. */
 export class StandIn {
   readonly #root: RecordedRun;
+  readonly #media: RecordedMedia;
+  /** For each call, whose turn to approve it is, and how often they have been asked. */
+  readonly #asking = new Map<RecordedCall, { turn: number; times: number }>();
   /** By the id that a call has in the new run. */
   readonly #matched = new Map<string, RecordedCall | undefined>();
   readonly #used = new Set<RecordedCall>();
   readonly #indexes = new Map<RecordedRun, Map<string, RecordedCall[]>>();
   readonly #turnsServed = new Map<RecordedRun, number>();
 
-  constructor(root: RecordedRun) {
+  constructor(root: RecordedRun, media: RecordedMedia) {
     this.#root = root;
+    this.#media = media;
   }
 
   /** Neither method lets a request through, except into a sub-agent, whose own calls come back here. */
@@ -23,22 +36,39 @@ export class StandIn {
     model: async ({ path, sideModelCall }) => this.#nextReply(this.#runAt(path), sideModelCall),
     tool: async ({ path, call }, next) => {
       const recorded = this.#match(path, call.id, call.tool, call.args);
-      return call.subAgent === undefined ? returnValueOf(recorded) : next();
+      return call.subAgent === undefined ? returnValueOf(recorded, this.#media) : next();
     },
   };
 
+  async prompt(): Promise<Content> {
+    const content = this.#root.start.prompt?.content ?? "";
+    return typeof content === "string" ? content : this.#media.withData(content);
+  }
+
   /** What was decided then. Undefined if the recording holds no answer. */
-  decide({ kind, path, callId, tool, args }: PendingCall): Decision | undefined {
+  async decide({ kind, path, callId, tool, args, by }: PendingCall): Promise<Decision | undefined> {
     const recorded = this.#match(path, callId, tool, args);
     if (kind === "in_doubt") return recorded?.ran ? { type: "retry" } : undefined;
     if (kind === "external") {
       const status = recorded && resultOf(recorded.call)?.status;
       if (status === "rejected") return { type: "reject" };
-      return status === "ok" || status === "error" ? { type: "result", result: returnValueOf(recorded) } : undefined;
+      return status === "ok" || status === "error"
+        ? { type: "result", result: await returnValueOf(recorded, this.#media) }
+        : undefined;
     }
-    const { approved, edit } = recorded?.approval ?? {};
-    if (approved === undefined) return undefined;
-    return approved ? { type: "approve", args: edit && JSON.parse(edit) } : { type: "reject" };
+    return recorded && this.#nextApproval(recorded, by);
+  }
+
+  /** Only those who were asked then can answer, and in the same order. */
+  #nextApproval(recorded: RecordedCall, by: string | undefined): Decision | undefined {
+    const last = this.#asking.get(recorded);
+    const isAskedAgain = last && recorded.approvals[last.turn]?.by === by;
+    const now = isAskedAgain ? { ...last, times: last.times + 1 } : { turn: (last?.turn ?? -1) + 1, times: 1 };
+    const approval = recorded.approvals[now.turn];
+    if (approval?.approved === undefined || approval.by !== by || now.times > approval.timesAsked) return undefined;
+    this.#asking.set(recorded, now);
+    const edit = isAskedAgain ? undefined : approval.edit;
+    return approval.approved ? { type: "approve", args: edit && JSON.parse(edit) } : { type: "reject" };
   }
 
   #runAt(path: readonly string[]): RecordedRun | undefined {
@@ -92,11 +122,12 @@ export class StandIn {
   }
 }
 
-function returnValueOf(recorded: RecordedCall | undefined): unknown {
+async function returnValueOf(recorded: RecordedCall | undefined, media: RecordedMedia): Promise<unknown> {
   const ended = recorded && resultOf(recorded.call);
   if (!ended) return receipt({ failed: true, result: "The recording holds no result for this call." });
   const { status, output } = ended;
   const data = output.json ? JSON.parse(output.text) : output.text;
-  const result = toolResponse({ data, attachments: output.media, protected: ended.protected });
+  const attachments = await media.withData(output.media ?? []);
+  const result = toolResponse({ data, attachments, protected: ended.protected });
   return receipt({ ...ended.receipt, failed: status !== "ok", result });
 }

@@ -108,8 +108,10 @@ function declareRuns(program: Command, lazy: Lazy): void {
 }
 
 function declareSessions(program: Command, lazy: Lazy): void {
-  const sessions = program.command("sessions").description("list, show, delete and prune sessions");
-  const agent = new Option("-a, --agent <name>", "only this agent's");
+  const sessions = program.command("sessions").description("list, show, delete, prune and erase sessions");
+  const agent = new Option("-a, --agent <name>", "only this agent's").argParser(named);
+  const owner = new Option("--owner <name>", "only this owner's").argParser(named);
+  const tenant = new Option("--tenant <name>", "only this tenant's").argParser(named);
   const status = (...choices: string[]): Option =>
     new Option("--status <status>", "only those with this status").choices(choices);
   sessions
@@ -117,6 +119,8 @@ function declareSessions(program: Command, lazy: Lazy): void {
     .description("list sessions, newest first")
     .addOption(status("running", "interrupted", "paused", "completed", "failed", "cancelled"))
     .addOption(agent)
+    .addOption(owner)
+    .addOption(tenant)
     .option("--limit <count>", "how many, up to 1000", wholeNumber, 20)
     .option("--cursor <cursor>", "go on from an earlier page")
     .action(lazy(async () => (await import("./commands/sessions-list.js")).list));
@@ -138,8 +142,21 @@ function declareSessions(program: Command, lazy: Lazy): void {
     .requiredOption("--older-than <age>", "the time since the last change, such as 30d or 12h")
     .addOption(status("completed", "failed", "cancelled"))
     .addOption(agent)
+    .addOption(owner)
+    .addOption(tenant)
     .option("--dry-run", "only say what would be deleted")
     .action(lazy(async () => (await import("./commands/sessions-prune.js")).prune));
+  sessions
+    .command("erase")
+    .description("erase an owner's sessions, forks, memories and queued jobs, and cancel their runs")
+    .argument("<owner>", "the owner", named)
+    .option("--tenant <name>", "the owner's tenant", named)
+    .addOption(new Option("--without-tenant", "the owner of this name who is in no tenant").conflicts("tenant"))
+    .option("--memory-scope <scope>", "also erase the memories in this scope (repeatable)", collectNamed)
+    .option("--queue <name>", "the queue's name, if the config has Redis", named, "runs")
+    .option("--dry-run", "only say which sessions would be erased")
+    .option("-y, --yes", "erase without asking")
+    .action(lazy(async () => (await import("./commands/sessions-erase.js")).erase));
   program
     .command("fork")
     .description("copy a session, up to a point where no call is open")
@@ -182,6 +199,10 @@ function declareServices(program: Command, lazy: Lazy): void {
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+function collectNamed(text: string, earlier?: string[]): string[] {
+  return collect(named(text), earlier);
 }
 
 /** A shell turns an unset variable into an empty word, which must not come to mean nobody, or everyone. */

@@ -68,6 +68,14 @@ export function fixtureProject() {
   return project;
 }
 
+/** A fixture whose refunds the customer confirms, and a manager then approves. */
+export function twoApprovalsProject() {
+  const project = fixtureProject();
+  const rules = "    approval: [{ tool: refund, by: manager }, { tool: refund, by: owner }]\n";
+  project.write("nonoka.yaml", project.read("nonoka.yaml") + rules);
+  return project;
+}
+
 /** A prompt that is the scripted model's script: a text, or a list of `[tool, args]` calls, for each turn. */
 export function script(...turns: (string | unknown[][])[]): string {
   return JSON.stringify(turns);

@@ -1,10 +1,12 @@
+import { buffer } from "node:stream/consumers";
 import { NonokaError } from "@nonoka/core";
 import { isObject } from "@nonoka/core/internal";
+import { ownershipOf } from "@nonoka/runtime";
 import { errorJson } from "../invocation/execute.js";
 import type { Project } from "../invocation/project.js";
 import { observe } from "../runs/observe.js";
 import { VERSION } from "../version.js";
-import { type Chat, checkMessage, MAX_LINE_BYTES, PROTOCOL, parseLine } from "./messages.js";
+import { type Chat, checkMessage, MAX_LINE_BYTES, PROTOCOL, parseLine, type ReadMedia } from "./messages.js";
 import { prepareChat } from "./prepare-chat.js";
 
 const MAX_OPEN_CHATS = 16;
@@ -18,7 +20,7 @@ interface OpenChat {
   done: Promise<void>;
 }
 
-/** Answers a host's lines. Chats run one after another, and a `cancel` does not wait its turn. */
+/** Answers a host's lines. Chats run one after another, and nothing else waits its turn. */
 export class Bridge {
   readonly #project: Project;
   readonly #send: (message: object) => void;
@@ -48,6 +50,7 @@ export class Bridge {
       if (!this.#isGreeted)
         throw new NonokaError("hello_required", `Begin with {"type":"hello","protocol":${PROTOCOL}}.`);
       if (message.type === "chat") this.#enqueue(message, reply, refuse);
+      else if (message.type === "read_media") await this.#readMedia(message, reply);
       else {
         const cancelled = this.#cancel(message.sessionId, reply).catch(refuse);
         this.#queue = this.#queue.then(() => cancelled);
@@ -94,6 +97,12 @@ export class Bridge {
       .finally(() => this.#chats.delete(open));
     const open: OpenChat = { sessionId: chat.sessionId, controller: new AbortController(), done: this.#queue };
     this.#chats.add(open);
+  }
+
+  async #readMedia({ sessionId, mediaId, ...whose }: ReadMedia, reply: Reply): Promise<void> {
+    const runner = await this.#project.runner();
+    const bytes = await buffer(await runner.readMedia(sessionId, mediaId, ownershipOf(whose)));
+    reply("media", { sessionId, mediaId, data: bytes.toString("base64") });
   }
 
   async #cancel(sessionId: string | undefined, reply: Reply): Promise<void> {

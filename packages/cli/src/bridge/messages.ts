@@ -10,6 +10,9 @@ const id = z.union([z.string(), z.number()]).optional();
 const object = z.record(z.string(), z.unknown());
 const flag = z.boolean().optional();
 
+const role = z.string().trim().min(1).optional();
+const whose = { owner: z.string().optional(), tenant: z.string().optional() };
+
 const hostTool = z.strictObject({
   name: z.string(),
   description: z.string(),
@@ -17,7 +20,8 @@ const hostTool = z.strictObject({
   execution: z
     .strictObject({ readOnly: flag, idempotent: flag, exclusive: flag, mutatesWorkspace: flag, pagination: flag })
     .optional(),
-  needsApproval: flag,
+  needsApproval: z.union([z.boolean(), z.strictObject({ by: role, reason: z.string().optional() })]).optional(),
+  by: role,
 });
 
 const decision = z.discriminatedUnion("type", [
@@ -32,8 +36,7 @@ const chat = z.strictObject({
   id,
   agent: z.string().optional(),
   sessionId: z.string().optional(),
-  owner: z.string().optional(),
-  tenant: z.string().optional(),
+  ...whose,
   prompt: z.string().optional(),
   requestId: z.string().optional(),
   supersede: flag,
@@ -48,11 +51,19 @@ const chat = z.strictObject({
 // A greeting may hold more, so that a later host learns that the version is wrong, not that a field is.
 const hello = z.object({ type: z.literal("hello"), id, protocol: z.number() });
 const cancel = z.strictObject({ type: z.literal("cancel"), id, sessionId: z.string().optional() });
-const message = z.discriminatedUnion("type", [hello, chat, cancel], {
-  error: 'must be an object whose type is "hello", "chat" or "cancel"',
+const readMedia = z.strictObject({
+  type: z.literal("read_media"),
+  id,
+  sessionId: z.string(),
+  mediaId: z.string(),
+  ...whose,
+});
+const message = z.discriminatedUnion("type", [hello, chat, cancel, readMedia], {
+  error: 'must be an object whose type is "hello", "chat", "cancel" or "read_media"',
 });
 
 export type Chat = z.infer<typeof chat>;
+export type ReadMedia = z.infer<typeof readMedia>;
 export type Message = z.infer<typeof message>;
 
 /** A line's JSON. Where `rounded` has a number that JavaScript has changed, `exact` has a string of its digits. */

@@ -1,4 +1,4 @@
-import { type Agent, type Decision, externalTool, receipt } from "@nonoka/core";
+import { type Agent, type Decision, externalTool, type NonokaError, receipt } from "@nonoka/core";
 import { toolsOf } from "@nonoka/core/internal";
 import { ownershipOf, type RunResult, type RunStream } from "@nonoka/runtime";
 import type { Project } from "../invocation/project.js";
@@ -11,25 +11,34 @@ export async function prepareChat(
   chat: Chat,
   signal: AbortSignal,
 ): Promise<() => RunStream<RunResult<unknown>>> {
-  const { prompt, sessionId, requestId, supersede, decidedBy = "bridge" } = chat;
+  const { prompt, requestId, supersede, decidedBy = "bridge" } = chat;
+  const whose = ownershipOf(chat);
+  const sessionId = await project.storedId(chat.sessionId, whose);
   const decisions = decisionsOf(chat);
   const runner = await project.runner();
-  const run = { deps: await project.deps(), signal, ...ownershipOf(chat) };
+  const run = { deps: await project.deps(), signal, ...whose };
   if (prompt !== undefined) {
     if (decisions.size > 0) throw invalidMessage("a chat has a prompt or answers to pending calls, never both");
     const agent = withHostTools(await project.agent(await project.agentName(chat.agent, sessionId)), chat);
-    return () => startPrompt(runner, agent, prompt, { ...run, sessionId, requestId, supersede });
+    const earlier = sessionId === undefined || chat.tools ? undefined : await project.findSession(sessionId, whose);
+    if (earlier?.metadata?.hostTools) throw toolsMissing();
+    const metadata = chat.tools?.length ? { hostTools: true } : undefined;
+    return () => startPrompt(runner, agent, prompt, { ...run, sessionId, requestId, supersede, metadata });
   }
 
   if (sessionId === undefined) throw invalidMessage("a chat needs a prompt, or the sessionId to go on with");
   if (supersede) throw invalidMessage("supersede needs a prompt");
-  const session = await project.session(sessionId);
+  const session = await project.session(sessionId, whose);
   const agent = withHostTools(await project.agent(chat.agent ?? session.agent), chat);
-  // Otherwise the result would be taken, and the model would go on with its tools silently gone.
   const own = toolsOf(agent);
-  if (!chat.tools && session.pending.some(({ tool, path }) => path.length === 0 && !own.has(tool)))
-    throw invalidMessage(`the host's tools are not stored, so send "tools" with every chat`);
+  const waitsForHost = session.pending.some(({ tool, path }) => path.length === 0 && !own.has(tool));
+  if (!chat.tools && (session.metadata?.hostTools || waitsForHost)) throw toolsMissing();
   return () => runner.resumeStream(agent, sessionId, { ...run, decisions: Object.fromEntries(decisions), decidedBy });
+}
+
+/** Otherwise the model would go on with the host's tools, and the approvals that they demand, silently gone. */
+function toolsMissing(): NonokaError {
+  return invalidMessage(`the host's tools are not stored, so send "tools" with every chat, or [] to go on with none`);
 }
 
 /** Where the config declares the same external tool, its declaration stands. Either side may demand approval. */
@@ -37,7 +46,11 @@ function withHostTools(agent: Agent, { tools = [] }: Chat): Agent {
   const own = toolsOf(agent);
   const added = tools.filter(({ name }) => !own.get(name)?.external).map((declared) => externalTool(declared));
   const guarded = tools.filter(({ name, needsApproval }) => needsApproval && own.has(name));
-  const approval = [...agent.approval, ...guarded.map(({ name }) => ({ tool: name }))];
+  const rules = guarded.map(({ name, needsApproval }) => ({
+    tool: name,
+    ...(needsApproval !== true && needsApproval),
+  }));
+  const approval = [...agent.approval, ...rules];
   return { ...agent, tools: [...agent.tools, ...added], approval };
 }
 

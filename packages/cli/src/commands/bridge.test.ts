@@ -34,6 +34,74 @@ describe("nonoka bridge", () => {
     });
   });
 
+  it("says who answers a host's tool, and refuses an empty role", async () => {
+    const { chat } = host();
+    const tools = [{ name: "push", description: "Push.", needsApproval: { by: "lead" }, by: "owner" }];
+
+    const [gate] = (await chat({ prompt: script([["push"]]), tools })).pending;
+    expect(gate).toMatchObject({ kind: "approval", by: "lead" });
+    expect((await chat({ decisions: { [gate.id]: { type: "approve" } }, tools })).pending).toMatchObject([
+      { kind: "external", by: "owner" },
+    ]);
+    for (const empty of [{ by: "" }, { needsApproval: { by: " " } }])
+      expect(await chat({ tools: [{ ...tools[0], ...empty }] })).toMatchObject({ code: "invalid_message" });
+  });
+
+  it("keeps a host's role for a tool that the config also declares", async () => {
+    const { chat, write, read } = host();
+    write("nonoka.yaml", `${read("nonoka.yaml")}      - { external: push, description: Push. }\n`);
+    const tools = [{ name: "push", description: "Push.", needsApproval: { by: "lead" } }];
+
+    expect((await chat({ prompt: script([["push"]]), tools })).pending).toMatchObject([{ by: "lead" }]);
+  });
+
+  it("refuses a chat that forgets the tools that its session had", async () => {
+    const { chat } = host();
+    const { pending } = await chat({ prompt: script([["refund", { cents: 5 }]], "Done.") });
+    const decisions = { [pending[0].id]: { type: "approve" } };
+
+    expect(await chat({ decisions, tools: undefined })).toMatchObject({ code: "invalid_message" });
+    expect(await chat({ decisions })).toMatchObject({ status: "completed" });
+    expect(await chat({ prompt: "Hi", tools: undefined })).toMatchObject({ code: "invalid_message" });
+    expect(await chat({ prompt: "Hi", tools: [] })).toMatchObject({ status: "completed" });
+    expect(await chat({ prompt: "Hi", tools: undefined })).toMatchObject({ status: "completed" });
+  });
+
+  it("takes answers only for the owner and tenant that a chat names", async () => {
+    const { chat } = host();
+    const { pending } = await chat({ prompt: script([["read"]], "Read."), owner: "ada", tenant: "acme" });
+    const results = { [pending[0].id]: "x" };
+
+    expect(await chat({ results, tenant: "zenith" })).toMatchObject({ code: "session_not_found" });
+    expect(await chat({ results, owner: "" })).toMatchObject({ code: "invalid_argument" });
+    expect(await chat({ results, owner: "ada", tenant: "acme" })).toMatchObject({ status: "completed" });
+  });
+
+  it("gives the bytes of a stored picture while its chat is still open", async () => {
+    const { start, write, read } = host();
+    const made = 'image({ mediaType: "image/png", data: Buffer.alloc(300_000, 7) })';
+    const shot = `tool({ name: "shot", description: "Shoot.", run: () => ${made} })`;
+    write("shot.ts", `import { image, tool } from "@nonoka/core";\nexport const shot = ${shot};`);
+    write("nonoka.yaml", `${read("nonoka.yaml")}      - ./shot.ts\n`);
+    const { child, output, until, ended } = start("bridge");
+    child.stdin.write(
+      encode(HELLO, { type: "chat", sessionId: "s", prompt: script([["shot"]], [["deploy"]], "Done.") }),
+    );
+    await until("stdout", "deploying");
+    const mediaId = /"stored":{"id":"(.*?)"/.exec(output.stdout)?.[1];
+
+    const ask = { type: "read_media", sessionId: "s", mediaId };
+    child.stdin.end(encode({ ...ask, id: 1 }, { ...ask, id: 2, owner: "eve" }, { ...ask, id: 3, mediaId: "x" }));
+    await until("stdout", "media_not_found");
+    write("go", "");
+
+    expect(decode((await ended).stdout).filter(({ id }) => id)).toMatchObject([
+      { type: "media", mediaId, data: Buffer.alloc(300_000, 7).toString("base64") },
+      { code: "session_not_found" },
+      { code: "media_not_found" },
+    ]);
+  });
+
   it("greets, streams events and finishes once, whatever tools print", async () => {
     const [hello, ...rest] = await host().send(HELLO, { type: "chat", id: 7, prompt: script([["noisy"]], "All done") });
 

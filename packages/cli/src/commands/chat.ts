@@ -25,25 +25,32 @@ export async function chat(
   options: { agent?: string; session?: string; owner?: string; tenant?: string; by?: string },
 ): Promise<number> {
   const { terminal, project, signals } = cli;
-  const agent = await project.agent(await project.agentName(options.agent, options.session));
-  const runner = await project.runner();
-  const { session: sessionId = randomUUID(), by } = options;
   const whose = ownershipOf(options);
+  const chosen = await project.storedId(options.session, whose);
+  const agent = await project.agent(await project.agentName(options.agent, chosen));
+  const runner = await project.runner();
+  const sessionId = chosen ?? randomUUID();
   terminal.note(`${agent.name} · ${agent.models.join(", ")} · Ctrl-C stops a reply, and Ctrl-D leaves`, "dim");
 
   const input = new LineInput(cli);
-  const exitCode = await converse({ cli, input, runner, agent, sessionId, whose, decidedBy: decider(by) }).finally(() =>
-    input.close(),
-  );
+  const exitCode = await converse({
+    cli,
+    input,
+    runner,
+    agent,
+    sessionId,
+    whose,
+    decidedBy: decider(options.by),
+  }).finally(() => input.close());
   if (signals.draining) return EXIT.terminated;
-  if (await project.findSession(sessionId))
+  if (await project.findSession(sessionId, whose))
     terminal.command(project.commandLine("chat", undefined, [`--session=${sessionId}`]), "come back to this chat");
   return exitCode;
 }
 
 async function converse(chat: Chat): Promise<number> {
   const { cli, input, runner, agent, sessionId, whose } = chat;
-  const earlier = await cli.project.findSession(sessionId);
+  const earlier = await cli.project.findSession(sessionId, whose);
   const isUnfinished = earlier?.status === "running" || Boolean(earlier?.pending.length);
   if (isUnfinished && !(await takeTurn(chat, resumeWith(chat, {})))) return EXIT.paused;
 
@@ -90,6 +97,9 @@ async function decide(chat: Chat, call: PendingCall): Promise<Followed | undefin
   return undefined;
 }
 
-function resumeWith({ runner, agent, sessionId, decidedBy }: Chat, decisions: Record<string, Decision>): StartRun {
-  return (live) => runner.resumeStream(agent, sessionId, { ...live, decisions, decidedBy });
+function resumeWith(
+  { runner, agent, sessionId, whose, decidedBy }: Chat,
+  decisions: Record<string, Decision>,
+): StartRun {
+  return (live) => runner.resumeStream(agent, sessionId, { ...live, ...whose, decisions, decidedBy });
 }

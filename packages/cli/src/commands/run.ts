@@ -21,12 +21,13 @@ interface RunOptions {
   plan?: string;
 }
 
-export async function run(cli: Invocation, options: RunOptions, words: readonly string[]): Promise<number> {
+export async function run(cli: Invocation, given: RunOptions, words: readonly string[]): Promise<number> {
   const { project, terminal } = cli;
-  const { plan } = options;
+  const { plan } = given;
   if (plan !== undefined && words.length > 0)
     throw new NonokaError("invalid_argument", "Give a prompt or --plan, not both.");
   if (isStdinUnread(words)) terminal.warn('stdin is not read. To add it to the prompt, put a "-" after the words.');
+  const options = { ...given, session: await project.storedId(given.session, ownershipOf(given)) };
   const start = plan === undefined ? await promptRun(project, options, words) : await planRun(project, options, plan);
   return reportResult(cli, await followRun(cli, start));
 }

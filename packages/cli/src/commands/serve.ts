@@ -1,8 +1,7 @@
 import { createServer, serve as listen } from "@nonoka/server";
-import type { RunQueue } from "@nonoka/worker-bullmq";
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
-import { openService, queueUrl, runUntilStopped } from "../services/service.js";
+import { openQueue, openService, runUntilStopped } from "../services/service.js";
 
 interface ServeOptions {
   port: number;
@@ -30,9 +29,4 @@ export async function serve(cli: Invocation, options: ServeOptions): Promise<num
     await queue?.close();
   });
   return EXIT.completed;
-}
-
-async function openQueue(cli: Invocation, name: string | true): Promise<RunQueue> {
-  const { runQueue } = await import("@nonoka/worker-bullmq");
-  return runQueue({ url: await queueUrl(cli), name: name === true ? undefined : name });
 }

@@ -1,14 +1,17 @@
 import { NonokaError, type RunStatus } from "@nonoka/core";
 import { own } from "@nonoka/core/internal";
-import type { Runner, SessionInfo } from "@nonoka/runtime";
+import { ownershipOf, type Runner, type SessionInfo } from "@nonoka/runtime";
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
+import { allSessions } from "../sessions/pages.js";
 import { count } from "../terminal/figures.js";
 
 interface PruneOptions {
   olderThan: string;
   status?: RunStatus;
   agent?: string;
+  owner?: string;
+  tenant?: string;
   dryRun?: boolean;
 }
 
@@ -20,21 +23,18 @@ export async function prune({ terminal, project, json }: Invocation, options: Pr
   const runner = await project.runner();
   const deleted: string[] = [];
   let spared = 0;
-  let cursor: string | undefined;
-  do {
-    const page = await runner.listSessions({ status, agent, cursor, limit: 1000 });
-    for (const session of page.sessions.filter(({ updatedAt }) => updatedAt <= cutoff)) {
-      const isOver = session.status !== "paused" && session.status !== "running";
-      if (isOver && (dryRun || (await deleteUnlessTakenUp(runner, session)))) deleted.push(session.id);
-      else spared++;
-    }
-    cursor = page.cursor;
-  } while (cursor !== undefined);
+  for await (const session of allSessions(runner, { status, agent, ...ownershipOf(options) })) {
+    if (session.updatedAt > cutoff) continue;
+    // A damaged row does not say when its session last changed.
+    const isOver = !session.damaged && session.status !== "paused" && session.status !== "running";
+    if (isOver && (dryRun || (await deleteUnlessTakenUp(runner, session)))) deleted.push(session.id);
+    else spared++;
+  }
 
   if (json) terminal.json({ deleted, spared, dryRun });
   else {
     if (dryRun) for (const id of deleted) terminal.print(id);
-    const kept = spared > 0 ? ` Spared ${spared} paused, running or interrupted.` : "";
+    const kept = spared > 0 ? ` Spared ${spared} paused, running, interrupted or damaged.` : "";
     terminal.print(`${dryRun ? "Would delete" : "Deleted"} ${count(deleted.length, "session")}.${kept}`);
   }
   return EXIT.completed;

@@ -1,9 +1,10 @@
-import { redact, type Trace } from "@nonoka/core";
+import { redact } from "@nonoka/core";
 import type { SessionView } from "@nonoka/runtime";
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
 import { showFailure } from "../runs/report-result.js";
 import { showPending } from "../runs/show-pending.js";
+import { type OpenTrace, openTrace } from "../sessions/pages.js";
 import { timelineOf } from "../sessions/timeline.js";
 import { count, usageLine } from "../terminal/figures.js";
 
@@ -14,32 +15,35 @@ export async function show(
   { all = false, jsonl }: { all?: boolean; jsonl?: boolean },
   [id = ""]: readonly string[],
 ): Promise<number> {
-  const session = await cli.project.session(id, { messages: !jsonl && !cli.json });
-  const trace = await (await cli.project.runner()).getTrace(id);
-  const { agent, interrupted, createdAt, updatedAt, pending, answer } = session;
-  const { spans, ...totals } = trace;
-  const summary = { ...totals, agent, interrupted, createdAt, updatedAt, ...redact({ pending, answer }) };
+  const session = await cli.project.session(id);
+  const trace = await openTrace(await cli.project.runner(), id);
+  const { agent, owner, tenant, interrupted, damaged, createdAt, updatedAt, pending, answer } = session;
+  const facts = { agent, owner, tenant, interrupted, damaged, createdAt, updatedAt };
+  const summary = { ...trace.totals, ...facts, ...redact({ pending, answer }) };
+  if (damaged) cli.terminal.warn("Its row in the store's index is damaged. This is what its journal holds.");
   if (jsonl) {
-    cli.terminal.json({ kind: "session", ...summary });
-    for (const span of spans) cli.terminal.json({ sessionId: id, ...span });
-  } else if (cli.json) cli.terminal.json({ ...summary, spans });
-  else showTimeline(cli, session, trace, all);
+    await cli.terminal.jsonInTurn({ kind: "session", ...summary });
+    for await (const span of trace.spans) await cli.terminal.jsonInTurn({ sessionId: id, ...span });
+  } else if (cli.json) await cli.terminal.jsonWithList(summary, "spans", trace.spans);
+  else await showTimeline(cli, session, trace, all);
   return EXIT.completed;
 }
 
-function showTimeline(cli: Invocation, session: SessionView, trace: Trace, all: boolean): void {
+async function showTimeline(cli: Invocation, session: SessionView, trace: OpenTrace, all: boolean): Promise<void> {
   const { terminal, project } = cli;
-  const entries = timelineOf(trace, all ? Infinity : 120);
+  const { id, agent, tenant, owner } = session;
+  const entries = await timelineOf(trace.spans, all ? Infinity : 120);
   const leftOut = all ? 0 : Math.max(entries.length - LATEST_ENTRIES, 0);
-  terminal.printRow(`session ${session.id} · agent ${session.agent}`, "bold");
+  const names = Object.entries({ session: id, agent, tenant, owner }).filter(([, name]) => name);
+  terminal.printRow(names.map((pair) => pair.join(" ")).join(" · "), "bold");
   if (leftOut > 0) terminal.printRow(`… ${count(leftOut, "earlier line")}, which --all shows`, "dim");
   for (const { text, tone, lead } of entries.slice(leftOut)) terminal.printRow(text, tone, lead);
 
   const { status, interrupted, termination, pending } = session;
   const waits = pending.length > 0 ? ` for ${pending.map(({ tool, kind }) => `${tool} (${kind})`).join(", ")}` : "";
   terminal.print("");
-  terminal.printRow(`${interrupted ? "interrupted" : status}${waits} · ${usageLine(trace.usage)}`, "bold");
-  const models = Object.entries(trace.usageByModel);
+  terminal.printRow(`${interrupted ? "interrupted" : status}${waits} · ${usageLine(trace.totals.usage)}`, "bold");
+  const models = Object.entries(trace.totals.usageByModel);
   if (models.length > 1)
     for (const [model, usage] of models) terminal.printRow(`  ${model} · ${usageLine(usage)}`, "dim");
 

@@ -45,7 +45,7 @@ export function reportError({ terminal, json }: Invocation, error: unknown): num
   const stopped = error instanceof StoppedShort ? error : undefined;
   if (json) terminal.json({ error: errorJson(error), sessionId: stopped?.sessionId });
   else terminal.error(!isExpected && error instanceof Error ? String(error.stack) : messageOf(error));
-  if (stopped) terminal.command(stopped.command, "go on with it");
+  if (stopped) terminal.command(stopped.command, stopped.comment);
   return isExpected ? exitCodeFor(error.code) : EXIT.failed;
 }
 

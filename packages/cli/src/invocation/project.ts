@@ -1,7 +1,7 @@
 import type { Config } from "@nonoka/config";
 import { type Agent, NonokaError } from "@nonoka/core";
 import { own } from "@nonoka/core/internal";
-import type { Runner, SessionView } from "@nonoka/runtime";
+import type { Ownership, Runner, SessionView } from "@nonoka/runtime";
 import { commandLine } from "./command-line.js";
 
 /** The config and its Runner, each opened when a command first needs it. */
@@ -60,14 +60,20 @@ export class Project {
     );
   }
 
-  async findSession(id: string, { messages = false } = {}): Promise<SessionView | undefined> {
-    return (await this.runner()).getSession(id, { messages });
+  async findSession(id: string, whose: Ownership = {}): Promise<SessionView | undefined> {
+    return (await this.runner()).getSession(id, { ...whose, messages: false });
   }
 
-  async session(id: string, options: { messages?: boolean } = {}): Promise<SessionView> {
-    const session = await this.findSession(id, options);
+  async session(id: string, whose: Ownership = {}): Promise<SessionView> {
+    const session = await this.findSession(id, whose);
     if (!session) throw sessionNotFound(id);
     return session;
+  }
+
+  /** A session that was started through the server is stored under another id than the one that its client chose. */
+  async storedId(id: string | undefined, whose: Ownership): Promise<string | undefined> {
+    if (id === undefined || Object.keys(whose).length === 0) return id;
+    return (await (await this.runner()).describeSession(id, whose))?.id ?? id;
   }
 
   /** A further command on this project. */

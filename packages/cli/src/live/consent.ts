@@ -1,5 +1,4 @@
-import { NonokaError } from "@nonoka/core";
-import { LineInput } from "../chat/line-input.js";
+import { confirm } from "../chat/confirm.js";
 import type { Invocation } from "../invocation/execute.js";
 import { count, tokens } from "../terminal/figures.js";
 import { type Limits, USUAL_REQUESTS } from "./budget.js";
@@ -31,12 +30,7 @@ export async function getConsent(cli: Invocation, quotes: readonly Quote[], isGi
     const rest = prices.length < quotes.length ? ", and whatever those with no price cost" : "";
     terminal.note(`  In all: ${roundedUp(prices.reduce((sum, price) => sum + price))}${rest}`);
   }
-  if (isGiven) return;
-  if (!process.stdin.isTTY || !process.stderr.isTTY)
-    throw new NonokaError("invalid_argument", "Nothing was sent: there is no terminal to ask on. To agree, add --yes.");
-  const input = new LineInput(cli);
-  const answer = await input.ask("Send them? [y/N] ").finally(() => input.close());
-  if (!/^y(es)?$/i.test(answer?.trim() ?? "")) throw new NonokaError("cancelled", "Nothing was sent.");
+  if (!isGiven) await confirm(cli, "Send them?", "Nothing was sent");
 }
 
 /** To the cent, since an upper bound must not be rounded down. The small term undoes a float's own error. */

@@ -54,6 +54,11 @@ export async function followRun(
 }
 
 function withNextStep({ project }: Invocation, error: unknown, sessionId: string): unknown {
-  const message = error instanceof NonokaError && own(UNFINISHED, error.code);
-  return message ? new StoppedShort(error.code, message, sessionId, project.commandLine("resume", sessionId)) : error;
+  if (!(error instanceof NonokaError)) return error;
+  const offer = (command: string, message: string, comment?: string): StoppedShort =>
+    new StoppedShort(error.code, message, sessionId, project.commandLine(command, sessionId), comment);
+  if (error.code === "fork_incomplete") return offer("sessions delete", error.message, "delete it");
+  if (error.code === "crash_loop") return offer("resume", error.message, "once the cause is gone");
+  const message = own(UNFINISHED, error.code);
+  return message ? offer("resume", message) : error;
 }

@@ -1,4 +1,5 @@
 import type { PendingCall, PendingKind } from "@nonoka/core";
+import { OWNER } from "@nonoka/core/internal";
 import type { Invocation } from "../invocation/execute.js";
 import { oneLine, visibleJson } from "../terminal/plain-text.js";
 import type { Terminal } from "../terminal/terminal.js";
@@ -14,6 +15,7 @@ export function showPendingCall(terminal: Terminal, call: PendingCall): void {
   const where = call.step ? ` (step ${oneLine(call.step)})` : call.path.length > 0 ? ` (by ${call.agent})` : "";
   terminal.note(`? ${oneLine(call.tool)}${where} ${WAITS[call.kind]}`, "yellow");
   terminal.quote(visibleJson(call.args, 2));
+  if (call.by) terminal.note(`  For: ${call.by === OWNER ? "the session's owner" : `the role ${oneLine(call.by)}`}`);
   if (call.reason) terminal.note(`  Why: ${oneLine(call.reason, 500)}`);
   if (call.kind === "in_doubt")
     terminal.note(`  Look in the other system for the idempotency key ${call.idempotencyKey}`);

@@ -1,5 +1,6 @@
 import { type Agent, NonokaError } from "@nonoka/core";
 import type { Logger, Runner } from "@nonoka/runtime";
+import type { RunQueue } from "@nonoka/worker-bullmq";
 import type { Invocation } from "../invocation/execute.js";
 
 /** What `serve` and `worker` both run on. */
@@ -40,6 +41,12 @@ export async function queueUrl({ project }: Invocation): Promise<string> {
     "invalid_config",
     `A queue needs Redis. In ${path}, set "checkpoint" under "runner" to a redis:// URL, or add a "queue" that is one.`,
   );
+}
+
+/** With `true`, the queue of the default name. */
+export async function openQueue(cli: Invocation, name: string | true): Promise<RunQueue> {
+  const { runQueue } = await import("@nonoka/worker-bullmq");
+  return runQueue({ url: await queueUrl(cli), name: name === true ? undefined : name });
 }
 
 /** Drains at Ctrl-C or SIGTERM. Neither cancels a service's runs: they are left for the next process. */

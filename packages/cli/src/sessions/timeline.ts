@@ -1,9 +1,9 @@
-import type { Citation, Trace, TraceSpan } from "@nonoka/core";
+import type { Citation, TraceSpan } from "@nonoka/core";
 import { isObject, own } from "@nonoka/core/internal";
 import { CALL_MARKS } from "../runs/progress.js";
 import { sourceLine, type VendorToolUse, vendorToolLine } from "../runs/research.js";
 import { BAD_REPLY, describeCompaction } from "../runs/wording.js";
-import { dollars, duration, tokens } from "../terminal/figures.js";
+import { count, dollars, duration, tokens } from "../terminal/figures.js";
 import { oneLine, visibleJson } from "../terminal/plain-text.js";
 import type { Tone } from "../terminal/terminal.js";
 
@@ -16,39 +16,55 @@ export interface Entry {
 
 type Brief = (value: unknown) => string;
 
+/** All that is kept of a span: its lines, which are short where its results may be huge. */
+interface Branch extends Pick<TraceSpan, "seq" | "start"> {
+  opening: Entry | undefined;
+  asides: Entry[];
+  children: Branch[];
+  closing: Entry | undefined;
+}
+
 /** A line for each span, under its parent, with the number of its record and its local time. */
-export function timelineOf({ spans }: Trace, textLength: number): Entry[] {
-  const children = new Map<string | undefined, TraceSpan[]>([[undefined, []]]);
-  for (const span of spans) {
-    (children.get(span.parentId) ?? children.get(undefined))?.push(span);
-    children.set(span.id, []);
+export async function timelineOf(spans: AsyncIterable<TraceSpan>, textLength: number): Promise<Entry[]> {
+  const roots: Branch[] = [];
+  const childrenOf = new Map<string | undefined, Branch[]>();
+  let numberWidth = 0;
+  for await (const span of spans) {
+    const branch = branchOf(span, textLength);
+    (childrenOf.get(span.parentId) ?? roots).push(branch);
+    childrenOf.set(span.id, branch.children);
+    numberWidth = `#${span.seq}`.length;
   }
-  const brief: Brief = (value) => oneLine(typeof value === "string" ? value : visibleJson(value), textLength);
-  const numberWidth = String(spans.at(-1)?.seq).length + 1;
   const entries: Entry[] = [];
   let today = "";
 
-  function walk(span: TraceSpan, depth: number): void {
+  function walk({ seq, start, opening, asides, children, closing }: Branch, depth: number): void {
     const indent = "  ".repeat(depth);
     const add = ({ text, tone }: Entry, lead = " ".repeat(numberWidth + 9)): unknown =>
       entries.push({ lead: `${lead}  ${indent}`, text, tone });
-    const { commentary } = span.details;
-    const opening = describe(span, brief);
     if (opening) {
-      const start = new Date(span.start);
-      if (start.toDateString() !== today) entries.push({ text: start.toDateString(), tone: "dim" });
-      today = start.toDateString();
-      add(opening, `${`#${span.seq}`.padEnd(numberWidth)} ${start.toTimeString().slice(0, 8)}`);
+      const began = new Date(start);
+      if (began.toDateString() !== today) entries.push({ text: began.toDateString(), tone: "dim" });
+      today = began.toDateString();
+      add(opening, `${`#${seq}`.padEnd(numberWidth)} ${began.toTimeString().slice(0, 8)}`);
     }
-    if (commentary) add({ text: `  commentary: ${brief(commentary)}`, tone: "dim" });
-    for (const entry of researchOf(span, textLength)) add(entry);
-    for (const child of children.get(span.id) ?? []) walk(child, opening ? depth + 1 : depth);
-    const closing = conclude(span, brief);
+    for (const entry of asides) add(entry);
+    for (const child of children) walk(child, opening ? depth + 1 : depth);
     if (closing) add(closing);
   }
 
-  for (const root of children.get(undefined) ?? []) walk(root, 0);
+  for (const root of roots) walk(root, 0);
   return entries;
+}
+
+function branchOf(span: TraceSpan, textLength: number): Branch {
+  const { seq, start, details } = span;
+  const brief: Brief = (value) => oneLine(typeof value === "string" ? value : visibleJson(value), textLength);
+  const asides = researchOf(span, textLength);
+  if (details.commentary) asides.unshift({ text: `  commentary: ${brief(details.commentary)}`, tone: "dim" });
+  const [opening, closing] = [describe(span, brief), conclude(span, brief)];
+  // A copy, since a piece of a string keeps the whole string in memory.
+  return structuredClone({ seq, start, opening, asides, children: [], closing });
 }
 
 function researchOf({ kind, details }: TraceSpan, textLength: number): Entry[] {
@@ -114,6 +130,7 @@ function conclude(span: TraceSpan, brief: Brief): Entry | undefined {
   const [mark, tone] = own(CALL_MARKS, status) ?? CALL_MARKS.not_run;
   const facts = [status, took(span), Number(details.attempts) > 1 && `${details.attempts} attempts`];
   if (isObject(details.receipt) && "exitCode" in details.receipt) facts.push(`exit code ${details.receipt.exitCode}`);
+  if (typeof details.attachments === "number") facts.push(count(details.attachments, "attachment"));
   const notes = status !== "ok" && Array.isArray(details.notes) ? ` ${brief(details.notes.join(" "))}` : "";
   return { text: `  ${mark} ${facts.filter(Boolean).join(" · ")}: ${brief(details.result)}${notes}`, tone };
 }

@@ -32,6 +32,27 @@ export class Terminal {
     this.#out(`${visibleJson(value)}\n`);
   }
 
+  /** As `json`, but waits for the reader, so that many lines do not pile up. */
+  jsonInTurn(value: unknown): Promise<void> {
+    return this.#writeInTurn(`${visibleJson(value)}\n`);
+  }
+
+  /** One JSON object, whose last field is a list that may be too long to hold. */
+  async jsonWithList(fields: object, key: string, items: AsyncIterable<unknown>): Promise<void> {
+    await this.#writeInTurn(visibleJson({ ...fields, [key]: [] }).slice(0, -"]}".length));
+    let comma = "";
+    try {
+      for await (const item of items) {
+        await this.#writeInTurn(comma + visibleJson(item));
+        comma = ",";
+      }
+      this.#out("]}");
+    } finally {
+      // After a failure the object is left open, so that nobody takes a part of the list for all of it.
+      this.#out("\n");
+    }
+  }
+
   /** A line of our own, on stdout. If it has to be broken, it goes on under the end of `lead`. */
   printRow(text: string, tone?: Tone, lead = ""): void {
     this.print(hang(process.stdout, lead, text), tone);
@@ -107,6 +128,11 @@ export class Terminal {
   async flush(): Promise<void> {
     this.#endBlock();
     await Promise.all([this.#out, this.#err].map((write) => new Promise((done) => write("", done))));
+  }
+
+  #writeInTurn(text: string): Promise<void> {
+    this.#endBlock();
+    return new Promise((done) => this.#out(text, () => done()));
   }
 
   #endBlock(): void {

@@ -17,6 +17,10 @@ export async function get<T>(path: string, signal?: AbortSignal): Promise<T> {
   return (await request(path, { signal })).json();
 }
 
+export async function getBytes(path: string, signal: AbortSignal): Promise<Blob> {
+  return (await request(path, { signal })).blob();
+}
+
 export async function post<T>(path: string, body: object, headers: Record<string, string> = {}): Promise<T> {
   const init = { method: "POST", body: JSON.stringify(body) };
   try {

@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished } from "vitest";
 import { hasRedis, startRedis } from "../../../../packages/store-redis/test/redis-server.js";
 import { hasChromium, textOf } from "../../test/browser.js";
-import { fixtureProject, openStudio, script } from "../../test/studio.js";
+import { fixtureProject, openStudio, script, twoApprovalsProject } from "../../test/studio.js";
 
 /** A session whose process was killed inside a tool that has an effect. */
 async function killedInDeploy() {
@@ -15,6 +15,20 @@ async function killedInDeploy() {
 }
 
 describe.skipIf(!hasChromium)("deciding", () => {
+  it("asks for each of a call's approvals in turn, and says whose it is", async () => {
+    const project = twoApprovalsProject();
+    await project.run("run", "-s", "s", script([["refund", { cents: 9000 }]], "Done."));
+    const { page, visit, button, status } = await openStudio(project);
+    await visit("s");
+    for (const whose of ["for the owner", "for the role manager"]) {
+      await textOf(page.locator(".pending .tag")).toBe(whose);
+      expect(project.effects()).toEqual([]);
+      await button("Approve").click();
+    }
+    await textOf(status).toBe("completed");
+    expect(project.effects()).toEqual(["refund 9000"]);
+  });
+
   it("runs a call with edited arguments, once they are valid", async () => {
     const project = fixtureProject();
     await project.run("run", "-s", "s", script([["refund", { cents: 9000 }]], "Done."));

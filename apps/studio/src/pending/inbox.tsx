@@ -71,7 +71,8 @@ function Entry({ group, listed, isListed }: EntryProps): JSX.Element {
         <Status status={statusOf(session)} />
         <a href={sessionLink(session.id)}>{plain(session.title || session.id)}</a>
         <span class="dim">
-          {plain(session.agent)} · <Time at={session.updatedAt} />
+          {plain([session.agent, session.tenant, session.owner].filter(Boolean).join(" · "))} ·{" "}
+          <Time at={session.updatedAt} />
         </span>
       </header>
       <Notices session={session} />

@@ -1,4 +1,5 @@
 import type { PendingCall, PendingKind } from "@nonoka/core";
+import { OWNER } from "@nonoka/core/internal";
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { useIsMissing } from "../api/agents.js";
@@ -83,6 +84,7 @@ export function PendingCard({ session, call, isWaiting = true }: CardProps): JSX
       <h3>
         <Icon name={isDoubt ? "question" : "pause"} />
         {title} <code>{plain(call.tool)}</code>
+        {call.by && <span class="tag">for {call.by === OWNER ? "the owner" : `the role ${plain(call.by)}`}</span>}
         {call.path.length > 0 && <span class="tag">sub-agent {plain(call.agent)}</span>}
         {call.step && <span class="tag">step {plain(call.step)}</span>}
       </h3>

@@ -1,26 +1,30 @@
-import type { ContentPart } from "@nonoka/core";
+import type { ContentPart, MediaPart } from "@nonoka/core";
 import type { JSX } from "preact";
+import { count } from "../text/figures.js";
 import { plain } from "../text/plain.js";
+import { StoredImage } from "./stored-image.js";
 
-/** A picture that the journal holds is shown. Anything else is only named: no address is ever loaded. */
 export function Attachments({ parts }: { parts: string | readonly ContentPart[] | undefined }): JSX.Element {
   const media = typeof parts === "object" ? parts.filter((part) => part.type !== "text") : [];
   return (
     <>
-      {media.map(({ mediaType, data, url, filename }, index) =>
-        data && /^image\/(png|jpeg|gif|webp)$/.test(mediaType) ? (
-          <img
-            key={index}
-            class="attachment"
-            alt={plain(filename ?? "Attached")}
-            src={`data:${mediaType};base64,${data}`}
-          />
-        ) : (
-          <span key={index} class="tag">
-            {plain(filename ?? url ?? mediaType)}
-          </span>
-        ),
-      )}
+      {media.map((part, index) => (
+        <Attachment key={index} part={part} />
+      ))}
     </>
+  );
+}
+
+/** A picture that the session holds is shown. Anything else is only named: no address is ever loaded. */
+function Attachment({ part: { mediaType, data, stored, url, filename } }: { part: MediaPart }): JSX.Element {
+  const isPicture = /^image\/(png|jpeg|gif|webp)$/.test(mediaType);
+  const alt = plain(filename ?? "Attached");
+  if (isPicture && data) return <img class="attachment" alt={alt} src={`data:${mediaType};base64,${data}`} />;
+  if (isPicture && stored) return <StoredImage id={stored.id} mediaType={mediaType} alt={alt} />;
+  return (
+    <span class="tag">
+      {plain(filename ?? url ?? mediaType)}
+      {stored && ` · ${count(stored.bytes)} bytes`}
+    </span>
   );
 }

@@ -1,5 +1,8 @@
 import type { JournalRecord, RunEvent, TraceSpan } from "@nonoka/core";
-import { TraceBuilder } from "@nonoka/core/internal";
+import { LastPage, PAGE_BYTES, TraceBuilder } from "@nonoka/core/internal";
+
+export const PAGE = 300;
+const MAX_PAGES = 4;
 
 /** A stretch of a journal with no gap, its spans, and what is being said at its end. */
 export class JournalWindow {
@@ -11,6 +14,7 @@ export class JournalWindow {
   /** Each finished call's record, for what its span leaves out. */
   readonly results = new Map<string, JournalRecord<"tool_finished">>();
   readonly #builder = new TraceBuilder("");
+  #characters = 0;
 
   constructor(records: readonly JournalRecord[]) {
     for (const record of records) this.add(record);
@@ -33,6 +37,15 @@ export class JournalWindow {
     return this.records[seq - this.from];
   }
 
+  /** This window, or its last page if it has grown too long or too large. */
+  bounded(): JournalWindow {
+    const { length } = this.records;
+    if (length <= 1 || (length <= MAX_PAGES * PAGE && this.#characters <= MAX_PAGES * PAGE_BYTES)) return this;
+    const page = new LastPage<JournalRecord>();
+    for (const record of this.records.slice(-PAGE)) page.add(record);
+    return new JournalWindow(page.items);
+  }
+
   add(event: RunEvent): void {
     const thread = event.path?.at(-1) ?? "";
     if (event.type === "text_delta") this.drafts.set(thread, (this.drafts.get(thread) ?? "") + event.text);
@@ -41,6 +54,7 @@ export class JournalWindow {
     if (event.type === "tool_finished") this.results.set(event.callId, event);
     if (!("seq" in event)) return;
     this.records.push(event);
+    this.#characters += JSON.stringify(event).length;
     this.#builder.add(event);
   }
 }

@@ -15,6 +15,12 @@ export function Notices({ session, ending }: { session: SessionInfo; ending?: Te
           <Prose text={ending.message} />
         </div>
       )}
+      {session.damaged && (
+        <div class="notice bad">
+          <strong>Its row in the store's index is damaged</strong>
+          Its title and its cost are unknown, and its status may be wrong. Its journal may still be whole.
+        </div>
+      )}
       {session.interrupted && (
         <div class="notice crash">
           <strong>No process holds this run</strong>

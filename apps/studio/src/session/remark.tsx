@@ -22,6 +22,10 @@ export function Remark({ span }: { span: TraceSpan }): JSX.Element {
   const refused = kind === "compaction" && own(REFUSED, status);
   if (refused)
     return <Note tone="quiet" icon="fold" title={`The provider refused ${refused}, so the model goes on without`} />;
+  if (kind === "compaction" && status === "media_limit")
+    return (
+      <Note tone="quiet" icon="fold" title="Older images and files were left out of the context, to fit its limit" />
+    );
   if (kind === "compaction") {
     const [before, after] = [details.tokensBefore, details.tokensAfter].map((tokens) => count(Number(tokens)));
     return <Note tone="quiet" icon="fold" title={`Context compacted from ${before} to ${after} tokens`} />;

@@ -16,13 +16,15 @@ import { Conversation } from "./conversation.js";
 import type { JournalWindow } from "./journal-window.js";
 import { Notices } from "./notices.js";
 import { Panel } from "./panel.js";
-import { PAGE, useJournal } from "./use-journal.js";
+import type { Position } from "./read-page.js";
+import { SessionId } from "./stored-image.js";
+import { useJournal } from "./use-journal.js";
 import { Waterfall } from "./waterfall.js";
 
 export function SessionScreen({ id }: { id: string }): JSX.Element {
-  const [before, turnTo] = useState<number | "end">("end");
+  const [position, turnTo] = useState<Position>("end");
   const [forkAt, setForkAt] = useState<number>();
-  const { window, error } = useJournal(id, before);
+  const { window, error } = useJournal(id, position);
   // The index row. It is polled as well, since a process that dies writes no record.
   const row = useResource<RecordPage>(sessionPath(id, "records?before=0"), { everyMs: POLL_MS, version: window?.to });
   const session = row.data?.session;
@@ -32,46 +34,53 @@ export function SessionScreen({ id }: { id: string }): JSX.Element {
   });
   if (!session) return <Unloaded error={row.error} />;
 
-  const isAtEnd = before === "end";
+  const isAtEnd = position === "end";
   const isLive = statusOf(session) === "running";
   return (
-    <div class="session">
-      <Summary session={session} window={window} />
-      <Failure error={row.error ?? standing.error ?? (window && error)} />
-      <Notices session={session} ending={standing.data?.termination} />
-      {standing.data?.pending.map((call) => (
-        <PendingCard key={call.id} session={session} call={call} />
-      ))}
-      {session.paradigm === "plan" && <PlanPanel session={session} />}
-      {window && (window.from > 0 || !isAtEnd) && <Turner window={window} length={session.length} onTurn={turnTo} />}
-      {window ? (
-        <div class="panels" key={isAtEnd ? "end" : window.from}>
-          <Panel title="Conversation" follows={isAtEnd}>
-            <Conversation window={window} isLive={isLive} onFork={setForkAt} />
-          </Panel>
-          <Waterfall window={window} isLive={isLive} isOpen={isAtEnd && isOpen(session)} follows={isAtEnd} />
-        </div>
-      ) : (
-        <Unloaded error={error} />
-      )}
-      {forkAt !== undefined && <ForkDialog id={id} at={forkAt} onClose={() => setForkAt(undefined)} />}
-    </div>
+    <SessionId.Provider value={id}>
+      <div class="session">
+        <Summary session={session} window={window} />
+        <Failure error={row.error ?? standing.error ?? (window && error)} />
+        <Notices session={session} ending={standing.data?.termination} />
+        {standing.data?.pending.map((call) => (
+          <PendingCard key={call.id} session={session} call={call} />
+        ))}
+        {session.paradigm === "plan" && <PlanPanel session={session} />}
+        {window && (window.from > 0 || !isAtEnd) && (
+          <Turner window={window} length={session.length} isAtEnd={isAtEnd} onTurn={turnTo} />
+        )}
+        {window ? (
+          <div class="panels" key={isAtEnd ? "end" : window.from}>
+            <Panel title="Conversation" follows={isAtEnd}>
+              <Conversation window={window} isLive={isLive} onFork={setForkAt} />
+            </Panel>
+            <Waterfall window={window} isLive={isLive} isOpen={isAtEnd && isOpen(session)} follows={isAtEnd} />
+          </div>
+        ) : (
+          <Unloaded error={error} />
+        )}
+        {forkAt !== undefined && <ForkDialog id={id} at={forkAt} onClose={() => setForkAt(undefined)} />}
+      </div>
+    </SessionId.Provider>
   );
 }
 
 function Summary({ session, window }: { session: SessionInfo; window: JournalWindow | undefined }): JSX.Element {
-  const { id, title, agent, owner, usage, createdAt, updatedAt } = session;
+  const { id, title, agent, owner, tenant, usage, createdAt, updatedAt } = session;
   const first = window?.recordAt(0);
   const source = first?.type === "session_created" ? first.forkedFrom?.sessionId : undefined;
   const facts = {
     Status: <Status status={statusOf(session)} />,
     Agent: plain(agent),
+    Tenant: tenant && plain(tenant),
     Owner: owner && plain(owner),
-    Cost: cost(usage),
-    Tokens: tokens(usage),
-    "Model calls": count(usage.modelCalls),
-    Started: <Time at={createdAt} />,
-    Updated: <Time at={updatedAt} />,
+    ...(!session.damaged && {
+      Cost: cost(usage),
+      Tokens: tokens(usage),
+      "Model calls": count(usage.modelCalls),
+      Started: <Time at={createdAt} />,
+      Updated: <Time at={updatedAt} />,
+    }),
   };
   return (
     <>
@@ -100,15 +109,13 @@ function Summary({ session, window }: { session: SessionInfo; window: JournalWin
 interface TurnerProps {
   window: JournalWindow;
   length: number;
-  onTurn(before: number | "end"): void;
+  isAtEnd: boolean;
+  onTurn(position: Position): void;
 }
 
-/** Pages overlap, so that a call that is cut by one page's edge is whole in the next. */
-const OVERLAP = 20;
-
-function Turner({ window: { from, to }, length, onTurn }: TurnerProps): JSX.Element {
-  const turn = (label: string, before: number, isDisabled: boolean): JSX.Element => (
-    <button type="button" disabled={isDisabled} onClick={() => onTurn(before >= length ? "end" : before)}>
+function Turner({ window: { from, to }, length, isAtEnd, onTurn }: TurnerProps): JSX.Element {
+  const turn = (label: string, position: Position, isDisabled: boolean): JSX.Element => (
+    <button type="button" disabled={isDisabled} onClick={() => onTurn(position)}>
       {label}
     </button>
   );
@@ -117,10 +124,10 @@ function Turner({ window: { from, to }, length, onTurn }: TurnerProps): JSX.Elem
       <span class="dim">
         Records {count(from + 1)} to {count(to)} of {count(Math.max(length, to))}
       </span>
-      {turn("First", PAGE, from === 0)}
-      {turn("Earlier", Math.max(from + OVERLAP, PAGE), from === 0)}
-      {turn("Later", to + PAGE - OVERLAP, to >= length)}
-      {turn("Latest", length, to >= length)}
+      {turn("First", { after: -1 }, from === 0)}
+      {turn("Earlier", { before: from }, from === 0)}
+      {turn("Later", { after: to - 1 }, isAtEnd || to >= length)}
+      {turn("Latest", "end", isAtEnd)}
     </div>
   );
 }

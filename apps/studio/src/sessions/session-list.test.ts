@@ -1,7 +1,7 @@
 import { emptyUsage } from "@nonoka/core/internal";
 import { describe, expect, it } from "vitest";
 import { hasChromium, textOf } from "../../test/browser.js";
-import { fixtureProject, openStudio, storeOf } from "../../test/studio.js";
+import { damageRow, fixtureProject, openStudio, storeOf } from "../../test/studio.js";
 
 /** Listing reads only the index, so each journal is a placeholder. */
 async function addSession(store, index: number) {
@@ -21,6 +21,23 @@ async function addSession(store, index: number) {
 }
 
 describe.skipIf(!hasChromium)("the list", () => {
+  it("shows and filters by tenant, and marks a damaged row", async () => {
+    const project = fixtureProject();
+    for (const tenant of ["acme", "zenith"])
+      await project.run("run", "-s", tenant, "--tenant", tenant, `For ${tenant}`);
+    await damageRow(storeOf(project).store, "zenith");
+    const { page, visit } = await openStudio(project);
+
+    await textOf(page.locator("tbody .status")).toBe("damaged\ncompleted");
+    await page.getByLabel("Tenant").fill("acme");
+    await page.keyboard.press("Enter");
+    await textOf(page.locator("tbody .tag")).toBe("tenant acme");
+    await visit("zenith");
+    await textOf(page.locator(".facts")).toContain("Tenantzenith");
+    await textOf(page.locator(".notice")).toContain("damaged");
+    await textOf(page.locator(".prompt")).toContain("For zenith");
+  });
+
   it("pages and filters 100,000 sessions, reading a page at a time", { timeout: 300_000 }, async () => {
     const project = fixtureProject();
     const { store } = storeOf(project);

@@ -49,6 +49,7 @@ export function SessionList({ query }: { query: URLSearchParams }): JSX.Element 
             <option key={name} value={name} />
           ))}
         </datalist>
+        {filter("tenant", "Tenant")}
         {filter("owner", "Owner")}
         <input
           aria-label="Open a session by id"
@@ -100,13 +101,13 @@ function Results({ filters }: { filters: string }): JSX.Element {
 }
 
 function Row({ session }: { session: SessionInfo }): JSX.Element {
-  const { id, title, agent, usage, updatedAt, pending, reason, status } = session;
+  const { id, title, agent, usage, updatedAt, pending, reason, status, tenant, damaged } = session;
   const waits = status === "paused" && pending > 0 && `${pending} pending`;
   const why = waits || (reason && reason !== status && words(reason));
   return (
     <tr>
       <td>
-        <Status status={statusOf(session)} />
+        <Status status={damaged ? "damaged" : statusOf(session)} />
       </td>
       <td>
         <div class="task">
@@ -114,14 +115,13 @@ function Row({ session }: { session: SessionInfo }): JSX.Element {
             {plain(title || id)}
           </a>
           {why && <span class="tag">{why}</span>}
+          {tenant && <span class="tag">tenant {plain(tenant)}</span>}
         </div>
       </td>
       <td class="dim wide">{plain(agent)}</td>
-      <td class="figure dim wide">{tokens(usage)}</td>
-      <td class="figure">{cost(usage)}</td>
-      <td class="figure dim wide">
-        <Time at={updatedAt} />
-      </td>
+      <td class="figure dim wide">{!damaged && tokens(usage)}</td>
+      <td class="figure">{!damaged && cost(usage)}</td>
+      <td class="figure dim wide">{!damaged && <Time at={updatedAt} />}</td>
     </tr>
   );
 }
@@ -129,7 +129,7 @@ function Row({ session }: { session: SessionInfo }): JSX.Element {
 function NoSessions({ isFiltered }: { isFiltered: boolean }): JSX.Element {
   return isFiltered ? (
     <Empty icon="list" title="No sessions match">
-      An agent or an owner must match in full. <a href="#/">Clear the filters</a>
+      An agent, a tenant or an owner must match in full. <a href="#/">Clear the filters</a>
     </Empty>
   ) : (
     <Empty icon="list" title="No sessions yet">

@@ -13,6 +13,7 @@ const LOOKS: Record<string, Look> = {
   interrupted: ["crash", "bolt"],
   unknown: ["crash", "question"],
   failed: ["bad", "cross"],
+  damaged: ["bad", "question"],
   error: ["bad", "cross"],
   rejected: ["bad", "cross"],
   cancelled: ["quiet", "stop"],

@@ -21,7 +21,7 @@ const ALLOWED = {
   otel: [...CORE, "@opentelemetry/api"],
   testing: RUNTIME,
   config: [...RUNTIME, "fastest-levenshtein", "jiti", "yaml", "zod"],
-  server: [...RUNTIME, "@hono/node-server", "hono", "zod"],
+  server: [...RUNTIME, "@asteasolutions/zod-to-openapi", "@hono/node-server", "hono", "rate-limiter-flexible", "zod"],
   "worker-bullmq": [...RUNTIME, "bullmq", "ioredis"],
   cli: [...CORE, "@nonoka/*", "commander", "wrap-ansi", "yaml", "zod"],
 };

@@ -24,7 +24,8 @@ export interface Effect extends Call {
   landsAt: number;
   /** It was sent with its key, so the service ignores another with that key. */
   isKeyed: boolean;
-  needsApproval: boolean;
+  /** The roles that must each have approved it, with "" for anyone. */
+  approvers: readonly string[];
   /** Its tool leaves doubt to the model. */
   isReported: boolean;
 }
@@ -36,6 +37,7 @@ export interface Attempt extends Call {
 }
 
 export interface Pending {
+  by?: string;
   id: string;
   kind: string;
   tool: string;

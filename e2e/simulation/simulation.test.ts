@@ -92,7 +92,7 @@ describe("the oracle", () => {
   });
 
   const isEffect = ({ type }) => type === "effect";
-  const isGated = (event) => isEffect(event) && event.effect.needsApproval;
+  const isGated = (event) => isEffect(event) && event.effect.approvers.length > 0;
   const isAttempt = ({ type, attempt }) => type === "attemptBegan" && attempt.limits;
   const hasReplied = (status) => (event) => event.reply?.status === status;
   const isCancelling = ({ reply, operation }) => reply?.value === "cancelling" && operation.run;

@@ -1,4 +1,5 @@
 import type { Answer, Args, Effect, Pending } from "../events.js";
+import { approversOf } from "../program/program.js";
 import { confirm, send } from "../world/service.js";
 import type { Session, Stage } from "./stage.js";
 
@@ -71,7 +72,7 @@ function lookUp({ world }: Stage, { args, idempotencyKey, reason = "" }: Pending
 function actAsHost({ world, program }: Stage, session: Session, pending: Pending): Effect {
   const { tool, callId, idempotencyKey: key } = pending;
   world.tally.count("program", "external tool");
-  const needsApproval = program.tools.some(({ name, gate }) => name === tool && gate);
+  const approvers = program.tools.filter(({ name }) => name === tool).flatMap(approversOf);
   const args = pending.args as Args;
-  return send(world, { session: session.id, tool, args, callId, key, isKeyed: true, needsApproval, isReported: false });
+  return send(world, { session: session.id, tool, args, callId, key, isKeyed: true, approvers, isReported: false });
 }

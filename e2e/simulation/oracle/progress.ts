@@ -1,6 +1,6 @@
 import type { Check } from "./check.js";
 
-const ALWAYS_POSSIBLE = ["session_busy", "store_unavailable", "lease_lost"];
+const ALWAYS_POSSIBLE = ["session_busy", "store_unavailable", "lease_lost", "crash_loop"];
 /** No generated code throws these, so one that ends a run has come from a mistake in the runtime. */
 const INTERNAL_ERROR = /Cannot read|is not a function|is not iterable|is not defined|call stack/;
 

@@ -3,7 +3,15 @@ import { agentTool, parsePlan } from "@nonoka/runtime";
 import { z } from "zod";
 import type { Process } from "../world/process.js";
 import { runBody } from "./body.js";
-import { type AgentSpec, argumentsFor, type ExtensionSpec, type Job, type Program, parseTask } from "./program.js";
+import {
+  type AgentSpec,
+  approversOf,
+  argumentsFor,
+  type ExtensionSpec,
+  type Job,
+  type Program,
+  parseTask,
+} from "./program.js";
 import { buildTool } from "./tools.js";
 
 /** Checking a JSON Schema begins with a dynamic import. That takes real time, which virtual time would outrun. */
@@ -12,10 +20,11 @@ const TASK = z.strictObject({ task: z.string() });
 /** The root agent. It keeps parts of `program`, which must not change afterwards. */
 export function buildAgent(program: Program): Agent<Process> {
   const tools = new Map(program.tools.map((spec) => [spec.name, buildTool(spec, program)]));
-  const ruled = program.tools.filter(({ gate }) => gate === "rule").map(({ name }) => name);
+  const ruled = program.tools.filter(({ gate }) => gate === "rule" || gate === "pair of roles");
+  const rules = ruled.flatMap((spec) => approversOf(spec).map((by) => ({ tool: spec.name, ...(by && { by }) })));
 
   function define(spec: AgentSpec): Agent<Process> {
-    const names = spec.name === "root" ? [...new Set([...spec.tools, ...ruled])] : spec.tools;
+    const names = spec.name === "root" ? [...new Set([...spec.tools, ...ruled.map(({ name }) => name)])] : spec.tools;
     return defineAgent({
       name: spec.name,
       description: "Does its work.",
@@ -23,7 +32,7 @@ export function buildAgent(program: Program): Agent<Process> {
       tools: names.map((name) => tools.get(name) as Capability<Process>),
       extensions: spec.extensions.map(buildExtension),
       // Only the root has the rules, which must bind its sub-agents too.
-      approval: spec.name === "root" ? ruled.map((tool) => ({ tool })) : [],
+      approval: spec.name === "root" ? rules : [],
       maxConcurrency: spec.maxConcurrency,
       maxTurns: null,
       maxSteps: null,

@@ -1,7 +1,7 @@
 // A program as plain data, so that it can be generated, printed and changed by a deploy.
 
 export const SAFETIES = ["plain", "readOnly", "idempotent", "recover", "report", "external"] as const;
-export const GATES = ["flag", "function", "rule"] as const;
+export const GATES = ["flag", "function", "rule", "pair of roles"] as const;
 export const POINTS = ["beforeTurn", "afterToolBatch", "beforeFinalAnswer", "afterRun", "compensation"] as const;
 
 /** `compensation` is `afterRun` of a run that has failed. */
@@ -82,6 +82,10 @@ export interface Step {
 }
 
 export type Job = { name: string } & ({ script: Script } | { steps: Step[] });
+
+export function approversOf({ gate }: ToolSpec): string[] {
+  return gate === "pair of roles" ? ["owner", "manager"] : gate ? [""] : [];
+}
 
 export function isAgent(tool: string): boolean {
   return tool.startsWith("agent");

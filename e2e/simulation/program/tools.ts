@@ -4,7 +4,7 @@ import type { Args, Attempt, Call } from "../events.js";
 import { never, type Process } from "../world/process.js";
 import { confirm, type Served, serve } from "../world/service.js";
 import { runBody } from "./body.js";
-import type { Program, ToolSpec } from "./program.js";
+import { approversOf, type Program, type ToolSpec } from "./program.js";
 
 type Context = RunContext<Process>;
 type Schemas = Pick<Capability, "parameters" | "inputSchema">;
@@ -88,7 +88,7 @@ function act(spec: ToolSpec, program: Program, args: Args, ctx: Context): Promis
   const change = {
     ...call,
     isKeyed: spec.safety === "idempotent" && !spec.lies,
-    needsApproval: spec.gate !== undefined,
+    approvers: approversOf(spec),
     isReported: spec.safety === "report",
   };
   return serve(process, attempt, spec.safety === "readOnly" ? undefined : change, signal);

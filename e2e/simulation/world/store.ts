@@ -1,4 +1,5 @@
 import { type CheckpointStore, NonokaError } from "@nonoka/core";
+import type { JournalWrite } from "@nonoka/core/store";
 import type { Site } from "./faults.js";
 import { never, type Process } from "./process.js";
 
@@ -24,7 +25,7 @@ export function connect(process: Process): CheckpointStore {
   async function call(name: string, method: Method, args: unknown[]): Promise<unknown> {
     if (process.isDead) return never();
     if (world.clock.now < downUntil) throw unreachable();
-    const site = WRITES[name];
+    const site = isTakeoverCount(name, args) ? "otherWrite" : WRITES[name];
     if (!site) return method(...args);
 
     if (world.faults.isStoreSlow) await process.sleep(world.dice.between(0, 3));
@@ -45,6 +46,11 @@ export function connect(process: Process): CheckpointStore {
       return typeof member === "function" ? (...args: unknown[]) => call(name, member, args) : member;
     },
   });
+}
+
+/** It comes before each takeover's first commit. If it crashed as often as those do, few runs would get anywhere. */
+function isTakeoverCount(name: string, [, write]: unknown[]): boolean {
+  return name === "append" && (write as JournalWrite).records.length === 0 && !(write as JournalWrite).release;
 }
 
 function unreachable(): NonokaError {

@@ -1,7 +1,7 @@
 import { type Agent, type Awaitable, NonokaError } from "@nonoka/core";
-import type { Logger, Ownership, Runner, SessionInfo, SessionRef } from "@nonoka/runtime";
+import type { EraseOptions, Logger, Runner, SessionInfo, SessionRef } from "@nonoka/runtime";
 import type { Caller } from "./access/callers.js";
-import type { Limits } from "./access/limits.js";
+import type { Limiter, Limits } from "./access/limits.js";
 
 /** Hands sessions to workers. `runQueue()` from `@nonoka/worker-bullmq` is one. */
 export interface RunQueue {
@@ -10,7 +10,7 @@ export interface RunQueue {
   /** Rejects if the queue cannot be reached. */
   check(): Promise<unknown>;
   /** Removes an owner's jobs, and says how many there were. */
-  erase?(whose: Required<Ownership>): Promise<number>;
+  erase?: NonNullable<EraseOptions["queue"]>["erase"];
 }
 
 export interface ServerOptions<Deps = unknown> {
@@ -43,6 +43,7 @@ export interface ServerOptions<Deps = unknown> {
 export interface Api extends Pick<ServerOptions, "runner" | "deps" | "queue"> {
   agents: ReadonlyMap<string, Agent>;
   showTools: readonly string[];
+  limiter: Limiter;
   /** Aborts when the server closes. */
   closing: AbortSignal;
   report(message: string, error: unknown, sessionId?: string): void;

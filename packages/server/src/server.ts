@@ -42,6 +42,7 @@ export function createServer(options: ServerOptions): NonokaServer {
     queue,
     showTools: options.showTools ?? [],
     agents: new Map(options.agents.map((agent) => [agent.name, agent])),
+    limiter: new Limiter(options.limits),
     closing: closer.signal,
     report: (message, error, sessionId) => logger.error({ sessionId, error: messageOf(error) }, message),
   };
@@ -59,7 +60,6 @@ export function createServer(options: ServerOptions): NonokaServer {
     onRequest: start,
     authenticate: authenticator(auth ?? tokenAuth(token)),
     addressOf: options.addressOf,
-    limiter: new Limiter(options.limits),
     responder: new Responder(keepAliveMs),
   };
   for (const route of [...routes, ...serviceRoutes(api, routes)]) mount(app, route, api, gateway);

@@ -46,7 +46,7 @@ export function findPartFault(part: unknown): string | undefined {
     typeof data === "string" &&
     data !== "" &&
     data.length % 4 === 0 &&
-    !/[^A-Za-z0-9+/]/.test(data.replace(/==?$/, ""));
+    !/[^A-Za-z0-9+/]/.test(data.slice(0, -2) + data.slice(-2).replace(/==?$/, ""));
   return isBase64
     ? undefined
     : `${type}() needs a url, or data as bytes or base64. For plain text, pass new TextEncoder().encode(text)`;
@@ -71,15 +71,7 @@ function media(type: MediaPart["type"], source: MediaSource): MediaPart {
 }
 
 function asBase64(data: Uint8Array | ArrayBuffer | string): string {
-  if (typeof data !== "string") return base64(new Uint8Array(data));
+  if (typeof data !== "string") return Buffer.from(new Uint8Array(data)).toString("base64");
   // Base64 often comes wrapped in lines.
-  return data.replace(/\r?\n/g, "");
-}
-
-export function base64(bytes: Uint8Array): string {
-  const chunkSize = 0x8000;
-  let binary = "";
-  for (let at = 0; at < bytes.length; at += chunkSize)
-    binary += String.fromCharCode(...bytes.subarray(at, at + chunkSize));
-  return btoa(binary);
+  return data.includes("\n") ? data.replace(/\r?\n/g, "") : data;
 }

@@ -29,8 +29,10 @@ export class Inbox {
       if (position <= (this.#position ?? -1)) continue;
       this.#position = position;
       const { run } = JSON.parse(text) as InboxMessage;
-      // A cancel that comes too late must not meet a later resume of the run.
-      if (run === session.root.run.number && isUnfinished(session)) this.#cancelledRun = run;
+      const { number, termination } = session.root.run;
+      // A cancel that comes too late must not meet a later resume of the run. But one that was failed unread, for
+      // killing its processes, never got to see its cancel.
+      if (run === number && (isUnfinished(session) || termination?.reason === "crash_loop")) this.#cancelledRun = run;
     }
   }
 

@@ -23,8 +23,8 @@ export async function waitOutOutage<T>(failure: unknown, mayGoOn: () => boolean,
 
 /** True for the next `ms` milliseconds. */
 export function within(ms: number): () => boolean {
-  const deadline = performance.now() + ms;
-  return () => performance.now() < deadline;
+  const deadline = Date.now() + ms;
+  return () => Date.now() < deadline;
 }
 
 export function asStoreError(cause: unknown, sessionId: string, action: "read" | "saved"): NonokaError {

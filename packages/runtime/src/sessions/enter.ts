@@ -49,6 +49,8 @@ export interface Entry {
   admit: (session: Session, tombstone?: string) => Promise<Admission>;
   /** The id was made up for this request, so it is nobody's name for another. */
   isIdGenerated?: boolean | undefined;
+  /** In place of `options.deps`. It is asked once the takeover is counted, and about the session as it really is. */
+  depsOf?: ((session: Session) => Promise<unknown>) | undefined;
   listener?: Listener | undefined;
   onProgress?: ActiveRun["onProgress"];
 }
@@ -98,7 +100,7 @@ async function underLease(env: Environment, entry: Entry, active: ActiveRun): Pr
     const admission = await admit(entry, session, lease.tombstone);
     if ("result" in admission) return admission.result;
     const { agent, listener } = entry;
-    const { deps } = options;
+    const deps = entry.depsOf ? await entry.depsOf(session) : options.deps;
     const { control } = active;
     preflight(env, agent, admission.request);
     const prompted = PROGRAMS[admission.request.paradigm].usesModel ? systemPromptOf(agent, deps) : "";

@@ -9,7 +9,7 @@ import { allSessions } from "./list.js";
 
 export interface EraseOptions extends Pick<Ownership, "tenant"> {
   /** The queue that their runs are sent to, such as `runQueue()`. */
-  queue?: { erase(whose: Required<Ownership>): Promise<number> } | undefined;
+  queue?: { erase(whose: Required<Ownership>, known: { sessionIds: readonly string[] }): Promise<number> } | undefined;
   /** Their memories' scopes, where you gave `recall` and `memoryTools` a scope of your own. */
   memoryScopes?: readonly string[] | undefined;
 }
@@ -24,7 +24,7 @@ export async function eraseOwner(env: Environment, owner: string, options: Erase
   const { tenant = null, queue, memoryScopes = [] } = options;
   if (options.tenant === undefined) await assertNoTenant(env, owner);
   const whose = { owner, tenant };
-  const jobs = (await queue?.erase(whose)) ?? 0;
+  const jobs = queue ? await queue.erase(whose, { sessionIds: await sessionIdsOf(env, whose) }) : 0;
   const sessions = await eraseSessions(env, whose);
   let memories = 0;
   for (const scope of [memoryScopeOf(whose), ...memoryScopes])
@@ -39,6 +39,13 @@ async function assertNoTenant(env: Environment, owner: string): Promise<void> {
     const fix = `Say whom to erase, with { tenant: "${tenant}" }, or { tenant: null } for the one who has none.`;
     throw new NonokaError("invalid_argument", `An owner "${owner}" has sessions in a tenant. ${fix}`);
   }
+}
+
+/** A job that names one of these is the owner's, though it may not say so. */
+async function sessionIdsOf(env: Environment, whose: Ownership): Promise<string[]> {
+  const ids: string[] = [];
+  for await (const { id } of allSessions(env, whose)) ids.push(id);
+  return ids;
 }
 
 /** Runs under way are cancelled, and waited for. A fork has its original's owner, and so is among these. */

@@ -90,6 +90,27 @@ describe("a worker", () => {
     await expect.poll(() => runner.describeSession("bad")).toMatchObject({ interrupted: true, takeovers: undefined });
   });
 
+  it("lets go of a session whose deps never come", async () => {
+    const agent = agentWith();
+    const { runner, work, errors } = open([], { leaseMs: 50 });
+    await leave(runner, agent, "Go", { sessionId: "s" });
+    await work({ agents: [agent], deps: forever, everyMs: false }).sweep();
+    await expect.poll(() => errors).toEqual([{ sessionId: "s", error: expect.stringContaining("deps callback") }]);
+    expect(await runner.cancel("s")).toBe("cancelled");
+  });
+
+  it("counts a process that dies in building deps", async () => {
+    const agent = agentWith();
+    const { runner, store } = setUp([]);
+    await leave(runner, agent, "Go", { sessionId: "s" });
+    const { checkpoint, die, died } = mortal(store);
+    await setUp([], { checkpoint, leaseMs: 50 })
+      .runner.work({ agents: [agent], deps: die, everyMs: false })
+      .sweep();
+    await died;
+    expect(await runner.describeSession("s")).toMatchObject({ interrupted: true, takeovers: 1 });
+  });
+
   it("fails only the run that kills its process, of all those that are resumed beside it", async () => {
     const store = memoryStore();
     let current = mortal(store);

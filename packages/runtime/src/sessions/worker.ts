@@ -1,10 +1,11 @@
 import { type Agent, type Awaitable, NonokaError } from "@nonoka/core";
-import { MAX_TIMEOUT_MS, messageOf } from "@nonoka/core/internal";
+import { MAX_TIMEOUT_MS, messageOf, type Session } from "@nonoka/core/internal";
+import { Control } from "../control/control.js";
 import { Limiter } from "../control/limiter.js";
 import { assertKnownOptions } from "../control/options.js";
+import { Stop } from "../control/stop.js";
 import type { Logger } from "../observe/scope.js";
-import { sessionNotFound } from "./access.js";
-import { type Entry, enter } from "./enter.js";
+import { enter } from "./enter.js";
 import { assertOpen, type Environment } from "./environment.js";
 import { allSessions, type SessionInfo } from "./list.js";
 import { resumeEntry } from "./resume.js";
@@ -86,16 +87,8 @@ export class Worker {
     const clear = takeovers > 0 ? await placeIn(this.#suspects, takeovers > 1, PROBATION_MS) : undefined;
     try {
       if (this.#isClosed) throw new NonokaError("runner_closed", "This worker has been closed.");
-      const { id: sessionId, owner, tenant } = session;
-      const agent = this.#agentNamed(session.agent);
-      const deps = await this.#options.deps?.({ sessionId, agent: agent.name, owner, tenant });
-      const entry = resumeEntry(this.#env, agent, sessionId, { deps, onlyIfInterrupted: true });
-      // The deps are this owner's, so they must not reach a later session under the same id.
-      const admit: Entry["admit"] = (found) =>
-        found.owner === owner && found.tenant === tenant
-          ? entry.admit(found)
-          : Promise.reject(sessionNotFound(sessionId));
-      await enter(this.#env, { ...entry, admit, onProgress: clear });
+      const entry = resumeEntry(this.#env, this.#agentNamed(session.agent), session.id, { onlyIfInterrupted: true });
+      await enter(this.#env, { ...entry, depsOf: this.#depsOf, onProgress: clear });
     } finally {
       clear?.();
     }
@@ -144,6 +137,17 @@ export class Worker {
         leave?.();
       });
   }
+
+  /** The session is held meanwhile, and could not be cancelled or deleted if they never came. */
+  readonly #depsOf = async ({ id: sessionId, root, owner, tenant }: Session): Promise<unknown> => {
+    const { leaseMs } = this.#env;
+    const building = this.#options.deps?.({ sessionId, agent: root.agent, owner, tenant });
+    return new Control()
+      .within(leaseMs, async (control) => control.until(building))
+      .catch((error) => {
+        throw error instanceof Stop ? new Error(`The deps callback gave nothing in ${leaseMs} ms (leaseMs).`) : error;
+      });
+  };
 
   #agentNamed(name: string): Agent {
     const { agents } = this.#options;

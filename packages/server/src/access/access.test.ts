@@ -273,6 +273,15 @@ describe("limits", () => {
     expect([await from("two", ann), await from("two", ann), await from("two")]).toEqual([200, 200, 401]);
   });
 
+  it("limits each customer's runs under way, and frees those that end or are refused", async () => {
+    const { as, release } = await setUp({ ...byOwner, replies: [calls("hold"), "Done."], limits: { runsPerOwner: 1 } });
+    const statuses = [(await as("ann").start({}, { "idempotency-key": "a\tb" })).status];
+    for (const owner of ["ann", "ann", "bob"]) statuses.push((await as(owner).start()).status);
+    expect(statuses).toEqual([400, 202, 429, 202]);
+    release();
+    await expect.poll(async () => (await as("ann").start()).status).toBe(202);
+  });
+
   it("limits each owner's open streams, and frees those that close", async () => {
     const { as } = await setUp({ ...byOwner, replies: ["Hi."], limits: { streamsPerOwner: 1 } });
     const watch = (owner, init) => as(owner).raw("/sessions/s/events?until=never", init);

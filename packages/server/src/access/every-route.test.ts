@@ -112,8 +112,9 @@ const model = {
       return { finish: "tool_calls", content: content.flat(), warnings: ["SECRET warning"] };
     }
     if (wanted === "failed") throw new ModelError("auth", "SECRET key");
+    const citations = [{ url: "s3://SECRET", title: "Policy", quote: "SECRET quote" }];
     onDelta?.({ type: "text", text: "SECRET draft" });
-    return { finish: "stop", content: [...thought, { type: "text", text: "SECRET draft" }] };
+    return { finish: "stop", content: [...thought, { type: "text", text: "SECRET draft", citations }] };
   },
 };
 
@@ -170,9 +171,8 @@ it("refuses everyone a route that names no callers", async () => {
   const gateway = {
     onRequest() {},
     authenticate: async () => principalOf({ allOwners: true }),
-    limiter: new Limiter(),
   };
-  mount(app, route, { closing: new AbortController().signal }, gateway);
+  mount(app, route, { closing: new AbortController().signal, limiter: new Limiter() }, gateway);
   expect((await app.request("/")).status).toBe(403);
 });
 

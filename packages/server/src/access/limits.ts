@@ -12,27 +12,30 @@ export interface Limits {
   streamsPerOwner: number;
   /** The same, for all callers together. 2,000 by default. */
   streams: number;
+  /** The runs that one customer has under way in this process. 100 by default. */
+  runsPerOwner: number;
 }
 
-/** Counts requests and open streams, in this process. Operators count as one caller. */
+/** Counts requests, runs and open streams, in this process. Operators count as one caller. */
 export class Limiter {
   readonly bodyBytes: number;
   /** By caller. */
   readonly requests: Rate;
   /** By address. */
   readonly failedAuth: Rate;
-  readonly #limits: Pick<Limits, "streams" | "streamsPerOwner">;
+  readonly #limits: Pick<Limits, "streams" | "streamsPerOwner" | "runsPerOwner">;
   readonly #streams = new Map<string, number>();
+  readonly #runs = new Map<string, number>();
   /** The last read that each caller has queued. */
   readonly #reads = new Map<string, Promise<unknown>>();
   #allStreams = 0;
 
   constructor(limits: Partial<Limits> = {}) {
-    const { bodyBytes = 10 * 1024 * 1024, streamsPerOwner = 100, streams = 2000 } = limits;
+    const { bodyBytes = 10 * 1024 * 1024, streamsPerOwner = 100, streams = 2000, runsPerOwner = 100 } = limits;
     this.bodyBytes = bodyBytes;
     this.requests = new Rate(limits.requestsPerMinute ?? 6000, "requests");
     this.failedAuth = new Rate(limits.failedAuthPerMinute ?? 600, "requests with no valid credentials");
-    this.#limits = { streamsPerOwner, streams };
+    this.#limits = { streamsPerOwner, streams, runsPerOwner };
   }
 
   /** Holds one of the caller's streams until `ended` aborts. */
@@ -47,6 +50,17 @@ export class Limiter {
     ended.addEventListener("abort", () => this.#addStreams(key, -1));
   }
 
+  /** Counts one of a customer's runs, until the function that this returns is called. */
+  holdRun(key: string): () => void {
+    const { runsPerOwner } = this.#limits;
+    if ((this.#runs.get(key) ?? 0) >= runsPerOwner) {
+      const message = `Too many runs are under way: the limit is ${runsPerOwner} for a customer. Wait for one, or cancel it.`;
+      throw new HttpError("too_many_runs", message, { headers: { "retry-after": "1" } });
+    }
+    addTo(this.#runs, key, 1);
+    return () => addTo(this.#runs, key, -1);
+  }
+
   /** Runs a caller's reads of whole pages one after another, so that asking for many at once takes no more memory. */
   inTurn<T>(key: string, read: () => Promise<T>): Promise<T> {
     const result = (this.#reads.get(key) ?? Promise.resolve()).then(read);
@@ -57,9 +71,13 @@ export class Limiter {
   }
 
   #addStreams(key: string, change: number): void {
-    const count = (this.#streams.get(key) ?? 0) + change;
     this.#allStreams += change;
-    if (count > 0) this.#streams.set(key, count);
-    else this.#streams.delete(key);
+    addTo(this.#streams, key, change);
   }
+}
+
+function addTo(counts: Map<string, number>, key: string, change: number): void {
+  const count = (counts.get(key) ?? 0) + change;
+  if (count > 0) counts.set(key, count);
+  else counts.delete(key);
 }

@@ -4,6 +4,7 @@ import type { SessionInfo } from "@nonoka/runtime";
 import type { Principal } from "../access/callers.js";
 import { mayAnswer } from "../access/permissions.js";
 import type { Api } from "../options.js";
+import { sourceFor } from "./customer-views.js";
 
 type Reply = JournalRecord<"model_replied">;
 
@@ -97,7 +98,7 @@ function withoutReasoning({ role, content }: AssistantMessage): AssistantMessage
     if (part.type === "tool_call") return { type: part.type, id: part.id, name: part.name, arguments: part.arguments };
     if (part.type === "reasoning")
       return part.vendorTool ? { type: part.type, text: "", vendorTool: { name: part.vendorTool.name } } : [];
-    const citations = part.citations && sourcesOf({ content: [part] });
+    const citations = part.citations && sourcesOf({ content: [part] }).map(sourceFor);
     return { type: part.type, text: part.text, commentary: part.commentary, citations };
   });
   return { role, content: parts, model: "" };

@@ -1,4 +1,4 @@
-import type { PendingCall, Termination } from "@nonoka/core";
+import type { Citation, PendingCall, Termination } from "@nonoka/core";
 import type { RunResult, SessionInfo, SessionView } from "@nonoka/runtime";
 import type { Audience } from "./audience.js";
 
@@ -7,6 +7,11 @@ import type { Audience } from "./audience.js";
 /** The message may quote a tool's error, a provider or a draft. */
 export function terminationFor(termination: Termination | undefined): Termination | undefined {
   return termination && { reason: termination.reason, message: "The run ended before it was finished." };
+}
+
+/** A page makes a link of it, and an address of another scheme may be a script or an internal file. */
+export function sourceFor({ url, title }: Citation): Citation {
+  return { url: url && /^https?:\/\//i.test(url) ? url : undefined, title };
 }
 
 export function infoFor(session: SessionInfo): object {
@@ -26,7 +31,7 @@ export function resultFor(audience: Audience, result: RunResult<unknown>, seesPl
     return { ...common, pending: result.pending.map((call) => pendingFor(audience, call)) };
   if (result.status !== "completed") return { ...common, termination: terminationFor(result.termination) };
   if (result.paradigm === "plan") return { ...common, data: seesPlans ? result.data : undefined };
-  return { ...common, data: result.data, sources: result.sources };
+  return { ...common, data: result.data, sources: result.sources?.map(sourceFor) };
 }
 
 function described(session: SessionInfo | SessionView): object {

@@ -11,7 +11,7 @@ const STATUS_CODES: [status: number, codes: string[]][] = [
   [410, ["session_deleted"]],
   [413, ["body_too_large"]],
   [415, ["unsupported_media_type"]],
-  [429, ["rate_limited", "too_many_streams"]],
+  [429, ["rate_limited", "too_many_streams", "too_many_runs"]],
   [503, ["store_unavailable", "store_read_only", "store_full", "store_not_durable"]],
   [503, ["queue_unavailable", "runner_closed", "server_closed"]],
 ];

@@ -13,7 +13,6 @@ export interface Gateway {
   onRequest(): void;
   authenticate(request: Request): Promise<Principal>;
   addressOf: ServerOptions["addressOf"];
-  limiter: Limiter;
   responder: Responder;
 }
 
@@ -35,9 +34,9 @@ export function mount(app: Hono, route: Route, api: Api, gateway: Gateway): void
     try {
       if (api.closing.aborted) throw serverClosed();
       gateway.onRequest();
-      if (route.callers !== "public") caller = await admit(c.req.raw, gateway);
+      if (route.callers !== "public") caller = await admit(c.req.raw, gateway, api.limiter);
       assertMayUse(route, caller);
-      const reply = await handle(c, route, caller, gateway.limiter, exchange.signal);
+      const reply = await handle(c, route, caller, api.limiter, exchange.signal);
       const told = "frames" in reply ? { ...reply, onError: (error: unknown) => reply.onError(fail(error)) } : reply;
       response = gateway.responder.respond(told, caller.key, exchange);
       // Hono answers HEAD by dropping a GET's body, and nothing would ever end that stream.
@@ -78,7 +77,7 @@ async function handle(
   });
 }
 
-async function admit(request: Request, { authenticate, addressOf, limiter }: Gateway): Promise<Principal> {
+async function admit(request: Request, { authenticate, addressOf }: Gateway, limiter: Limiter): Promise<Principal> {
   const address = addressOf?.(request) ?? "";
   // Those with no address share one count, so turning them away unheard would let anyone lock everyone out.
   if (address) await limiter.failedAuth.check(address);

@@ -33,7 +33,8 @@ export async function launch(api: Api, caller: Principal, ref: SessionRef, enter
   const { sessionId } = ref;
   const deps = caller.deps ?? (await api.deps?.(ref));
   const options = { deps, ...caller.whose, suspend: api.queue && AbortSignal.abort() };
-  const stream = enter(options, false);
+  const release = caller.kind === "customer" ? api.limiter.holdRun(caller.key) : () => {};
+  const stream = releasedAtEnd(() => enter(options, false), release);
   const iterator = stream[Symbol.asyncIterator]();
   const first = await iterator.next().catch((error: unknown) => {
     // Whoever repeats a request because its answer was lost does not know the session's id yet.
@@ -55,6 +56,17 @@ export async function launch(api: Api, caller: Principal, ref: SessionRef, enter
   const result: Started["result"] = async (ended) =>
     queued && awaitWorker(api, queued, () => enter(options, true), ended);
   return { after, events: undefined, result };
+}
+
+function releasedAtEnd(start: () => RunStream<Result>, release: () => void): RunStream<Result> {
+  try {
+    const stream = start();
+    stream.result.then(release, release);
+    return stream;
+  } catch (error) {
+    release();
+    throw error;
+  }
 }
 
 /** Undefined if the run is still under way. */

@@ -10,6 +10,7 @@ import {
   isCapability,
   MAX_TIMEOUT_MS,
   RETRY_POLICY,
+  ROLE,
   retryPolicy,
 } from "../tools/tool-checks.js";
 import { isLive, toolsOf } from "../tools/tool-registry.js";
@@ -86,7 +87,7 @@ const OPTIONS: Record<Exclude<keyof Options, "runtimeLimits">, Expectation> = {
   defaultRetry: [RETRY_POLICY, retryPolicy],
   defaultTimeoutMs: DURATION,
   approval: [
-    `a list of rules such as { tool: "refund" }, each with an optional "when" function, "reason" and "by"`,
+    `a list of rules such as { tool: "refund" }, each with an optional "when" function, "reason" and "by" (${ROLE})`,
     z.array(approval.check(z.refine(hasNoUnsetRole))),
   ],
   loopDetection: ["true or false", z.boolean()],

@@ -1,6 +1,9 @@
 /** Keeps about `keep` characters of a call's result, half from each end, around a marker that says what is missing. */
 export function shortenResult(text: string, keep: number, callId: string): string {
-  if (text.length <= keep) return text;
+  return text.length <= keep ? text : copyOf(withoutMiddle(text, keep, callId));
+}
+
+function withoutMiddle(text: string, keep: number, callId: string): string {
   const head = boundary(text, Math.ceil(keep / 2));
   const tail = boundary(text, text.length - Math.floor(keep / 2));
   const ending = ` are left out of the result of call ${callId} …]\n`;
@@ -17,7 +20,12 @@ export function shortenResult(text: string, keep: number, callId: string): strin
 /** The start of a text on one line, for titles and ledgers. */
 export function excerpt(text: string, length: number): string {
   const start = text.slice(0, boundary(text, length)).replace(/\s+/g, " ").trim();
-  return text.length > length ? `${start}…` : start;
+  return text.length > length ? copyOf(`${start}…`) : start;
+}
+
+/** A slice of a string keeps all of that string in memory, and a copy does not. */
+function copyOf(text: string): string {
+  return structuredClone(text);
 }
 
 /** Half of a surrogate pair is not valid text, and providers refuse it. */

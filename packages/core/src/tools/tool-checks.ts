@@ -18,7 +18,12 @@ const RETRY_FIELDS: Record<keyof RetryPolicy, typeof amount> = {
 export const retryPolicy = z.strictObject(RETRY_FIELDS);
 export const RETRY_POLICY = `an object with numbers for any of ${Object.keys(RETRY_FIELDS).join(", ")}`;
 
-const role = z.string().check(z.regex(/^\S(.*\S)?$/));
+/** "Owner" could mean the customer or a staff role. */
+const role = z.string().check(
+  z.regex(/^\S(.*\S)?$/),
+  z.refine((name) => name === "owner" || name.toLowerCase() !== "owner"),
+);
+export const ROLE = `a role, or "owner" in lower case`;
 export const APPROVAL_FIELDS = { when: z.optional(anyFunction), reason: z.optional(z.string()), by: z.optional(role) };
 
 /** `by: roles.manger` must not come to mean any of the staff. */
@@ -51,10 +56,10 @@ const FIELDS: Record<keyof Capability, Rule> = {
   needsApproval: optional(
     rule(
       z.union([z.boolean(), anyFunction, z.strictObject(APPROVAL_FIELDS).check(z.refine(hasNoUnsetRole))]),
-      `needs true, false, a function or { by: "role", when?, reason? } as its needsApproval`,
+      `needs true, false, a function or { by, when?, reason? } as its needsApproval, where by is ${ROLE}`,
     ),
   ),
-  by: optional(rule(role, `needs a role, or "owner", as its by`)),
+  by: optional(rule(role, `needs ${ROLE}, as its by`)),
   recover: optional(rule(anyFunction, "needs a function as its recover")),
   onInDoubt: optional(rule(z.enum(["pause", "report"]), `needs "pause" or "report" as its onInDoubt`)),
   retry: optional(rule(retryPolicy, `needs ${RETRY_POLICY} as its retry`)),

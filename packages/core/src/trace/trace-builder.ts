@@ -156,7 +156,7 @@ export class TraceBuilder {
         id: record.pendingId,
         parentId: span.id,
         name: record.kind,
-        details: { reason: record.reason },
+        details: { reason: record.reason, for: record.by },
       };
       this.#waits.set(record.callId, this.#open(record, { kind: "wait", ...opening }));
     }

@@ -122,6 +122,7 @@ it.each([
   [() => tool({ name: "t", description: "", run() {}, needsApproval: { by: undefined } }), "needsApproval"],
   [() => tool({ name: "t", description: "", run() {}, needsApproval: { role: "manager" } }), "needsApproval"],
   [() => externalTool({ name: "t", description: "", by: " " }), "needs a role"],
+  [() => defineAgent({ name: "a", approval: [{ tool: "t", by: "Owner" }] }), "in lower case"],
   [() => defineAgent({ name: "a", approval: [{ tool: "t", by: undefined }] }), "approval must be"],
 ])("refuses a role that would come to mean anyone: %#", (define, message) => {
   expect(define).toThrow(message);

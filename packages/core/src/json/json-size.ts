@@ -1,5 +1,5 @@
-/** How deep a model's arguments and answers may nest. Much deeper, and code that walks them runs out of stack. */
-export const MAX_JSON_DEPTH = 100;
+/** How deep arguments, results and answers may nest. Much deeper, and code that walks them runs out of stack. */
+export const MAX_JSON_DEPTH = 500;
 
 export interface JsonLimits {
   depth: number;

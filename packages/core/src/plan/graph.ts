@@ -5,6 +5,8 @@ export interface PlanNode {
   readonly step: PlanStep;
   /** From refs and `dependsOn` together. */
   readonly dependencies: readonly string[];
+  /** Those of them whose results its arguments use. */
+  readonly sources: readonly string[];
   readonly dependants: readonly string[];
 }
 
@@ -15,12 +17,13 @@ export function linkSteps(steps: readonly PlanStep[]): Map<string, PlanNode> {
   const nodes = new Map<string, PlanNode & { dependants: string[] }>();
   for (const step of steps) {
     if (nodes.has(step.id)) throw planError(step.id, "appears twice. Give each step an id of its own");
-    const dependencies = new Set(step.dependsOn);
+    const sources = new Set<string>();
     mapRefs(step.id, step.args ?? {}, (found) => {
       parsePath(step.id, found.path);
-      dependencies.add(found.$step);
+      sources.add(found.$step);
     });
-    nodes.set(step.id, { step, dependencies: [...dependencies], dependants: [] });
+    const dependencies = [...new Set([...(step.dependsOn ?? []), ...sources])];
+    nodes.set(step.id, { step, dependencies, sources: [...sources], dependants: [] });
   }
   for (const [id, { dependencies }] of nodes) {
     for (const dependency of dependencies) {

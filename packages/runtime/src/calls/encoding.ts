@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import { file, image, type Json, type MediaPart, redact, type ToolOutput } from "@nonoka/core";
-import { findPartFault, isMedia, isObject, messageOf } from "@nonoka/core/internal";
+import { findPartFault, isMedia, isObject, MAX_JSON_DEPTH, messageOf } from "@nonoka/core/internal";
 
 interface Walk {
   ancestors: object[];
@@ -14,8 +14,6 @@ const MAX_REPEATS = 1_000_000;
 /** Objects that all refer to each other, as an ORM's do, would otherwise unfold into a tree of exponential size. */
 const MAX_REPEATS_WITH_CYCLES = 1000;
 const MAX_ITEMS = 5_000_000;
-/** Room for a syntax tree. Much deeper, and whatever shows the result would run out of stack. */
-const MAX_DEPTH = 500;
 
 /** Encodes a value once, so that a live run and a resumed one see the same. Throws if a getter or `toJSON` does. */
 export function encodeOutput(value: unknown, attachments: readonly MediaPart[] = []): ToolOutput {
@@ -73,7 +71,7 @@ function toJson(value: unknown, walk: Walk): Json | undefined {
   if (isMedia(value))
     return { type: value.type, mediaType: value.mediaType, $attachment: media.push({ ...value }) - 1 };
 
-  if (ancestors.push(value) > MAX_DEPTH) throw new Error(`it is nested more than ${MAX_DEPTH} deep`);
+  if (ancestors.push(value) > MAX_JSON_DEPTH) throw new Error(`it is nested more than ${MAX_JSON_DEPTH} deep`);
   const plain = toPlain(value);
   let json: Json | undefined;
   if (plain !== value) json = toJson(plain, walk);

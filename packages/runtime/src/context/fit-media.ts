@@ -2,6 +2,7 @@ import type { ContentPart, Message } from "@nonoka/core";
 import { mediaBytesOf } from "@nonoka/core/internal";
 import { settleLeftovers } from "../extensions/callbacks.js";
 import type { AgentScope } from "../extensions/scope.js";
+import { warn } from "../observe/emit.js";
 import { stageHistory } from "./fit-context.js";
 import { withoutMedia } from "./withheld-messages.js";
 
@@ -9,22 +10,39 @@ import { withoutMedia } from "./withheld-messages.js";
 const DEFAULT_MAX_BYTES = 20_000_000;
 
 const LEFT_OUT: ContentPart = { type: "text", text: "[An image or a file, which is left out to save space.]" };
+const UNSEEN: ContentPart = {
+  type: "text",
+  text: "[An image or a file that you have not seen, since there were too many at once. Ask for fewer at a time.]",
+};
 
 /** Takes older images and files out of the context once they pass the limit. An image is few tokens, but many bytes. */
 export function fitMedia(scope: AgentScope): void {
   const { context, mediaBytes } = scope.thread;
   const limit = scope.agent.runtimeLimits.maxMediaBytes ?? DEFAULT_MAX_BYTES;
-  const dropped = mediaBytes > limit && mediaToDrop(context, mediaBytes, limit);
-  if (!dropped || dropped.size === 0) return;
+  if (mediaBytes <= limit) return;
+  const unread = new Set(context.slice(context.findLastIndex(({ role }) => role === "assistant") + 1));
+  const dropped = mediaToDrop(context, unread, mediaBytes, limit);
+  if (dropped.size === 0) return;
   settleLeftovers(scope, "compaction");
-  const messages = context.map((message) => (dropped.has(message) ? withoutMedia(message, LEFT_OUT) : message));
+  const messages = context.map((message) =>
+    dropped.has(message) ? withoutMedia(message, unread.has(message) ? UNSEEN : LEFT_OUT) : message,
+  );
   stageHistory(scope, "media_limit", messages);
+  if ([...dropped].some((message) => unread.has(message)))
+    warn(
+      scope,
+      `New images or files were over maxMediaBytes (${limit}) together, so the model is told that it has not seen some.`,
+    );
 }
 
 /** The latest prompt keeps its media, and so does the newest message that has any. */
-function mediaToDrop(context: readonly Message[], total: number, limit: number): Set<Message> {
+function mediaToDrop(
+  context: readonly Message[],
+  unread: ReadonlySet<Message>,
+  total: number,
+  limit: number,
+): Set<Message> {
   const prompt = context.findLast((message) => message.role === "user" && !message.source);
-  const unread = new Set(context.slice(context.findLastIndex(({ role }) => role === "assistant") + 1));
   const candidates = context
     .filter(({ content }) => mediaBytesOf(content) > 0)
     .slice(0, -1)

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { CheckpointStore } from "@nonoka/core";
+import { type CheckpointStore, NonokaError } from "@nonoka/core";
 import { isUnfinished, type Session } from "@nonoka/core/internal";
 import type { StoreReads } from "./outages.js";
 import { PAGE } from "./reader.js";
@@ -28,7 +28,7 @@ export class Inbox {
     for (const { position, text } of await this.#store.readInbox(session.id, PAGE)) {
       if (position <= (this.#position ?? -1)) continue;
       this.#position = position;
-      const { run } = JSON.parse(text) as InboxMessage;
+      const { run } = parse(session.id, text);
       const { number, termination } = session.root.run;
       // A cancel that comes too late must not meet a later resume of the run. But one that was failed unread, for
       // killing its processes, never got to see its cancel.
@@ -44,5 +44,14 @@ export class Inbox {
   /** The position up to which the session, as it stands, has dealt with the entries. */
   consumedBy(session: Session): number | undefined {
     return this.cancels(session) ? undefined : this.#position;
+  }
+}
+
+function parse(sessionId: string, text: string): InboxMessage {
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    const message = `The inbox of session "${sessionId}" is damaged. Restore the store from a backup, or delete the session.`;
+    throw new NonokaError("store_corrupt", message, { cause });
   }
 }

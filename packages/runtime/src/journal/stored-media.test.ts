@@ -66,6 +66,24 @@ describe("a large image", () => {
       expect(seen[where], where).toEqual(picture("a"));
   });
 
+  it("keeps a step from running without it, if the step refers to too many", async () => {
+    const log = [];
+    const [big, upload] = [shot(17_000_000), spy("upload", log)];
+    const steps = plan("p").step("a", big, { fill: "a" }).step("b", big, { fill: "b" });
+    const both = steps
+      .step("after", upload, {}, { dependsOn: ["a", "b"] })
+      .step("c", upload, { all: [ref("a"), ref("b")] });
+    const { termination } = await setUp([]).runner.runPlan(
+      agentWith({ tools: [big, upload], maxConcurrency: 1 }),
+      both.build(),
+    );
+    expect([termination.step, termination.message, log]).toEqual([
+      "c",
+      expect.stringContaining("over 32 MB"),
+      ["upload"],
+    ]);
+  });
+
   it("is only its own session's, whatever a prompt claims", async () => {
     const { runner, model } = setUp(() => "Seen.");
     await runner.runReact(agentWith(), [picture("a")], { sessionId: "ann's", owner: "ann" });
@@ -120,10 +138,12 @@ describe("maxMediaBytes", () => {
 
   it("leaves out earlier prompts' media, and unread results, only as far as it must", async () => {
     const batch = calls(..."abcdef".split("").map((fill) => ["shot", { fill }]));
-    const { runner, model } = setUp(["One.", "Two.", batch, "Three."]);
+    const { runner, model, warnings } = setUp(["One.", "Two.", batch, "Three."]);
     for (const prompt of [[picture("X", 60_000)], [picture("Y", 120_000)], "Go"])
       await runner.runReact(limited, prompt, { sessionId: "s" });
     expect(model.requests.map(fillsIn)).toEqual(["X", "Y", "Y", "bcdef"]);
+    expect(JSON.stringify(model.requests[3].messages).match(/have not seen/g)).toHaveLength(1);
+    expect(warnings).toEqual([expect.stringContaining("maxMediaBytes")]);
   });
 });
 
@@ -159,6 +179,7 @@ describe("a large fork", () => {
       () => runner.resume(agent, "f"),
       () => runner.runReact(agent, "Hi", { sessionId: "f" }),
       () => runner.fork("f"),
+      () => runner.getSession("f"),
     ])
       await expect(use()).rejects.toMatchObject({ code: "fork_incomplete" });
     expect(await runner.deleteSession("f")).toBe(true);

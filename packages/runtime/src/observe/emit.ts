@@ -1,9 +1,11 @@
+import { inspect } from "node:util";
 import type { HookEvents, RunEvent } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
 import { logRecord, logWarning } from "./log.js";
 import type { RunScope } from "./scope.js";
 
-const LIVE_EVENT_SIZE = 50;
+const DELTA_SIZE = 50;
+const WHOLE = { depth: null, maxArrayLength: null, maxStringLength: null, breakLength: Infinity };
 
 /** True if a person may be following along, in which case the model is asked to stream. */
 export function isStreaming({ listener, env, info }: RunScope): boolean {
@@ -11,8 +13,9 @@ export function isStreaming({ listener, env, info }: RunScope): boolean {
 }
 
 /** Tells the stream, the watchers and the `onEvent` hooks. */
-export function emit(scope: RunScope, event: RunEvent, size = liveSizeOf(event)): void {
+export function emit(scope: RunScope, event: RunEvent, given?: number): void {
   const { env, info, listener, journal } = scope;
+  const size = given ?? (isStreaming(scope) ? liveSizeOf(event) : 0);
   listener?.(event, size, journal.session);
   for (const watcher of env.watchers.get(info.sessionId) ?? []) watcher(event, size, journal.session);
   for (const hook of env.hooks.get("onEvent")) {
@@ -24,9 +27,8 @@ export function emit(scope: RunScope, event: RunEvent, size = liveSizeOf(event))
 }
 
 function liveSizeOf(event: RunEvent): number {
-  return (
-    LIVE_EVENT_SIZE + ("text" in event ? event.text.length : "message" in event ? String(event.message).length : 0)
-  );
+  // Not JSON.stringify, which a tool's progress could make throw.
+  return "text" in event ? DELTA_SIZE + event.text.length : inspect(event, WHOLE).length;
 }
 
 export function emitCommitted(scope: RunScope, lines: readonly string[]): void {

@@ -73,6 +73,42 @@ it.each(["stream", "watch"])("gives a %s that falls far behind each record once,
   expect(seen.filter((event) => "seq" in event)).toEqual(await recordsOf(runner, "s"));
 });
 
+it("gives a stream that is behind on records its deltas all the same, in their place", async () => {
+  const { runner } = setUp(dumps(2, 3 * MB));
+  const stream = runner.runReactStream(agent, "Go");
+  await stream.result;
+  const types = [];
+  for await (const { type } of stream) types.push(type);
+  expect(types.join(" ")).toMatch(/tool_finished (loop_steered )?text_delta model_replied/);
+});
+
+it("gives a watcher that has stalled no delta after its reply, and little of a flood of progress", async () => {
+  const [started, stalled, ended] = [gate(), gate(), gate()];
+  async function flood(_, { progress }) {
+    for (let count = 0; count < 100; count++) progress("Busy.", "x".repeat(MB));
+    started.open();
+    await ended;
+  }
+  const reply = {
+    ...calls("flood"),
+    content: [{ type: "text", text: "word ".repeat(3000) }, ...calls("flood").content],
+  };
+  const { runner } = setUp([() => stalled.then(() => reply), "Done."]);
+  const { result } = runner.runReactStream(agentWith({ tools: [spy("flood", [], { run: flood })] }), "Go", {
+    sessionId: "s",
+  });
+  await vi.waitUntil(() => runner.describeSession("s"), { interval: 1 });
+  const watch = runner.watch("s");
+  await watch.next();
+  stalled.open();
+  await started;
+  const types = [];
+  for await (const { type } of watch) if (types.push(type) && type === "tool_started") setTimeout(ended.open, 20);
+  await result;
+  expect(types.join(" ")).not.toMatch(/tool_started text_delta/);
+  expect(types.filter((type) => type === "tool_progress").length).toBeLessThan(2);
+});
+
 it("writes no snapshot of a session that holds too much, and loads it from its records", async () => {
   const store = memoryStore();
   const append = vi.spyOn(store, "append");
@@ -100,7 +136,7 @@ describe("deep JSON", () => {
       expect([result.status, log, lastSeen(model)]).toEqual([
         "completed",
         [],
-        expect.stringContaining("nested more than 100 deep"),
+        expect.stringContaining("nested more than 500 deep"),
       ]);
       expect(
         JSON.stringify([await result.trace(), await runner.getSession(await runner.fork(result.sessionId))]),
@@ -110,7 +146,7 @@ describe("deep JSON", () => {
 
   it("is taken up to the limit, and brackets in text do not count", async () => {
     const log = [];
-    const args = `{"x":${nested(99)},"text":"\\\\\\"${"[".repeat(200)}"}`;
+    const args = `{"x":${nested(499)},"text":"\\\\\\"${"[".repeat(600)}"}`;
     await setUp([asking(args), "Done."]).runner.runReact(agentWith({ tools: [spy("pay", log)] }), "Go");
     expect(log).toEqual([["pay", JSON.parse(args)]]);
   });
@@ -122,9 +158,9 @@ describe("deep JSON", () => {
     const result = await runner.runReact(typed, "Go");
     expect([result.data, JSON.stringify(model.requests.at(-1).messages).match(/nested more than \d+/g)]).toEqual([
       { x: 1 },
-      ["nested more than 500", "nested more than 100"],
+      ["nested more than 500", "nested more than 500"],
     ]);
-    const metadata = { x: JSON.parse(nested(200)) };
+    const metadata = { x: JSON.parse(nested(600)) };
     await expect(runner.runReact(typed, "Go", { metadata })).rejects.toMatchObject({ code: "invalid_argument" });
   });
 });

@@ -15,7 +15,7 @@ export interface RunStream<Result> extends AsyncIterable<RunEvent> {
   readonly result: Promise<Result>;
 }
 
-/** A reader who is this many characters behind misses live events, and gets the records from the store. */
+/** A reader who is this many characters behind gets further records from the store. */
 const MAX_BACKLOG = 2 * 1024 * 1024;
 
 export function streamRun(env: Environment, entry: Entry): RunStream<RunResult<unknown>> {
@@ -37,9 +37,10 @@ export function streamRun(env: Environment, entry: Entry): RunStream<RunResult<u
 
   async function* events(): AsyncGenerator<RunEvent> {
     while (!isOver || !backlog.isEmpty) {
-      const { events, gap } = await backlog.take();
-      yield* events;
-      if (gap && identity) yield* recordsIn(env, identity, gap);
+      for (const item of await backlog.take()) {
+        if (item.type === "gap") yield* recordsIn(env, identity as SessionIdentity, item);
+        else yield item;
+      }
     }
     await result;
   }

@@ -6,17 +6,20 @@ import { type HeldLease, sessionBusy } from "../journal/lease.js";
 import { asStoreError, waitOutOutage, within } from "../journal/outages.js";
 import type { Environment } from "./environment.js";
 
+// A run that kills each process that takes it up has to be stopped. Its journal counts the takeovers since its last
+// progress, and `drive` fails it once those are too many. But a process can also die before its first commit, say while
+// it loads the journal. So the session's row has that count too, and each process raises it there before it loads.
+
 export const MAX_TAKEOVERS = 3;
 
 export const CRASH_LOOP: Termination = {
   reason: "crash_loop",
-  message: `${MAX_TAKEOVERS} processes in a row took the run over and died with no progress. Find the cause, then resume it.`,
+  message: `${MAX_TAKEOVERS} processes in a row took the run over and died, or lost their store, with no progress. Find the cause, then resume it.`,
 };
 
 /**
- * Counts a takeover in the session's row before its journal is loaded, since loading may be what kills the process. The
- * run's first commit puts the journal's own count in its place. Returns a function that takes the count back, for a
- * process that has lived and left the run as it was.
+ * Raises the row's count, until the run's first commit puts the journal's own in its place. Returns a function that takes
+ * it back, for a process that has lived and left the run as it was.
  */
 export async function countTakeover(env: Environment, lease: HeldLease, row: SessionRow): Promise<() => Promise<void>> {
   const { id, length: _, lease: __, ...summary } = row;

@@ -12,6 +12,7 @@ import type { StoreReads } from "../journal/outages.js";
 import { JournalReader, loadSession } from "../journal/reader.js";
 import { findRow, isVisible, type Ownership } from "./access.js";
 import type { Environment } from "./environment.js";
+import { forkIncomplete } from "./fork.js";
 import { infoOf, type SessionInfo } from "./list.js";
 import { visit } from "./visit.js";
 
@@ -54,6 +55,7 @@ export async function viewSession(
   );
   if (!found?.session.length || !isVisible(found.session, options)) return undefined;
   const { session, page } = found;
+  if (session.copying !== undefined) throw forkIncomplete(session.id);
   const { root, length, updatedAt, usage } = session;
   const { status, paradigm, termination, reply, plan, metadata } = root.run;
   const { reason: _, interrupted, ...info } = infoOf(env, row);

@@ -3,7 +3,7 @@ import type { ReadLimit, SessionRow } from "@nonoka/core/store";
 import { JournalReader } from "../journal/reader.js";
 import type { Listener } from "../observe/scope.js";
 import { type Ownership, requireRow } from "./access.js";
-import { Backlog } from "./backlog.js";
+import { Backlog, type Gap } from "./backlog.js";
 import type { Environment } from "./environment.js";
 import { isSameSession, pinnedReads } from "./visit.js";
 
@@ -20,7 +20,7 @@ export interface WatchOptions extends Ownership {
 }
 
 const POLL_MS = 200;
-/** What a watcher that has stalled holds. One that is further behind misses live events, and catches up from the store. */
+/** What a watcher that has stalled holds. One that is further behind catches up from the store. */
 const PAGE: ReadLimit = { count: 500, bytes: 64 * 1024 };
 
 /**
@@ -54,15 +54,11 @@ export async function* watchSession(
       if (until === "rest" && row.status !== "running" && row.length <= next) return;
       // While this Runner feeds the backlog, the store need not be asked.
       for (let isInStep = row.length <= next; isInStep && isWanted(); ) {
-        const { events, gap } = await backlog.take(POLL_MS);
-        const fresh = continuing(events, next);
+        const items = await backlog.take(POLL_MS);
+        const fresh = continuing(items, next);
         yield* fresh;
         next += fresh.filter(isRecord).length;
-        isInStep =
-          !gap &&
-          fresh.length > 0 &&
-          fresh.at(-1) === events.at(-1) &&
-          !fresh.some(({ type }) => type === "run_ended" || type === "run_paused");
+        isInStep = fresh.length > 0 && fresh.at(-1) === items.at(-1) && !fresh.some(stopsRun);
       }
     }
   } catch (error) {
@@ -81,16 +77,27 @@ async function* inTurn<Page>({ shortVisits }: Environment, pages: AsyncIterator<
   }
 }
 
-function isRecord(event: RunEvent): event is JournalRecord {
+function isRecord(event: RunEvent | Gap): event is JournalRecord {
   return "seq" in event;
 }
 
-/** The events that follow on from position `next`: none from before it, and none after a gap. */
-function continuing(events: readonly RunEvent[], next: number): RunEvent[] {
-  const fresh = events.slice(1 + events.findLastIndex((event) => isRecord(event) && event.seq < next));
+function stopsRun({ type }: RunEvent): boolean {
+  return type === "run_ended" || type === "run_paused";
+}
+
+/** The events that follow on from position `next`: none from before it, and none after a record that is missing. */
+function continuing(items: readonly (RunEvent | Gap)[], next: number): RunEvent[] {
+  const isPast = (item: RunEvent | Gap): boolean =>
+    item.type === "gap" ? item.to <= next : isRecord(item) && item.seq < next;
+  const fresh: RunEvent[] = [];
   let expected = next;
-  const gap = fresh.findIndex((event) => isRecord(event) && event.seq !== expected++);
-  return gap < 0 ? fresh : fresh.slice(0, gap);
+  for (const item of items.slice(1 + items.findLastIndex(isPast))) {
+    // What comes before a gap that has been read in part is stale too.
+    if (item.type === "gap") return item.from < next ? [] : fresh;
+    if (isRecord(item) && item.seq !== expected++) break;
+    fresh.push(item);
+  }
+  return fresh;
 }
 
 function subscribe({ watchers }: Environment, watched: SessionRow, backlog: Backlog): () => void {

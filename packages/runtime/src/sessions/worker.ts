@@ -10,6 +10,7 @@ import { assertOpen, type Environment } from "./environment.js";
 import { allSessions, type SessionInfo } from "./list.js";
 import { resumeEntry } from "./resume.js";
 import { Setbacks } from "./setbacks.js";
+import { MAX_TAKEOVERS } from "./takeovers.js";
 
 export interface SessionRef {
   sessionId: string;
@@ -34,9 +35,14 @@ export interface WorkOptions<Deps = unknown> {
 
 const EVERY_MS = 15_000;
 
-/** How many runs share the blame for a second death, and how long one that shows no progress keeps the others waiting. */
+/**
+ * A suspect is a run that was under way at a takeover that died. Suspects go on a few at a time, each until it gets
+ * further. One that may be hanging makes room after a while.
+ */
 const SUSPECTS_AT_ONCE = 5;
-const PROBATION_MS = 30_000;
+const SUSPECT_MS = 30_000;
+/** One more death would fail it, so it goes on with no other suspect, for as long as a slow model may take. */
+const LAST_CHANCE_MS = 10 * 60_000;
 
 /** Another process got there first, or this one is stopping. */
 const HARMLESS = ["session_busy", "session_not_found", "lease_lost", "runner_closed"];
@@ -77,14 +83,12 @@ export class Worker {
     return this.#sweeping;
   }
 
-  /**
-   * Goes on with a session if it is interrupted, and resolves once its run has ended or paused. A run that was under way
-   * at a takeover that died may be what killed it. Such runs go on a few at a time, and after another death one at a
-   * time, until they get further. So only the run that kills its process reaches `crash_loop`.
-   */
+  /** Goes on with a session if it is interrupted, and resolves once its run has ended or paused. */
   async takeUp(session: SessionInfo): Promise<void> {
     const { takeovers = 0 } = session;
-    const clear = takeovers > 0 ? await placeIn(this.#suspects, takeovers > 1, PROBATION_MS) : undefined;
+    const isLastChance = takeovers >= MAX_TAKEOVERS - 1;
+    const maxMs = isLastChance ? LAST_CHANCE_MS : SUSPECT_MS;
+    const clear = takeovers > 0 ? await placeIn(this.#suspects, isLastChance, maxMs) : undefined;
     try {
       if (this.#isClosed) throw new NonokaError("runner_closed", "This worker has been closed.");
       const entry = resumeEntry(this.#env, this.#agentNamed(session.agent), session.id, { onlyIfInterrupted: true });
@@ -113,13 +117,19 @@ export class Worker {
       try {
         for await (const session of allSessions(this.#env, { status: "interrupted", agent: name })) {
           if (this.#isClosed) return;
-          if (queue) await queue.wake(session);
+          if (queue) await queue.wake(session).catch((error) => this.#notQueued(session, error));
           else if (!this.#underWay.has(session.id) && this.#setbacks.isDue(session)) await this.#start(session);
         }
       } catch (error) {
         this.#report("Interrupted sessions could not be swept.", error);
       }
     }
+  }
+
+  /** An outage would fail all the rest too, and ends the sweep. */
+  #notQueued({ id }: SessionInfo, error: unknown): void {
+    if (error instanceof NonokaError && error.code === "queue_unavailable") throw error;
+    this.#report("An interrupted session could not be queued.", error, id);
   }
 
   /** Resolves once there has been room to start it. */

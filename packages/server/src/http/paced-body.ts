@@ -1,4 +1,4 @@
-import type { Unsent } from "./unsent.js";
+import type { Held, Unsent } from "./unsent.js";
 
 /** A piece up to this size is handed to the host whole, and is not counted. */
 export const SLICE_BYTES = 256 * 1024;
@@ -17,25 +17,25 @@ export interface Pacing {
 
 /**
  * Takes the next piece only once the client has had the last, so a slow client's backlog stays in the store. A large
- * piece goes out in slices. If it has to be dropped, the body ends short, and the client asks again.
+ * piece goes out in slices. If it has to be dropped, the body fails, so that the client knows to ask again.
  */
 export function pacedBody(pieces: AsyncIterator<Uint8Array>, pacing: Pacing): ReadableStream<Uint8Array> {
   const { exchange, unsent, key, keepAlive } = pacing;
   let rest: Uint8Array = NOTHING;
-  let release: (() => void) | undefined;
+  let held: Held | undefined;
   let timer: NodeJS.Timeout | undefined;
   let isOver = false;
 
   function end(): void {
     isOver = true;
     rest = NOTHING;
-    release?.();
+    held?.release();
     clearInterval(timer);
     exchange.abort();
   }
 
   async function takeNext(controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
-    release?.();
+    held?.release();
     if (keepAlive)
       timer = setInterval(() => controller.desiredSize === 0 && controller.enqueue(keepAlive.bytes), keepAlive.everyMs);
     const next = await pieces.next().catch((error) => {
@@ -44,13 +44,16 @@ export function pacedBody(pieces: AsyncIterator<Uint8Array>, pacing: Pacing): Re
     });
     clearInterval(timer);
     if (isOver) return;
-    const close = (): void => {
+    if (next.done) {
       end();
-      controller.close();
-    };
-    if (next.done) return close();
+      return controller.close();
+    }
     rest = next.value;
-    if (rest.length > SLICE_BYTES) release = unsent.hold(key, { bytes: rest.length, drop: close });
+    const drop = (): void => {
+      end();
+      controller.error(new Error("A response was cut off, since too much was waiting for clients to read it."));
+    };
+    if (rest.length > SLICE_BYTES) held = unsent.hold(key, { bytes: rest.length, drop });
   }
 
   const leave = (): void => void pieces.return?.().catch(() => {});
@@ -63,6 +66,7 @@ export function pacedBody(pieces: AsyncIterator<Uint8Array>, pacing: Pacing): Re
       async pull(controller) {
         if (rest === NOTHING) await takeNext(controller);
         if (isOver) return;
+        held?.progress();
         // A copy, since a view would keep the whole piece alive in a socket that has stalled.
         controller.enqueue(new Uint8Array(rest.subarray(0, SLICE_BYTES)));
         rest = rest.length > SLICE_BYTES ? rest.subarray(SLICE_BYTES) : NOTHING;

@@ -1,3 +1,4 @@
+import { getHeapStatistics } from "node:v8";
 import { pacedBody, SLICE_BYTES } from "./paced-body.js";
 import type { Frame, Reply } from "./route.js";
 import { Unsent } from "./unsent.js";
@@ -10,7 +11,7 @@ const KEEP_ALIVE = Buffer.from(": keep-alive\n\n");
 export class Responder {
   readonly #keepAliveMs: number;
   /** An event that waits is also held as a record, on the heap. A document is only bytes. */
-  readonly #events = new Unsent(32 * 1024 * 1024);
+  readonly #events = new Unsent(getHeapStatistics().heap_size_limit / 8);
   readonly #documents = new Unsent(256 * 1024 * 1024);
 
   constructor(keepAliveMs: number) {
@@ -32,7 +33,7 @@ export class Responder {
     }
     const { status } = reply;
     const json = "json" in reply ? Buffer.from(JSON.stringify(reply.json)) : null;
-    const headers = json ? { "content-type": "application/json" } : undefined;
+    const headers = json ? { "content-type": "application/json", "content-length": String(json.length) } : undefined;
     if (json && json.length > SLICE_BYTES)
       return new Response(pacedBody(handOver([json]), pacing), { status, headers });
     exchange.abort();

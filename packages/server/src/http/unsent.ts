@@ -4,10 +4,16 @@ interface Piece {
   drop(): void;
 }
 
+export interface Held {
+  /** The client has read some of it. */
+  progress(): void;
+  release(): void;
+}
+
 /** Bounds the memory that is held for clients who read slowly, or not at all. */
 export class Unsent {
   readonly #maxBytes: number;
-  /** By caller, the oldest first. */
+  /** By caller, with the piece that has stalled longest first. */
   readonly #held = new Map<string, { bytes: number; pieces: Set<Piece> }>();
   #bytes = 0;
 
@@ -16,24 +22,27 @@ export class Unsent {
   }
 
   /**
-   * Counts a piece until the function that this returns is called. To make room, it drops the oldest pieces of whoever
-   * holds the most, so that one caller's stalled clients cost the others nothing.
+   * Counts a piece until it is released. To make room, it drops pieces of whoever holds the most, so that one caller's
+   * stalled clients cost the others nothing.
    */
-  hold(key: string, piece: Piece): () => void {
+  hold(key: string, piece: Piece): Held {
     while (this.#bytes > 0 && this.#bytes + piece.bytes > this.#maxBytes) this.#dropOne();
     const held = this.#held.get(key) ?? { bytes: 0, pieces: new Set() };
     this.#held.set(key, held);
     held.pieces.add(piece);
     held.bytes += piece.bytes;
     this.#bytes += piece.bytes;
-    return () => this.#release(key, piece);
+    return {
+      progress: () => void (held.pieces.delete(piece) && held.pieces.add(piece)),
+      release: () => this.#release(key, piece),
+    };
   }
 
   #dropOne(): void {
     const [key, { pieces }] = [...this.#held].reduce((most, each) => (each[1].bytes > most[1].bytes ? each : most));
-    const [oldest] = pieces;
-    this.#release(key, oldest as Piece);
-    oldest?.drop();
+    const [stalled] = pieces;
+    this.#release(key, stalled as Piece);
+    stalled?.drop();
   }
 
   #release(key: string, piece: Piece): void {

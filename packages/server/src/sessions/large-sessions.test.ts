@@ -1,8 +1,11 @@
 import { tool } from "@nonoka/core";
 import { calls } from "@nonoka/testing";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { z } from "zod";
 import { byName, framesOf, setUp } from "../../test/fixtures.js";
+
+// As if the heap were 256 MB, which leaves 32 MB for events that wait.
+vi.mock("node:v8", () => ({ getHeapStatistics: () => ({ heap_size_limit: 256 * 1024 * 1024 }) }));
 
 const MB = 1024 * 1024;
 
@@ -71,13 +74,14 @@ it("drops the stalled clients of whoever holds the most, who can then go on from
       return text;
     };
     await readUntil(() => text.includes("tool_finished"));
-    return () => readUntil(() => false);
+    return () => readUntil(() => false).catch(() => `${text} CUT OFF`);
   }
   const clients = [];
   for (const who of ["sam", ...Array(6).fill("ann")]) clients.push(await stalledInResult(who));
 
   const texts = await Promise.all(clients.map((readOn) => readOn()));
   expect(texts.map((text) => text.includes("run_ended"))).toEqual([true, false, false, true, true, true, true]);
+  expect(texts.filter((text) => text.endsWith("CUT OFF"))).toHaveLength(2);
   const lastWhole = [...texts[1].matchAll(/^id: (\d+)\n.*\n\n/gm)].at(-1)[1];
   const rest = [];
   for await (const { data } of framesOf(await open("ann", { "last-event-id": lastWhole })))

@@ -73,9 +73,8 @@ class Scheduler {
     const recorded = this.#frame.claim(id);
     if (this.#scope.control.stop || (this.#failure !== undefined && !mustBeSeenThrough(recorded))) return;
     try {
-      const withMedia = this.#plan.node(id).dependencies.filter((each) => hasStoredMedia(this.#outputOf(each)));
-      const loaded = withMedia.length > 0 ? await this.#load(withMedia) : undefined;
-      const resultOf = (step: string): unknown => (loaded?.has(step) ? loaded.get(step) : this.#resultOf(step));
+      const withMedia = this.#plan.node(id).sources.filter((each) => hasStoredMedia(this.#outputOf(each)));
+      const resultOf = withMedia.length > 0 ? await this.#load(withMedia) : this.#resultOf;
       const call = await runStep(this.#frame, this.#plan, id, recorded, resultOf);
       this.#states[id] = stepStateOf(call);
       for (const next of await this.#follow(id)) this.#start(next);
@@ -117,10 +116,10 @@ class Scheduler {
     }
   }
 
-  #resultOf(id: string): unknown {
+  readonly #resultOf = (id: string): unknown => {
     if (!this.#results.has(id)) this.#results.set(id, decodeOutput(this.#outputOf(id)));
     return this.#results.get(id);
-  }
+  };
 
   /** A step starts only once all that it depends on have succeeded. */
   #outputOf(id: string): ToolOutput {
@@ -128,11 +127,16 @@ class Scheduler {
   }
 
   /** Results with the data of their images and files, which is kept only for the step that needs it. */
-  async #load(ids: readonly string[]): Promise<Map<string, unknown>> {
+  async #load(ids: readonly string[]): Promise<(id: string) => unknown> {
     const { env, info } = this.#scope;
     const stored = ids.map((id) => this.#outputOf(id));
     const outputs = await withOutputData(env.reads, info.sessionId, stored);
-    return new Map(outputs.map((output, index) => [ids[index] as string, decodeOutput(output)]));
+    return (id) => {
+      const output = outputs[ids.indexOf(id)];
+      if (!output) return this.#resultOf(id);
+      if (!hasStoredMedia(output)) return decodeOutput(output);
+      throw new Error("The results that it refers to have over 32 MB of images and files. Split the step.");
+    };
   }
 }
 

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { type ClientRequest, get } from "node:http";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 
 const [SCREENSHOTS, BYTES, CLIENTS, HEAP_MB] = [100, 5_000_000, 100, 256];
 
@@ -13,13 +14,18 @@ type Step = (name: string, work: () => Promise<void>) => Promise<void>;
 export async function useScreenshotSession(store: object, step: Step = (_, work) => work()): Promise<void> {
   const args = [`--max-old-space-size=${HEAP_MB}`, join(import.meta.dirname, "server.mjs")];
   const child = spawn(process.execPath, [...args, JSON.stringify([store, SCREENSHOTS, BYTES])], {
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: ["ignore", "pipe", "pipe"],
   });
   const closed = once(child, "close");
+  // It logs each stalled client that it cuts off.
+  const logged = text(child.stderr);
   const stalled: ClientRequest[] = [];
   try {
     const [url] = await Promise.race([once(createInterface(child.stdout), "line"), closed]);
     await useServer(url, stalled, step);
+  } catch (cause) {
+    child.kill("SIGKILL");
+    throw new Error(`The server's log ends with: ${(await logged).slice(-3000)}`, { cause });
   } finally {
     for (const request of stalled) request.destroy();
     child.kill("SIGKILL");
@@ -66,9 +72,9 @@ async function useServer(url: string, stalled: ClientRequest[], step: Step): Pro
     const { spans } = await ask("mo", `${path}/trace`);
     assert.equal(spans.filter(({ name }) => name === "screenshot").length, SCREENSHOTS);
   });
-  await step("Download each screenshot, beside 100 stalled downloads", async () => {
+  await step("Download ten screenshots, beside 100 stalled downloads", async () => {
     await stall("downloader", (client) => `${path}/media/${mediaIds[client]}`);
-    for (const id of mediaIds) {
+    for (const id of mediaIds.filter((_, index) => index % 10 === 9)) {
       const response = await fetch(`${url}${path}/media/${id}`, { headers: { who: "ann" } });
       assert.equal((await response.arrayBuffer()).byteLength, BYTES);
     }

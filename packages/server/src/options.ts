@@ -22,6 +22,8 @@ export interface ServerOptions<Deps = unknown> {
   auth?: ((request: Request) => Awaitable<Caller<Deps> | null | undefined>) | undefined;
   /** The tools whose arguments and results customers see. In a name, `*` matches anything. None by default. */
   showTools?: readonly string[] | undefined;
+  /** The scopes of your own that hold an owner's memories, to be cleared when they are erased. */
+  memoryScopes?: ((whose: { owner: string; tenant: string | undefined }) => Awaitable<readonly string[]>) | undefined;
   /** The client's address, from a header that your proxy sets. One that keeps failing auth is then refused before it. */
   addressOf?: ((request: Request) => string | null | undefined) | undefined;
   /** The deps of a run that has none from `auth`. That includes every recovered run, since deps are never stored. */
@@ -40,7 +42,7 @@ export interface ServerOptions<Deps = unknown> {
 }
 
 /** What every route shares. */
-export interface Api extends Pick<ServerOptions, "runner" | "deps" | "queue"> {
+export interface Api extends Pick<ServerOptions, "runner" | "deps" | "queue" | "memoryScopes"> {
   agents: ReadonlyMap<string, Agent>;
   showTools: readonly string[];
   limiter: Limiter;

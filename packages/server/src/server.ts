@@ -40,6 +40,7 @@ export function createServer(options: ServerOptions): NonokaServer {
     runner,
     deps,
     queue,
+    memoryScopes: options.memoryScopes,
     showTools: options.showTools ?? [],
     agents: new Map(options.agents.map((agent) => [agent.name, agent])),
     limiter: new Limiter(options.limits),

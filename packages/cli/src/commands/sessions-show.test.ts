@@ -52,7 +52,7 @@ describe("a session in a bad state", () => {
 
     for (const [id, next] of [
       ["half", /cut short.*sessions delete half/s],
-      ["loop", /died with no progress.*resume loop/s],
+      ["loop", /with no progress.*resume loop/s],
     ] as const)
       expect(await project.run("resume", id)).toMatchObject({ code: 1, stderr: expect.stringMatching(next) });
   });

@@ -3,6 +3,7 @@ import { type Agent, NonokaError } from "@nonoka/core";
 import { own } from "@nonoka/core/internal";
 import type { Ownership, Runner, SessionView } from "@nonoka/runtime";
 import { commandLine } from "./command-line.js";
+import { StoppedShort } from "./stopped-short.js";
 
 /** The config and its Runner, each opened when a command first needs it. */
 export class Project {
@@ -61,7 +62,12 @@ export class Project {
   }
 
   async findSession(id: string, whose: Ownership = {}): Promise<SessionView | undefined> {
-    return (await this.runner()).getSession(id, { ...whose, messages: false });
+    return (await this.runner()).getSession(id, { ...whose, messages: false }).catch((error: unknown) => {
+      const isHalf = error instanceof NonokaError && error.code === "fork_incomplete";
+      throw isHalf
+        ? new StoppedShort(error.code, error.message, id, this.commandLine("sessions delete", id), "delete it")
+        : error;
+    });
   }
 
   async session(id: string, whose: Ownership = {}): Promise<SessionView> {

@@ -74,7 +74,8 @@ export const turnRules: Rules<
       if (decision.state !== undefined) run.extensionState[decision.extension] = decision.state;
       if (decision.feedback) feedback += feedback ? `\n\n${decision.feedback}` : decision.feedback;
       if (decision.disableTools) run.toolsDisabled = true;
-      if (decision.replacementContent !== undefined && run.reply) run.reply.text = decision.replacementContent;
+      if (decision.replacementContent !== undefined && run.reply)
+        run.reply = { ...run.reply, text: decision.replacementContent, sources: undefined };
       run.failure ??= decision.failure;
     }
 

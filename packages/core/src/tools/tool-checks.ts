@@ -82,7 +82,9 @@ export function checkTool(tool: Capability<never>): void {
   if (fault) throw new NonokaError("invalid_tool", `Tool "${tool.name}" ${fault}.`);
 }
 
-function findContradiction({ invoke, execution, by, external }: Capability<never>): string | undefined {
+function findContradiction(tool: Capability<never>): string | undefined {
+  const { invoke, execution, by, external } = tool;
+  if (!hasNoUnsetRole(tool)) return `needs ${ROLE}, as its by`;
   if (by !== undefined && !external)
     return `has "by", which is for external tools. To say who approves it, write needsApproval: { by: "${by}" }`;
   if (/GeneratorFunction/.test(invoke.constructor.name))

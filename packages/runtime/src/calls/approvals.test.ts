@@ -121,6 +121,7 @@ it.each([
   [() => tool({ name: "t", description: "", run() {}, by: "manager" }), 'needsApproval: { by: "manager" }'],
   [() => tool({ name: "t", description: "", run() {}, needsApproval: { by: undefined } }), "needsApproval"],
   [() => tool({ name: "t", description: "", run() {}, needsApproval: { role: "manager" } }), "needsApproval"],
+  [() => externalTool({ name: "t", description: "", by: undefined }), "needs a role"],
   [() => externalTool({ name: "t", description: "", by: " " }), "needs a role"],
   [() => defineAgent({ name: "a", approval: [{ tool: "t", by: "Owner" }] }), "in lower case"],
   [() => defineAgent({ name: "a", approval: [{ tool: "t", by: undefined }] }), "approval must be"],

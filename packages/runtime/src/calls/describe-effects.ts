@@ -20,7 +20,7 @@ export function waysOut({ origin }: Call): string {
   const report = origin.type === "model" ? ', or leaves it to the model with onInDoubt: "report"' : "";
   return (
     `Answer "result" to take it as done, or "retry" to run it. There is no such pause if the tool has a recover that ` +
-    `knows, is idempotent${report}. A tool that knows that it failed should throw RefusedError, or return its failure.`
+    `knows, or is idempotent${report}. A tool that knows that it failed should throw RefusedError, or return its failure.`
   );
 }
 

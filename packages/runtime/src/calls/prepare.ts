@@ -3,6 +3,7 @@ import {
   type Call,
   excerpt,
   hasBegun,
+  OWNER,
   parentOf,
   type Validation,
   waitOf,
@@ -85,7 +86,11 @@ async function applyPolicy(scope: CallScope, proposed: PreparedCall): Promise<Pr
   const prepared = isRewritten ? proposed : interception.prepared;
   const demand = await approvalNeeded(scope, prepared, interception.reason);
   if (!demand) return { prepared };
-  const reason = [demand.reason, await describeIfRepeat(scope, prepared)].filter(Boolean).join("\n");
+  const repeat = await describeIfRepeat(scope, prepared);
+  // The details of an earlier call are for the staff.
+  const reason = [demand.reason, repeat && demand.by === OWNER ? "Such a call has been made before." : repeat]
+    .filter(Boolean)
+    .join("\n");
   return { wait: { ...(await approvalWait(scope, prepared, reason)), by: demand.by } };
 }
 
@@ -98,12 +103,17 @@ async function approvalNeeded(
   const { call, tool, text } = prepared;
   const { approval, approvedBy = [] } = call;
   const wait = waitOf(call);
-  if (wait?.kind === "approval")
-    return (wait.fingerprint !== fingerprintOf(tool) && (await nextDemand(scope, prepared, [], hookReason))) || wait;
-  if (!approval) return nextDemand(scope, prepared, [], hookReason);
-  if (approval.fingerprint === fingerprintOf(tool) && text === call.arguments)
-    return nextDemand(scope, prepared, approvedBy, hookReason);
-  const { by } = (await nextDemand(scope, prepared, [], hookReason)) ?? { by: approvedBy.at(-1) || undefined };
+  const afresh = (): Promise<Demand | undefined> => nextDemand(scope, prepared, [], hookReason);
+
+  if (wait?.kind === "approval") {
+    const hasToolChanged = wait.fingerprint !== fingerprintOf(tool);
+    return hasToolChanged ? ((await afresh()) ?? wait) : wait;
+  }
+  if (!approval) return afresh();
+  const isAsApproved = approval.fingerprint === fingerprintOf(tool) && text === call.arguments;
+  if (isAsApproved) return nextDemand(scope, prepared, approvedBy, hookReason);
+  const lastApprover = { by: approvedBy.at(-1) || undefined };
+  const { by } = (await afresh()) ?? lastApprover;
   return { by, reason: "The tool or its arguments changed after it was approved." };
 }
 

@@ -77,7 +77,9 @@ export function sessionNotFound(sessionId: string): NonokaError {
  */
 export function privateSessionId(chosen: string, { owner, tenant }: Ownership): string {
   if (owner === undefined && tenant === undefined) return chosen;
-  const prefix = `${digest(JSON.stringify(tenant || owner === undefined ? [tenant, owner] : owner))}.`;
+  // Ids are stored, so the prefix of an owner with no tenant must stay what it was before there were tenants.
+  const chooser = owner !== undefined && !tenant ? owner : [tenant, owner];
+  const prefix = `${digest(JSON.stringify(chooser))}.`;
   return chosen.startsWith(prefix) ? chosen : prefix + chosen;
 }
 

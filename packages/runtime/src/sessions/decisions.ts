@@ -10,6 +10,7 @@ import {
   hasBegun,
   isOpen,
   isReceipt,
+  OWNER,
   own,
   pendingCallOf,
   type Session,
@@ -126,10 +127,7 @@ async function checkDecision(
 function assertMayAnswer(call: PendingCall, decision: Decision, mayAnswer: MayAnswer): void {
   if (mayAnswer(call, decision) === true) return;
   const who = call.by === undefined ? "the staff" : `"${call.by}"`;
-  throw new NonokaError(
-    "forbidden",
-    `This caller may not answer "${call.id}" in that way. It is for ${who} to answer.`,
-  );
+  throw new NonokaError("forbidden", `This caller may not answer "${call.id}". It is for ${who} to answer.`);
 }
 
 function rejection(session: Session, call: Call, kind: PendingKind, reason: string | undefined): Ending {
@@ -138,7 +136,8 @@ function rejection(session: Session, call: Call, kind: PendingKind, reason: stri
     const text = `Its outcome is unknown, and a reviewer chose not to try it again.${why}`;
     return { call, result: errorResult("unknown", text), facts: knownEffect(call) };
   }
-  const text = `${kind === "external" ? "The host" : "A reviewer"} rejected this call, so it did not run.${why}`;
+  const who = kind === "external" ? "The host" : waitOf(call)?.by === OWNER ? "The user" : "A reviewer";
+  const text = `${who} rejected this call, so it did not run.${why}`;
   // That says nothing of an earlier call whose effect this one has taken over.
   const facts: EffectFacts = call.repeats?.key === undefined ? { effect: "none" } : knownEffect(call);
   return { call, result: errorResult("rejected", text), facts };

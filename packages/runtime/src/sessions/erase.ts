@@ -36,8 +36,8 @@ export async function eraseOwner(env: Environment, owner: string, options: Erase
 async function assertNoTenant(env: Environment, owner: string): Promise<void> {
   for await (const { tenant } of allSessions(env, { owner })) {
     if (tenant === undefined) continue;
-    const fix = `Say whom to erase, with { tenant: "${tenant}" }, or { tenant: null } for the one who has none.`;
-    throw new NonokaError("invalid_argument", `An owner "${owner}" has sessions in a tenant. ${fix}`);
+    const fix = `Name it, or ask for the owner who has none: { tenant: null } in code, withoutTenant=true over HTTP.`;
+    throw new NonokaError("invalid_argument", `An owner "${owner}" has sessions in the tenant "${tenant}". ${fix}`);
   }
 }
 
@@ -81,10 +81,17 @@ async function eraseSessions(env: Environment, whose: Ownership): Promise<number
 }
 
 async function eraseMemories(memory: MemoryBackend, scope: string): Promise<number> {
-  for (let erased = 0; ; ) {
-    const { entries } = await memory.list(scope);
-    const deleted = (await Promise.all(entries.map(({ id }) => memory.delete(scope, id)))).filter(Boolean).length;
-    if (entries.length === 0) return erased;
-    erased += deleted;
+  let erased = 0;
+  let last = "";
+  for (;;) {
+    const ids = (await memory.list(scope)).entries.map(({ id }) => id);
+    if (ids.length === 0) return erased;
+    if (ids.join() === last)
+      throw new NonokaError(
+        "store_corrupt",
+        "The memory still lists entries that it was told to delete. Check its backend.",
+      );
+    last = ids.join();
+    erased += (await Promise.all(ids.map((id) => memory.delete(scope, id)))).filter(Boolean).length;
   }
 }

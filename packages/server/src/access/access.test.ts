@@ -137,6 +137,28 @@ describe("owners", () => {
     expect(await runner.deleteSession("chat-1", whose)).toBe(true);
   });
 
+  it("takes the stored form of the longest id that can be chosen", async () => {
+    const { as } = await setUp({ ...byOwner, replies: () => "Hi." });
+    const { sessionId } = (await as("ann").start({ sessionId: "x".repeat(160), wait: true })).body;
+    expect((await as("ann").start({ sessionId, wait: true })).body).toMatchObject({ sessionId, status: "completed" });
+  });
+
+  it("erases the owner whom an operator names, and asks which if there are two", async () => {
+    const callers = { ann: { owner: "ann" }, acmeAnn: { owner: "ann", tenant: "acme" }, root: { allOwners: true } };
+    const memoryScopes = vi.fn(() => []);
+    const { as } = await setUp({ ...byName(callers), replies: ["Hi."], memoryScopes });
+    for (const who of ["ann", "acmeAnn"]) await as(who).start({ wait: true });
+    const tenants = async () => (await as("root").get("/sessions")).body.sessions.map(({ tenant }) => tenant);
+
+    expect((await as("root").remove("/owners/ann")).body.error.message).toContain("withoutTenant=true");
+    expect([(await as("root").remove("/owners/ann?withoutTenant=true")).body.sessions, await tenants()]).toEqual([
+      1,
+      ["acme"],
+    ]);
+    expect([(await as("root").remove("/owners/ann?tenant=acme")).body.sessions, await tenants()]).toEqual([1, []]);
+    expect(memoryScopes).toHaveBeenLastCalledWith(callers.acmeAnn);
+  });
+
   it("hides the agents that a customer may not use, and their sessions", async () => {
     const { as, runner, agent } = await setUp({ ...byName({ ann: { owner: "ann", agents: [] } }), replies: ["Hi."] });
     await runner.runReact(agent, "Hi", { sessionId: "s", owner: "ann" });
@@ -149,7 +171,10 @@ describe("owners", () => {
   });
 
   it("gives a run its caller's deps, and records who decided, also in a session made in code", async () => {
-    const callers = { ann: { owner: "ann", mayDecide: true, deps: "ann's" }, sam: { name: "Sam", roles: [] } };
+    const callers = {
+      ann: { owner: "ann", mayDecide: true, deps: "ann's" },
+      sam: { name: "Sam", roles: [], deps: "sam's" },
+    };
     const { as, runner, agent, refunds } = await setUp(byName(callers));
     const deciders = [];
     for (const who of Object.keys(callers)) {

@@ -2,7 +2,7 @@ import type { Ownership } from "@nonoka/runtime";
 import { z } from "zod";
 
 interface Common<Deps> {
-  /** For the runs that this request starts or resumes in this process. */
+  /** For the runs that this request starts or resumes in this process. Staff's give way to the server's in a customer's session. */
   deps?: Deps;
   /** Recorded with their decisions. A customer's `owner` by default. */
   name?: string | undefined;
@@ -72,7 +72,7 @@ const tenant = name(200).exactOptional();
 
 const CALLERS = {
   customer: z.strictObject({ ...common, owner: name(1000), tenant, agents: z.array(z.string()).exactOptional() }),
-  staff: z.strictObject({ ...common, name: name(1000), roles: z.array(z.string()), tenant }),
+  staff: z.strictObject({ ...common, name: z.string().min(1).max(1000), roles: z.array(z.string()), tenant }),
   operator: z.strictObject({ ...common, allOwners: z.literal(true) }),
 };
 
@@ -89,6 +89,7 @@ export function principalOf(given: object): Principal {
   }
   if ("allOwners" in data) return { ...data, kind, whose: {}, key: kind, roles: [] };
   const { tenant = null } = data;
-  const [whose, id] = "owner" in data ? [{ owner: data.owner, tenant }, data.owner] : [{ tenant }, data.name];
-  return { roles: [], ...data, kind, whose, key: JSON.stringify([kind, tenant, id]) };
+  if ("roles" in data) return { ...data, kind, whose: { tenant }, key: JSON.stringify([kind, tenant, data.name]) };
+  const { owner } = data;
+  return { ...data, kind, whose: { owner, tenant }, key: JSON.stringify([kind, tenant, owner]), roles: [] };
 }

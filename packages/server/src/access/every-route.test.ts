@@ -108,11 +108,18 @@ const model = {
     ];
     if (isFirst && system !== "helper") {
       const last = { paused: call("refund"), doubtful: call("wire") }[wanted] ?? [];
-      const content = [...thought, call("lookup"), call("broken"), call("helper", { task: "SECRET task" }), last];
+      const content = [
+        ...thought,
+        { type: "text", text: "SECRET aside" },
+        call("lookup"),
+        call("broken"),
+        call("helper", { task: "SECRET task" }),
+        last,
+      ];
       return { finish: "tool_calls", content: content.flat(), warnings: ["SECRET warning"] };
     }
     if (wanted === "failed") throw new ModelError("auth", "SECRET key");
-    const citations = [{ url: "s3://SECRET", title: "Policy", quote: "SECRET quote" }];
+    const citations = [{ url: "https://SECRET.example", title: "SECRET title", quote: "SECRET quote" }];
     onDelta?.({ type: "text", text: "SECRET draft" });
     return { finish: "stop", content: [...thought, { type: "text", text: "SECRET draft", citations }] };
   },

@@ -5,7 +5,7 @@ import type { Api } from "../options.js";
 import type { Principal } from "./callers.js";
 
 /** Whether a wait in a session of this owner is for the caller. */
-export function mayAnswer(caller: Principal, { by }: Pick<PendingCall, "by">, owner: string | undefined): boolean {
+export function isFor(caller: Principal, { by }: Pick<PendingCall, "by">, owner: string | undefined): boolean {
   const { kind, roles, mayDecide } = caller;
   if (mayDecide === false) return false;
   if (kind === "operator") return true;
@@ -14,10 +14,12 @@ export function mayAnswer(caller: Principal, { by }: Pick<PendingCall, "by">, ow
   return by === OWNER ? owner === undefined : by === undefined || roles.includes(by);
 }
 
-/** An edit calls the tool with arguments that the model never proposed, as a plan does. */
-export function mayGive(caller: Principal, decision: Decision): boolean {
-  const isEdit = decision.type === "approve" && decision.args !== undefined;
-  return !isEdit || caller.kind !== "customer" || caller.mayDecide === true;
+export function assertMayGive({ kind, mayDecide }: Principal, decision: Decision): void {
+  if (mayDecide === false)
+    throw new HttpError("forbidden", "This caller may not answer pending calls. Ask someone who may.");
+  // An edit calls the tool with arguments that the model never proposed, as a plan does.
+  if (kind === "customer" && !mayDecide && decision.type === "approve" && decision.args !== undefined)
+    throw new HttpError("forbidden", "A customer may approve or reject a call, but not edit its arguments.");
 }
 
 export function mayRunPlans({ kind, mayRunPlans }: Principal): boolean {

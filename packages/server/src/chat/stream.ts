@@ -40,8 +40,8 @@ async function* chunksOf(api: Api, audience: Audience, run: ChatRun, signal: Abo
   const { session, start, after } = run;
   const sessionId = session.id;
   const message = new UiMessage(audience);
-  for await (const record of recordsOf(api, session, start, after + 1)) Array.from(message.chunksOf(record));
-  Array.from(message.end());
+  for await (const record of recordsOf(api, session, start, after + 1)) skip(message.chunksOf(record));
+  skip(message.end());
   yield { type: "start", messageId: `${sessionId}:${start}`, messageMetadata: { sessionId } };
 
   let last: RunEvent | undefined;
@@ -54,6 +54,11 @@ async function* chunksOf(api: Api, audience: Audience, run: ChatRun, signal: Abo
   }
   yield* message.end();
   yield ending(last, audience);
+}
+
+/** For chunks that the client already has. Making them still brings the message up to date. */
+function skip(chunks: Iterable<Chunk>): void {
+  for (const _ of chunks);
 }
 
 function ending(last: RunEvent | undefined, { isStaff }: Audience): Chunk {

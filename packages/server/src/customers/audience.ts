@@ -1,8 +1,8 @@
 import type { Agent, AssistantMessage, AssistantPart, JournalRecord, RunEvent } from "@nonoka/core";
-import { fitsPattern, OWNER, sourcesOf, toolCallsOf, type Wait } from "@nonoka/core/internal";
+import { commentaryOf, fitsPattern, OWNER, sourcesOf, toolCallsOf, type Wait } from "@nonoka/core/internal";
 import type { SessionInfo } from "@nonoka/runtime";
 import type { Principal } from "../access/callers.js";
-import { mayAnswer } from "../access/permissions.js";
+import { isFor } from "../access/permissions.js";
 import type { Api } from "../options.js";
 import { sourceFor } from "./customer-views.js";
 
@@ -33,7 +33,7 @@ export class Audience {
 
   /** Staff are shown every wait as a question, and are told if it is not theirs when they answer. */
   isAsked(wait: Pick<Wait, "by">): boolean {
-    return this.isStaff || mayAnswer(this.#caller, wait, this.#owner);
+    return this.isStaff || isFor(this.#caller, wait, this.#owner);
   }
 
   /** Whether they see a call's arguments, and its result if it succeeds. An error may hold anything. */
@@ -62,7 +62,8 @@ export class Audience {
         if (!this.#isReviewed) yield event;
         return;
       case "model_replied": {
-        const reply = { ...event, message: withoutReasoning(event.message) };
+        const message = withoutReasoning(event.message);
+        const reply = { ...event, message: this.#isReviewed ? withoutUnreviewedText(message) : message };
         this.#draft = toolCallsOf(reply.message).length === 0 ? reply : undefined;
         if (!this.#draft) yield reply;
         return;
@@ -90,6 +91,16 @@ export class Audience {
 function reviewsAnswers(agent: Agent | undefined): boolean {
   if (!agent || agent.reflection || agent.completionContract) return true;
   return agent.extensions.some(({ beforeFinalAnswer, afterRun }) => beforeFinalAnswer ?? afterRun);
+}
+
+/** A guardrail is asked only about an answer: not about commentary, nor about what is said beside a call. */
+function withoutUnreviewedText(message: AssistantMessage): AssistantMessage {
+  const isAnswer = toolCallsOf(message).length === 0;
+  const hasCommentary = commentaryOf(message) !== "";
+  const content = message.content.filter(
+    (part) => part.type !== "text" || (isAnswer && !(part.commentary && hasCommentary)),
+  );
+  return { ...message, content };
 }
 
 /** Reasoning may quote the system prompt, and a citation the file that it is from. */

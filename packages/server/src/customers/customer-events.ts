@@ -1,10 +1,43 @@
-import type { AssistantMessage, JournalRecord, RunEvent, ToolOutput, UserMessage } from "@nonoka/core";
+import type {
+  AssistantMessage,
+  AssistantPart,
+  CallStatus,
+  Citation,
+  JournalRecord,
+  Json,
+  Paradigm,
+  PendingKind,
+  RunEvent,
+  RunStatus,
+  Termination,
+  ToolCallPart,
+  ToolOutput,
+  UserMessage,
+} from "@nonoka/core";
 import { answerOf, type CallRecord, sourcesOf, toolCallsOf } from "@nonoka/core/internal";
 import type { Audience } from "./audience.js";
 import { terminationFor } from "./customer-views.js";
 
+type Part = AssistantPart | Omit<ToolCallPart, "arguments">;
+
+type OfRun =
+  | { type: "text_delta"; text: string }
+  | { type: "run_started"; agent: string; paradigm: Paradigm; prompt?: UserMessage }
+  | { type: "model_replied"; message: { role: "assistant"; content: Part[] } }
+  | { type: "run_paused"; pending: readonly string[] }
+  | { type: "run_ended"; status: RunStatus; termination?: Termination; answer?: string; sources?: Citation[] }
+  | { type: "run_resumed" | "reset" };
+
+type OfCall = { callId: string; tool: string } & (
+  | { type: "tool_started" }
+  | { type: "tool_progress"; message: string; data?: Json }
+  | { type: "tool_waiting"; pendingId: string; kind: PendingKind; by?: string; arguments?: string; reason?: string }
+  | { type: "tool_decided"; pendingId: string; decision: string }
+  | { type: "tool_finished"; status: CallStatus; output?: ToolOutput }
+);
+
 /** An event of the same type as the journal's, with only some of its fields. */
-export type CustomerEvent = { type: RunEvent["type"]; seq?: number } & Record<string, unknown>;
+export type CustomerEvent = (OfRun | OfCall) & { seq?: number; at?: number };
 
 /**
  * A session's events as its customer gets them. Each is built field by field, so a new type of record or a new field is
@@ -20,80 +53,82 @@ export class CustomerEvents {
     this.#audience = audience;
   }
 
-  *of(given: RunEvent): Generator<CustomerEvent> {
-    for (const event of this.#audience.hears(given)) {
-      const fields = "callId" in event ? this.#ofCall(event) : !event.path?.length && this.#ofRun(event);
-      if (fields) yield { type: event.type, ...("seq" in event && { seq: event.seq, at: event.at }), ...fields };
-    }
+  /** Give it each event of a run in order, even those that the customer already has. */
+  add(given: RunEvent): CustomerEvent[] {
+    return [...this.#audience.hears(given)].flatMap((event) => {
+      const shown = "callId" in event ? this.#ofCall(event) : !event.path?.length && this.#ofRun(event);
+      return shown ? { ...shown, ...("seq" in event && { seq: event.seq, at: event.at }) } : [];
+    });
   }
 
-  #ofRun(event: RunEvent): object | undefined {
+  #ofRun(event: RunEvent): OfRun | undefined {
     switch (event.type) {
       case "text_delta":
-        return { text: event.text };
-      case "run_started":
+        return { type: "text_delta", text: event.text };
+      case "run_started": {
         this.#calls.clear();
         this.#answer = undefined;
-        return { agent: event.agent, paradigm: event.paradigm, prompt: event.prompt && promptFor(event.prompt) };
+        const { type, agent, paradigm, prompt } = event;
+        // A prompt's metadata may be the program's own.
+        return { type, agent, paradigm, prompt: prompt && { role: "user", content: prompt.content } };
+      }
       case "model_replied":
         return this.#ofReply(event);
       case "run_paused":
-        return { pending: event.pending };
+        return { type: event.type, pending: event.pending };
       case "run_ended": {
-        const answer = event.status === "completed" ? this.#answer : undefined;
+        const { type, status, termination } = event;
+        const answer = status === "completed" ? this.#answer : undefined;
         const said = answer && { answer: answerOf(answer), sources: sourcesOf(answer) };
-        return { status: event.status, termination: terminationFor(event.termination), ...said };
+        return { type, status, termination: terminationFor(termination), ...said };
       }
       case "run_resumed":
       case "reset":
-        return {};
+        return { type: event.type };
       default:
         return undefined;
     }
   }
 
-  #ofReply({ message }: JournalRecord<"model_replied">): object | undefined {
+  #ofReply({ type, message }: JournalRecord<"model_replied">): OfRun | undefined {
     const calls = toolCallsOf(message);
-    // It goes with `run_ended`, so that events keep the order of their ids.
-    if (calls.length === 0) this.#answer = message;
+    if (calls.length === 0) {
+      // It goes with `run_ended`, so that events keep the order of their ids.
+      this.#answer = message;
+      return undefined;
+    }
     for (const { id } of calls) this.#calls.add(id);
-    const content = message.content.map((part) =>
-      part.type === "tool_call" && !this.#audience.seesDetails(part.name, part.id)
-        ? { ...part, arguments: undefined }
-        : part,
-    );
-    return calls.length > 0 ? { message: { role: message.role, content } } : undefined;
+    const content = message.content.map((part): Part => {
+      const isHidden = part.type === "tool_call" && !this.#audience.seesDetails(part.name, part.id);
+      return isHidden ? { type: part.type, id: part.id, name: part.name } : part;
+    });
+    return { type, message: { role: message.role, content } };
   }
 
-  #ofCall(event: CallRecord | Extract<RunEvent, { type: "tool_progress" }>): object | undefined {
+  #ofCall(event: CallRecord | Extract<RunEvent, { type: "tool_progress" }>): OfCall | undefined {
     const { callId, tool } = event;
     if (event.type === "tool_waiting") this.#calls.add(callId);
     if (!this.#calls.has(callId)) return undefined;
     const seesDetails = this.#audience.seesDetails(tool, callId);
     switch (event.type) {
       case "tool_started":
-        return { callId, tool };
+        return { type: event.type, callId, tool };
       case "tool_progress":
-        return seesDetails ? { callId, tool, message: event.message, data: event.data } : undefined;
+        return seesDetails ? { type: event.type, callId, tool, message: event.message, data: event.data } : undefined;
       case "tool_waiting": {
-        const { pendingId, kind, by } = event;
+        const { type, pendingId, kind, by } = event;
         const details = seesDetails && { arguments: event.arguments, reason: this.#audience.reasonOf(event) };
-        return { callId, tool, pendingId, kind, by, ...details };
+        return { type, callId, tool, pendingId, kind, by, ...details };
       }
       case "tool_decided":
-        return { callId, tool, pendingId: event.pendingId, decision: event.decision };
+        return { type: event.type, callId, tool, pendingId: event.pendingId, decision: event.decision };
       case "tool_finished": {
         this.#calls.delete(callId);
-        const output: ToolOutput | undefined = seesDetails && event.status === "ok" ? event.output : undefined;
-        return { callId, tool, status: event.status, output };
+        const { type, status, output } = event;
+        return { type, callId, tool, status, output: seesDetails && status === "ok" ? output : undefined };
       }
       default:
         return undefined;
     }
   }
-}
-
-/** Its metadata may be the program's own. */
-function promptFor({ role, content }: UserMessage): UserMessage {
-  return { role, content };
 }

@@ -1,4 +1,3 @@
-import type { Citation, ToolOutput } from "@nonoka/core";
 import { LastPage } from "@nonoka/core/internal";
 import type { SessionInfo } from "@nonoka/runtime";
 import type { Api } from "../options.js";
@@ -14,30 +13,37 @@ export async function customerMessages(
   before: number | undefined,
 ): Promise<{ messages: unknown[]; earlierMessages: number | undefined }> {
   const events = new CustomerEvents(audience);
-  const page = new LastPage<unknown>({ before });
-  const called = new Set<unknown>();
+  const page = new LastPage<object>({ before });
+  const called = new Set<string>();
   for await (const record of recordsOf(api, session, 0, session.length)) {
-    for (const event of events.of(record)) {
-      if (event.type === "model_replied") for (const id of callIdsIn(event)) called.add(id);
-      const message = event.type === "tool_finished" ? called.delete(event.callId) && resultIn(event) : saidIn(event);
+    for (const event of events.add(record)) {
+      const message = messageOf(event, called);
       if (message) page.add(message);
     }
   }
   return { messages: page.items, earlierMessages: page.earlier || undefined };
 }
 
-function callIdsIn({ message }: CustomerEvent): unknown[] {
-  return (message as { content: { id?: string }[] }).content.flatMap(({ id }) => id ?? []);
-}
-
-function saidIn({ prompt, message, answer, sources, type }: CustomerEvent): unknown {
-  if (type !== "run_ended" || answer === undefined) return prompt ?? message;
-  const citations = (sources as Citation[]).length > 0 ? sources : undefined;
-  return { role: "assistant", content: [{ type: "text", text: answer, citations }] };
-}
-
-function resultIn({ callId, tool, status, output }: CustomerEvent): object {
-  const { text = "", media } = (output ?? {}) as Partial<ToolOutput>;
-  const content = media ? [{ type: "text", text }, ...media] : text;
-  return { role: "tool", callId, name: tool, content, isError: status !== "ok" || undefined };
+/** `called` has the model's calls that are open. Only their results are part of the conversation. */
+function messageOf(event: CustomerEvent, called: Set<string>): object | undefined {
+  switch (event.type) {
+    case "run_started":
+      return event.prompt;
+    case "model_replied":
+      for (const part of event.message.content) if (part.type === "tool_call") called.add(part.id);
+      return event.message;
+    case "tool_finished": {
+      const { callId, tool, status, output: { text, media } = { text: "" } } = event;
+      const content = media ? [{ type: "text", text }, ...media] : text;
+      const result = { role: "tool", callId, name: tool, content, isError: status !== "ok" || undefined };
+      return called.delete(callId) ? result : undefined;
+    }
+    case "run_ended": {
+      const { answer: text, sources = [] } = event;
+      const citations = sources.length > 0 ? sources : undefined;
+      return text === undefined ? undefined : { role: "assistant", content: [{ type: "text", text, citations }] };
+    }
+    default:
+      return undefined;
+  }
 }

@@ -89,3 +89,19 @@ it.each([
   ];
   expect(JSON.stringify(later)).not.toContain("Card");
 });
+
+it("has a customer's answer judged by the agent's reflection, and gives only it and its web sources", async () => {
+  const citations = [{ url: "javascript:alert(1)", title: "Odd", quote: "Private." }, { url: "https://example.com/" }];
+  const content = [
+    { type: "text", text: "Unreviewed.", commentary: true },
+    { type: "text", text: "Fine.", citations },
+  ];
+  const agent = { reflection: { evaluate: ({ answer }) => ({ passed: answer === "Fine.", feedback: "No." }) } };
+  const { url, as } = await setUp({ ...byOwner, replies: ["Rude.", { content, finish: "stop" }], agent });
+  const chat = chatWith(url, { token: "ann" });
+  await chat.sendMessage({ text: "Hi" });
+  expect(shown(chat)).toEqual(["Fine.", "source-document", "source-url"]);
+
+  const { data, sources } = (await as("ann").start({ reflective: false, wait: true })).body;
+  expect([data, sources]).toEqual(["Fine.", [{ title: "Odd" }, { url: "https://example.com/" }]]);
+});

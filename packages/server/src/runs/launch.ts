@@ -31,7 +31,7 @@ export interface Started {
  */
 export async function launch(api: Api, caller: Principal, ref: SessionRef, enter: Enter): Promise<Started | Result> {
   const { sessionId } = ref;
-  const deps = caller.deps ?? (await api.deps?.(ref));
+  const deps = await depsFor(api, caller, ref);
   const options = { deps, ...caller.whose, suspend: api.queue && AbortSignal.abort() };
   const release = caller.kind === "customer" ? api.limiter.holdRun(caller.key) : () => {};
   const stream = releasedAtEnd(() => enter(options, false), release);
@@ -56,6 +56,12 @@ export async function launch(api: Api, caller: Principal, ref: SessionRef, enter
   const result: Started["result"] = async (ended) =>
     queued && awaitWorker(api, queued, () => enter(options, true), ended);
   return { after, events: undefined, result };
+}
+
+/** A customer's run must not go on as whoever approved it: their deps would get the refund, or answer the rules. */
+function depsFor({ deps }: Api, caller: Principal, ref: SessionRef): unknown {
+  const isAnothers = caller.kind === "staff" && ref.owner !== undefined;
+  return deps && (isAnothers || caller.deps === undefined || caller.deps === null) ? deps(ref) : caller.deps;
 }
 
 function releasedAtEnd(start: () => RunStream<Result>, release: () => void): RunStream<Result> {

@@ -2,9 +2,8 @@ import { randomUUID } from "node:crypto";
 import type { Agent, Content, Decision, Plan } from "@nonoka/core";
 import { type RunResult, type SessionInfo, type SessionRef, type StartOptions, sessionIdFor } from "@nonoka/runtime";
 import type { Principal } from "../access/callers.js";
-import { agentNamed, assertMayRunPlans, mayAnswer, mayGive } from "../access/permissions.js";
+import { agentNamed, assertMayGive, assertMayRunPlans, isFor } from "../access/permissions.js";
 import { locate } from "../access/session-ids.js";
-import { HttpError } from "../http/errors.js";
 import type { Api } from "../options.js";
 import { launch, type Started } from "./launch.js";
 
@@ -27,13 +26,16 @@ export async function startRun(
     given.sessionId === undefined
       ? { id: sessionIdFor(agent.name, { requestId: given.requestId, ...caller.whose }) }
       : await locate(api, caller, given.sessionId);
-  const request = { ...given, sessionId, requestId: given.requestId ?? randomUUID() };
+  // With a queue the request is made a second time, to get its result.
+  const request = { ...given, sessionId, requestId: given.requestId ?? (api.queue && randomUUID()) };
   const { owner, tenant } = session ?? caller.whose;
   const ref = { sessionId, agent: agent.name, owner, tenant: tenant ?? undefined };
   const run = await launch(api, caller, ref, (common) => {
     const options = { ...request, ...common };
     if ("plan" in task) return runner.runPlanStream(agent, task.plan, options);
-    if (task.reflective) return runner.runReflectiveStream(agent, task.prompt, options);
+    // Reflection may be a guardrail, which is not for a customer to leave out.
+    if (task.reflective || (caller.kind === "customer" && agent.reflection))
+      return runner.runReflectiveStream(agent, task.prompt, options);
     return runner.runReactStream(agent, task.prompt, options);
   });
   return { ...ref, run };
@@ -46,8 +48,7 @@ export async function resumeRun(
   decisions: Record<string, Decision>,
 ): Promise<Launched> {
   const hasDecisions = Object.keys(decisions).length > 0;
-  if (caller.mayDecide === false && hasDecisions)
-    throw new HttpError("forbidden", "This caller may not answer pending calls. Ask someone who may.");
+  for (const decision of Object.values(decisions)) assertMayGive(caller, decision);
   // To go on with a plan that has failed, or with a fork of one, is to run it.
   if (paradigm === "plan" && !hasDecisions) assertMayRunPlans(caller);
   const agent = agentNamed(api, caller, name);
@@ -57,7 +58,7 @@ export async function resumeRun(
       ...common,
       decisions,
       decidedBy: caller.name,
-      mayAnswer: (call, decision) => mayAnswer(caller, call, owner) && mayGive(caller, decision),
+      mayAnswer: (call) => isFor(caller, call, owner),
       onlyIfInterrupted: isRepeat,
     }),
   );

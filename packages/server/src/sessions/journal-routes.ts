@@ -110,11 +110,9 @@ async function* framesOf(
   const customer = audience.isStaff ? undefined : new CustomerEvents(audience);
   // What a customer may see of a record depends on those before it in its run.
   const start = customer ? await findLast(api, session, Math.min(options.after + 1, session.length), startsRun) : -1;
-  if (start >= 0)
-    for await (const record of recordsOf(api, session, start, options.after + 1))
-      Array.from(customer?.of(record) ?? []);
+  if (start >= 0) for await (const record of recordsOf(api, session, start, options.after + 1)) customer?.add(record);
   for await (const given of watch(api, session, options)) {
-    for (const event of customer?.of(given) ?? [given])
+    for (const event of customer?.add(given) ?? [given])
       yield { id: "seq" in event ? event.seq : undefined, data: JSON.stringify(event) };
   }
 }

@@ -119,13 +119,26 @@ export function sessionRoutes(api: Api): Route[] {
       path: "/owners/:owner",
       summary: "Erase an owner's sessions, forks, memories and queued jobs. Runs under way are cancelled first.",
       callers: STAFF,
-      query: z.strictObject({ tenant: z.string().min(1).optional().describe("For an operator: the owner's tenant.") }),
+      query: z
+        .strictObject({
+          tenant: z.string().min(1).optional().describe("For an operator: the owner's tenant."),
+          withoutTenant: z.stringbool().optional().describe("For an operator: the owner of this name who has none."),
+        })
+        .refine(
+          ({ tenant, withoutTenant }) => !(tenant && withoutTenant),
+          "Give tenant or withoutTenant, and not both",
+        ),
       responses: { 200: ["How many there were.", z.object({ sessions: z.int(), memories: z.int(), jobs: z.int() })] },
       async handle({ caller, param, query }) {
-        if (!isWithin(caller.whose, query)) throw new HttpError("forbidden", "This caller is not of that tenant.");
+        const asked = query.tenant ? { tenant: query.tenant } : query.withoutTenant ? { tenant: null } : {};
+        if (!isWithin(caller.whose, asked)) throw new HttpError("forbidden", "This caller is not of that tenant.");
+        const [owner, whose] = [param("owner"), { ...asked, ...caller.whose }];
+        const memoryScopes = await api.memoryScopes?.({ owner, tenant: whose.tenant ?? undefined });
         const erase = api.queue?.erase?.bind(api.queue);
-        const options = { ...query, ...caller.whose, queue: erase && { erase } };
-        return { status: 200, json: await runner.eraseOwner(param("owner"), options) };
+        return {
+          status: 200,
+          json: await runner.eraseOwner(owner, { ...whose, memoryScopes, queue: erase && { erase } }),
+        };
       },
     }),
   ];

@@ -4,7 +4,11 @@ import { MAX_CHOSEN_ID } from "../access/session-ids.js";
 export const chosenId = z
   .string()
   .min(1)
-  .max(MAX_CHOSEN_ID, { abort: true })
+  // A stored id is longer by its caller's prefix.
+  .refine((id) => id.replace(/^[\da-f]{32}\./, "").length <= MAX_CHOSEN_ID, {
+    message: `It must have at most ${MAX_CHOSEN_ID} characters`,
+    abort: true,
+  })
   .refine(
     (id) => /^\P{C}+$/u.test(id) && !/^\.\.?$/.test(id),
     'It must not be "." or "..", or have control characters',

@@ -86,10 +86,11 @@ describe("sqliteStore", () => {
     const store = openStore({ path });
     for (let i = 0; i < 3; i++) expect(await store.acquire("other", claim("a"))).toEqual(acquired(0));
     const column = (sql: string) => openRaw(path).prepare(sql).pluck().all();
-    expect(column("SELECT id FROM session_tombstones")).toEqual(["kept"]);
+    expect(column("SELECT id FROM session_tombstones")).toEqual([expect.not.stringContaining("kept")]);
     expect(column("SELECT id FROM sessions ORDER BY id")).toEqual(["kept", "other", "s0"]);
     expect(column("SELECT count(*) FROM session_inbox")).toEqual([1]);
     expect(await store.append("s0", write("b", 0, ["first"]))).toEqual(OK);
+    expect(await store.acquire("kept", claim("c"))).toMatchObject({ tombstone: "gone" });
   });
 
   it("keeps a record of 32 MB", async () => {

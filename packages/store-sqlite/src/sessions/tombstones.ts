@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import type { Tombstone } from "@nonoka/core/store";
 import type { Database } from "better-sqlite3";
 
@@ -18,8 +19,13 @@ export function prepareTombstones(db: Database): Tombstones {
      WHERE rowid IN (SELECT rowid FROM session_tombstones WHERE expires_at <= ? LIMIT CAST(? AS INTEGER))`,
   );
   return {
-    textOf: (id, now) => select.get(id, now),
-    leave: (id, { text, keepMs }) => void replace.run(id, Date.now() + keepMs, text),
+    textOf: (id, now) => select.get(keyOf(id), now),
+    leave: (id, { text, keepMs }) => void replace.run(keyOf(id), Date.now() + keepMs, text),
     sweep: (now, count) => deleteExpired.run(now, count).changes,
   };
+}
+
+/** An id may be personal too, such as an email address, and must not outlast its session. */
+function keyOf(id: string): string {
+  return hash("sha256", id, "base64url");
 }

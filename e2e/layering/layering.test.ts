@@ -9,8 +9,8 @@ const RUNTIME = [...CORE, "@nonoka/runtime"];
 
 /** What each package's source may import. Arrows point inward. */
 const ALLOWED = {
-  core: ["zod"],
-  runtime: [...CORE, "@cfworker/json-schema"],
+  core: ["croner", "zod"],
+  runtime: [...CORE, "@cfworker/json-schema", "tinyqueue"],
   "store-sqlite": [...CORE, "better-sqlite3"],
   "store-redis": [...CORE, "ioredis"],
   "provider-openai": [...CORE, "openai"],

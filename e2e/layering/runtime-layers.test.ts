@@ -9,9 +9,11 @@ const runtime = resolve(import.meta.dirname, "../../packages/runtime");
 const LAYERS = [
   ".",
   "stores",
+  "workers",
   "sessions",
   "programs",
   "programs/sub-agent",
+  "programs/workflow",
   "programs/plan",
   "programs/react",
   "programs/contract",

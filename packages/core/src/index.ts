@@ -4,7 +4,13 @@ export { type AgentOptions, defineAgent } from "./agent/define-agent.js";
 export { type PromptTemplate, prompt } from "./agent/prompt.js";
 export type { Skill } from "./agent/skills.js";
 export { type ErrorCode, NonokaError } from "./errors/nonoka-error.js";
-export { OutcomeUnknownError, RefusedError, SafetyError, TransientError } from "./errors/tool-errors.js";
+export {
+  CallFailedError,
+  OutcomeUnknownError,
+  RefusedError,
+  SafetyError,
+  TransientError,
+} from "./errors/tool-errors.js";
 export type { AfterJson, Json, JsonObject, JsonSchema } from "./json/json.js";
 export { redact } from "./json/redact.js";
 export type { MemoryBackend, MemoryEntry, NewMemory } from "./memory/memory-backend.js";
@@ -49,7 +55,15 @@ export type { Effect, Origin } from "./session/call.js";
 export type { LiveEvent, RunEvent } from "./session/events.js";
 export type { Paradigm, RunStatus, Termination, TerminationReason } from "./session/outcome.js";
 export type { Decision, PendingCall } from "./session/pending.js";
-export type { CallResult, CallStatus, JournalRecord, PendingKind, RecordType, ToolOutput } from "./session/records.js";
+export type {
+  CallResult,
+  CallStatus,
+  JournalRecord,
+  PendingKind,
+  RecordType,
+  ToolOutput,
+  WaitKind,
+} from "./session/records.js";
 export type { StepState } from "./session/steps.js";
 export type {
   CompletionContract,
@@ -71,6 +85,8 @@ export type {
 export type { Middleware, ModelCallInput, ToolCallInput, TurnInput } from "./steering/middleware.js";
 export type { FinishedCall, GenerateOptions, SteeringContext } from "./steering/steering-context.js";
 export type { CheckpointStore } from "./store/checkpoint-store.js";
+export type { Clock } from "./time/clock.js";
+export type { Duration } from "./time/duration.js";
 export type {
   Awaitable,
   Capability,
@@ -93,3 +109,7 @@ export type { CallTool, RunContext, RunInfo } from "./tools/run-context.js";
 export { type ExternalToolOptions, externalTool, type ToolOptions, tool, toolWith } from "./tools/tool.js";
 export { type LiveTools, ToolRegistry, type ToolSource } from "./tools/tool-registry.js";
 export type { SpanKind, Trace, TraceSpan } from "./trace/trace.js";
+export type { Undo, WorkflowCallOptions, WorkflowContext, WorkflowStepOptions } from "./workflow/context.js";
+export { event, type WorkflowEvent } from "./workflow/event.js";
+export { type Schedule, type ScheduleOptions, schedule } from "./workflow/schedule.js";
+export { type Workflow, type WorkflowOptions, workflow } from "./workflow/workflow.js";

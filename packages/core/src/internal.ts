@@ -27,6 +27,7 @@ export {
   isOpen,
   OWNER,
   parentOf,
+  placeOfResult,
   type Repeat,
   resultOf,
   stepOf,
@@ -44,28 +45,38 @@ export {
   idempotencyKeyOf,
   MAX_EFFECTS_LISTED,
 } from "./session/effects.js";
-export { callsIn, frameOf } from "./session/frames.js";
+export { callsIn, type FrameState, frameOf } from "./session/frames.js";
+export { hasEnded } from "./session/outcome.js";
 export { pendingCallOf, pendingCallsOf } from "./session/pending.js";
+export { bytesOfEvent, type KeptEvent, MAX_KEPT_EVENT_BYTES } from "./session/received.js";
 export {
   type Briefing,
   type CallRecord,
+  type InheritedRule,
   JOURNAL_FORMAT,
   type KnownOriginal,
   type RecordDraft,
   type RecordedDecision,
   type RecordFields,
+  type ReplyAddress,
 } from "./session/records.js";
 export { applyRecord } from "./session/reducer.js";
 export { afterRunHasActed } from "./session/run-rules.js";
 export { emptySession, isUnfinished, type Run, type Session, type Thread } from "./session/session.js";
 export { stepStateOf, stepStatesOf } from "./session/steps.js";
+export { isForAnswer, type PendingWait, waitingForAnswers } from "./session/waits.js";
 export { answerReview, type ReviewState } from "./steering/answer-review.js";
 export { findLoopDecisionFault } from "./steering/loop-decision-checks.js";
 export { methodsOf } from "./steering/methods-of.js";
+export { DURATION, MAX_DURATION_MS, parseDuration } from "./time/duration.js";
 export { fitsPattern } from "./tools/name-pattern.js";
 export { findReceiptFault } from "./tools/receipt-checks.js";
 export { isReceipt, isToolResponse } from "./tools/results.js";
 export { SUB_AGENT, subAgentOf } from "./tools/sub-agent.js";
-export { isCapability, MAX_TIMEOUT_MS } from "./tools/tool-checks.js";
+export { ANY_ARGUMENTS, findCallOptionsFault, isCapability, MAX_TIMEOUT_MS } from "./tools/tool-checks.js";
 export { isLive, toolsOf } from "./tools/tool-registry.js";
 export { TraceBuilder } from "./trace/trace-builder.js";
+export { findEvent, isEvent } from "./workflow/event.js";
+export { isName, NAME } from "./workflow/names.js";
+export { isSchedule } from "./workflow/schedule.js";
+export { isWorkflow } from "./workflow/workflow.js";

@@ -1,33 +1,43 @@
-import type { Agent, Content, MemoryBackend, Plan, RunEvent, Trace } from "@nonoka/core";
+import type { Agent, Content, MemoryBackend, Plan, RunEvent, Trace, Workflow, WorkflowEvent } from "@nonoka/core";
 import { assertKnownOptions } from "./control/options.js";
 import type { HookRegistry } from "./observe/hook-registry.js";
 import { readTrace } from "./observe/read-trace.js";
 import type { RunRequest } from "./programs/contract/program.js";
 import { planRequest } from "./programs/plan/parse-plan.js";
 import { promptRequest, reflectiveRequest } from "./programs/react/prompt-request.js";
+import { workflowRequest } from "./programs/workflow/input.js";
 import { assertOptions, findRow, type Ownership, requireRow } from "./sessions/access.js";
 import { type CancelStatus, cancelSession } from "./sessions/cancel.js";
+import { type CheckResumeOptions, checkResume } from "./sessions/check-resume.js";
 import { type DeleteOptions, deleteSession } from "./sessions/delete.js";
 import { drain } from "./sessions/drain.js";
-import { type Entry, enter } from "./sessions/enter.js";
+import { enter } from "./sessions/enter.js";
+import type { Entry } from "./sessions/entry.js";
 import { assertOpen, createEnvironment, type Environment, type RunnerOptions } from "./sessions/environment.js";
 import { type Erased, type EraseOptions, eraseOwner } from "./sessions/erase.js";
 import { type ForkOptions, forkSession } from "./sessions/fork.js";
 import { infoOf, type ListOptions, listSessions, type SessionInfo, type SessionPage } from "./sessions/list.js";
 import { readMedia } from "./sessions/read-media.js";
-import type { PlanResult, ReactResult, ReflectiveResult, RunResult } from "./sessions/result.js";
+import type { PlanResult, ReactResult, ReflectiveResult, RunResult, WorkflowResult } from "./sessions/result.js";
 import { type ResumeOptions, resumeEntry } from "./sessions/resume.js";
+import { type SignalOptions, type SignalResult, signal } from "./sessions/signal.js";
 import { type StartOptions, sessionIdFor, startEntry } from "./sessions/start.js";
 import { type RunStream, streamRun } from "./sessions/stream.js";
 import { type SessionView, type ViewOptions, viewSession } from "./sessions/view.js";
 import { visit } from "./sessions/visit.js";
 import { type WatchOptions, watchSession } from "./sessions/watch.js";
-import { Worker, type WorkOptions } from "./sessions/worker.js";
+import type { WorkOptions } from "./workers/options.js";
+import { Worker } from "./workers/worker.js";
 
 /** The last argument, in which `deps` is required exactly when the agent needs some. */
 type WithDeps<Options, Deps> = unknown extends Deps
   ? [options?: Options]
   : [options: Options & { deps: NoInfer<Deps> }];
+
+/** A workflow's input may be left out if it needs neither that nor `deps`. */
+type WithInput<Input, Deps> = [undefined, unknown] extends [Input, Deps]
+  ? [input?: Input, options?: StartOptions]
+  : [input: Input, ...options: WithDeps<StartOptions, Deps>];
 
 /** Holds the providers and the store, and runs agents. Sessions live in the store, so any Runner can go on with any run. */
 export class Runner {
@@ -100,7 +110,40 @@ export class Runner {
     return streamRun(this.#env, this.#start(agent, planRequest(agent, plan, options.metadata), options));
   }
 
-  /** Goes on with a paused, interrupted or failed run, in its own paradigm. For any other, returns its result. */
+  /** Runs a workflow until it ends or has to wait. With the `sessionId` and the input of an earlier start, it is that run. */
+  runWorkflow<Input, Result, Deps>(
+    workflow: Workflow<Input, Result, Deps>,
+    ...rest: WithInput<NoInfer<Input>, Deps>
+  ): Promise<WorkflowResult<Result>>;
+  async runWorkflow(workflow: Agent, input?: unknown, options: StartOptions = {}): Promise<RunResult<unknown>> {
+    return enter(this.#env, this.#start(workflow, workflowRequest(workflow, input, options.metadata), options));
+  }
+
+  runWorkflowStream<Input, Result, Deps>(
+    workflow: Workflow<Input, Result, Deps>,
+    ...rest: WithInput<NoInfer<Input>, Deps>
+  ): RunStream<WorkflowResult<Result>>;
+  runWorkflowStream(workflow: Agent, input?: unknown, options: StartOptions = {}): RunStream<RunResult<unknown>> {
+    return streamRun(this.#env, this.#start(workflow, workflowRequest(workflow, input, options.metadata), options));
+  }
+
+  /** Sends an event to a session, from any process. It is kept until a `w.waitFor` takes it, even if the session is yet to come. */
+  async signal<Sent>(
+    sessionId: string,
+    event: WorkflowEvent<Sent, unknown>,
+    data: NoInfer<Sent>,
+    options: SignalOptions = {},
+  ): Promise<SignalResult> {
+    assertOptions("signal", options, ["id"]);
+    return signal(this.#env, sessionId, event, data, options);
+  }
+
+  /** Goes on with a run that is paused, interrupted, failed or due, in its own paradigm. For any other, returns its result. */
+  resume<Deps, Result>(
+    workflow: Workflow<unknown, Result, Deps>,
+    sessionId: string,
+    ...options: WithDeps<ResumeOptions, Deps>
+  ): Promise<WorkflowResult<Result>>;
   resume<Deps, Data>(
     agent: Agent<Deps, Data>,
     sessionId: string,
@@ -110,6 +153,11 @@ export class Runner {
     return enter(this.#env, resumeEntry(this.#env, agent, sessionId, options));
   }
 
+  resumeStream<Deps, Result>(
+    workflow: Workflow<unknown, Result, Deps>,
+    sessionId: string,
+    ...options: WithDeps<ResumeOptions, Deps>
+  ): RunStream<WorkflowResult<Result>>;
   resumeStream<Deps, Data>(
     agent: Agent<Deps, Data>,
     sessionId: string,
@@ -136,6 +184,12 @@ export class Runner {
       Object.entries(results).map(([id, result]) => [id, { type: "result", result } as const]),
     );
     return this.resume(agent, sessionId, { ...options, decisions });
+  }
+
+  /** Replays an unfinished run against this code, with no effect and no change, and throws if `resume` could not go on. */
+  async checkResume(agent: Agent<never>, sessionId: string, options: CheckResumeOptions = {}): Promise<void> {
+    assertOptions("checkResume", options, ["deps"]);
+    return checkResume(this.#env, agent as Agent, sessionId, options);
   }
 
   /** Works from any process. A session whose run is already over is left as it is. */
@@ -201,7 +255,7 @@ export class Runner {
     return eraseOwner(this.#env, owner, options);
   }
 
-  /** Resumes these agents' interrupted sessions, now and from time to time, until it or the Runner is closed. */
+  /** Goes on with sessions that are interrupted or due, and keeps schedules, until it or the Runner is closed. */
   work<Deps>(options: WorkOptions<Deps>): Worker;
   work(options: WorkOptions): Worker {
     return new Worker(this.#env, options);

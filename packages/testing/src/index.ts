@@ -22,3 +22,4 @@ export {
   type ScriptFunction,
   scriptedModel,
 } from "./scripted/scripted-model.js";
+export { type TestClock, testClock } from "./test-clock.js";

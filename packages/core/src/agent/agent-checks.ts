@@ -6,6 +6,7 @@ import { methodsOf } from "../steering/methods-of.js";
 import {
   APPROVAL_FIELDS,
   duration,
+  EXPIRES_IN,
   hasNoUnsetRole,
   isCapability,
   MAX_TIMEOUT_MS,
@@ -87,7 +88,7 @@ const OPTIONS: Record<Exclude<keyof Options, "runtimeLimits">, Expectation> = {
   defaultRetry: [RETRY_POLICY, retryPolicy],
   defaultTimeoutMs: DURATION,
   approval: [
-    `a list of rules such as { tool: "refund" }, each with an optional "when" function, "reason" and "by" (${ROLE})`,
+    `a list of rules such as { tool: "refund" }, each with an optional "when" function, "reason", "by" (${ROLE}) and "expiresIn" (${EXPIRES_IN})`,
     z.array(approval.check(z.refine(hasNoUnsetRole))),
   ],
   loopDetection: ["true or false", z.boolean()],

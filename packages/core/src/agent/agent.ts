@@ -4,6 +4,7 @@ import type { ModelSettings } from "../models/model-settings.js";
 import type { CompletionContract, Reflection } from "../steering/answer-review.js";
 import type { ContextStrategy } from "../steering/context-strategy.js";
 import type { LoopExtension } from "../steering/loop-extension.js";
+import type { Duration } from "../time/duration.js";
 import type { Awaitable, RetryPolicy } from "../tools/capability.js";
 import type { ToolSource } from "../tools/tool-registry.js";
 
@@ -32,6 +33,8 @@ export interface ApprovalRule {
   reason?: string;
   /** Who approves: a staff role, or "owner" for the session's customer. Any of the staff by default. */
   by?: string;
+  /** If nobody has answered after this long, the call is rejected. */
+  expiresIn?: Duration;
 }
 
 /** The settings that pass through `defineAgent` as they are. */

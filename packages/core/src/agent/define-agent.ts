@@ -28,7 +28,7 @@ type Needs<Part> = Part extends ToolSource<infer Deps> | LoopExtension<infer Dep
   ? (deps: [Deps] extends [never] ? unknown : Deps) => void
   : never;
 /** Inferring one parameter from a union of functions gives the intersection of their parameters. */
-type AllNeeds<Parts extends readonly unknown[]> = [Needs<Parts[number]>] extends [(deps: infer Deps) => void]
+export type AllNeeds<Parts extends readonly unknown[]> = [Needs<Parts[number]>] extends [(deps: infer Deps) => void]
   ? Deps
   : never;
 type DataOf<Output> = Output extends $ZodType ? output<Output> : Output extends undefined ? string : unknown;

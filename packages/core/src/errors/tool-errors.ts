@@ -1,3 +1,5 @@
+import type { Effect } from "../session/call.js";
+import type { CallStatus } from "../session/records.js";
 import { NonokaError } from "./nonoka-error.js";
 
 /** Thrown by a tool to say that nothing happened and that trying again may work. The call is retried. */
@@ -39,5 +41,27 @@ export class SafetyError extends NonokaError {
 
   constructor(message: string, options?: ErrorOptions) {
     super(SafetyError.code, message, options);
+  }
+}
+
+/** Thrown to the code that made a call, by `callTool` or a workflow's `w`, when the call did not succeed. */
+export class CallFailedError extends NonokaError {
+  protected static override readonly code = "tool_failed";
+  override readonly name: string = "CallFailedError";
+  /** `rejected`: by a person, a hook, or the expiry of its approval. */
+  readonly status: Exclude<CallStatus, "ok">;
+  /** What the outside world may have seen of it. */
+  readonly effect: Effect;
+  /** Nobody answered it in time. */
+  readonly expired: boolean;
+  /** Its key in a workflow. */
+  readonly step: string | undefined;
+
+  constructor(message: string, facts: Partial<Pick<CallFailedError, "status" | "effect" | "expired" | "step">> = {}) {
+    super(CallFailedError.code, message);
+    this.status = facts.status ?? "error";
+    this.effect = facts.effect ?? "none";
+    this.expired = facts.expired ?? false;
+    this.step = facts.step;
   }
 }

@@ -56,8 +56,8 @@ export type AssistantPart = AssistantTextPart | ReasoningPart | ToolCallPart;
 export interface UserMessage {
   role: "user";
   content: Content;
-  /** Absent when a person wrote the message. */
-  source?: "guidance" | "compaction";
+  /** Absent when a person wrote the message. `background`: the result of work that the agent had started. */
+  source?: "guidance" | "compaction" | "background";
   metadata?: JsonObject;
 }
 

@@ -4,9 +4,11 @@ import { type Call, newCall, parentOf, resultOf, updateCall } from "./call.js";
 import { callOf, forgetCallsBelow } from "./call-tree.js";
 import { guardAbandoned, settleRepeated, trackEffect } from "./effects.js";
 import { forgetCalls, forgetLastFailures, frameOf, openFrame } from "./frames.js";
+import { takeEvent } from "./received.js";
 import type { CallRecord, CallResult, JournalRecord } from "./records.js";
 import type { Rules } from "./reducer.js";
 import { addGuidance, addMessage, type Session, type Thread } from "./session.js";
+import { noteChange, trackWait } from "./waits.js";
 
 /** What the life of a call means for the rest of the session. */
 export const callRules: Rules<CallRecord["type"] | "calls_abandoned" | "step_skipped"> = {
@@ -34,6 +36,8 @@ export const callRules: Rules<CallRecord["type"] | "calls_abandoned" | "step_ski
     const { status, failure } = record;
     const call = advance(session, record);
     forgetCallsBelow(session, call);
+    noteChange(session, call);
+    if (record.tookEvent !== undefined) takeEvent(session, record.tookEvent);
     // A nested result is no progress: a parent that crashes after new calls each time would never be stopped.
     if (parentOf(call) === undefined) session.takeovers = 0;
     if (failure) (failure.reason === "safety" ? session.root : thread).run.failure ??= failure;
@@ -59,7 +63,9 @@ export const callRules: Rules<CallRecord["type"] | "calls_abandoned" | "step_ski
 
 function advance(session: Session, record: CallRecord): Call {
   const call = callOf(session, record.callId);
+  const wasWaiting = call.state.status === "waiting";
   updateCall(call, record, session.holder ?? "");
+  if (wasWaiting || record.type === "tool_waiting") trackWait(session, call);
   // From here on, this call answers for the effect that it has taken over.
   if ("repeats" in record && record.repeats?.key !== undefined) delete session.guarded.byCall[record.repeats.callId];
   trackEffect(session, call);

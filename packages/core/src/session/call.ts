@@ -2,17 +2,22 @@ import type { SteeringPoint } from "../steering/loop-extension.js";
 import type { Execution } from "../tools/capability.js";
 import type { GuardedEffect } from "./effects.js";
 import type { FrameState } from "./frames.js";
-import type { CallRecord, CallResult, PendingKind } from "./records.js";
+import type { CallRecord, CallResult, WaitKind } from "./records.js";
 
 /** Where the loop hands over to the program's own code: an extension's callback, or a context strategy. */
 export type CallbackPoint = SteeringPoint | "compaction";
 
-/** Who asked for a call. Code is a tool that uses `callTool`, or a callback. */
+/** Who asked for a call. Code is a tool that uses `callTool`, a callback, or the main function of a run. */
 export type Origin =
   | { type: "model"; wireId?: string | undefined }
   | { type: "step"; step: string }
   | { type: "code"; parent: string }
-  | { type: "code"; point: CallbackPoint; extension?: string | undefined };
+  | { type: "code"; point: CallbackPoint; extension?: string | undefined }
+  /**
+   * `step` is the key that the code gave. `after`: the position of the last result that the code had been given.
+   * `isInserted`: changed code added it at a point that the run had passed, and its result is given at that point.
+   */
+  | { type: "code"; step: string; after: number; isInserted?: true | undefined };
 
 /** What the outside world may have seen of a call. */
 export type Effect = "none" | "possible" | "done";
@@ -33,12 +38,18 @@ export const OWNER = "owner";
 export interface Wait {
   /** What a decision answers. */
   id: string;
-  kind: PendingKind;
+  kind: WaitKind;
   /** A digest of the tool's schema when the wait began. */
   fingerprint: string;
   reason?: string | undefined;
   /** Who may answer it. Any of the staff by default. */
   by?: string | undefined;
+  /** Its deadline, in milliseconds since 1970. */
+  until?: number | undefined;
+  /** The name of the event that it is for. */
+  event?: string | undefined;
+  /** `onPending` has been told of it. */
+  isAnnounced?: true | undefined;
 }
 
 export type CallState =
@@ -83,6 +94,8 @@ export interface Call extends EffectFacts {
   nonce?: string | undefined;
   /** The name of the agent that works on it. A sub-agent has no effect of its own: its calls have them. */
   subAgent?: string | undefined;
+  /** A wait below it has ended since it was last started. */
+  isWoken?: true | undefined;
   /** The calls that it has made through `callTool`. */
   frame?: FrameState | undefined;
   /** The finished calls below it, at any depth, that have had effects or may have. */
@@ -129,8 +142,8 @@ export function updateCall(call: Call, record: CallRecord, holder: string): void
       call.state = { status: "requested", reason: record.reason };
       return;
     case "tool_waiting": {
-      const { pendingId: id, kind, fingerprint, reason, by } = record;
-      call.state = { status: "waiting", wait: { id, kind, fingerprint, reason, by } };
+      const { pendingId: id, kind, fingerprint, reason, by, until, event } = record;
+      call.state = { status: "waiting", wait: { id, kind, fingerprint, reason, by, until, event } };
       call.waits++;
       if (kind === "approval") call.approval = undefined;
       return;
@@ -153,6 +166,7 @@ export function updateCall(call: Call, record: CallRecord, holder: string): void
     case "tool_started":
       call.state = { status: "running", holder, effectBefore: call.effect };
       call.attempts = record.attempt;
+      if (call.isWoken) call.isWoken = undefined;
       if (!record.execution.readOnly && call.subAgent === undefined) call.effect = "possible";
       return;
     case "tool_finished":
@@ -196,7 +210,13 @@ export function hasActed({ effect, effectsBelow }: Call): boolean {
 }
 
 export function stepOf({ origin }: Call): string | undefined {
-  return origin.type === "step" ? origin.step : undefined;
+  return "step" in origin ? origin.step : undefined;
+}
+
+/** Where a finished call's result comes among those that its code is given. */
+export function placeOfResult({ origin, state }: Call): number {
+  if ("isInserted" in origin && origin.isInserted) return origin.after + 0.5;
+  return state.status === "finished" ? state.seq : Infinity;
 }
 
 /** The id of the tool call that made this one through `callTool`. */

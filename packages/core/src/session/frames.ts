@@ -1,10 +1,10 @@
-import { type Call, type CallbackPoint, hasActed, isOpen, type Origin } from "./call.js";
+import { type Call, type CallbackPoint, hasActed, isOpen, type Origin, placeOfResult, stepOf } from "./call.js";
 import { callOf, forgetCall } from "./call-tree.js";
 import type { Run, Session } from "./session.js";
 
 /**
  * What a piece of code has done so far, which it finds again when it has to run again. A tool's call has one frame, a
- * plan has one, and all the callbacks at one point of the loop share one.
+ * plan and a main function have one, and all the callbacks at one point of the loop share one.
  */
 export interface FrameState {
   /** In the order in which they were asked for. */
@@ -13,23 +13,31 @@ export interface FrameState {
   requested: number;
   /** What `generate` gave, by key. */
   replies: Record<string, string>;
+  /** In a main function's: a call's id for each time that it has finished, or could go on after a wait. */
+  changed?: string[];
+  /** In a main function's: the key of each call that has been forgotten. */
+  forgotten?: string[];
 }
 
-export type FrameName = CallbackPoint | "plan";
+export type FrameName = CallbackPoint | "plan" | "main";
 
 /** The frame that the calls of this origin are kept in, if it has any yet. */
 export function frameOf(session: Session, run: Run, origin: Origin): FrameState | undefined {
   if (origin.type === "model") return undefined;
-  if (origin.type === "step") return run.frames.plan;
-  return "parent" in origin ? callOf(session, origin.parent).frame : run.frames[origin.point];
+  return "parent" in origin ? callOf(session, origin.parent).frame : run.frames[nameOf(origin)];
+}
+
+function nameOf(origin: Origin): FrameName {
+  return "point" in origin ? origin.point : "after" in origin ? "main" : "plan";
 }
 
 export function openFrame(session: Session, run: Run, origin: Origin): FrameState {
   const known = frameOf(session, run, origin);
   if (known) return known;
   const frame: FrameState = { calls: [], requested: 0, replies: {} };
+  if ("after" in origin) Object.assign(frame, { changed: [], forgotten: [] });
   if ("parent" in origin) callOf(session, origin.parent).frame = frame;
-  else run.frames["point" in origin ? origin.point : "plan"] = frame;
+  else run.frames[nameOf(origin)] = frame;
   return frame;
 }
 
@@ -52,7 +60,10 @@ export function forgetCalls(
 ): void {
   if (!frame) return;
   const forgotten = new Set(frame.calls.filter((callId) => isForgotten(callOf(session, callId))));
-  for (const callId of forgotten) forgetCall(session, callId);
+  for (const callId of forgotten) {
+    frame.forgotten?.push(stepOf(callOf(session, callId)) as string);
+    forgetCall(session, callId);
+  }
   frame.calls = frame.calls.filter((callId) => !forgotten.has(callId));
 }
 
@@ -65,10 +76,7 @@ export function forgetLastFailures(
   frame: FrameState | undefined,
   isFailure: (call: Call) => boolean,
 ): void {
-  const lastAct = callsIn(session, frame).findLast((call) => hasActed(call) || isOpen(call))?.seq ?? -1;
-  forgetCalls(
-    session,
-    frame,
-    (call) => call.state.status === "finished" && call.state.seq > lastAct && isFailure(call),
-  );
+  const act = callsIn(session, frame).findLast((call) => hasActed(call) || isOpen(call));
+  const lastAct = !act ? -1 : "after" in act.origin ? act.origin.after : act.seq;
+  forgetCalls(session, frame, (call) => !isOpen(call) && placeOfResult(call) > lastAct && isFailure(call));
 }

@@ -1,10 +1,17 @@
-export type Paradigm = "react" | "plan" | "reflective";
+export type Paradigm = "react" | "plan" | "reflective" | "workflow";
 
-export type RunStatus = "running" | "paused" | "completed" | "failed" | "cancelled";
+/** `paused`: it needs a person or a host. `waiting`: it needs only time or an event. Neither holds a process. */
+export type RunStatus = "running" | "paused" | "waiting" | "completed" | "failed" | "cancelled";
+
+export function hasEnded(status: RunStatus): status is "completed" | "failed" | "cancelled" {
+  return status !== "running" && status !== "paused" && status !== "waiting";
+}
 
 export type TerminationReason =
   | "cancelled"
   | "superseded"
+  /** A scheduled time came while the last run was unfinished. */
+  | "skipped"
   | "max_turns"
   | "max_steps"
   | "max_total_tokens"
@@ -22,8 +29,10 @@ export type TerminationReason =
   | "completion_contract_unmet"
   | "reflection_exhausted"
   | "step_failed"
+  /** Code broke a rule that it must keep to be replayed, such as with a duplicate key, or no longer fits its journal. */
+  | "invalid_workflow"
   | "crash_loop"
-  /** The program's own code threw: a system prompt, an extension, middleware or a context strategy. */
+  /** The program's own code threw: a workflow, a system prompt, an extension, middleware or a context strategy. */
   | "error";
 
 export interface Termination {

@@ -1,10 +1,11 @@
 import type { Json } from "../json/json.js";
 import { argumentsOf } from "./arguments.js";
-import { type Call, stepOf, threadOf, type Wait, waitOf } from "./call.js";
+import { type Call, stepOf, threadOf } from "./call.js";
 import { callsAbove } from "./call-tree.js";
 import { idempotencyKeyOf } from "./effects.js";
 import type { PendingKind } from "./records.js";
 import type { Session } from "./session.js";
+import { type PendingWait, waitingForAnswers } from "./waits.js";
 
 /** A call that waits for a person or a host. */
 export interface PendingCall {
@@ -24,6 +25,8 @@ export interface PendingCall {
   reason?: string;
   /** Who may answer it over HTTP: a staff role, or "owner". Any of the staff by default. */
   by?: string;
+  /** When it is closed unless it has been answered, in milliseconds since 1970. */
+  expiresAt?: number;
 }
 
 export type Decision =
@@ -38,16 +41,14 @@ export type Decision =
 
 export function pendingCallsOf(session: Session): PendingCall[] {
   const { failing } = session.root.run;
-  return Object.values(session.calls).flatMap((call) => {
-    const wait = waitOf(call);
-    if (!wait) return [];
+  return waitingForAnswers(session).flatMap(({ call, wait }) => {
     // While `afterRun` undoes a failed run, nobody is asked to do more of that run's work.
     if (failing && wait.kind !== "in_doubt" && !isPartOfAfterRun(session, call)) return [];
     return pendingCallOf(session, call, wait);
   });
 }
 
-export function pendingCallOf(session: Session, call: Call, { id, kind, reason, by }: Wait): PendingCall {
+export function pendingCallOf(session: Session, call: Call, { id, kind, reason, by, until }: PendingWait): PendingCall {
   const step = stepOf(call);
   return {
     id,
@@ -61,6 +62,7 @@ export function pendingCallOf(session: Session, call: Call, { id, kind, reason, 
     ...(step && { step }),
     ...(reason && { reason }),
     ...(by && { by }),
+    ...(until !== undefined && { expiresAt: until }),
   };
 }
 

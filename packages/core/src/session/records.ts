@@ -1,3 +1,4 @@
+import type { ApprovalRule } from "../agent/agent.js";
 import type { Json, JsonObject, JsonSchema } from "../json/json.js";
 import type { MediaPart } from "../messages/media.js";
 import type { AssistantMessage, Message, UserMessage } from "../messages/message.js";
@@ -16,7 +17,9 @@ import type { Paradigm, Termination } from "./outcome.js";
 /** Stamped on the first record of every process that writes. A journal with a higher one is refused. */
 export const JOURNAL_FORMAT = 2;
 
+/** The waits that a person or a host answers. */
 export type PendingKind = "approval" | "external" | "in_doubt";
+export type WaitKind = PendingKind | "timer" | "event";
 
 /** `rejected`: by a person or a hook. `not_run`: by a budget or a stop. `unknown`: it may have taken effect. */
 export type CallStatus = "ok" | "error" | "rejected" | "not_run" | "unknown";
@@ -42,6 +45,10 @@ export interface CallResult {
   shown?: number | undefined;
   /** The run's end closed it: neither the tool nor a person has had a say. */
   interrupted?: true | undefined;
+  /** Its wait reached its deadline. */
+  expired?: true | undefined;
+  /** The position of the `event_received` whose data this is. */
+  tookEvent?: number | undefined;
   /** Ends the run. For a `SafetyError`, that is the root's. */
   failure?: Termination | undefined;
 }
@@ -72,6 +79,24 @@ export interface KnownOriginal extends JournalPrefix {
   restart?: { seq: number; nonce: string } | undefined;
 }
 
+/** An approval rule of the run that started this one. A `when` cannot be stored, so the rule then always applies. */
+export interface InheritedRule extends Omit<ApprovalRule, "when"> {
+  hadCondition?: true | undefined;
+}
+
+/** The call, in another session, whose model is waiting to hear how this run ends. */
+export interface ReplyAddress {
+  sessionId: string;
+  nonce: string;
+  callId: string;
+  tool: string;
+}
+
+/** A record that was made from the inbox's entry at this position. */
+interface FromInbox {
+  position: number;
+}
+
 interface OfCall {
   callId: string;
   tool: string;
@@ -87,6 +112,8 @@ export interface RecordFields {
     owner?: string | undefined;
     tenant?: string | undefined;
     forkedFrom?: JournalPrefix | undefined;
+    /** In a fork, the id of the first of its originals. */
+    firstId?: string | undefined;
   };
   /** Follows the records that a fork has copied. The calls before it keep the keys that they really had. */
   session_forked: { nonce: string };
@@ -100,6 +127,12 @@ export interface RecordFields {
     paradigm: Paradigm;
     prompt?: UserMessage | undefined;
     plan?: PlanJson | undefined;
+    /** The prompt is the oldest of the messages that have been received. */
+    wasReceived?: true | undefined;
+    /** What its main function is given. */
+    input?: Json | undefined;
+    approval?: readonly InheritedRule[] | undefined;
+    replyTo?: ReplyAddress | undefined;
     /** Of a run that has no prompt to carry it. */
     metadata?: JsonObject | undefined;
     /** Digests of the `requestId` and of what was asked. */
@@ -107,12 +140,36 @@ export interface RecordFields {
   };
   /** `takeover`: the last holder died or froze. */
   run_resumed: { format: number; holder: string; takeover: boolean };
-  run_paused: { pending: readonly string[] };
+  /** `pending`: the ids of the first hundred. */
+  run_paused: { pending: readonly string[]; wakeAt?: number | undefined };
+  /** It needs only time or an event. `isDue`: it is yet to begin, and any worker may begin it. */
+  run_waiting: { wakeAt?: number | undefined; isDue?: true | undefined };
+  /** The main function begins again with this input, and its calls so far are forgotten. */
+  run_continued: { input?: Json | undefined };
   /** The holder shut down at a clean boundary. The run is still to be finished. */
   run_suspended: unknown;
   /** The work has failed and `afterRun` comes next, so that no crash can let the work go on after it has been undone. */
   run_failing: { termination: Termination };
-  run_ended: { status: "completed" | "failed" | "cancelled"; termination?: Termination | undefined };
+  run_ended: {
+    status: "completed" | "failed" | "cancelled";
+    termination?: Termination | undefined;
+    /** What its main function returned. */
+    output?: ToolOutput | undefined;
+    /** It has failed and been undone, and cannot be resumed. */
+    final?: true | undefined;
+  };
+  /** How the run ended has been sent to its `replyTo`. */
+  result_sent: unknown;
+
+  /** It is kept until a wait takes it. `sentAt`: when it reached the inbox. */
+  event_received: FromInbox & { name: string; data?: Json | undefined; sentAt: number };
+  /** It is kept until the model's next turn, or the next run. */
+  message_received: FromInbox & { message: UserMessage };
+  /** The messages that were kept enter the conversation. */
+  messages_delivered: unknown;
+  /** `onPending` is about to be told of the pending calls. Those that it has not taken by `retryAt` are offered again. */
+  pending_offered: { retryAt: number };
+  pending_announced: FromInbox & { pendingIds: readonly string[] };
 
   /**
    * What the model is told from here on, beside the messages. `briefing` is absent if the session already has one
@@ -152,7 +209,7 @@ export interface RecordFields {
   tool_waiting: OfCall &
     EffectFacts & {
       pendingId: string;
-      kind: PendingKind;
+      kind: WaitKind;
       /** What is shown, and what a decision is bound to. */
       arguments: string;
       /** The arguments before the schema completed them, if it did. */
@@ -163,13 +220,17 @@ export interface RecordFields {
       reason?: string | undefined;
       /** Who may answer: a staff role, or "owner". Any of the staff by default. */
       by?: string | undefined;
+      /** The deadline, and the name of the event that it is for. */
+      until?: number | undefined;
+      event?: string | undefined;
       repeats?: Repeat | undefined;
       /** It is in doubt because an attempt failed, and was not merely interrupted. */
       failed?: true | undefined;
     };
   tool_decided: OfCall & {
     pendingId: string;
-    decision: "approve" | "reject" | "result" | "retry";
+    /** `expire`: nobody answered by the deadline. */
+    decision: "approve" | "reject" | "result" | "retry" | "expire";
     /** Tells a repeat of the decision from a contradiction. */
     digest: string;
     arguments?: string | undefined;
@@ -180,7 +241,7 @@ export interface RecordFields {
   /** The attempt is over with no result, and the call stays open. `failed`: it was not merely interrupted or held up. */
   tool_retrying: OfCall & EffectFacts & { reason: string; failed?: true | undefined };
   tool_finished: OfCall & EffectFacts & CallResult;
-  /** Finished calls of one frame that had effects, and that its code did not ask for when it ran again. */
+  /** Finished calls of one frame that its code no longer asks for. They are forgotten, and their effects guarded. */
   calls_abandoned: { callIds: readonly string[] };
   step_skipped: { step: string; reason: string };
 }

@@ -1,5 +1,6 @@
 import { NonokaError } from "../errors/nonoka-error.js";
 import { callRules } from "./call-rules.js";
+import { receivedRules } from "./received.js";
 import { JOURNAL_FORMAT, type JournalRecord, type RecordType } from "./records.js";
 import { runRules } from "./run-rules.js";
 import type { Session, Thread } from "./session.js";
@@ -9,7 +10,7 @@ export type Rules<Type extends RecordType> = {
   readonly [Each in Type]: (session: Session, thread: Thread, record: JournalRecord<Each>) => void;
 };
 
-const RULES: Rules<RecordType> = Object.assign(Object.create(null), runRules, turnRules, callRules);
+const RULES: Rules<RecordType> = Object.assign(Object.create(null), runRules, turnRules, callRules, receivedRules);
 
 /**
  * The one way that a session changes, live and on load alike. What it does depends on its arguments alone. It works

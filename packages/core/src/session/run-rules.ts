@@ -6,6 +6,7 @@ import { guardInherited } from "./effects.js";
 import { callsIn, closeFrame, forgetCalls, forgetLastFailures } from "./frames.js";
 import type { Rules } from "./reducer.js";
 import { addGuidance, addMessage, emptyThread, newRun, type Run, type Session, type Thread } from "./session.js";
+import { restartWaits } from "./waits.js";
 
 const TITLE_LENGTH = 120;
 
@@ -17,22 +18,28 @@ export const runRules: Rules<
   | "run_started"
   | "run_resumed"
   | "run_paused"
+  | "run_waiting"
+  | "run_continued"
   | "run_suspended"
   | "run_failing"
   | "run_ended"
 > = {
-  session_created(session, root, { nonce, agent, owner, tenant, forkedFrom, format, at }) {
+  session_created(session, root, { nonce, agent, owner, tenant, forkedFrom, firstId, format, at }) {
     Object.assign(session, { nonce, firstNonce: nonce, owner, tenant, createdAt: at });
     root.agent = agent;
     if (!forkedFrom) return;
     session.forkedFrom = forkedFrom.sessionId;
+    session.firstId = firstId ?? forkedFrom.sessionId;
     session.originals.push({ ...forkedFrom });
     if (format > 1) session.copying = forkedFrom.length;
   },
 
-  session_forked(session, _, { nonce, seq }) {
+  session_forked(session, root, { nonce, seq }) {
     for (const call of Object.values(session.calls)) call.nonce ??= session.nonce;
     Object.assign(session, { nonce, nonceSeq: seq });
+    // A fork has an inbox of its own, and does nothing until it is asked to.
+    Object.assign(session.received, { position: -1, messages: [] });
+    Object.assign(root.run, { replyTo: undefined, isDue: undefined });
     // A fork of a fork has copied such a record too.
     if (seq >= (session.copying ?? Infinity)) session.copying = undefined;
   },
@@ -42,13 +49,16 @@ export const runRules: Rules<
     guardInherited(session, effects);
   },
 
-  run_started(session, root, { seq, path, holder, agent, paradigm, prompt, plan, metadata, request }) {
-    const task = prompt ? textOf(prompt) : (plan?.objective ?? "");
+  run_started(session, root, record) {
+    const { seq, path, holder, agent, paradigm, prompt, plan, input, approval, replyTo, metadata, request } = record;
+    const task = prompt ? textOf(prompt) : (plan?.objective ?? agent);
     const callId = path?.at(-1);
     const thread = callId === undefined ? root : emptyThread(agent);
     thread.run = newRun(thread.run.number + 1, seq, paradigm, task);
     thread.run.metadata = metadata ?? prompt?.metadata;
     if (plan) thread.run.plan = { json: plan, skipped: {} };
+    if (!prompt) Object.assign(thread.run, { input, approval, replyTo: replyTo && { ...replyTo } });
+    if (record.wasReceived) session.received.messages.shift();
     const isFirstPrompt = prompt !== undefined && thread.context.length === 0;
     if (prompt) addMessage(thread, prompt);
     if (callId !== undefined) {
@@ -58,6 +68,7 @@ export const runRules: Rules<
       return;
     }
     Object.assign(session, { holder, takeovers: 0, calls: {}, children: {} });
+    restartWaits(session);
     // A plan is the staff's, and once there is a conversation its owner sees the title.
     if (isFirstPrompt || (!session.title && root.context.length === 0)) session.title = excerpt(task, TITLE_LENGTH);
     if (request) session.requests[request.key] = { digest: request.digest, run: thread.run.number };
@@ -69,14 +80,24 @@ export const runRules: Rules<
       reopen(session, root);
     }
     root.run.status = "running";
+    root.run.isDue &&= undefined;
     session.holder = holder;
     if (takeover) session.takeovers++;
   },
 
-  run_paused(session, root) {
-    root.run.status = "paused";
-    session.holder = undefined;
+  run_paused: (session) => rest(session, "paused"),
+
+  run_waiting(session, root, { isDue }) {
+    rest(session, "waiting");
+    root.run.isDue = isDue;
+  },
+
+  run_continued(session, thread, { input }) {
+    closeFrame(session, thread.run, "main");
+    thread.run.input = input;
+    thread.run.rounds++;
     session.takeovers = 0;
+    if (thread === session.root) restartWaits(session);
   },
 
   run_suspended(session) {
@@ -87,12 +108,23 @@ export const runRules: Rules<
     run.failing = termination;
   },
 
-  run_ended(session, thread, { status, termination }) {
-    thread.run.status = status;
-    thread.run.termination = termination;
+  run_ended(session, thread, { seq, status, termination, output, final }) {
+    const { run } = thread;
+    run.status = status;
+    run.termination = termination;
+    if (output) run.output = output;
+    if (final) run.isFinal = true;
+    if (run.replyTo) run.replyTo.owedFor = seq;
+    if (status !== "failed") closeFrame(session, run, "main");
     if (thread === session.root) session.holder = undefined;
   },
 };
+
+function rest(session: Session, status: "paused" | "waiting"): void {
+  session.root.run.status = status;
+  session.holder = undefined;
+  session.takeovers = 0;
+}
 
 /** A failure is final once `afterRun` has had effects: it may have undone what the run would go on from. */
 export function afterRunHasActed(session: Session, run: Run): boolean {
@@ -102,7 +134,7 @@ export function afterRunHasActed(session: Session, run: Run): boolean {
   );
 }
 
-/** Resuming a failed run means trying again what failed: the answer, the steps, and the calls of callbacks. */
+/** Resuming a failed run means trying again what failed: the answer, the steps, and the calls of code. */
 function reopen(session: Session, thread: Thread): void {
   const { run } = thread;
   if (run.failure && (run.phase === "answered" || run.phase === "accepted") && run.failure.reason !== "safety") {
@@ -110,13 +142,14 @@ function reopen(session: Session, thread: Thread): void {
     run.phase = "ready";
   }
   if (run.failing) closeFrame(session, run, "afterRun");
-  const { plan, ...callbacks } = run.frames;
+  const { plan, ...code } = run.frames;
   const skippable = new Set(run.plan?.json.steps.flatMap(({ id, onError }) => (onError === "skip" ? id : [])));
   const wasSkipped = (call: Call): boolean => skippable.has(stepOf(call) as string) && !resultOf(call)?.interrupted;
   forgetCalls(session, plan, (call) => hasFailed(call) && !wasSkipped(call));
-  for (const frame of Object.values(callbacks)) forgetLastFailures(session, frame, hasFailed);
+  for (const frame of Object.values(code)) forgetLastFailures(session, frame, hasFailed);
 
   if (run.concluded?.termination) run.concluded = undefined;
+  if (run.replyTo) run.replyTo.owedFor = undefined;
   Object.assign(run, {
     failure: undefined,
     failing: undefined,

@@ -4,11 +4,13 @@ import type { Citation, Message } from "../messages/message.js";
 import type { FinishReason } from "../models/model-provider.js";
 import { emptyUsage, type Spend, type TokenUsage, type Usage } from "../models/usage.js";
 import type { PlanJson } from "../plan/plan-json.js";
-import type { Call } from "./call.js";
+import { type Call, threadOf } from "./call.js";
 import type { GuardedEffects } from "./effects.js";
 import type { FrameName, FrameState } from "./frames.js";
-import type { Paradigm, RunStatus, Termination } from "./outcome.js";
-import type { KnownOriginal } from "./records.js";
+import { hasEnded, type Paradigm, type RunStatus, type Termination } from "./outcome.js";
+import type { Received } from "./received.js";
+import type { InheritedRule, KnownOriginal, ReplyAddress, ToolOutput } from "./records.js";
+import type { Waits } from "./waits.js";
 
 /** What a journal adds up to: all that is needed to do the next thing. Plain JSON, changed only by `applyRecord`. */
 export interface Session {
@@ -24,6 +26,8 @@ export interface Session {
   originals: KnownOriginal[];
   /** The nonce of its first record, which a fork shares with its originals. */
   firstNonce: string;
+  /** The id of the first of its originals, or its own. */
+  firstId: string;
   /** Present until a fork has all that it copies: the position where the copy ends. */
   copying?: number | undefined;
   owner?: string | undefined;
@@ -41,6 +45,9 @@ export interface Session {
   /** Calls that are open, or whose results something open still needs. */
   calls: Record<string, Call>;
   guarded: GuardedEffects;
+  waits: Waits;
+  /** What has come in through the inbox, and has not yet been used. */
+  received: Received;
   /** By pending id, and by request key: what was asked, and in which run. */
   decisions: Record<string, { digest: string; run: number }>;
   requests: Record<string, { digest: string; run: number }>;
@@ -126,6 +133,17 @@ export interface Run {
   concluded?: { termination: Termination | undefined } | undefined;
   /** `afterRun` has had effects, or may have, through calls that its frame no longer holds. */
   afterRunActed?: boolean | undefined;
+  /** It has failed, and has said that it cannot be resumed. */
+  isFinal?: true | undefined;
+  /** What its main function is given, how often that has begun again, and what it returned. */
+  input?: Json | undefined;
+  rounds: number;
+  output?: ToolOutput | undefined;
+  approval?: readonly InheritedRule[] | undefined;
+  /** `owedFor`: the position of the run's end, until that has been sent. */
+  replyTo?: (ReplyAddress & { owedFor?: number | undefined }) | undefined;
+  /** It has been recorded for a worker to begin. */
+  isDue?: true | undefined;
   /** The frame of a point's callbacks is kept until their decision is recorded. */
   frames: { [Name in FrameName]?: FrameState };
   /** `skipped` has the reason for each step that never ran because one before it was skipped. */
@@ -140,6 +158,7 @@ export function emptySession(id: string): Session {
     nonceSeq: 0,
     originals: [],
     firstNonce: "",
+    firstId: id,
     title: "",
     createdAt: 0,
     updatedAt: 0,
@@ -148,6 +167,8 @@ export function emptySession(id: string): Session {
     children: {},
     calls: {},
     guarded: { byCall: {}, added: [] },
+    waits: { pending: {}, log: [] },
+    received: { position: -1, events: {}, eventBytes: 0, messages: [] },
     decisions: {},
     requests: {},
     briefings: [],
@@ -184,6 +205,7 @@ export function newRun(number: number, firstSeq: number, paradigm: Paradigm, tas
     earlierBatches: [],
     open: 0,
     cutOffs: 0,
+    rounds: 0,
     toolsDisabled: false,
     extensionState: {},
     frames: {},
@@ -201,5 +223,10 @@ export function addGuidance(thread: Thread, text: string): void {
 }
 
 export function isUnfinished({ root }: Session): boolean {
-  return root.run.status === "running" || root.run.status === "paused";
+  return !hasEnded(root.run.status);
+}
+
+/** The run that a call is part of. */
+export function runOf(session: Session, call: Call): Run {
+  return (session.children[threadOf(call)] ?? session.root).run;
 }

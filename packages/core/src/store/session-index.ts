@@ -13,7 +13,7 @@ export interface SessionSummary {
   updatedAt: number;
   status: RunStatus;
   paradigm: Paradigm;
-  /** The start of the first prompt or, until there is one, of the first plan's objective. */
+  /** The start of the first prompt or, until there is one, of the first plan's objective or workflow's name. */
   title: string;
   usage: Usage;
   /** How many calls wait for a decision. */
@@ -21,6 +21,8 @@ export interface SessionSummary {
   reason?: Termination["reason"] | undefined;
   /** When the session becomes due, in milliseconds since 1970. */
   wakeAt?: number | undefined;
+  /** What the events that no wait has taken count for. Absent if there are none. */
+  eventBytes?: number | undefined;
   /** How many processes in a row have taken the run up without getting any further. Absent if none has. */
   takeovers?: number | undefined;
 }

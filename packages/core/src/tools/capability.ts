@@ -1,5 +1,6 @@
 import type { $ZodType } from "zod/v4/core";
 import type { ToolDefinition } from "../models/model-provider.js";
+import type { Duration } from "../time/duration.js";
 import type { RunContext } from "./run-context.js";
 
 export type Awaitable<T> = T | PromiseLike<T>;
@@ -41,6 +42,8 @@ export interface ToolApproval<Args = unknown, Deps = unknown> {
   when?: ApprovalCheck<Args, Deps>;
   /** Shown to whoever decides. */
   reason?: string;
+  /** If nobody has answered after this long, the call is rejected. */
+  expiresIn?: Duration;
 }
 
 /** Anything a model can call: a local tool, an MCP tool, a sub-agent or a tool that a host runs. */
@@ -63,6 +66,8 @@ export interface Capability<Deps = unknown> extends ToolDefinition {
   readonly external?: boolean | undefined;
   /** Who sends an external tool's result: a staff role, or "owner". Any of the staff by default. */
   readonly by?: string | undefined;
+  /** How long an external tool's result is waited for. */
+  readonly expiresIn?: Duration | undefined;
 }
 
 /** A capability whose argument and result types are known. */

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { NonokaError } from "../errors/nonoka-error.js";
 import { isObject } from "../json/json.js";
 import { anyFunction, fields, findFault, optional, type Rule, rule } from "../json/rules.js";
+import { DURATION, parseDuration } from "../time/duration.js";
 import type { Capability, Execution, RetryPolicy } from "./capability.js";
 
 /** The longest delay that a timer can hold. A longer one would fire at once. */
@@ -24,7 +25,14 @@ const role = z.string().check(
   z.refine((name) => name === "owner" || name.toLowerCase() !== "owner"),
 );
 export const ROLE = `a role, or "owner" in lower case`;
-export const APPROVAL_FIELDS = { when: z.optional(anyFunction), reason: z.optional(z.string()), by: z.optional(role) };
+const expiresIn = z.custom((value) => Boolean(parseDuration(value)));
+export const EXPIRES_IN = `above 0: ${DURATION}`;
+export const APPROVAL_FIELDS = {
+  when: z.optional(anyFunction),
+  reason: z.optional(z.string()),
+  by: z.optional(role),
+  expiresIn: z.optional(expiresIn),
+};
 
 /** `by: roles.manger` must not come to mean any of the staff. */
 export function hasNoUnsetRole(approval: { by?: string | undefined }): boolean {
@@ -56,10 +64,11 @@ const FIELDS: Record<keyof Capability, Rule> = {
   needsApproval: optional(
     rule(
       z.union([z.boolean(), anyFunction, z.strictObject(APPROVAL_FIELDS).check(z.refine(hasNoUnsetRole))]),
-      `needs true, false, a function or { by, when?, reason? } as its needsApproval, where by is ${ROLE}`,
+      `needs true, false, a function or { by, when?, reason?, expiresIn? } as its needsApproval, where by is ${ROLE}, and expiresIn is ${EXPIRES_IN}`,
     ),
   ),
   by: optional(rule(role, `needs ${ROLE}, as its by`)),
+  expiresIn: optional(rule(expiresIn, `needs an expiresIn ${EXPIRES_IN}`)),
   recover: optional(rule(anyFunction, "needs a function as its recover")),
   onInDoubt: optional(rule(z.enum(["pause", "report"]), `needs "pause" or "report" as its onInDoubt`)),
   retry: optional(rule(retryPolicy, `needs ${RETRY_POLICY} as its retry`)),
@@ -71,6 +80,20 @@ const TOOL = fields(FIELDS, {
   unknownKey: (key) =>
     `has an unknown option "${key}". Options: parameters, strict, execution, run, needsApproval, recover, onInDoubt, retry, timeoutMs`,
 });
+
+/** For a tool whose arguments the runtime itself writes. */
+export const ANY_ARGUMENTS: z.ZodMiniType = z.looseObject({});
+
+/** Of what a caller may set in place of a tool's own. */
+export function findCallOptionsFault({
+  retry,
+  timeoutMs,
+}: Pick<Capability, "retry" | "timeoutMs">): string | undefined {
+  return (
+    (retry && findFault(FIELDS.retry, retry)) ??
+    (timeoutMs === undefined ? undefined : findFault(FIELDS.timeoutMs, timeoutMs))
+  );
+}
 
 export function isCapability(value: unknown): value is Capability {
   return isObject(value) && typeof value.name === "string" && typeof value.invoke === "function";
@@ -87,6 +110,8 @@ function findContradiction(tool: Capability<never>): string | undefined {
   if (!hasNoUnsetRole(tool)) return `needs ${ROLE}, as its by`;
   if (by !== undefined && !external)
     return `has "by", which is for external tools. To say who approves it, write needsApproval: { by: "${by}" }`;
+  if (tool.expiresIn !== undefined && !external)
+    return `has "expiresIn", which is for external tools. For its approval to expire, write needsApproval: { expiresIn }`;
   if (/GeneratorFunction/.test(invoke.constructor.name))
     return "cannot be a generator. Report with ctx.progress(), and return the result";
   return execution.readOnly && execution.mutatesWorkspace ? "cannot be both readOnly and mutatesWorkspace" : undefined;

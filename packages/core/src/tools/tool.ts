@@ -2,6 +2,7 @@ import type { $ZodType, input, output } from "zod/v4/core";
 import { messageOf, NonokaError } from "../errors/nonoka-error.js";
 import { isObject, type JsonSchema } from "../json/json.js";
 import { isZodSchema, jsonSchemaOf } from "../json/schema.js";
+import type { Duration } from "../time/duration.js";
 import type {
   ApprovalCheck,
   Awaitable,
@@ -34,6 +35,8 @@ interface ToolDeclaration<Schema, Deps> {
 export interface ExternalToolOptions<Schema, Deps> extends ToolDeclaration<Schema, Deps> {
   /** Who sends the result: a staff role, or "owner" for the session's customer. Any of the staff by default. */
   by?: string;
+  /** If no result has come after this long, the call ends without one. */
+  expiresIn?: Duration;
 }
 
 export interface ToolOptions<Schema, Result, Deps> extends ToolDeclaration<Schema, Deps> {

@@ -5,8 +5,11 @@ import { addSpend, emptyUsage, type Spend, type Usage } from "../models/usage.js
 import { argumentsOf } from "../session/arguments.js";
 import { type Call, parentOf, threadOf } from "../session/call.js";
 import { CallLog } from "../session/call-log.js";
-import type { CallRecord, JournalRecord } from "../session/records.js";
+import type { RunStatus } from "../session/outcome.js";
+import type { CallRecord, JournalRecord, RecordType, ToolOutput } from "../session/records.js";
 import type { Trace, TraceSpan } from "./trace.js";
+
+const STATUS_AT_REST: Partial<Record<RecordType, RunStatus>> = { run_paused: "paused", run_waiting: "waiting" };
 
 type Opening = Pick<TraceSpan, "kind" | "name"> & Partial<TraceSpan>;
 
@@ -42,8 +45,12 @@ export class TraceBuilder {
   #addRunRecord(record: JournalRecord): void {
     const thread = threadOf(record);
     if (record.type === "run_started") {
-      const { agent, paradigm, prompt, plan } = record;
-      const details = { paradigm, task: prompt ? textOf(prompt) : plan?.objective };
+      const { agent, paradigm, prompt, plan, input } = record;
+      const details = {
+        paradigm,
+        task: prompt ? textOf(prompt) : plan?.objective,
+        ...(input !== undefined && { input }),
+      };
       this.#runs.set(
         thread,
         this.#open(record, { kind: "run", name: agent, parentId: this.#calls.get(thread)?.id, details }),
@@ -59,13 +66,18 @@ export class TraceBuilder {
         end: record.at,
       });
     }
+    if (record.type === "run_continued")
+      this.#mark(record, { kind: "continuation", name: "continued", details: { input: record.input } });
     const ended = record.type === "run_ended" ? record : undefined;
-    const status = ended?.status ?? (record.type === "run_paused" ? "paused" : "running");
+    const status = ended?.status ?? STATUS_AT_REST[record.type] ?? "running";
+    if (run && ended?.output) run.details.result = resultOf(ended.output);
     if (ended) this.#closeTurn(record);
     // A sub-agent that has failed its step stays open for a resume, so it has no record of its own to say so.
     const { step, message } = ended?.termination ?? {};
     const failed =
-      step === undefined ? undefined : [...this.#calls.values()].find(({ details }) => details.step === step);
+      step === undefined || run?.details.paradigm !== "plan"
+        ? undefined
+        : [...this.#calls.values()].find(({ details }) => details.step === step);
     if (failed)
       Object.assign(failed, { status: "error", end: record.at, details: { ...failed.details, result: message } });
     if (run)
@@ -106,6 +118,9 @@ export class TraceBuilder {
         });
         return;
       }
+      case "event_received":
+        this.#mark(record, { kind: "event", name: record.name, start: record.sentAt, details: { data: record.data } });
+        return;
       case "step_skipped":
         this.#mark(record, {
           kind: "tool",
@@ -156,7 +171,7 @@ export class TraceBuilder {
         id: record.pendingId,
         parentId: span.id,
         name: record.kind,
-        details: { reason: record.reason, for: record.by },
+        details: { reason: record.reason, for: record.by, until: record.until, event: record.event },
       };
       this.#waits.set(record.callId, this.#open(record, { kind: "wait", ...opening }));
     }
@@ -164,7 +179,8 @@ export class TraceBuilder {
       const { status, effect, output, receipt, notes } = record;
       Object.assign(span, { status, end: record.at });
       Object.assign(details, {
-        result: output.json ? JSON.parse(output.text) : output.text,
+        result: resultOf(output),
+        expired: record.expired,
         effect,
         receipt,
         // A note may quote edited arguments, and they can be redacted only as data.
@@ -221,7 +237,7 @@ export class TraceBuilder {
     const { id, tool, origin } = call;
     const span = this.#open(record, { id, kind: "tool", name: tool, parentId });
     if (call.arguments) span.details.args = argumentsOf(call) as Json;
-    if (origin.type === "step") span.details.step = origin.step;
+    if ("step" in origin) span.details.step = origin.step;
     if ("point" in origin) Object.assign(span.details, { point: origin.point, extension: origin.extension });
     this.#calls.set(id, span);
     return span;
@@ -255,4 +271,8 @@ function detailsOf(reply: AssistantMessage): TraceSpan["details"] {
     text: answerOf(reply),
     ...Object.fromEntries(Object.entries(beside).filter(([, { length }]) => length > 0)),
   };
+}
+
+function resultOf({ json, text }: ToolOutput): Json {
+  return json ? JSON.parse(text) : text;
 }

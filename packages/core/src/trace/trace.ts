@@ -9,8 +9,12 @@ export type SpanKind =
   | "model"
   /** A call, with all of its attempts. */
   | "tool"
-  /** The time that a call was pending. */
+  /** The time that a call was pending, or waited for a timer or an event. */
   | "wait"
+  /** From when an event was sent, to when the session took it in. */
+  | "event"
+  /** A workflow's `continueWith`. */
+  | "continuation"
   | "compaction"
   /** What an extension decided. */
   | "decision"

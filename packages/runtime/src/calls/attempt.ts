@@ -5,7 +5,7 @@ import { Stop } from "../control/stop.js";
 import { notify } from "../observe/emit.js";
 import { isUnsafe, type Outcome, outcomeOfError } from "./outcome.js";
 import { callInfo, type PreparedCall } from "./prepared-call.js";
-import type { CallScope } from "./scope.js";
+import type { CallScope, Executor } from "./scope.js";
 
 /** One attempt, inside the tool middleware. Throws only if the journal does. */
 export function attempt(scope: CallScope, prepared: PreparedCall, slot: Slot): Promise<Outcome> {
@@ -68,10 +68,17 @@ function errorOf(outcome: Exclude<Outcome, { kind: "returned" }>): unknown {
 }
 
 function start(scope: CallScope, prepared: PreparedCall, slot: Slot): Promise<Outcome> {
-  const { control, env } = scope;
-  if (control.stop) return Promise.resolve({ kind: "stopped", stop: control.stop });
+  const executor = scope.env.executors[subAgentOf(prepared.tool) ? "subAgent" : "local"];
+  const completing = executor.complete?.(prepared);
+  if (!completing) return startWith(executor, scope, prepared, slot);
+  return completing.then((completed) => startWith(executor, scope, completed, slot));
+}
+
+function startWith(executor: Executor, scope: CallScope, prepared: PreparedCall, slot: Slot): Promise<Outcome> {
+  const { stop } = scope.control;
+  if (stop) return Promise.resolve({ kind: "stopped", stop });
   stageStart(scope, prepared);
-  return env.executors[subAgentOf(prepared.tool) ? "subAgent" : "local"].execute(scope, prepared, slot);
+  return executor.execute(scope, prepared, slot);
 }
 
 function stageStart({ journal, path }: CallScope, { call, tool, text }: PreparedCall): void {

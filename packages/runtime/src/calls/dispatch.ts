@@ -1,5 +1,5 @@
 import type { Capability } from "@nonoka/core";
-import type { Call } from "@nonoka/core/internal";
+import { type Call, isOpen } from "@nonoka/core/internal";
 import { isPending } from "../control/control.js";
 import { Slot } from "../control/limiter.js";
 import { executeCall } from "./execute.js";
@@ -29,6 +29,7 @@ export async function dispatch(
       const preparing = next ?? prepareCall(scope, call, tool, options);
       next = isPending(preparing) ? await preparing : preparing;
       control.check();
+      if (!isOpen(call)) return;
       if ("wait" in next) return stageWait(journal, next.wait);
       if ("result" in next) return await finishCalls(scope, [{ call, result: next.result, facts: knownEffect(call) }]);
       if (!(await executeCall(scope, next.prepared, slot))) return;

@@ -12,7 +12,7 @@ import { checkRepeat, mayRepeat } from "./repeats.js";
 import { explainDoubt, resolveSetback } from "./resolve-setback.js";
 import { toCallResult } from "./results.js";
 import type { CallScope } from "./scope.js";
-import { stageWait } from "./wait.js";
+import { deadlineAfter, stageWait } from "./wait.js";
 
 const INTERRUPTED = "It was interrupted while it was running.";
 
@@ -28,7 +28,7 @@ export async function executeCall(scope: CallScope, first: PreparedCall, slot: S
 
   let inherited = inheritedSetback(call);
   for (let retries = 0, prepared = first; ; inherited = undefined, prepared = await reparsed(scope, first)) {
-    if (tool.external && !inherited) return handToHost(journal, prepared);
+    if (tool.external && !inherited) return handToHost(scope, prepared);
     const outcome = inherited ?? (await attempt(scope, prepared, slot));
     if (outcome.kind === "stopped") throw outcome.stop;
     if (outcome.kind === "returned") {
@@ -64,9 +64,10 @@ function inheritedSetback({ state, effect, subAgent }: Call): Setback | undefine
 }
 
 /** From here on, the host may run it at any time. */
-function handToHost(journal: Journal, { call, tool, text }: PreparedCall): false {
+function handToHost(scope: CallScope, { call, tool, text }: PreparedCall): false {
   const facts: EffectFacts = tool.execution.readOnly ? { effect: "none" } : { effect: "possible", inFlight: "" };
-  stageWait(journal, { call, tool, kind: "external", text, facts, by: tool.by });
+  const until = deadlineAfter(scope, tool.expiresIn);
+  stageWait(scope.journal, { call, tool, kind: "external", text, facts, by: tool.by, until });
   return false;
 }
 

@@ -27,6 +27,11 @@ export function knownEffect({ state, effect, inFlight }: Call): EffectFacts {
   return { effect, inFlight: state.status === "running" ? eitherAttempt(inFlight, state.holder) : inFlight };
 }
 
+/** Of a call that has been turned down. That says nothing of an earlier call whose effect this one has taken over. */
+export function unansweredEffect(call: Call): EffectFacts {
+  return call.repeats?.key === undefined ? { effect: "none" } : knownEffect(call);
+}
+
 /** `inFlight` for two attempts together. */
 export function eitherAttempt(earlier: string | undefined, later: string | undefined): string | undefined {
   return earlier === undefined || later === undefined || earlier === later ? (earlier ?? later) : "";
@@ -71,7 +76,7 @@ export function stageFinish(journal: Journal, { call, result, facts }: Ending, a
     ...result,
   };
   // No model reads a step's exit code, so one that is not 0 must keep the next step from running.
-  if (call.origin.type === "step" && result.receipt?.exitCode) record.status = "error";
+  if ("step" in call.origin && result.receipt?.exitCode) record.status = "error";
   if (call.effectsBelow) {
     // A call that failed after part of its work is neither done nor undone.
     record.effect = record.status === "ok" && facts.effect !== "possible" ? "done" : "possible";

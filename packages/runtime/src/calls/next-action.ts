@@ -19,6 +19,8 @@ export interface RetryRules {
   canRecover: boolean;
   /** The tool has `onInDoubt: "report"`, and there is a model to tell. */
   reportsDoubt: boolean;
+  /** Whoever asked has to know whether it happened, say in order to undo it. An error does not tell. */
+  needsCertainty?: boolean | undefined;
   hasRetriesLeft: boolean;
 }
 
@@ -57,6 +59,6 @@ export function nextAction(call: CallFacts, outcome: Setback["kind"], rules: Ret
   if (isBlocked) return then("hold");
   if (recovery === "done") return { type: "succeed", effect: "done" };
   // An error says that the call failed. If its effect is possible all the same, the rule for repeats guards that.
-  if (effect === "none" || (isError && !recovery)) return then("fail");
+  if (effect === "none" || (isError && !recovery && !rules.needsCertainty)) return then("fail");
   return then(rules.reportsDoubt ? "report" : "wait");
 }

@@ -19,7 +19,7 @@ import type { CallScope } from "./scope.js";
 import { approvalWait } from "./shown-arguments.js";
 import { fingerprintOf } from "./toolset.js";
 import { findDroppedFault, validateArguments } from "./validation.js";
-import type { WaitRequest } from "./wait.js";
+import { deadlineAfter, type WaitRequest } from "./wait.js";
 
 /** What is to become of a call. Working it out records nothing, so a call that is not yet due can be asked about. */
 export type Preparation = { prepared: PreparedCall } | { wait: WaitRequest } | { result: CallResult };
@@ -32,6 +32,15 @@ export function prepareCall(
   options?: CallOptions,
 ): Awaitable<Preparation> {
   if (waitOf(call)?.kind === "external") return { wait: { call, tool, kind: "external" } };
+  // An edit that was refused stays pending, with arguments that do not fit.
+  if (
+    tool &&
+    waitOf(call)?.kind === "approval" &&
+    call.edited &&
+    waitOf(call)?.fingerprint === fingerprintOf(tool) &&
+    call.origin.type === "code"
+  )
+    return { wait: { call, tool, kind: "approval" } };
   if (!tool) {
     const names = [...scope.toolset.byName.keys()].join(", ") || "none";
     return turnAway(scope, call, tool, `There is no tool named "${excerpt(call.tool, 100)}". Tools: ${names}.`);
@@ -66,12 +75,13 @@ function admit(
   return hasNoPolicy(scope, prepared) ? { prepared } : applyPolicy(scope, prepared);
 }
 
-function hasNoPolicy({ env, agent, parent }: CallScope, { call, tool }: PreparedCall): boolean {
+function hasNoPolicy({ env, agent, parent, thread }: CallScope, { call, tool }: PreparedCall): boolean {
   return (
     !tool.needsApproval &&
     call.waits === 0 &&
     agent.approval.length === 0 &&
     !parent &&
+    !thread.run.approval &&
     !env.hooks.has("onToolStartIntercept")
   );
 }
@@ -91,7 +101,13 @@ async function applyPolicy(scope: CallScope, proposed: PreparedCall): Promise<Pr
   const reason = [demand.reason, repeat && demand.by === OWNER ? "Such a call has been made before." : repeat]
     .filter(Boolean)
     .join("\n");
-  return { wait: { ...(await approvalWait(scope, prepared, reason)), by: demand.by } };
+  return {
+    wait: {
+      ...(await approvalWait(scope, prepared, reason)),
+      by: demand.by,
+      until: deadlineAfter(scope, demand.expiresIn),
+    },
+  };
 }
 
 /** A call that has once needed approval needs it still, whatever its rules say by now. */
@@ -112,9 +128,9 @@ async function approvalNeeded(
   if (!approval) return afresh();
   const isAsApproved = approval.fingerprint === fingerprintOf(tool) && text === call.arguments;
   if (isAsApproved) return nextDemand(scope, prepared, approvedBy, hookReason);
-  const lastApprover = { by: approvedBy.at(-1) || undefined };
-  const { by } = (await afresh()) ?? lastApprover;
-  return { by, reason: "The tool or its arguments changed after it was approved." };
+  const lastApprover: Demand = { by: approvedBy.at(-1) || undefined };
+  const { by, expiresIn } = (await afresh()) ?? lastApprover;
+  return { by, expiresIn, reason: "The tool or its arguments changed after it was approved." };
 }
 
 function invalid({ name }: Capability, fault: string): string {
@@ -123,6 +139,11 @@ function invalid({ name }: Capability, fault: string): string {
 
 /** A call that may have taken effect must not be passed off as a mere mistake because its tool has since changed. */
 function turnAway({ journal }: CallScope, call: Call, tool: Capability | undefined, fault: string): Preparation {
+  // The tool of a call that code made is not always known when the call is edited. A slip must not fail that code.
+  if (tool && call.origin.type === "code" && call.approval?.isEdit && call.attempts === 0) {
+    const reason = `The edit was refused. ${fault}`;
+    return { wait: { call, tool, kind: "approval", reason, by: call.approvedBy?.at(-1) || undefined } };
+  }
   if (!hasBegun(journal.session, call)) return { result: errorResult("error", fault) };
   return { wait: { call, tool, kind: "in_doubt", reason: "It was interrupted, and its tool has changed since." } };
 }

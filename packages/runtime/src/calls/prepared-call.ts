@@ -9,6 +9,21 @@ import { validateArguments } from "./validation.js";
 export interface CallOptions {
   readonly retry?: RetryPolicy | undefined;
   readonly timeoutMs?: number | undefined;
+  readonly run?: ScopedRun | undefined;
+  /** If the tool throws and may have had its effect, the call is in doubt, and does not merely fail. */
+  readonly needsCertainty?: boolean | undefined;
+}
+
+/** The code of one of the runtime's own tools, which needs more than a `RunContext`. */
+export type ScopedRun = (ctx: RunContext, scope: CallScope, prepared: PreparedCall) => unknown;
+
+/** Under this key, a tool holds the `ScopedRun` that takes the place of its `invoke`. */
+export const SCOPED_RUN = Symbol.for("nonoka.scopedRun");
+
+export function invokeTool(scope: CallScope, prepared: PreparedCall, ctx: RunContext): unknown {
+  const { tool, args, options } = prepared;
+  const run = options?.run ?? (Reflect.get(tool, SCOPED_RUN) as ScopedRun | undefined);
+  return run ? run(ctx, scope, prepared) : tool.invoke(args, ctx);
 }
 
 /** A call whose arguments are valid, and that hooks and approvals have let through. */

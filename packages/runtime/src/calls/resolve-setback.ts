@@ -73,7 +73,7 @@ export async function resolveSetback(
 }
 
 /** The attempt may be from before a deploy, so a flag counts only if the tool had it then. */
-function rulesOf(session: Session, { call, tool }: PreparedCall, hasRetriesLeft: boolean): RetryRules {
+function rulesOf(session: Session, { call, tool, options }: PreparedCall, hasRetriesLeft: boolean): RetryRules {
   return {
     readOnly: Boolean(call.execution?.readOnly),
     // One that waits has used its retries, and is now for a person to decide.
@@ -82,6 +82,7 @@ function rulesOf(session: Session, { call, tool }: PreparedCall, hasRetriesLeft:
     // To report it would close the calls below, such as one that a person has just approved.
     reportsDoubt:
       tool.onInDoubt === "report" && call.origin.type === "model" && openCallsBelow(session, call).length === 0,
+    needsCertainty: options?.needsCertainty,
     hasRetriesLeft,
   };
 }

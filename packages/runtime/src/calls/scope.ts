@@ -7,6 +7,8 @@ import type { Toolset } from "./toolset.js";
 
 /** Makes one attempt at a call whose start has been staged. It throws only if the journal does. */
 export interface Executor {
+  /** For what takes time, and must not come between the start and the attempt's own first record. Never rejects. */
+  complete?(prepared: PreparedCall): Promise<PreparedCall> | undefined;
   execute(scope: CallScope, prepared: PreparedCall, slot: Slot): Promise<Outcome>;
 }
 

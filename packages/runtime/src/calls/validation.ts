@@ -59,7 +59,10 @@ export function findDroppedFault(tool: Capability, text: string, output: unknown
   return describeDropped(tool, findDroppedKeys(tool.parameters, JSON.parse(text), { output }));
 }
 
-export function describeDropped({ inputSchema }: Capability, keys: readonly string[]): string | undefined {
+export function describeDropped(
+  { inputSchema }: Pick<Capability, "inputSchema">,
+  keys: readonly string[],
+): string | undefined {
   if (keys.length === 0) return undefined;
   const listed = keys.slice(0, MAX_ERRORS_SHOWN).map((key) => `"${excerpt(key, 100)}"`);
   const known = Object.keys(inputSchema.properties ?? {}).join(", ");

@@ -5,8 +5,8 @@ export type StopCause =
   | { kind: "pause" | "cancel" | "suspend" }
   /** One attempt at a tool or a model has run out of time. */
   | { kind: "timeout" }
-  /** `shared`: it ends the root's run, even when it arises in a sub-agent. */
-  | { kind: "fail"; termination: Termination; shared: boolean }
+  /** `shared`: it ends the root's run, even when it arises in a sub-agent. `final`: the run cannot be resumed. */
+  | { kind: "fail"; termination: Termination; shared: boolean; final?: true }
   | { kind: "lost"; error: NonokaError };
 
 /** Unwinds the loop. It never reaches the caller: it becomes the run's result. */

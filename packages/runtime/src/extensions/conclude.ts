@@ -27,7 +27,8 @@ export async function runToEnd(
       await steer(scope, "afterRun");
     }
     if (run.concluded?.termination) return stopFor(run.concluded.termination);
-    for (const name of Object.keys(run.frames)) if (name !== "plan") settleLeftovers(scope, name as CallbackPoint);
+    for (const name of Object.keys(run.frames))
+      if (name !== "plan" && name !== "main") settleLeftovers(scope, name as CallbackPoint);
     return undefined;
   } catch (error) {
     // What was thrown may be only a symptom of the stop, such as an aborted request.

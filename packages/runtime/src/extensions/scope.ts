@@ -1,4 +1,4 @@
-import type { Agent, Awaitable, Capability } from "@nonoka/core";
+import type { Agent, Awaitable, Capability, ToolOutput } from "@nonoka/core";
 import type { EvidenceReader } from "../calls/evidence.js";
 import type { CallEnvironment, CallScope } from "../calls/scope.js";
 import { type Toolset, toolsetOf } from "../calls/toolset.js";
@@ -20,6 +20,8 @@ export interface AgentScope extends CallScope {
   evidence?: EvidenceReader;
   /** The last answer that fitted the agent's `output`, so that it is parsed only once. */
   parsed?: { text: string; data: unknown };
+  /** What the run's main function has returned, for the record of its end. */
+  output?: ToolOutput;
 }
 
 export function agentScope(parts: Omit<AgentScope, "limiter" | "toolset" | "systemPrompt">): AgentScope {

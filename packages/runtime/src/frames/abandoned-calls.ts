@@ -30,6 +30,25 @@ export function abandonCall(frame: Frame, call: Call): void {
   journal.stage({ type: "calls_abandoned", path, callIds: [call.id] });
 }
 
+/** Closes open calls that nothing will wait for, and forgets them, so that code which asks again makes new ones. */
+export function dropCalls(frame: Frame, calls: readonly Call[], because = BECAUSE): void {
+  const { journal, path } = frame.scope;
+  if (calls.length === 0) return;
+  for (const call of calls) frame.take(call);
+  closeCalls(journal, calls, because);
+  journal.stage({ type: "calls_abandoned", path, callIds: calls.map(({ id }) => id) });
+}
+
+/** Makes pending whatever is in doubt in or below an open call, and returns whether anything is. */
+export function askAboutDoubts({ scope: { journal } }: Frame, top: Call): boolean {
+  const doubtful = [...openCallsBelow(journal.session, top), top].filter(
+    (call) => call.effect === "possible" && waitOf(call)?.kind !== "external",
+  );
+  for (const call of doubtful)
+    if (!waitOf(call)) stageWait(journal, { call, tool: undefined, kind: "in_doubt", reason: reasonFor(call) });
+  return doubtful.length > 0;
+}
+
 function reasonFor(call: Call): string {
   return explainDoubt(call, `It was interrupted, and ${BECAUSE}.`);
 }

@@ -1,14 +1,13 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type CallResult, type Capability, NonokaError, type Origin, SafetyError } from "@nonoka/core";
-import { argumentsText, type Call, isOpen, resultOf } from "@nonoka/core/internal";
+import { type CallResult, type Capability, NonokaError, type Origin } from "@nonoka/core";
+import { argumentsText, type Call, isOpen } from "@nonoka/core/internal";
 import { dispatch } from "../calls/dispatch.js";
-import { decodeOutput } from "../calls/encoding.js";
 import type { CallScope } from "../calls/scope.js";
 import type { Slot } from "../control/limiter.js";
 import { Stop } from "../control/stop.js";
-import { hasStoredMedia, withOutputData } from "../journal/stored-media.js";
 import { abandonCall } from "./abandoned-calls.js";
 import { type Frame, keyOf } from "./frame.js";
+import { loadResult, unwrap } from "./result-for-code.js";
 
 export interface CallerOptions {
   /** The calling tool's place among those at work, which it lends to its calls while they run. */
@@ -54,7 +53,7 @@ export class Caller {
         ? scope.control.throughSuspension((control) => this.#dispatch({ ...scope, control }, tool, args))
         : this.#dispatch(scope, tool, args),
     );
-    const value = dispatched.then((result) => (result ? unwrap(result) : this.#wait()));
+    const value = dispatched.then((done) => (done ? unwrap(done.call, done.result) : this.#wait()));
     // The code need not await it.
     value.catch(() => {});
     return value;
@@ -97,7 +96,11 @@ export class Caller {
   }
 
   /** Gives no result if the call waits. */
-  async #dispatch(scope: CallScope, named: string | Capability, args: unknown): Promise<CallResult | undefined> {
+  async #dispatch(
+    scope: CallScope,
+    named: string | Capability,
+    args: unknown,
+  ): Promise<{ call: Call; result: CallResult } | undefined> {
     scope.control.check();
     const [name, tool] = typeof named === "string" ? [named, scope.toolset.byName.get(named)] : [named.name, named];
     const text = argumentsText(args);
@@ -105,12 +108,7 @@ export class Caller {
     if (!call && this.#hasUnclaimedEffect(name)) await this.#assertNoVariant(name);
     call ??= this.#frame.request(name, text, this.#origin);
     if (isOpen(call)) await this.#frame.whenFree(tool, () => dispatch(scope, call, tool));
-    const result = resultOf(call);
-    if (!result || !hasStoredMedia(result.output)) return result;
-    const [output = result.output] = await withOutputData(scope.env.reads, scope.info.sessionId, [result.output]).catch(
-      (error) => Promise.reject(Stop.from(error)),
-    );
-    return { ...result, output };
+    return isOpen(call) ? undefined : { call, result: await loadResult(scope, call) };
   }
 
   #hasUnclaimedEffect(tool: string): boolean {
@@ -172,11 +170,4 @@ export class Caller {
     if (this.#isClosed)
       throw new NonokaError("tool_failed", "The callback that was given this context has already ended.");
   }
-}
-
-function unwrap({ status, output, failure, notes = [] }: CallResult): unknown {
-  if (status === "ok") return decodeOutput(output);
-  throw failure?.reason === "safety"
-    ? new SafetyError(failure.message)
-    : new NonokaError("tool_failed", [output.text, ...notes].join("\n"));
 }

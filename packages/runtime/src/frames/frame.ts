@@ -2,8 +2,8 @@ import type { Capability, Origin } from "@nonoka/core";
 import {
   type Call,
   callOf,
-  callsIn,
   canonicalArguments,
+  type FrameState,
   frameOf,
   hasActed,
   openCallsBelow,
@@ -16,11 +16,12 @@ import type { CallScope } from "../calls/scope.js";
 import { Limiter } from "../control/limiter.js";
 
 /**
- * One run of a piece of code that may have run before: a tool's attempt, a plan, or the callbacks at one point of the
- * loop. The code asks for operations by key, and gets the recorded one if there is one. Any of them can wait.
+ * One run of a piece of code that may have run before: a tool's attempt, a plan, a run's main function, or the
+ * callbacks at one point of the loop. The code asks for operations by key, and gets the recorded one if there is one.
+ * Any of them can wait.
  */
 export class Frame {
-  readonly scope: CallScope;
+  scope: CallScope;
   readonly #origin: Origin;
   /** The recorded calls that this run has not yet asked for. Those with one key are handed out in their order. */
   readonly #unclaimed = new Map<string, Set<Call>>();
@@ -30,19 +31,34 @@ export class Frame {
   readonly #holders = new Map<string, Set<Call>>();
   /** Bounds how many calls have begun. The scope's limiter bounds how many are at work. */
   readonly #limiter: Limiter;
+  /** How many calls had been requested when it last looked. */
+  #requested = 0;
 
   /** `origin` is that of any call of the frame. */
   constructor(scope: CallScope, origin: Origin) {
     this.scope = scope;
     this.#origin = origin;
     this.#limiter = new Limiter(scope.agent.maxConcurrency);
+    this.moveTo(scope);
+  }
+
+  /** For code that has been kept in memory since its run last stopped. Returns the calls that others have recorded since. */
+  moveTo(scope: CallScope): Call[] {
+    this.scope = scope;
     const { session } = scope.journal;
-    for (const call of callsIn(session, this.#state)) {
+    const { calls = [], requested = 0 } = this.state ?? {};
+    const added = calls
+      .slice(Math.max(calls.length - (requested - this.#requested), 0))
+      .map((id) => callOf(session, id));
+    this.#requested = requested;
+    for (const call of added) {
       addTo(this.#unclaimed, recordedKeyOf(call), call);
-      if (origin.type !== "code") continue;
+      // Code that names its calls has no need to find them by what they do.
+      if ("step" in this.#origin) continue;
       if (hasActed(call)) addTo(this.#unclaimedEffects, call.tool, call);
       for (const key of effectKeysOf(session, call)) addTo(this.#holders, key, call);
     }
+    return added;
   }
 
   get hadEffects(): boolean {
@@ -63,15 +79,22 @@ export class Frame {
     return this.#unclaimedEffects.get(tool) ?? [];
   }
 
-  /** The next recorded call under this key. */
-  claim(key: string): Call | undefined {
-    const [call] = this.#unclaimed.get(key) ?? [];
-    if (call) this.take(call);
-    return call;
+  /** The next recorded call under this key, of those that fit. */
+  claim(key: string, fits?: (call: Call) => boolean): Call | undefined {
+    const recorded = this.#unclaimed.get(key);
+    if (!recorded) return undefined;
+    for (const call of recorded) {
+      if (fits && !fits(call)) continue;
+      this.take(call);
+      return call;
+    }
+    return undefined;
   }
 
   take(call: Call): void {
-    this.#unclaimed.get(recordedKeyOf(call))?.delete(call);
+    const key = recordedKeyOf(call);
+    const recorded = this.#unclaimed.get(key);
+    if (recorded?.delete(call) && recorded.size === 0) this.#unclaimed.delete(key);
     this.#unclaimedEffects.get(call.tool)?.delete(call);
   }
 
@@ -79,14 +102,15 @@ export class Frame {
   request(tool: string, text: string, origin: Origin): Call {
     const { journal, path } = this.scope;
     const callId =
-      "parent" in origin ? `${origin.parent}.${(this.#state?.requested ?? 0) + 1}` : `c${journal.session.length}`;
+      "parent" in origin ? `${origin.parent}.${(this.state?.requested ?? 0) + 1}` : `c${journal.session.length}`;
     journal.stage({ type: "tool_requested", path, callId, tool, arguments: text, origin });
+    this.#requested++;
     return callOf(journal.session, callId);
   }
 
   /** What `generate` gave under this key. */
   reply(key: string): string | undefined {
-    return own(this.#state?.replies ?? {}, key);
+    return own(this.state?.replies ?? {}, key);
   }
 
   /** Runs work on a call of this tool, once the frame has room for it. */
@@ -94,7 +118,7 @@ export class Frame {
     return this.#limiter.run(runsAlone(tool), work);
   }
 
-  get #state(): ReturnType<typeof frameOf> {
+  get state(): FrameState | undefined {
     return frameOf(this.scope.journal.session, this.scope.thread.run, this.#origin);
   }
 }

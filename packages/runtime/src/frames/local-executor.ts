@@ -2,7 +2,7 @@ import type { Awaitable, Capability } from "@nonoka/core";
 import { blockersBelow, type Call } from "@nonoka/core/internal";
 import { stageRetrying } from "../calls/execute.js";
 import { isUnsafe, type Outcome, outcomeOfError } from "../calls/outcome.js";
-import { type PreparedCall, runContext, timeoutOf } from "../calls/prepared-call.js";
+import { invokeTool, type PreparedCall, runContext, timeoutOf } from "../calls/prepared-call.js";
 import type { CallScope, Executor } from "../calls/scope.js";
 import type { Control } from "../control/control.js";
 import { Limiter, type Slot } from "../control/limiter.js";
@@ -34,12 +34,13 @@ function begin(scope: CallScope, prepared: PreparedCall, slot: Slot): Awaitable<
 
 async function invoke(
   scope: CallScope,
-  { call, tool, args }: PreparedCall,
+  prepared: PreparedCall,
   slot: Slot,
   outer: Control,
   timeoutMs: number,
 ): Promise<Outcome> {
   const { control, env } = scope;
+  const { call, tool } = prepared;
   // Most tools make no calls, and need no frame.
   let nested = call.frame && nestedCalls(scope, call, slot);
   let isOver = false;
@@ -53,7 +54,7 @@ async function invoke(
   try {
     // A read has nothing to report that is worth holding a stop up for.
     const graceMs = tool.execution.readOnly ? 0 : Math.min(env.graceMs, timeoutMs);
-    const value = await control.until(tool.invoke(args, runContext(scope, call, callTool)), graceMs);
+    const value = await control.until(invokeTool(scope, prepared, runContext(scope, call, callTool)), graceMs);
     outcome = { kind: "returned", value };
   } catch (error) {
     // A stop that is not this run's has come through work that it shares with another.

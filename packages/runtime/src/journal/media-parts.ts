@@ -12,7 +12,7 @@ export function isLarge(part: MediaPart): part is MediaPart & { data: string } {
 }
 
 export function mapRecordMedia(record: JournalRecord, change: MediaChange): JournalRecord {
-  if (record.type === "tool_finished" && record.output.media)
+  if ((record.type === "tool_finished" || record.type === "run_ended") && record.output?.media)
     return { ...record, output: { ...record.output, media: record.output.media.map(change) } };
   if (record.type === "run_started" && Array.isArray(record.prompt?.content))
     return { ...record, prompt: mapMessageMedia(record.prompt, change) };

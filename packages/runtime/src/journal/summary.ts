@@ -1,5 +1,6 @@
 import { pendingCallsOf, type Session } from "@nonoka/core/internal";
 import type { SessionSummary } from "@nonoka/core/store";
+import { wakeTimeOf } from "./wake-time.js";
 
 /** The session's row in the store's index. */
 export function summaryOf(session: Session): SessionSummary {
@@ -20,6 +21,8 @@ export function summaryOf(session: Session): SessionSummary {
     usage: { ...usage },
     pending: status === "paused" ? pendingCallsOf(session).length : 0,
     reason: termination?.reason,
+    wakeAt: wakeTimeOf(session),
+    eventBytes: session.received.eventBytes || undefined,
     takeovers: (status === "running" && takeovers) || undefined,
   };
 }

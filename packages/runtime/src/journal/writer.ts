@@ -1,4 +1,4 @@
-import { type CheckpointStore, type JournalRecord, type MediaPart, NonokaError } from "@nonoka/core";
+import { type CheckpointStore, type Clock, type JournalRecord, type MediaPart, NonokaError } from "@nonoka/core";
 import { applyRecord, emptySession, type RecordDraft, type Session } from "@nonoka/core/internal";
 import type { JournalWrite, SessionSummary, StoredBlob, WriteReceipt } from "@nonoka/core/store";
 import { Inbox } from "./inbox.js";
@@ -15,6 +15,7 @@ export interface JournalSettings {
   /** The store, for reads that wait out an outage. */
   readonly reads: StoreReads;
   readonly cache: SessionCache;
+  readonly clock: Clock;
   readonly leaseMs: number;
   readonly writeRetryMs: number;
 }
@@ -45,6 +46,10 @@ export class Journal {
   #staged: string[] = [];
   #blobs: StoredBlob[] | undefined;
   #sync = false;
+  /** The next write is made even if nothing is staged. */
+  #mustWrite = false;
+  #hasAppended = false;
+  #isTentative = false;
   #state: "held" | "releasing" | "released" = "held";
   /** The last write, and the one that has not begun and so will take what is staged now. */
   #tail: Promise<void> = Promise.resolve();
@@ -52,11 +57,11 @@ export class Journal {
   /** How much of the session the store is known to have. */
   #storedLength: number | undefined;
   #unread: number;
-  #summarisedAt = 0;
+  #summarisedAt = -Infinity;
   #sinceSnapshot = 0;
   #snapshotSize = 0;
   #loadedSize = 0;
-  #compacted = false;
+  #hasShrunk = false;
 
   constructor(settings: JournalSettings, lease: HeldLease) {
     this.session = emptySession(lease.sessionId);
@@ -65,6 +70,14 @@ export class Journal {
     this.#unread = lease.unread;
     this.#inbox = new Inbox(settings.reads);
     this.#timer = setInterval(() => this.#heartbeat(), Math.min(settings.leaseMs / 3, MAX_RENEWAL_MS));
+  }
+
+  /** One with no lease, for trying a session out. Use it only `tentatively`. */
+  static scratch(settings: JournalSettings, session: Session): Journal {
+    const journal = new Journal(settings, { sessionId: session.id, token: "", length: session.length, unread: 0 });
+    clearInterval(journal.#timer);
+    journal.session = session;
+    return journal;
   }
 
   async load(): Promise<Session> {
@@ -89,7 +102,33 @@ export class Journal {
     return this.#unread > 0;
   }
 
-  stage(draft: RecordDraft, at = Date.now()): void {
+  /** Whether it held more than has been read. */
+  get isBehind(): boolean {
+    return this.#unread > this.#inbox.pageLength;
+  }
+
+  /** Whether it may hold an event that the session does not have yet. */
+  get mayHaveEvents(): boolean {
+    return this.#inbox.hasEvents || this.isBehind;
+  }
+
+  /** Stages all that the inbox holds now, or stops at a cancel. The session must exist. */
+  async receive(): Promise<void> {
+    do {
+      this.#mustWrite = true;
+      await this.commit();
+    } while (this.isBehind && !this.cancelRequested);
+  }
+
+  /** Nothing is written meanwhile. If the work throws, the caller closes the journal, and so has changed nothing. */
+  async tentatively<T>(work: () => Promise<T>): Promise<T> {
+    this.#isTentative = true;
+    const result = await work();
+    this.#isTentative = false;
+    return result;
+  }
+
+  stage(draft: RecordDraft, at = this.#settings.clock.now()): void {
     if (this.#state !== "held") throw this.#leaseLost();
     const record = mapRecordMedia(draft as JournalRecord, this.#storeAside);
     record.seq = this.session.length;
@@ -100,20 +139,22 @@ export class Journal {
     applyRecord(this.session, record);
     this.#staged.push(line);
     this.#sinceSnapshot += line.length;
-    if (status !== root.run.status || takeovers !== this.session.takeovers) this.#summarisedAt = 0;
+    if (status !== root.run.status || takeovers !== this.session.takeovers) this.#summarisedAt = -Infinity;
     // Beside a model call that took its time, keeping the listed cost exact costs nothing.
-    if ("spend" in record && Number(record.spend?.ms) >= SLOW_CALL_MS) this.#summarisedAt = 0;
-    if (record.type === "context_compacted") this.#compacted = true;
+    if ("spend" in record && Number(record.spend?.ms) >= SLOW_CALL_MS) this.#summarisedAt = -Infinity;
+    if (record.type === "context_compacted" || record.type === "run_continued") this.#hasShrunk = true;
   }
 
-  /** Whether it has written any record, and with it the session's row. */
+  /** Whether it has written any record, or given the lease up, and with that written the session's row. */
   get hasWritten(): boolean {
-    return (this.#storedLength ?? 0) > this.#lease.length;
+    return this.#state === "released" || (this.#storedLength ?? 0) > this.#lease.length;
   }
 
   /** With `sync`, what is staged also survives a power cut. Once a commit has failed, all later ones do. */
   commit(sync = false): Promise<void> {
     this.#sync ||= sync;
+    if (this.#isTentative) return this.#tail;
+    this.takeNews();
     if (!this.#queued) {
       this.#queued = this.#tail.then(this.#write);
       this.#tail = this.#queued;
@@ -123,6 +164,7 @@ export class Journal {
 
   /** Syncs what is staged and gives the lease up, in one write. */
   commitAndRelease(): Promise<void> {
+    this.takeNews();
     this.#state = "releasing";
     return this.commit(true);
   }
@@ -152,7 +194,7 @@ export class Journal {
     this.#queued = undefined;
     const records = this.#staged;
     const release = this.#state === "releasing";
-    if (records.length === 0 && !release) return;
+    if (records.length === 0 && !release && !this.#mustWrite) return;
     const write: JournalWrite = {
       token: this.#lease.token,
       ttlMs: this.#settings.leaseMs,
@@ -168,6 +210,8 @@ export class Journal {
     this.#staged = [];
     this.#blobs = undefined;
     this.#sync = false;
+    this.#mustWrite = false;
+    this.#hasAppended = true;
     try {
       if (this.#accept(await this.#settings.store.append(this.session.id, write))) await this.#readInbox();
     } catch (error) {
@@ -204,12 +248,21 @@ export class Journal {
   async #readInbox(): Promise<void> {
     await this.#inbox.read(this.session);
     if (this.cancelRequested) this.listener?.cancelRequested();
+    // Not before the first write: until then, the request may yet turn out to change nothing.
+    if (this.#hasAppended && !this.#isTentative) this.takeNews();
+  }
+
+  /** Stages what has been read from the inbox. A fork's copied records must stay in their positions, so it waits for those. */
+  takeNews(): void {
+    if (this.#state !== "held" || this.session.length === 0 || this.session.copying !== undefined) return;
+    const records = this.#inbox.take(this.session);
+    if (records) for (const record of records) this.stage(record);
   }
 
   /** Runs on a timer, so a slow tool never costs the lease. It also bounds how long a record stays only staged. */
   async #heartbeat(): Promise<void> {
     if (this.#state !== "held") return;
-    if (this.#staged.length > 0) return this.commit().catch(() => {});
+    if (this.#staged.length > 0 && !this.#isTentative) return this.commit().catch(() => {});
     const { store, leaseMs } = this.#settings;
     // An outage is for the next append to report: the store may be back by then.
     const receipt = await store.renew(this.session.id, this.#lease.token, leaseMs).catch(() => undefined);
@@ -225,10 +278,10 @@ export class Journal {
     return summaryOf(this.session);
   }
 
-  /** Until a compaction, the session is as large as its journal, and a snapshot would save nothing. */
+  /** Until it has shrunk, as by a compaction, the session is as large as its journal, and a snapshot would save nothing. */
   #snapshotIfDue(): string | undefined {
-    if (!this.#compacted) return undefined;
-    this.#compacted = false;
+    if (!this.#hasShrunk) return undefined;
+    this.#hasShrunk = false;
     if (this.#sinceSnapshot < this.#snapshotSize * SNAPSHOT_SPACING) return undefined;
     const snapshot = snapshotOf(this.session);
     this.#loadedSize = snapshot ? 0 : this.#loadedSize + this.#snapshotSize + this.#sinceSnapshot;

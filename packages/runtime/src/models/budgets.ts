@@ -15,11 +15,11 @@ export function checkBudgets(scope: ModelScope): void {
   if (wallTimeLeft(scope) <= 0) throw wallTimeout(runtimeLimits.wallTimeoutMs);
 }
 
-export function wallTimeLeft({ agent, journal, thread, parent }: ModelScope): number {
+export function wallTimeLeft({ env, agent, journal, thread, parent }: ModelScope): number {
   const { wallTimeoutMs } = agent.runtimeLimits;
   if (wallTimeoutMs === undefined) return Infinity;
   const { root, updatedAt } = journal.session;
-  return wallTimeoutMs - (root.run.activeMs + Date.now() - updatedAt - (parent ? thread.run.activeMs : 0));
+  return wallTimeoutMs - (root.run.activeMs + env.clock.now() - updatedAt - (parent ? thread.run.activeMs : 0));
 }
 
 export function wallTimeout(limitMs: number | undefined): Stop {

@@ -3,7 +3,7 @@ import type { Logger, RunScope } from "./scope.js";
 
 /** What a log line may hold. Prompts, arguments and results are left to the journal. */
 const LOGGED_FIELDS = new Set(
-  "seq path paradigm takeover pending status termination finish spend model kind point reason tokensBefore tokensAfter callId tool step origin effect attempt pendingId decision by".split(
+  "seq path paradigm takeover pending status termination finish spend model kind point reason tokensBefore tokensAfter callId tool step origin effect attempt pendingId decision by name until wakeAt final expired".split(
     " ",
   ),
 );
@@ -15,6 +15,7 @@ const QUOTES_CONTENT: readonly TerminationReason[] = [
   "invalid_output",
   "extension_rejected",
   "reflection_exhausted",
+  "invalid_workflow",
   "error",
 ];
 
@@ -50,6 +51,8 @@ function levelOf(record: JournalRecord): keyof Logger {
     case "session_created":
     case "model_briefed":
     case "loop_steered":
+    case "pending_offered":
+    case "pending_announced":
     case "tool_requested":
     case "tool_started":
       return "debug";

@@ -1,18 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RunStatus, Termination } from "@nonoka/core";
-import { type Call, isOpen, type Session } from "@nonoka/core/internal";
+import { type Call, hasEnded, isOpen, type Session } from "@nonoka/core/internal";
 import { closeCalls } from "../calls/finish.js";
 import { Stop } from "../control/stop.js";
-import { postCancel } from "../journal/inbox.js";
+import { post } from "../journal/inbox.js";
 import { acquireLease } from "../journal/lease.js";
 import { loadSession } from "../journal/reader.js";
 import { Journal } from "../journal/writer.js";
 import { assertSessionId, type Ownership, requireRow } from "./access.js";
 import type { ActiveRun, Environment } from "./environment.js";
+import { sendResult } from "./send-result.js";
 import { visit } from "./visit.js";
 
 /** `cancelling`: a live process holds the run, and will end it within about a second and the grace period. */
-export type CancelStatus = Exclude<RunStatus, "running" | "paused"> | "cancelling";
+export type CancelStatus = Exclude<RunStatus, "running" | "paused" | "waiting"> | "cancelling";
 
 export const CANCELLED: Termination = { reason: "cancelled", message: "The run was cancelled." };
 
@@ -33,23 +34,23 @@ export async function cancelSession(env: Environment, givenId: string, whose: Ow
   const { id: sessionId } = row;
   abort(sessionId === givenId ? here : runsOf(sessionId));
   // By its row where that will do: a run that has failed may be one that no process can load.
-  if (row.status !== "running" && row.status !== "paused" && !row.damaged) return row.status;
+  if (hasEnded(row.status) && !row.damaged) return row.status;
   const { status, number } = await visit(env, row, async (reads) => (await loadSession(reads, sessionId)).root.run);
-  if (status !== "running" && status !== "paused") return status;
+  if (hasEnded(status)) return status;
   // The entry goes first, in case a process takes the session before we can.
-  await postCancel(env.store, sessionId, number);
+  await post(env.store, sessionId, { type: "cancel", run: number });
   let ended = await cancelAtRest(env, sessionId);
   // Whoever holds a paused session is only looking at it, or is about to resume it. The first would never act on it.
-  for (
-    let waits = 0;
-    !ended && waits < MAX_VISITOR_WAITS && (await env.store.describe(sessionId))?.status === "paused";
-    waits++
-  ) {
+  for (let waits = 0; !ended && waits < MAX_VISITOR_WAITS && isAtRest(await env.store.describe(sessionId)); waits++) {
     await sleep(VISITOR_WAIT_MS);
     ended = await cancelAtRest(env, sessionId);
   }
   const now = ended?.root.run.status;
-  return now === undefined || now === "running" || now === "paused" ? "cancelling" : now;
+  return now !== undefined && hasEnded(now) ? now : "cancelling";
+}
+
+function isAtRest(row: { status: RunStatus } | undefined): boolean {
+  return row?.status === "paused" || row?.status === "waiting";
 }
 
 /** Ends a run that will never be resumed. Returns the calls that it had to close. */
@@ -75,10 +76,19 @@ export async function cancelAtRest(env: Environment, sessionId: string): Promise
   const journal = new Journal(env, lease);
   try {
     const session = await journal.load();
-    if (journal.cancelRequested) stageCancellation(journal, CANCELLED);
-    if (journal.hasUnread && session.length > 0) await journal.commitAndRelease();
+    if (!journal.hasUnread || session.length === 0) return session;
+    await emptyInbox(env, journal);
+    await journal.commitAndRelease();
     return session;
   } finally {
     await journal.close();
   }
+}
+
+/** What a session needs, apart from its agent's code, when no run of it goes on. */
+export async function emptyInbox(env: Environment, journal: Journal): Promise<void> {
+  if (journal.isBehind && !journal.cancelRequested) await journal.receive();
+  if (journal.cancelRequested) stageCancellation(journal, CANCELLED);
+  if (journal.isBehind) await journal.receive();
+  await sendResult(env, journal);
 }

@@ -1,9 +1,15 @@
-import { type Agent, type Decision, NonokaError, type PendingCall, type PendingKind } from "@nonoka/core";
+import {
+  type Agent,
+  type Capability,
+  type Decision,
+  NonokaError,
+  type PendingCall,
+  type PendingKind,
+} from "@nonoka/core";
 import {
   argumentsText,
   type Call,
   canonicalJson,
-  type EffectFacts,
   excerpt,
   findDecisionFault,
   findReceiptFault,
@@ -15,15 +21,17 @@ import {
   pendingCallOf,
   type Session,
   sameArguments,
-  type Wait,
+  waitingForAnswers,
   waitOf,
 } from "@nonoka/core/internal";
+import { EXPIRED } from "../calls/due-waits.js";
 import { decodeOutput } from "../calls/encoding.js";
-import { type Ending, errorResult, knownEffect, pathOf, stageFinish } from "../calls/finish.js";
+import { type Ending, errorResult, knownEffect, pathOf, stageFinish, unansweredEffect } from "../calls/finish.js";
 import { toCallResult } from "../calls/results.js";
 import { validateReplacement } from "../calls/validation.js";
 import { digest } from "../journal/digest.js";
 import type { Journal } from "../journal/writer.js";
+import type { ToolFinder } from "./catch-up.js";
 import { locateTool } from "./locate-tool.js";
 
 /** A decision that has been checked against its call. */
@@ -50,32 +58,37 @@ const ANSWERS: Record<PendingKind, readonly Decision["type"][]> = {
 export async function checkDecisions(
   agent: Agent,
   session: Session,
-  decisions: Readonly<Record<string, Decision>>,
-  mayAnswer: MayAnswer | undefined,
+  now: number,
+  {
+    decisions = {},
+    mayAnswer,
+  }: { decisions?: Readonly<Record<string, Decision>> | undefined; mayAnswer?: MayAnswer | undefined },
 ): Promise<{ decisions: CheckedDecision[]; repeatedRun: number | undefined }> {
-  const waiting = new Map(
-    Object.values(session.calls).flatMap((call) =>
-      call.state.status === "waiting" ? [[call.state.wait.id, call] as const] : [],
-    ),
-  );
+  const waiting = new Map(waitingForAnswers(session).map((each) => [each.wait.id, each]));
   const checked: CheckedDecision[] = [];
   let repeatedRun: number | undefined;
   for (const [pendingId, decision] of Object.entries(decisions)) {
     const fault = findDecisionFault(decision);
     if (fault) throw invalid(pendingId, fault);
     const earlier = own(session.decisions, pendingId);
-    const call = waiting.get(pendingId);
+    const { call, wait } = waiting.get(pendingId) ?? {};
+    // However late the worker is that would have closed it.
+    if (earlier?.digest === EXPIRED || (wait?.until ?? Infinity) <= now)
+      throw new NonokaError(
+        "decision_conflict",
+        `"${pendingId}" in session "${session.id}" has expired, and can no longer be answered.`,
+      );
     if (earlier && earlier.digest !== digestOf(decision)) {
       throw new NonokaError(
         "decision_conflict",
         `"${pendingId}" in session "${session.id}" has already been decided otherwise. The first decision stands.`,
       );
     }
-    if (call && mayAnswer) assertMayAnswer(pendingCallOf(session, call, waitOf(call) as Wait), decision, mayAnswer);
+    if (call && wait && mayAnswer) assertMayAnswer(pendingCallOf(session, call, wait), decision, mayAnswer);
     if (earlier) repeatedRun = earlier.run;
     else if (call) checked.push(await checkDecision(agent, session, call, pendingId, decision));
     else {
-      const message = `Session "${session.id}" is not waiting for "${excerpt(pendingId, 100)}". Pending: ${[...waiting.keys()].join(", ") || "nothing"}.`;
+      const message = `Session "${session.id}" is not waiting for "${excerpt(pendingId, 100)}". Pending: ${[...waiting.keys()].slice(0, 20).join(", ") || "nothing"}.`;
       throw new NonokaError("unknown_pending", message);
     }
   }
@@ -116,12 +129,22 @@ async function checkDecision(
   }
   if (decision.type === "approve" && decision.args !== undefined) {
     const text = argumentsText(decision.args);
-    const parsed = tool && (await validateReplacement(tool, text));
-    if (parsed && "fault" in parsed)
-      throw invalid(pendingId, `has arguments that ${call.tool} does not accept: ${parsed.fault}`);
+    await assertEditFits(tool, pendingId, text);
     if (!sameArguments(call.arguments, text)) checked.arguments = text;
   }
   return checked;
+}
+
+/** For the edits of calls whose tools only their code knows. */
+export async function checkEdits(checked: readonly CheckedDecision[], toolOf: ToolFinder): Promise<void> {
+  for (const { call, pendingId, arguments: text } of checked)
+    if (text !== undefined && isOpen(call)) await assertEditFits(toolOf(call), pendingId, text);
+}
+
+async function assertEditFits(tool: Capability | undefined, pendingId: string, text: string): Promise<void> {
+  const parsed = tool && (await validateReplacement(tool, text));
+  if (parsed && "fault" in parsed)
+    throw invalid(pendingId, `has arguments that ${tool.name} does not accept: ${parsed.fault}`);
 }
 
 function assertMayAnswer(call: PendingCall, decision: Decision, mayAnswer: MayAnswer): void {
@@ -138,9 +161,7 @@ function rejection(session: Session, call: Call, kind: PendingKind, reason: stri
   }
   const who = kind === "external" ? "The host" : waitOf(call)?.by === OWNER ? "The user" : "A reviewer";
   const text = `${who} rejected this call, so it did not run.${why}`;
-  // That says nothing of an earlier call whose effect this one has taken over.
-  const facts: EffectFacts = call.repeats?.key === undefined ? { effect: "none" } : knownEffect(call);
-  return { call, result: errorResult("rejected", text), facts };
+  return { call, result: errorResult("rejected", text), facts: unansweredEffect(call) };
 }
 
 function assertAttested(call: Call, pendingId: string, result: unknown): void {

@@ -5,7 +5,7 @@ import type { Environment } from "./environment.js";
 /** Lets each run finish the model call or the tool that it is in, then closes what the Runner was given. */
 export async function drain(env: Environment, drainMs: number): Promise<void> {
   env.closed = true;
-  for (const worker of env.workers) void worker.close();
+  const workers = [...env.workers].map((worker) => worker.close());
   const runs = [...env.active];
   const stop = new Stop({ kind: "suspend" });
   for (const { control } of runs) control.request(stop);
@@ -15,7 +15,7 @@ export async function drain(env: Environment, drainMs: number): Promise<void> {
     },
     Math.min(drainMs, MAX_TIMEOUT_MS),
   );
-  await Promise.all(runs.map(({ done }) => done));
+  await Promise.all([...workers, ...runs.map(({ done }) => done)]);
   clearTimeout(timer);
   await Promise.all([env.store.close(), env.memory?.close()]);
 }

@@ -1,23 +1,34 @@
 import { NonokaError } from "@nonoka/core";
 import { afterRunHasActed, type Call, pendingCallsOf } from "@nonoka/core/internal";
+import { endNextWait, mayEndWait, waitsEnded } from "../calls/due-waits.js";
 import { announceFinished } from "../calls/finish.js";
 import { Stop } from "../control/stop.js";
 import { runToEnd } from "../extensions/conclude.js";
 import type { AgentScope } from "../extensions/scope.js";
+import { holdsCancel } from "../journal/inbox.js";
+import { nextDeadlineOf } from "../journal/wake-time.js";
+import type { Journal } from "../journal/writer.js";
 import { wallTimeLeft, wallTimeout } from "../models/budgets.js";
 import { emitCommitted, notify } from "../observe/emit.js";
 import { PROGRAMS } from "../programs/programs.js";
+import { announce, callsToAnnounce, stageOffer } from "./announce.js";
 import { CANCELLED, cancelAtRest, closeOpenCalls, stageCancellation } from "./cancel.js";
+import { catchUp, replaysCode } from "./catch-up.js";
+import type { Beginning } from "./entry.js";
 import type { ActiveRun, Environment } from "./environment.js";
 import { type RunResult, runResult } from "./result.js";
+import { sendResult } from "./send-result.js";
 import { CRASH_LOOP, MAX_TAKEOVERS } from "./takeovers.js";
+
+/** A run with many pending calls may pause once for each, and its journal must not grow as their square. */
+const MAX_PENDING_LISTED = 100;
 
 /** Takes a root's run from its first staged records to its result, and gives the lease up. */
 export async function drive(
   env: Environment,
   active: ActiveRun,
   scope: AgentScope,
-  resumed: boolean,
+  { resumed, confirm }: Pick<Beginning, "resumed" | "confirm">,
   finished: readonly Call[],
 ): Promise<RunResult<unknown>> {
   const { journal, thread, agent } = scope;
@@ -25,18 +36,18 @@ export async function drive(
   const timer = listenForStops(scope, active);
   let error: unknown;
   try {
+    if (resumed && !scope.control.aborted && replaysCode(journal.session)) await catchUp(scope, confirm);
     // Decisions are synced at once: whoever gave them will not be asked again.
     await journal.commit(resumed);
     active.isRecorded = true;
     await notify(scope, "onSessionStart", () => ({ paradigm: run.paradigm, resumed }));
     if (finished.length > 0) await announceFinished(scope, finished);
-    const stop = await runToEnd(
-      scope,
-      () => PROGRAMS[run.paradigm].run(scope, resumed),
-      () => true,
-    );
+    const stop = await runToRest(scope, resumed);
     clearTimeout(timer);
     const closed = stageEnding(scope, stop);
+    if (run.replyTo) await sendResult(env, journal);
+    const pending = callsToAnnounce(env, journal);
+    if (pending.length > 0) stageOffer(env, journal);
     await journal.commitAndRelease();
     if (closed.length > 0) await announceFinished(scope, closed);
     if (run.status === "running") {
@@ -49,8 +60,11 @@ export async function drive(
       );
     }
     // A cancel came with the very write that ended or paused the run, too late for its sender to find the lease free.
-    const later = journal.hasUnread ? await cancelAtRest(env, scope.info.sessionId) : undefined;
+    const { sessionId } = scope.info;
+    const later =
+      journal.hasUnread && (await holdsCancel(env.reads, sessionId)) ? await cancelAtRest(env, sessionId) : undefined;
     const isCancelled = later?.root.run.number === run.number && later.root.run.status === "cancelled";
+    if (pending.length > 0 && !isCancelled) await announce(env, scope, pending);
     return await runResult(env, agent, isCancelled ? later : journal.session, scope.parsed);
   } catch (thrown) {
     error = thrown;
@@ -65,6 +79,26 @@ export async function drive(
         error,
       }));
     }
+  }
+}
+
+/** Runs the program until it ends, or until nothing that time and events have brought lets it get further. */
+async function runToRest(scope: AgentScope, resumed: boolean): Promise<Stop | undefined> {
+  const { journal, thread, control } = scope;
+  for (let isAgain = resumed; ; isAgain = true) {
+    const ended = waitsEnded(journal);
+    const stop = await runToEnd(
+      scope,
+      () => PROGRAMS[thread.run.paradigm].run(scope, isAgain),
+      () => true,
+    );
+    if (stop?.why.kind !== "pause" || control.stop) return stop;
+    try {
+      while (mayEndWait(scope)) await endNextWait(scope);
+    } catch (error) {
+      return control.stop ?? Stop.from(error);
+    }
+    if (waitsEnded(journal) === ended) return stop;
   }
 }
 
@@ -89,23 +123,29 @@ function listenForStops(scope: AgentScope, { onProgress }: ActiveRun): NodeJS.Ti
 }
 
 /** Returns the calls that it had to close. A failed run otherwise keeps its open calls, for a resume to finish. */
-function stageEnding({ journal, control, thread }: AgentScope, stop: Stop | undefined): Call[] {
+function stageEnding({ journal, control, thread, output }: AgentScope, stop: Stop | undefined): Call[] {
   // A run that has done all its work is complete, whatever stop has arrived since.
   const why = stop && (control.stop ?? stop).why;
-  if (!why) journal.stage({ type: "run_ended", status: "completed" });
+  if (!why) journal.stage({ type: "run_ended", status: "completed", output });
   else if (why.kind === "lost") throw why.error;
   else if (why.kind === "cancel") return stageCancellation(journal, CANCELLED);
-  else if (why.kind === "pause")
-    journal.stage({ type: "run_paused", pending: pendingCallsOf(journal.session).map(({ id }) => id) });
+  else if (why.kind === "pause") stageRest(journal);
   else if (why.kind !== "fail") journal.stage({ type: "run_suspended" });
   else {
     const isUnsafe = why.termination.reason === "safety";
-    const isLast = isUnsafe || afterRunHasActed(journal.session, thread.run);
+    const isLast = isUnsafe || why.final || afterRunHasActed(journal.session, thread.run);
     const closed = isLast
       ? closeOpenCalls(journal, isUnsafe ? "a safety check ended the run" : "its run had failed")
       : [];
-    journal.stage({ type: "run_ended", status: "failed", termination: why.termination });
+    journal.stage({ type: "run_ended", status: "failed", termination: why.termination, final: why.final });
     return closed;
   }
   return [];
+}
+
+function stageRest(journal: Journal): void {
+  const wakeAt = nextDeadlineOf(journal.session);
+  const pending = pendingCallsOf(journal.session).slice(0, MAX_PENDING_LISTED);
+  if (pending.length === 0) journal.stage({ type: "run_waiting", wakeAt });
+  else journal.stage({ type: "run_paused", pending: pending.map(({ id }) => id), wakeAt });
 }

@@ -1,59 +1,26 @@
-import { type Agent, NonokaError } from "@nonoka/core";
-import type { Call, Session } from "@nonoka/core/internal";
+import { NonokaError } from "@nonoka/core";
+import { hasEnded, isUnfinished, type Session } from "@nonoka/core/internal";
 import type { SessionRow } from "@nonoka/core/store";
 import { Control } from "../control/control.js";
 import { Stop } from "../control/stop.js";
-import { agentScope } from "../extensions/scope.js";
 import { acquireLease, type HeldLease, sessionBusy } from "../journal/lease.js";
 import { loadSession } from "../journal/reader.js";
 import { Journal } from "../journal/writer.js";
-import type { Listener } from "../observe/scope.js";
-import type { RunRequest } from "../programs/contract/program.js";
 import { PROGRAMS } from "../programs/programs.js";
 import { systemPromptOf } from "../programs/react/briefing.js";
-import { assertSessionId, findRow, isVisible, type Ownership, sessionNotFound } from "./access.js";
+import { assertSessionId, findRow, isVisible, sessionNotFound } from "./access.js";
+import { catchUp } from "./catch-up.js";
 import { drive } from "./drive.js";
+import type { Admission, Arrival, Beginning, Entry } from "./entry.js";
 import { type ActiveRun, assertOpen, type Environment } from "./environment.js";
 import { forkIncomplete } from "./fork.js";
 import { readInheritedEffects } from "./inherit-effects.js";
 import { preflight } from "./preflight.js";
 import type { RunResult } from "./result.js";
+import { rootScope } from "./root-scope.js";
 import { countTakeover } from "./takeovers.js";
+import { tend } from "./tend.js";
 import { visit } from "./visit.js";
-
-export interface EntryOptions extends Ownership {
-  deps?: unknown;
-  /** Aborting it cancels the run. */
-  signal?: AbortSignal | undefined;
-  /**
-   * Aborting it leaves the run at its next commit, for any process to resume, and rejects with `run_suspended`.
-   * One that is already aborted has the request checked and recorded, and nothing run: a way to hand it to a queue.
-   */
-  suspend?: AbortSignal | undefined;
-}
-
-export const ENTRY_OPTIONS = ["deps", "signal", "suspend"] as const;
-
-/** What a request comes to, given the session. Working it out changes nothing. */
-export type Admission =
-  /** It has been dealt with before. */
-  | { result: RunResult<unknown> }
-  /** `begin` stages its first records, and returns the calls that those finished. */
-  | { begin: (journal: Journal) => Call[]; request: RunRequest; resumed: boolean };
-
-export interface Entry {
-  agent: Agent;
-  sessionId: string;
-  options: EntryOptions;
-  /** `tombstone`: what is remembered of earlier sessions with this id. */
-  admit: (session: Session, tombstone?: string) => Promise<Admission>;
-  /** The id was made up for this request, so it is nobody's name for another. */
-  isIdGenerated?: boolean | undefined;
-  /** In place of `options.deps`. It is asked once the takeover is counted, and about the session as it really is. */
-  depsOf?: ((session: Session) => Promise<unknown>) | undefined;
-  listener?: Listener | undefined;
-  onProgress?: ActiveRun["onProgress"];
-}
 
 /** The one way into a session, for a new prompt and a resume alike. */
 export async function enter(env: Environment, entry: Entry, control = new Control()): Promise<RunResult<unknown>> {
@@ -91,39 +58,32 @@ async function underLease(env: Environment, entry: Entry, active: ActiveRun): Pr
   if (!entry.isIdGenerated && (options.owner !== undefined || options.tenant !== undefined))
     active.sessionId = (await findRow(env, entry.sessionId, options))?.id ?? entry.sessionId;
   const lease = await acquireLease(env.store, active.sessionId, env.leaseMs);
+  if (!lease && entry.isWake) throw sessionBusy(active.sessionId);
   if (!lease) return answerWhileBusy(env, entry, active.sessionId);
   const journal = new Journal(env, lease);
   let uncount: (() => Promise<void>) | undefined;
   try {
     if (lease.length > 0 && !env.cache.has(lease.sessionId)) uncount = await beforeLoad(env, entry, lease);
     const session = await journal.load();
-    const admission = await admit(entry, session, lease.tombstone);
-    if ("result" in admission) return admission.result;
-    const { agent, listener } = entry;
-    const deps = entry.depsOf ? await entry.depsOf(session) : options.deps;
+    if (session.length > 0) assertMayEnter(entry, session, session.root.agent);
+    // A message that has come for a run that is over starts the next.
+    if (journal.hasUnread && session.length > 0 && !isUnfinished(session) && session.root.run.status !== "failed")
+      await journal.receive();
+    const admission = await admit(entry, session, { tombstone: lease.tombstone, mayHaveEvents: journal.mayHaveEvents });
     const { control } = active;
-    preflight(env, agent, admission.request);
-    const prompted = PROGRAMS[admission.request.paradigm].usesModel ? systemPromptOf(agent, deps) : "";
-    const inherited = session.originals.length > 0 ? await readInheritedEffects(env.reads, session) : [];
+    let beginning: Beginning;
+    if (!("result" in admission)) beginning = admission;
+    else if (admission.unlessCode && (await catchUp(rootScope(env, entry, journal, control, options.deps))))
+      beginning = admission.unlessCode;
+    else return (await tend(env, entry, journal, control)) ?? admission.result;
 
-    const finished = admission.begin(journal);
+    const deps = entry.depsOf ? await entry.depsOf(session) : options.deps;
+    preflight(env, entry.agent, beginning.request);
+    const prompted = PROGRAMS[beginning.request.paradigm].usesModel ? systemPromptOf(entry.agent, deps) : "";
+    const inherited = session.originals.length > 0 ? await readInheritedEffects(env.reads, session) : [];
+    const finished = beginning.begin(journal);
     for (const record of inherited) journal.stage(record);
-    const { id: sessionId, owner, tenant, root: thread } = session;
-    const { signal } = control;
-    const info = { deps, sessionId, owner, tenant, agent: agent.name, path: [], signal, memory: env.memory };
-    const scope = agentScope({
-      env,
-      journal,
-      control,
-      agent,
-      thread,
-      parent: undefined,
-      path: undefined,
-      info,
-      listener,
-      prompted,
-    });
-    return await drive(env, active, scope, admission.resumed, finished);
+    return await drive(env, active, rootScope(env, entry, journal, control, deps, prompted), beginning, finished);
   } finally {
     if (uncount && !journal.hasWritten) await uncount();
     await journal.close();
@@ -139,7 +99,9 @@ async function beforeLoad(
   const row = await env.reads.describe(lease.sessionId);
   if (!row || row.damaged) return undefined;
   assertMayEnter(entry, row, row.agent);
-  return row.status === "running" ? countTakeover(env, lease, row) : undefined;
+  // A waiting run can kill the worker that wakes it, too.
+  const isTakenUp = row.status === "running" || (entry.isWake && !hasEnded(row.status));
+  return isTakenUp ? countTakeover(env, lease, row) : undefined;
 }
 
 /** A repeat of something that is over, or a contradiction, can be answered without the lease. */
@@ -148,7 +110,9 @@ async function answerWhileBusy(env: Environment, entry: Entry, sessionId: string
   if (!row) throw sessionBusy(sessionId);
   assertMayEnter(entry, row, row.agent);
   try {
-    const admission = await visit(env, row, async (reads) => admit(entry, await loadSession(reads, sessionId)));
+    const admission = await visit(env, row, async (reads) =>
+      admit(entry, await loadSession(reads, sessionId), { mayHaveEvents: row.status === "waiting" }),
+    );
     if ("result" in admission) return admission.result;
   } catch (error) {
     const mayPass = error instanceof NonokaError && ["session_unfinished", "fork_incomplete"].includes(error.code);
@@ -157,13 +121,17 @@ async function answerWhileBusy(env: Environment, entry: Entry, sessionId: string
   throw sessionBusy(sessionId);
 }
 
-function admit(entry: Entry, session: Session, tombstone?: string): Promise<Admission> {
+function admit(entry: Entry, session: Session, arrival: Arrival): Promise<Admission> {
   if (session.length > 0) assertMayEnter(entry, session, session.root.agent);
   if (session.copying !== undefined) throw forkIncomplete(session.id);
-  return entry.admit(session, tombstone);
+  return entry.admit(session, arrival);
 }
 
-function assertMayEnter({ agent, options }: Entry, session: Session | SessionRow, itsAgent: string): void {
+export function assertMayEnter(
+  { agent, options }: Pick<Entry, "agent" | "options">,
+  session: Session | SessionRow,
+  itsAgent: string,
+): void {
   const { id } = session;
   if (!isVisible(session, options)) throw sessionNotFound(id);
   if (itsAgent === agent.name) return;

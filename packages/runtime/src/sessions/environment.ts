@@ -1,18 +1,20 @@
 import {
   type CheckpointStore,
+  type Clock,
   type Hooks,
   type MemoryBackend,
   type Middleware,
   type ModelCatalog,
   type ModelProvider,
   NonokaError,
+  type PendingCall,
   type PriceTable,
+  type RunInfo,
 } from "@nonoka/core";
 import { catalogOf, MAX_TIMEOUT_MS } from "@nonoka/core/internal";
 import type { Control } from "../control/control.js";
 import { Limiter } from "../control/limiter.js";
 import { assertKnownOptions } from "../control/options.js";
-import type { AgentEnvironment } from "../extensions/scope.js";
 import { localExecutor } from "../frames/local-executor.js";
 import { patientReads } from "../journal/outages.js";
 import { SessionCache } from "../journal/session-cache.js";
@@ -21,8 +23,10 @@ import { Router } from "../models/router.js";
 import { HookRegistry } from "../observe/hook-registry.js";
 import { middlewareChains } from "../observe/middleware.js";
 import type { Logger } from "../observe/scope.js";
+import type { ProgramEnvironment } from "../programs/contract/detached-run.js";
 import { agentTool } from "../programs/sub-agent/agent-tool.js";
 import { subAgentExecutor } from "../programs/sub-agent/sub-agent-executor.js";
+import { startDetached } from "./detached.js";
 
 export interface Observability {
   /** Gets a line for each committed record, with credentials redacted. Without one, only warnings are printed. */
@@ -41,6 +45,10 @@ export interface RunnerOptions {
   circuitBreaker?: CircuitBreakerOptions | false | undefined;
   observability?: Observability | undefined;
   prices?: PriceTable | ModelCatalog | undefined;
+  /** Is told of each call that waits for a person or a host, at least once. If it throws, it is told again later. */
+  onPending?: ((call: PendingCall, run: RunInfo) => unknown) | undefined;
+  /** For tests: `testClock()`. */
+  clock?: Clock | undefined;
   /** How long a silent holder keeps a session. 30,000 by default. */
   leaseMs?: number | undefined;
   /** How long a running tool has to report once it is told to stop. 5,000 by default. */
@@ -61,16 +69,19 @@ export interface ActiveRun {
 }
 
 /** All that one Runner's runs share. */
-export interface Environment extends AgentEnvironment {
+export interface Environment extends ProgramEnvironment {
+  readonly onPending: RunnerOptions["onPending"];
   readonly memory: MemoryBackend | undefined;
   readonly active: Set<ActiveRun>;
   /** For those who read sessions without holding them. */
   readonly shortVisits: Limiter;
   readonly longVisits: Limiter;
-  /** The workers, which stop with the Runner. */
-  readonly workers: Set<{ close(): Promise<void> }>;
+  /** The workers, which stop with the Runner. `nudge` tells one that something has just become due. */
+  readonly workers: Set<{ close(): Promise<void>; nudge(): void }>;
   closed: boolean;
 }
+
+const SYSTEM_CLOCK: Clock = { now: () => Date.now() };
 
 export function createEnvironment(options: RunnerOptions): Environment {
   const { checkpoint, providers = [], memory, prices = {}, observability = {} } = options ?? {};
@@ -89,6 +100,8 @@ export function createEnvironment(options: RunnerOptions): Environment {
     "circuitBreaker",
     "observability",
     "prices",
+    "onPending",
+    "clock",
     "leaseMs",
     "graceMs",
     "writeRetryMs",
@@ -100,6 +113,9 @@ export function createEnvironment(options: RunnerOptions): Environment {
       `leaseMs, graceMs and writeRetryMs must be milliseconds up to ${MAX_TIMEOUT_MS}, and leaseMs above 0.`,
     );
   }
+  const { onPending, clock = SYSTEM_CLOCK } = options;
+  if (typeof clock?.now !== "function" || (onPending !== undefined && typeof onPending !== "function"))
+    throw new NonokaError("invalid_argument", "onPending must be a function, and clock an object with a now() method.");
   assertKnownOptions("observability", observability, ["logger", "instruments"]);
   assertKnownOptions<CircuitBreakerOptions>("circuitBreaker", options.circuitBreaker || {}, [
     "failureThreshold",
@@ -115,6 +131,9 @@ export function createEnvironment(options: RunnerOptions): Environment {
     cache: new SessionCache(),
     executors: { local: localExecutor, subAgent: subAgentExecutor },
     agentTool,
+    startDetached: (run) => startDetached(env, run),
+    clock,
+    onPending,
     router: new Router(providers, options.circuitBreaker),
     hooks,
     middleware: middlewareChains(
@@ -138,6 +157,11 @@ export function createEnvironment(options: RunnerOptions): Environment {
 
 export function assertOpen(env: Environment): void {
   if (env.closed) throw new NonokaError("runner_closed", "This Runner has been closed. Create a new one.");
+}
+
+/** The time, if the Runner has a clock of its own. Otherwise the store's clock decides what is due, and what came first. */
+export function ownTime({ clock }: Environment): number | undefined {
+  return clock === SYSTEM_CLOCK ? undefined : clock.now();
 }
 
 function isCatalog(prices: PriceTable | ModelCatalog): prices is ModelCatalog {

@@ -39,17 +39,18 @@ export async function forkSession(env: Environment, givenId: string, options: Fo
     if (!journal || lease.length > 0)
       throw new NonokaError("invalid_argument", `The id "${sessionId}" is taken. Give the fork another.`);
     const forkedFrom = { sessionId: source.id, length };
+    const firstId = created.firstId ?? created.forkedFrom?.sessionId;
     const blank = { ...journal.session, firstNonce: created.nonce, originals: [forkedFrom] };
     const inherited = await readInheritedEffects(env.reads, blank);
     for await (const records of copiesOf(reads, source.id, length)) {
       for (const record of records) {
-        if (record.seq === 0) journal.stage({ ...created, format: JOURNAL_FORMAT, forkedFrom });
+        if (record.seq === 0) journal.stage({ ...created, format: JOURNAL_FORMAT, forkedFrom, firstId });
         else journal.stage(record, record.at);
       }
       if (journal.session.length === length) break;
       await journal.commit();
     }
-    if (journal.session.root.run.status === "running") {
+    if (journal.session.root.run.status === "running" || journal.session.root.run.status === "waiting") {
       // As a resume, so that the time since the original's last record is not counted against the copy.
       journal.stage({ type: "run_resumed", format: JOURNAL_FORMAT, holder: "", takeover: false });
       journal.stage({ type: "run_paused", pending: [] });

@@ -30,6 +30,7 @@ const STATUSES: readonly ListOptions["status"][] = [
   "running",
   "interrupted",
   "paused",
+  "waiting",
   "completed",
   "failed",
   "cancelled",

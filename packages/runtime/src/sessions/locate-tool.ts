@@ -17,6 +17,8 @@ export function locateTool(
     if (link.origin.type === "code" || !child) return undefined;
     agent = child;
   }
+  // A workflow may call another tool of the same name.
+  if ("after" in call.origin) return undefined;
   const tool = toolsetOf(agent).byName.get(call.tool);
   return call.origin.type === "code" && !tool ? undefined : { agent, tool };
 }

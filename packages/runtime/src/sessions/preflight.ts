@@ -1,16 +1,22 @@
 import { type Agent, NonokaError } from "@nonoka/core";
-import { isLive, subAgentOf } from "@nonoka/core/internal";
+import { isLive, isWorkflow, subAgentOf } from "@nonoka/core/internal";
 import { toolsetOf } from "../calls/toolset.js";
 import { assertPriced } from "../models/budgets.js";
 import type { RunRequest } from "../programs/contract/program.js";
 import { PROGRAMS } from "../programs/programs.js";
 import { MAX_AGENT_DEPTH } from "../programs/sub-agent/sub-agent-executor.js";
+import { backgroundWorkflowOf } from "../programs/sub-agent/workflow-tool.js";
 import type { Environment } from "./environment.js";
 
 /** Refuses, before anything is recorded or spent, an agent or a sub-agent that this Runner cannot run as it is meant. */
 export function preflight(env: Environment, agent: Agent, request: RunRequest, isCapped = false, depth = 0): void {
   const program = PROGRAMS[request.paradigm];
   const needsPrices = isCapped || agent.runtimeLimits.maxCostUsd !== undefined;
+  if (isWorkflow(agent as unknown) !== (request.paradigm === "workflow")) {
+    const is =
+      request.paradigm === "workflow" ? "is not a workflow, and this run is one" : "is a workflow. Use runWorkflow";
+    throw new NonokaError("invalid_agent", `"${agent.name}" ${is}.`);
+  }
   if (program.usesModel && agent.models.length === 0) {
     throw new NonokaError(
       "invalid_agent",
@@ -24,7 +30,8 @@ export function preflight(env: Environment, agent: Agent, request: RunRequest, i
   if (agent.approval.length > 0) assertRulesApply(agent);
   const children = childrenOf(agent, program.toolsNeeded?.(request));
   if (depth < MAX_AGENT_DEPTH)
-    for (const child of children) preflight(env, child, { paradigm: "react" }, needsPrices, depth + 1);
+    for (const child of children)
+      preflight(env, child, { paradigm: isWorkflow(child) ? "workflow" : "react" }, needsPrices, depth + 1);
 }
 
 function childrenOf(agent: Agent, among?: readonly string[]): Agent[] {
@@ -36,10 +43,12 @@ function childrenOf(agent: Agent, among?: readonly string[]): Agent[] {
 function assertRulesApply(root: Agent): void {
   const family = new Set([root]);
   for (const agent of family) for (const child of childrenOf(agent)) family.add(child);
-  if (
-    [...family].some(({ tools, extensions, reflection }) => tools.some(isLive) || extensions.length > 0 || reflection)
-  )
-    return;
+  const mayGainTools = (agent: Agent): boolean =>
+    agent.tools.some((tool) => isLive(tool) || backgroundWorkflowOf(tool)) ||
+    agent.extensions.length > 0 ||
+    Boolean(agent.reflection) ||
+    isWorkflow(agent);
+  if ([...family].some(mayGainTools)) return;
   const tools = [...family].flatMap((agent) => [...toolsetOf(agent).byName.keys()]);
   const idle = root.approval.find((rule) => !rule.tool.includes("*") && !tools.includes(rule.tool));
   if (!idle) return;

@@ -1,6 +1,7 @@
 import type { Agent, Citation, JudgedAnswer, PendingCall, Termination, Trace, Usage } from "@nonoka/core";
 import { afterRunHasActed, pendingCallsOf, type Session } from "@nonoka/core/internal";
 import type { AgentScope } from "../extensions/scope.js";
+import { nextDeadlineOf, waitedForEvents } from "../journal/wake-time.js";
 import { readTrace } from "../observe/read-trace.js";
 import { PROGRAMS } from "../programs/programs.js";
 import type { Environment } from "./environment.js";
@@ -16,8 +17,11 @@ interface Common {
 
 type Ending<Completed, Failed = unknown> =
   | ({ status: "completed" } & Completed)
-  | { status: "paused"; pending: PendingCall[] }
-  /** `final`: its `afterRun` has had effects, so `resume` will not try it again. */
+  /** It needs a person or a host. `wakeAt`: the next deadline, of these calls or of any other wait. */
+  | { status: "paused"; pending: PendingCall[]; wakeAt?: number }
+  /** It needs only time or an event. `events` has the first hundred names that it waits for. */
+  | { status: "waiting"; wakeAt?: number; events: string[] }
+  /** `final`: it has been undone, or its `afterRun` has had effects, so `resume` will not try it again. */
   | ({ status: "failed"; termination: Termination; final?: true } & Failed)
   | { status: "cancelled"; termination: Termination };
 
@@ -44,8 +48,10 @@ export type PlanResult<Results = Record<string, unknown>> = Common & {
   skipped: Record<string, string>;
 } & Ending<{ data: Results }, { /** The results of the steps that did finish. */ partial: Partial<Results> }>;
 
-/** How a run ended, or why it paused. `paradigm` narrows `data`. */
-export type RunResult<Data = string> = ReactResult<Data> | ReflectiveResult<Data> | PlanResult;
+export type WorkflowResult<Data = unknown> = Common & { paradigm: "workflow" } & Ending<{ data: Data }>;
+
+/** How a run ended, or what it waits for. `paradigm` narrows `data`. */
+export type RunResult<Data = string> = ReactResult<Data> | ReflectiveResult<Data> | PlanResult | WorkflowResult<Data>;
 
 /** The result of the session's latest run, which must not be running. */
 export async function runResult(
@@ -63,6 +69,9 @@ export async function runResult(
     usage: { ...run.usage },
   };
   if (status === "paused") result.pending = pendingCallsOf(session);
+  if (status === "waiting") result.events = waitedForEvents(session);
+  const wakeAt = status === "paused" || status === "waiting" ? nextDeadlineOf(session) : undefined;
+  if (wakeAt !== undefined) result.wakeAt = wakeAt;
   if (termination) result.termination = { ...termination };
   if (isFinal(session)) result.final = true;
   Object.assign(result, await PROGRAMS[paradigm].resultFields({ agent, session, parsed, reads: env.reads }));
@@ -76,7 +85,8 @@ export async function runResult(
   return result as Common as RunResult<unknown>;
 }
 
-/** The latest run has failed, and its `afterRun` may have undone what a resume would go on from. */
+/** The latest run has failed, and what a resume would go on from may have been undone. */
 export function isFinal(session: Session): boolean {
-  return session.root.run.status === "failed" && afterRunHasActed(session, session.root.run);
+  const { run } = session.root;
+  return run.status === "failed" && (run.isFinal ?? afterRunHasActed(session, run));
 }

@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { type Agent, type JsonObject, NonokaError } from "@nonoka/core";
+import { type Agent, type JsonObject, NonokaError, type RunStatus } from "@nonoka/core";
 import {
   type Call,
-  canonicalJson,
   findJsonExcess,
   isUnfinished,
   JOURNAL_FORMAT,
@@ -13,10 +12,11 @@ import { digest } from "../journal/digest.js";
 import { thisHolder } from "../journal/holder.js";
 import { wasDeleted } from "../journal/tombstone.js";
 import type { Journal } from "../journal/writer.js";
-import type { RunRequest } from "../programs/contract/program.js";
+import { digestOfRequest, type RunRequest } from "../programs/contract/program.js";
+import { PROGRAMS } from "../programs/programs.js";
 import { assertName, assertOptions } from "./access.js";
 import { closeOpenCalls, stageCancellation } from "./cancel.js";
-import { type Admission, ENTRY_OPTIONS, type Entry, type EntryOptions } from "./enter.js";
+import { type Admission, type Arrival, ENTRY_OPTIONS, type Entry, type EntryOptions } from "./entry.js";
 import type { Environment } from "./environment.js";
 import { admitRepeat } from "./resume.js";
 
@@ -50,31 +50,34 @@ export function startEntry(
   if (requestId !== undefined) assertName("A requestId", requestId, 1000);
   const excess = options.metadata && findJsonExcess(JSON.stringify(options.metadata));
   if (excess) throw new NonokaError("invalid_argument", `The metadata is ${excess}. Flatten it.`);
+  const program = PROGRAMS[task.paradigm];
+  // A workflow's session id says what it is for, such as one invoice, so starting it again is a repeat.
+  const runsOnce = task.paradigm === "workflow" && requestId === undefined;
   const request =
-    requestId === undefined
-      ? undefined
-      : { key: digest(requestId), digest: digest(canonicalJson([task.paradigm, task.prompt?.content, task.plan])) };
+    requestId !== undefined || runsOnce ? { key: digest(requestId ?? ""), digest: digestOfRequest(task) } : undefined;
 
-  async function admit(session: Session, tombstone?: string): Promise<Admission> {
-    const seen = request && session.requests[request.key];
-    if (seen && seen.digest !== request.digest) {
+  async function admit(session: Session, { tombstone }: Arrival): Promise<Admission> {
+    if (runsOnce && session.length > 0 && !supersede) return admitSecondStart(env, agent, session, task);
+    const seen = !runsOnce && request && session.requests[request.key];
+    if (seen && seen.digest !== request?.digest) {
       throw new NonokaError(
         "request_conflict",
-        `Request "${requestId}" was already made in session "${sessionId}" with another prompt or plan. Use a new requestId.`,
+        `Request "${requestId}" was already made in session "${sessionId}" with another prompt, plan or input. Use a new requestId.`,
       );
     }
     if (seen) return admitRepeat(env, agent, session, seen.run);
-    if (request && wasDeleted(tombstone, request.key)) {
+    if (request && !runsOnce && wasDeleted(tombstone, request.key)) {
       throw new NonokaError(
         "session_deleted",
         `Request "${requestId}" was already made, in session "${sessionId}", which has since been deleted. To run it again, use a new requestId.`,
       );
     }
     if (!supersede) assertFinished(session);
-    return { begin, request: task, resumed: false };
+    const accepted = program.accept ? await program.accept(agent, task) : task;
+    return { begin: (journal) => begin(journal, accepted), request: accepted, resumed: false };
   }
 
-  function begin(journal: Journal): Call[] {
+  function begin(journal: Journal, accepted: RunRequest): Call[] {
     if (journal.session.length === 0) {
       journal.stage({
         type: "session_created",
@@ -93,7 +96,7 @@ export function startEntry(
       format: JOURNAL_FORMAT,
       holder: thisHolder(),
       agent: agent.name,
-      ...task,
+      ...accepted,
       request,
     });
     return closed;
@@ -102,12 +105,34 @@ export function startEntry(
   return { agent, sessionId, options, admit, isIdGenerated: options.sessionId === undefined };
 }
 
+async function admitSecondStart(
+  env: Environment,
+  agent: Agent,
+  session: Session,
+  task: RunRequest,
+): Promise<Admission> {
+  // One that a schedule or a parent has started was recorded with its defaults written in.
+  const digests = [task, (await PROGRAMS[task.paradigm].accept?.(agent, task)) ?? task].map(digestOfRequest);
+  const seen = Object.values(session.requests).findLast((each) => digests.includes(each.digest));
+  if (seen) return admitRepeat(env, agent, session, seen.run);
+  throw new NonokaError(
+    "request_conflict",
+    `Session "${session.id}" was already started with another input. Use another sessionId, or give a requestId to add a run to this one.`,
+  );
+}
+
+const UNFINISHED: Partial<Record<RunStatus, string>> = {
+  paused: "waits for a decision",
+  waiting: "waits for a time or an event",
+  running: "was interrupted",
+};
+
 function assertFinished(session: Session): void {
-  const isPaused = session.root.run.status === "paused";
+  const { status } = session.root.run;
   // A fork is paused with nothing pending, and may go either way.
-  if (!isUnfinished(session) || (isPaused && pendingCallsOf(session).length === 0)) return;
+  if (!isUnfinished(session) || (status === "paused" && pendingCallsOf(session).length === 0)) return;
   throw new NonokaError(
     "session_unfinished",
-    `Session "${session.id}" ${isPaused ? "waits for a decision" : "was interrupted"}. Resume it, cancel it, or send the prompt with supersede to close its open calls.`,
+    `Session "${session.id}" ${UNFINISHED[status]}. Resume it, cancel it, or send the prompt with supersede to close its open calls.`,
   );
 }

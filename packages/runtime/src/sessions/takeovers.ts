@@ -35,14 +35,22 @@ export async function countTakeover(env: Environment, lease: HeldLease, row: Ses
 }
 
 function failUnloaded(env: Environment, lease: HeldLease, summary: SessionSummary): Promise<void> {
-  const at = Date.now();
+  const at = env.clock.now();
   const records: JournalRecord[] = [
     { type: "run_resumed", format: JOURNAL_FORMAT, holder: thisHolder(), takeover: true, seq: lease.length, at },
     { type: "run_ended", status: "failed", termination: CRASH_LOOP, seq: lease.length + 1, at },
   ];
   return write(env, lease, {
     records: records.map((record) => JSON.stringify(record)),
-    summary: { ...summary, status: "failed", reason: "crash_loop", takeovers: undefined, updatedAt: at },
+    summary: {
+      ...summary,
+      status: "failed",
+      reason: "crash_loop",
+      takeovers: undefined,
+      wakeAt: undefined,
+      pending: 0,
+      updatedAt: at,
+    },
     sync: true,
   });
 }

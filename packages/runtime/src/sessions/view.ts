@@ -1,4 +1,5 @@
 import {
+  type Json,
   type JsonObject,
   type Message,
   NonokaError,
@@ -8,8 +9,10 @@ import {
   type Termination,
 } from "@nonoka/core";
 import { emptySession, LastPage, pendingCallsOf, type Session, stepStatesOf } from "@nonoka/core/internal";
+import { decodeOutput } from "../calls/encoding.js";
 import type { StoreReads } from "../journal/outages.js";
 import { JournalReader, loadSession } from "../journal/reader.js";
+import { waitedForEvents } from "../journal/wake-time.js";
 import { findRow, isVisible, type Ownership } from "./access.js";
 import type { Environment } from "./environment.js";
 import { forkIncomplete } from "./fork.js";
@@ -17,12 +20,17 @@ import { infoOf, type SessionInfo } from "./list.js";
 import { visit } from "./visit.js";
 
 /** A session as it stands. `usage` is the whole session's, and the rest describes its latest run. */
-export interface SessionView extends Omit<SessionInfo, "pending" | "reason"> {
+export interface SessionView extends Omit<SessionInfo, "pending" | "reason" | "eventBytes"> {
   /** The conversation, with whole results, whatever has been compacted. Large images and files are `stored`. */
   messages: Message[];
   /** How many messages come before those, if only a page was asked for. */
   earlierMessages?: number | undefined;
   pending: PendingCall[];
+  /** The names of the events that it waits for: the first hundred. */
+  events: string[];
+  /** A workflow's, as of its last `continueWith`, and its result once it has completed. */
+  input?: Json | undefined;
+  output?: unknown;
   /** The final answer's text, once the run has completed. */
   answer?: string | undefined;
   termination?: Termination | undefined;
@@ -57,8 +65,8 @@ export async function viewSession(
   const { session, page } = found;
   if (session.copying !== undefined) throw forkIncomplete(session.id);
   const { root, length, updatedAt, usage } = session;
-  const { status, paradigm, termination, reply, plan, metadata } = root.run;
-  const { reason: _, interrupted, ...info } = infoOf(env, row);
+  const { status, paradigm, termination, reply, plan, metadata, input, output } = root.run;
+  const { reason: _, eventBytes: __, interrupted, ...info } = infoOf(env, row);
   return {
     ...info,
     status,
@@ -70,6 +78,9 @@ export async function viewSession(
     messages: page?.items ?? [],
     earlierMessages: page?.earlier || undefined,
     pending: status === "paused" ? pendingCallsOf(session) : [],
+    events: waitedForEvents(session),
+    input,
+    output: output && decodeOutput(output),
     answer: status === "completed" ? reply?.text : undefined,
     termination,
     metadata,

@@ -82,7 +82,7 @@ function isRecord(event: RunEvent | Gap): event is JournalRecord {
 }
 
 function stopsRun({ type }: RunEvent): boolean {
-  return type === "run_ended" || type === "run_paused";
+  return type === "run_ended" || type === "run_paused" || type === "run_waiting";
 }
 
 /** The events that follow on from position `next`: none from before it, and none after a record that is missing. */

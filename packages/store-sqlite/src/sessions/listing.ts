@@ -28,6 +28,7 @@ const COLUMNS = `key, created_at AS createdAt, id, summary, ${LENGTH} AS length,
 const STATUSES = Object.keys({
   running: true,
   paused: true,
+  waiting: true,
   completed: true,
   failed: true,
   cancelled: true,

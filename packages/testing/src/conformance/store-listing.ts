@@ -16,7 +16,7 @@ import {
   write,
 } from "./store-fixtures.js";
 
-const STATUSES = ["running", "paused", "completed", "failed", "cancelled"] as const;
+const STATUSES = ["running", "paused", "waiting", "completed", "failed", "cancelled"] as const;
 
 export const listingChecks: StoreChecks = {
   async "describes and lists a session only once it has records"(store) {

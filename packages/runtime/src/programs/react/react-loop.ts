@@ -28,6 +28,8 @@ async function takeTurn(scope: AgentScope): Promise<void> {
   assertCanGoOn(scope);
   if (!hasReplied(run)) {
     checkBudgets(scope);
+    if (!scope.parent && scope.journal.session.received.messages.length > 0)
+      scope.journal.stage({ type: "messages_delivered" });
     const steering = run.phase !== "prepared" && steer(scope, "beforeTurn");
     if (steering) await steering;
     scope.toolset = toolsetOf(scope.agent);

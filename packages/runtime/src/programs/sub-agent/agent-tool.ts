@@ -1,5 +1,5 @@
-import { type Agent, type Execution, type Tool, type ToolApproval, tool } from "@nonoka/core";
-import { isLive, SUB_AGENT, toolsOf } from "@nonoka/core/internal";
+import { type Agent, type Execution, NonokaError, type Tool, type ToolApproval, tool } from "@nonoka/core";
+import { isLive, isWorkflow, SUB_AGENT, toolsOf } from "@nonoka/core/internal";
 import { runsAlone } from "../../calls/prepared-call.js";
 import { assertKnownOptions } from "../../control/options.js";
 
@@ -8,8 +8,15 @@ export interface AgentToolOptions {
   name?: string;
   /** The agent's description by default. */
   description?: string;
-  needsApproval?: boolean | Pick<ToolApproval, "by" | "reason">;
+  needsApproval?: boolean | Pick<ToolApproval, "by" | "reason" | "expiresIn">;
 }
+
+const TASK = {
+  type: "object",
+  properties: { task: { type: "string", description: "The whole task: the agent sees nothing else." } },
+  required: ["task"],
+  additionalProperties: false,
+};
 
 /**
  * Lets one agent hand a task to another, which works in the same session with messages, a model and a turn budget
@@ -20,16 +27,13 @@ export function agentTool<Deps, Data>(
   options?: AgentToolOptions,
 ): Tool<{ task: string }, Data, Deps>;
 export function agentTool(agent: Agent, options: AgentToolOptions = {}): Tool {
+  if (isWorkflow(agent as unknown))
+    throw new NonokaError("invalid_agent", `"${agent.name}" is a workflow. Use workflowTool() for it.`);
   assertKnownOptions("agentTool", options, ["name", "description", "needsApproval"]);
   const declared = tool({
-    name: options.name ?? agent.name.replace(/[^\w-]/g, "_").slice(0, 64),
+    name: options.name ?? toolNameOf(agent),
     description: options.description ?? agent.description ?? `Hand a task to the ${agent.name} agent.`,
-    parameters: {
-      type: "object",
-      properties: { task: { type: "string", description: "The whole task: the agent sees nothing else." } },
-      required: ["task"],
-      additionalProperties: false,
-    },
+    parameters: TASK,
     execution: executionOf(agent),
     needsApproval: options.needsApproval,
     run() {
@@ -37,6 +41,10 @@ export function agentTool(agent: Agent, options: AgentToolOptions = {}): Tool {
     },
   });
   return Object.freeze({ ...declared, [SUB_AGENT]: agent });
+}
+
+export function toolNameOf({ name }: Pick<Agent, "name">): string {
+  return name.replace(/[^\w-]/g, "_").slice(0, 64);
 }
 
 /** A sub-agent may do whatever its tools do. */

@@ -1,16 +1,30 @@
-import { type Agent, type RunStatus, receipt, type Termination } from "@nonoka/core";
-import { type Call, JOURNAL_FORMAT, openCallsBelow, stepOf, subAgentOf, type Thread } from "@nonoka/core/internal";
+import { type Agent, type Awaitable, type RunStatus, receipt, type Termination } from "@nonoka/core";
+import {
+  type Call,
+  isWorkflow,
+  JOURNAL_FORMAT,
+  openCallsBelow,
+  stepOf,
+  subAgentOf,
+  type Thread,
+} from "@nonoka/core/internal";
+import { completeText } from "../../calls/completed-values.js";
+import { decodeOutput } from "../../calls/encoding.js";
 import { closeCalls } from "../../calls/finish.js";
 import { outcomeOfError } from "../../calls/outcome.js";
+import type { PreparedCall } from "../../calls/prepared-call.js";
 import type { Executor } from "../../calls/scope.js";
+import { validateArguments } from "../../calls/validation.js";
 import { Stop, type StopCause } from "../../control/stop.js";
 import { answerData } from "../../extensions/answer.js";
 import { runToEnd } from "../../extensions/conclude.js";
 import { type AgentScope, agentScope } from "../../extensions/scope.js";
 import { thisHolder } from "../../journal/holder.js";
 import { notify } from "../../observe/emit.js";
+import type { RunRequest } from "../contract/program.js";
 import { systemPromptOf } from "../react/briefing.js";
-import { runReactLoop } from "../react/react-loop.js";
+import { reactProgram } from "../react/react-program.js";
+import { workflowProgram } from "../workflow/workflow-program.js";
 
 export const MAX_AGENT_DEPTH = 3;
 
@@ -20,12 +34,24 @@ const STATUS_AT_STOP: Partial<Record<StopCause["kind"], RunStatus>> = {
   fail: "failed",
 };
 
-/** Runs the loop on another thread of the same journal. After a crash it is entered again, and is never in doubt. */
+/**
+ * Runs an agent's loop, or a workflow, on another thread of the same journal. After a crash it is entered again, and is
+ * never in doubt.
+ */
 export const subAgentExecutor: Executor = {
-  async execute(scope: AgentScope, { call, tool, args }) {
+  // A workflow parses its input at every replay, and must get the same defaults each time.
+  complete(prepared) {
+    const { call, tool, text, args } = prepared;
+    if (call.subAgent !== undefined || !isWorkflow(subAgentOf(tool))) return undefined;
+    return completeText(text, args, (each) => validateArguments(tool, each)).then((whole) => ({
+      ...prepared,
+      text: whole.text,
+    }));
+  },
+
+  async execute(scope: AgentScope, prepared) {
     try {
-      const value = await enterChild(scope, call, subAgentOf(tool) as Agent, (args as { task: string }).task);
-      return { kind: "returned", value };
+      return { kind: "returned", value: await enterChild(scope, prepared, subAgentOf(prepared.tool) as Agent) };
     } catch (error) {
       const isPause = error instanceof Stop && error.why.kind === "pause";
       return isPause ? { kind: "held", reason: "A call that it made waits." } : outcomeOfError(error, "other");
@@ -34,46 +60,50 @@ export const subAgentExecutor: Executor = {
 };
 
 /** Starts the child, or goes on with it. It is known by its parent's call, so a repeated task gets a fresh one. */
-async function enterChild(parent: AgentScope, call: Call, agent: Agent, task: string): Promise<unknown> {
-  const { env, journal, control, listener, beforeNewEffect } = parent;
-  const path = [...parent.info.path, call.id];
+async function enterChild(parent: AgentScope, prepared: PreparedCall, agent: Agent): Promise<unknown> {
+  const { journal, info } = parent;
+  const { call } = prepared;
+  const path = [...info.path, call.id];
   if (path.length > MAX_AGENT_DEPTH)
     throw new Error(`Sub-agents may nest ${MAX_AGENT_DEPTH} deep. Do this task yourself.`);
-  if (agent.models.length === 0) throw new Error(`Agent "${agent.name}" has no model.`);
+
   const resumed = call.id in journal.session.children;
   if (!resumed) {
+    const request = requestFor(agent, prepared);
     journal.stage({
       type: "run_started",
       path,
       format: JOURNAL_FORMAT,
       holder: thisHolder(),
       agent: agent.name,
-      paradigm: agent.reflection ? "reflective" : "react",
-      prompt: { role: "user", content: task },
+      ...request,
     });
   }
-  const thread = journal.session.children[call.id] as Thread;
-  const info = { ...parent.info, agent: agent.name, path };
-  const prompted = systemPromptOf(agent, info.deps);
-  const scope = agentScope({
-    env,
-    journal,
-    control,
-    agent,
-    thread,
-    parent,
-    path,
-    info,
-    listener,
-    prompted,
-    beforeNewEffect,
-  });
+  const scope = childScope(parent, call, agent, systemPromptOf(agent, info.deps));
+  const { run } = scope.thread;
+  if (run.status === "running") await work(scope, call, resumed);
 
-  if (thread.run.status === "running") await work(scope, call, resumed);
-  const { termination, reply } = thread.run;
+  const { termination, reply, output } = run;
   if (termination) return receipt({ failed: true, result: describeFailure(agent, termination) });
+  if (output) return decodeOutput(output);
   const data = await answerData(scope);
   return "value" in data ? data.value : reply?.text;
+}
+
+function requestFor(agent: Agent, { args, text }: PreparedCall): RunRequest {
+  if (isWorkflow(agent)) return { paradigm: "workflow", input: agent.input && JSON.parse(text) };
+  if (agent.models.length === 0) throw new Error(`Agent "${agent.name}" has no model.`);
+  const prompt = { role: "user", content: (args as { task: string }).task } as const;
+  return { paradigm: agent.reflection ? "reflective" : "react", prompt };
+}
+
+/** The scope of the child that has been started under a call. */
+export function childScope(parent: AgentScope, call: Call, agent: Agent, prompted: Awaitable<string>): AgentScope {
+  const { env, journal, control, listener, beforeNewEffect } = parent;
+  const path = [...parent.info.path, call.id];
+  const thread = journal.session.children[call.id] as Thread;
+  const info = { ...parent.info, agent: agent.name, path };
+  return agentScope({ env, journal, control, agent, thread, parent, path, info, listener, prompted, beforeNewEffect });
 }
 
 /** A child's own failure is a result for its parent. Any other stop is the root's, and leaves the child to be resumed. */
@@ -81,16 +111,24 @@ async function work(scope: AgentScope, call: Call, resumed: boolean): Promise<vo
   const { journal, control, path, thread, agent } = scope;
   const { run } = thread;
   const isOwn = (stop: Stop): boolean => stop.why.kind === "fail" && !stop.why.shared && stop !== control.stop;
-  // Once `afterRun` has been told, there is no going on.
-  const endsChild = (stop: Stop): boolean => isOwn(stop) && (!abortsPlan(scope, call) || run.concluded !== undefined);
+  // Once it has been undone, or `afterRun` has been told, there is no going on.
+  const endsChild = (stop: Stop): boolean =>
+    isOwn(stop) && (!abortsPlan(scope, call) || run.concluded !== undefined || "final" in stop.why);
+  const program = run.paradigm === "workflow" ? workflowProgram : reactProgram;
 
   await notify(scope, "onSessionStart", () => ({ paradigm: run.paradigm, resumed }));
-  const stop = await runToEnd(scope, runReactLoop, endsChild);
+  const stop = await runToEnd(scope, () => program.run(scope, resumed), endsChild);
   const termination = stop?.why.kind === "fail" ? stop.why.termination : undefined;
   const isOver = !stop || endsChild(stop);
   if (isOver) {
     if (stop) closeCalls(journal, openCallsBelow(journal.session, call), "its agent had failed");
-    journal.stage({ type: "run_ended", path, status: stop ? "failed" : "completed", termination });
+    journal.stage({
+      type: "run_ended",
+      path,
+      status: stop ? "failed" : "completed",
+      termination,
+      output: scope.output,
+    });
   }
   const status = (stop && STATUS_AT_STOP[stop.why.kind]) ?? run.status;
   await notify(scope, "onSessionEnd", () => ({ status, usage: { ...run.usage }, termination }));
@@ -100,12 +138,11 @@ async function work(scope: AgentScope, call: Call, resumed: boolean): Promise<vo
 
 /** Resuming the plan would try the step again, and a fresh child would repeat what this one has done. So it is kept. */
 function abortsPlan({ journal }: AgentScope, call: Call): boolean {
-  const step = stepOf(call);
-  return (
-    step !== undefined && journal.session.root.run.plan?.json.steps.find(({ id }) => id === step)?.onError !== "skip"
-  );
+  const { origin } = call;
+  const steps = journal.session.root.run.plan?.json.steps;
+  return origin.type === "step" && steps?.find(({ id }) => id === origin.step)?.onError !== "skip";
 }
 
-function describeFailure({ name }: Agent, { reason, message }: Termination): string {
-  return `Agent "${name}" failed (${reason}): ${message}`;
+function describeFailure(agent: Agent, { reason, message }: Termination): string {
+  return `${isWorkflow(agent as unknown) ? "Workflow" : "Agent"} "${agent.name}" failed (${reason}): ${message}`;
 }

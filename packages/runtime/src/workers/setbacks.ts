@@ -1,5 +1,5 @@
 import { NonokaError } from "@nonoka/core";
-import type { SessionInfo } from "./list.js";
+import type { SessionInfo } from "../sessions/list.js";
 
 const MAX_DELAY_MS = 5 * 60_000;
 const MAX_REMEMBERED = 10_000;

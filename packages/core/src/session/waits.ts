@@ -1,0 +1,55 @@
+import { type Call, type Wait, waitOf } from "./call.js";
+import { callsAbove } from "./call-tree.js";
+import { frameOf } from "./frames.js";
+import type { PendingKind } from "./records.js";
+import { runOf, type Session } from "./session.js";
+
+/** Which calls wait, so that nothing has to go through all the calls of a long run to find them. */
+export interface Waits {
+  /** The ids of the calls that wait for a person or a host. */
+  pending: Record<string, true>;
+  /** Each call that has begun to wait, by its id, and each event, by its position. An index keeps up by reading on. */
+  log: (string | number)[];
+  /** Set from when `onPending` is told of pending calls until it has taken them all. */
+  offer?: { retryAt: number; times: number } | undefined;
+}
+
+export type PendingWait = Wait & { kind: PendingKind };
+
+export function isForAnswer(wait: Wait | undefined): wait is PendingWait {
+  return wait !== undefined && wait.kind !== "timer" && wait.kind !== "event";
+}
+
+/** The calls that wait for a person or a host, in the order in which they were asked for. */
+export function waitingForAnswers({ waits, calls }: Session): { call: Call; wait: PendingWait }[] {
+  return Object.keys(waits.pending)
+    .flatMap((callId) => {
+      const call = calls[callId];
+      const wait = call && waitOf(call);
+      return call && isForAnswer(wait) ? [{ call, wait }] : [];
+    })
+    .sort(({ call: a }, { call: b }) => a.seq - b.seq || a.id.length - b.id.length || (a.id < b.id ? -1 : 1));
+}
+
+/** Keeps the session's waits in step with a call that has just left or entered one. */
+export function trackWait(session: Session, call: Call): void {
+  const { pending, log } = session.waits;
+  const wait = waitOf(call);
+  if (isForAnswer(wait)) pending[call.id] = true;
+  else delete pending[call.id];
+  if (wait) return void log.push(call.id);
+
+  const above = callsAbove(session, call);
+  for (const caller of above) caller.isWoken = true;
+  for (const each of [call, ...above]) noteChange(session, each);
+}
+
+/** Tells a main function that one of its calls has finished, or can go on. */
+export function noteChange(session: Session, call: Call): void {
+  if ("after" in call.origin) frameOf(session, runOf(session, call), call.origin)?.changed?.push(call.id);
+}
+
+/** For a run or a round that begins. All that is left from before is the events that are kept. */
+export function restartWaits(session: Session): void {
+  session.waits = { pending: {}, log: Object.keys(session.received.events).map(Number) };
+}

@@ -1,0 +1,114 @@
+import type { Agent } from "../agent/agent.js";
+import type { AfterJson } from "../json/json.js";
+import type { Duration } from "../time/duration.js";
+import type { Capability, RetryPolicy, Tool } from "../tools/capability.js";
+import type { Unwrapped } from "../tools/results.js";
+import type { RunContext } from "../tools/run-context.js";
+import type { WorkflowEvent } from "./event.js";
+import type { Workflow } from "./workflow.js";
+
+export interface Renamed {
+  /** The key that it had before. A run that has recorded it under that one goes on from there. */
+  was?: string | undefined;
+}
+
+/** The call that takes an effect back. */
+export interface Undo<Input = unknown, Deps = unknown> {
+  tool: Tool<Input, unknown, Deps>;
+  args: NoInfer<Input>;
+}
+
+export interface WorkflowCallOptions<Result = unknown, UndoInput = unknown, Deps = unknown> extends Renamed {
+  /** Is asked if the body throws after this call has succeeded. It may give nothing, if there is nothing to undo. */
+  undo?: ((result: Result) => Undo<UndoInput, Deps> | undefined) | undefined;
+  /** In place of the tool's own. */
+  retry?: RetryPolicy | undefined;
+  timeoutMs?: number | undefined;
+}
+
+export interface WorkflowStepOptions<Result = unknown, UndoInput = unknown, Deps = unknown>
+  extends WorkflowCallOptions<Result, UndoInput, Deps> {
+  readOnly?: boolean | undefined;
+  idempotent?: boolean | undefined;
+}
+
+/**
+ * The `w` of a workflow: all that its body may wait for. Each operation is recorded under its key, and gives the
+ * recorded result when the body runs again. `deps` are for tools and steps, since the body must not depend on them.
+ */
+export interface WorkflowContext<Deps = unknown, Input = unknown> {
+  readonly sessionId: string;
+
+  /** An ordinary tool call, with its approvals, hooks and limits. It throws a `CallFailedError` unless it succeeds. */
+  call<Args, Result, UndoInput>(
+    key: string,
+    tool: Tool<Args, Result, Deps>,
+    args: NoInfer<Args>,
+    options?: WorkflowCallOptions<AfterJson<Result>, UndoInput, Deps>,
+  ): Promise<AfterJson<Result>>;
+  /** A name is looked up among the workflow's `tools`. */
+  call<UndoInput>(
+    key: string,
+    tool: string | (Capability<Deps> & { types?: undefined }),
+    args?: unknown,
+    options?: WorkflowCallOptions<unknown, UndoInput, Deps>,
+  ): Promise<unknown>;
+
+  /** The same for a closure. Like a tool, it has side effects unless it says otherwise. */
+  step<Result, UndoInput>(
+    key: string,
+    run: (ctx: RunContext<Deps>) => Result,
+    options?: WorkflowStepOptions<AfterJson<Unwrapped<Awaited<Result>>>, UndoInput, Deps>,
+  ): Promise<AfterJson<Unwrapped<Awaited<Result>>>>;
+
+  /** Hands a task to a sub-agent, and gives its answer. */
+  agent<Data>(key: string, agent: Agent<Deps, Data>, task: string, options?: Renamed): Promise<AfterJson<Data>>;
+
+  sleep(key: string, duration: Duration, options?: Renamed): Promise<void>;
+  /** `date` may also be milliseconds since 1970, or ISO text with a zone. */
+  sleepUntil(key: string, date: Date | number | string, options?: Renamed): Promise<void>;
+
+  /** The next such event, or undefined at the deadline. */
+  waitFor<Data>(
+    key: string,
+    event: WorkflowEvent<unknown, Data>,
+    options?: Renamed & { timeout?: undefined },
+  ): Promise<Data>;
+  waitFor<Data>(
+    key: string,
+    event: WorkflowEvent<unknown, Data>,
+    options: Renamed & { timeout?: Duration | undefined },
+  ): Promise<Data | undefined>;
+
+  /**
+   * Runs `each` for every item, `concurrency` (10) at a time, and gives the results in the items' order. An item that
+   * waits gives up its place. Each gets a `w` of its own, whose keys are below the item's.
+   */
+  map<Item, Result>(
+    key: string,
+    items: Iterable<Item>,
+    keyOf: (item: Item, index: number) => string | number,
+    each: (w: WorkflowContext<Deps, Input>, item: Item, index: number) => Result,
+    options?: { concurrency?: number | undefined },
+  ): Promise<Awaited<Result>[]>;
+
+  /**
+   * Starts a workflow in a session of its own, for a worker to run, and gives that session's id. The id comes from the
+   * key. With `sessionId`, a session that already has that id is left as it is.
+   */
+  start<ChildInput>(
+    key: string,
+    workflow: Workflow<ChildInput, unknown, never>,
+    input: NoInfer<ChildInput>,
+    options?: Renamed & { sessionId?: string | undefined },
+  ): Promise<string>;
+
+  /** The time, in milliseconds since 1970, when the body first came here. */
+  now(key: string): number;
+  /** As `Math.random()`, drawn once. */
+  random(key: string): number;
+  /** False for a run that had passed this point before the code had this call. Otherwise true. */
+  patched(id: string): boolean;
+  /** Runs the body again from its start, with this input and none of its recorded steps. Return what it gives. */
+  continueWith(input: Input): Promise<never>;
+}

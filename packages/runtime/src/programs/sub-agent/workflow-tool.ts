@@ -1,0 +1,78 @@
+import { NonokaError, type Tool, tool, type Workflow } from "@nonoka/core";
+import { ANY_ARGUMENTS, isWorkflow, SUB_AGENT } from "@nonoka/core/internal";
+import { SCOPED_RUN, type ScopedRun } from "../../calls/prepared-call.js";
+import { assertKnownOptions } from "../../control/options.js";
+import { digest } from "../../journal/digest.js";
+import { startChild } from "../workflow/start-child.js";
+import { type AgentToolOptions, toolNameOf } from "./agent-tool.js";
+
+export interface WorkflowToolOptions extends AgentToolOptions {
+  /** The workflow gets a session of its own, and a worker runs it. Its result arrives later, as a message. */
+  background?: boolean;
+}
+
+const BACKGROUND = Symbol.for("nonoka.backgroundWorkflow");
+
+export function backgroundWorkflowOf(tool: object): Workflow | undefined {
+  return Reflect.get(tool, BACKGROUND);
+}
+
+/** What the model is told at once. */
+export interface BackgroundStart {
+  sessionId: string;
+  status: "started";
+  note: string;
+}
+
+// biome-ignore lint/suspicious/noConfusingVoidType: the input of a workflow that takes none
+type ArgsOf<Input> = [Input] extends [void] ? Record<string, never> : Input;
+
+/**
+ * Gives an agent, a plan or another workflow a workflow as a tool. It runs in the caller's session, which waits when it
+ * does. After a crash it is entered again, and is never itself in doubt.
+ */
+export function workflowTool<Input, Deps>(
+  flow: Workflow<Input, unknown, Deps>,
+  options: WorkflowToolOptions & { background: true },
+): Tool<ArgsOf<Input>, BackgroundStart, Deps>;
+export function workflowTool<Input, Result, Deps>(
+  flow: Workflow<Input, Result, Deps>,
+  options?: WorkflowToolOptions & { background?: false },
+): Tool<ArgsOf<Input>, Result, Deps>;
+export function workflowTool<Input, Deps>(
+  flow: Workflow<Input, unknown, Deps>,
+  options: WorkflowToolOptions,
+): Tool<ArgsOf<Input>, unknown, Deps>;
+export function workflowTool(flow: Workflow<unknown, unknown, never>, options: WorkflowToolOptions = {}): Tool {
+  if (!isWorkflow(flow)) throw new NonokaError("invalid_workflow", "workflowTool takes a workflow from workflow().");
+  assertKnownOptions("workflowTool", options, ["name", "description", "needsApproval", "background"]);
+  const { background, needsApproval } = options;
+  const declared = tool({
+    name: options.name ?? toolNameOf(flow),
+    description: options.description ?? flow.description ?? `Run the ${flow.name} workflow.`,
+    parameters: flow.input?.schema ?? ANY_ARGUMENTS,
+    execution: background ? { idempotent: true } : {},
+    needsApproval,
+    run() {
+      throw new Error(`Workflow "${flow.name}" can only be run by a Runner.`);
+    },
+  });
+  const inputSchema = flow.input ? declared.inputSchema : { type: "object", properties: {} };
+  return Object.freeze({
+    ...declared,
+    inputSchema,
+    ...(background ? { [SCOPED_RUN]: startIn(flow), [BACKGROUND]: flow } : { [SUB_AGENT]: flow }),
+  });
+}
+
+/** The session's id comes from the call's key, so neither a retry nor a repeat starts a second one. */
+function startIn(flow: Workflow): ScopedRun {
+  return async ({ idempotencyKey: requestId }, scope, { call, text }): Promise<BackgroundStart> => {
+    const { id, nonce, root } = scope.journal.session;
+    const sessionId = `${toolNameOf(flow)}-${digest(requestId)}`;
+    const hasModel = root.run.paradigm === "react" || root.run.paradigm === "reflective";
+    const replyTo = hasModel ? { sessionId: id, nonce, callId: call.id, tool: call.tool } : undefined;
+    await startChild(scope, { flow, input: flow.input && JSON.parse(text), sessionId, requestId, replyTo });
+    return { sessionId, status: "started", note: "It goes on in the background. Its result will arrive as a message." };
+  };
+}

@@ -1,0 +1,30 @@
+import type { Json, Origin } from "@nonoka/core";
+import type { Call } from "@nonoka/core/internal";
+import { stageFinish } from "../../calls/finish.js";
+import { stageWait } from "../../calls/wait.js";
+import type { Frame } from "../../frames/frame.js";
+import type { Body } from "./body.js";
+import type { Operation, Recorded } from "./operation.js";
+
+/** Records a new operation. A value and an item's start are then done, a timer and an event wait, and a call is yet to run. */
+export function record(body: Body, operation: Operation, isInserted?: true): Recorded {
+  const { frame } = body;
+  const { env, journal } = frame.scope;
+  const { key, tool, text, work, after } = operation;
+  const call = frame.request(tool, text, { type: "code", step: key, after, isInserted });
+  if (work.type === "value" || work.type === "item") finishWith(frame, call, work.type === "value" ? work.value : null);
+  if (work.type === "timer" || work.type === "event") {
+    const event = work.type === "event" ? work.name : undefined;
+    stageWait(journal, { call, tool: undefined, kind: work.type, until: work.deadline(env.clock.now()), event });
+  }
+  return body.attach(operation, call);
+}
+
+export function finishWith({ scope }: Frame, call: Call, value: Json): void {
+  const result = { status: "ok", output: { text: JSON.stringify(value), json: true } } as const;
+  stageFinish(scope.journal, { call, result, facts: { effect: "none" } });
+}
+
+export function originOf(step: string, after: number): Origin {
+  return { type: "code", step, after };
+}

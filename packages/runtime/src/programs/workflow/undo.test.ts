@@ -1,0 +1,145 @@
+import { RefusedError } from "@nonoka/core";
+import { memoryStore } from "@nonoka/runtime";
+import { describe, expect, it } from "vitest";
+import { decideAll, failingAt, gate, isResult, spy } from "../../../test/kit.js";
+import { flowOf, inTime, S } from "../../../test/workflows.js";
+
+/** `book(w, name)` makes a call that can be undone. */
+function bookings(log, releaseOptions = {}) {
+  const release = spy("release", log, releaseOptions);
+  const undo = (id) => ({ tool: release, args: { id } });
+  const book = (w, name, options) => w.call(name, spy(name, log, { run: () => name, ...options }), {}, { undo });
+  return { book, released: () => log.flatMap((entry) => entry[1]?.id ?? []) };
+}
+
+const trip = (book, last = () => Promise.reject(new Error("Sold out."))) =>
+  flowOf(async (w) => {
+    await book(w, "hotel");
+    await book(w, "car");
+    await last(w);
+  });
+
+describe("a workflow that throws", () => {
+  it("undoes its calls, newest first, and that is final", async () => {
+    const log = [];
+    const { book, released } = bookings(log);
+    const { runner } = inTime();
+    const failed = { status: "failed", final: true, termination: { reason: "error", message: "Sold out." } };
+    expect(await runner.runWorkflow(trip(book), undefined, S)).toMatchObject(failed);
+    expect(released()).toEqual(["car", "hotel"]);
+    expect(
+      await runner.resume(
+        trip(book, () => {}),
+        "s",
+      ),
+    ).toMatchObject(failed);
+    expect(log).toHaveLength(4);
+  });
+
+  it("does not undo a call that was refused, or anything if the error is caught", async () => {
+    const { book, released } = bookings([]);
+    const flight = (w) => book(w, "flight", { run: () => Promise.reject(new RefusedError("Full.")) });
+    const { runner } = inTime();
+    expect(await runner.runWorkflow(trip(book, (w) => flight(w).catch(() => {})))).toMatchObject({
+      status: "completed",
+    });
+    expect(released()).toEqual([]);
+    expect(await runner.runWorkflow(trip(book, flight))).toMatchObject({
+      termination: { reason: "step_failed", step: "flight" },
+    });
+    expect(released()).toEqual(["car", "hotel"]);
+  });
+
+  it("waits for a call that is under way, and undoes that too", async () => {
+    const { book, released } = bookings([]);
+    const slow = gate();
+    async function last(w) {
+      void book(w, "flight", { run: () => slow });
+      await w.step("check", () => void setTimeout(slow.open, 20, "flight"));
+      throw new Error("No.");
+    }
+    await inTime().runner.runWorkflow(trip(book, last));
+    expect(released()).toEqual(["flight", "car", "hotel"]);
+  });
+
+  it.each([
+    [{ type: "result", result: "flight" }, "completed", []],
+    [{ type: "reject" }, "failed", ["car", "hotel"]],
+  ])("asks first if a call with an undo threw and may have happened: %j", async (decision, status, undone) => {
+    const { book, released } = bookings([]);
+    const flow = trip(book, (w) => book(w, "flight", { run: () => Promise.reject(new Error("ECONNRESET")) }));
+    const { runner } = inTime();
+    const paused = await runner.runWorkflow(flow, undefined, S);
+    expect(paused.pending).toMatchObject([{ kind: "in_doubt", step: "flight" }]);
+    expect(await runner.resume(flow, "s", decideAll(paused, decision))).toMatchObject({ status });
+    expect(released()).toEqual(undone);
+  });
+
+  it.each([
+    [{ type: "result", result: "flight" }, ["flight", "car", "hotel"]],
+    [{ type: "retry" }, ["car", "hotel"]],
+  ])("settles another branch's doubt before any undo, and asks for no more approvals: %j", async (decision, undone) => {
+    const log = [];
+    const { book, released } = bookings(log);
+    const flow = trip(book, async (w) => {
+      void book(w, "flight", { run: () => Promise.reject(new Error("ECONNRESET")) });
+      void book(w, "tour", { needsApproval: true });
+      await w.sleep("nap", "1h");
+      throw new Error("No.");
+    });
+    const { runner, again, clock } = inTime();
+    await runner.runWorkflow(flow, undefined, S);
+    clock.advance("1h");
+    const paused = await again().resume(flow, "s");
+    expect(paused.pending).toMatchObject([{ kind: "in_doubt", step: "flight" }]);
+    expect(released()).toEqual([]);
+    expect(await again().resume(flow, "s", decideAll(paused, decision))).toMatchObject({
+      status: "failed",
+      final: true,
+    });
+    expect(released()).toEqual(undone);
+    expect(log.filter((entry) => entry === "flight" || entry === "tour")).toEqual(["flight"]);
+  });
+
+  it("goes on undoing after a pause, even if a deploy has taken the failure away", async () => {
+    const log = [];
+    const { book, released } = bookings(log, { needsApproval: ({ id }) => id === "hotel" });
+    const { runner, again } = inTime();
+    const paused = await runner.runWorkflow(trip(book), undefined, S);
+    expect(paused.pending).toMatchObject([{ tool: "release", step: "#undo/hotel" }]);
+    const mended = trip(book, (w) => book(w, "flight"));
+    expect(await again().resume(mended, "s", decideAll(paused))).toMatchObject({
+      final: true,
+      termination: { message: "Sold out." },
+    });
+    expect(released()).toEqual(["car", "hotel"]);
+    expect(log).not.toContain("flight");
+  });
+
+  it("does not repeat an undo that a crash has interrupted", async () => {
+    const { book, released } = bookings([]);
+    const store = memoryStore();
+    const { again } = inTime({ checkpoint: store });
+    const checkpoint = failingAt(store, (record) => isResult(record) && record.tool === "release");
+    await expect(again({ checkpoint }).runWorkflow(trip(book), undefined, S)).rejects.toThrow();
+    const paused = await again().resume(trip(book), "s");
+    expect(paused.pending).toMatchObject([{ kind: "in_doubt", args: { id: "car" } }]);
+    await again().resume(trip(book), "s", decideAll(paused, { type: "result", result: "ok" }));
+    expect(released()).toEqual(["car", "hotel"]);
+  });
+
+  it("goes on past an undo that fails, and says what is left", async () => {
+    const { book, released } = bookings([], {
+      run: ({ id }) => (id === "car" ? Promise.reject(new RefusedError("Too late.")) : "ok"),
+    });
+    const flow = trip(book, async (w) => {
+      await w.step("odd", () => null, { undo: (result) => result.id });
+      throw new Error("No.");
+    });
+    const { termination } = await inTime().runner.runWorkflow(flow);
+    expect(termination.message).toMatch(
+      /^No\.\n"odd" was not undone: its undo function failed: .*\n"car" was not undone: .*Too late\.$/,
+    );
+    expect(released()).toEqual(["car", "hotel"]);
+  });
+});

@@ -1,0 +1,39 @@
+import type { Awaitable } from "@nonoka/core";
+import type { Control } from "../control/control.js";
+import { type AgentScope, agentScope } from "../extensions/scope.js";
+import type { Journal } from "../journal/writer.js";
+import type { Entry } from "./entry.js";
+import type { Environment } from "./environment.js";
+
+export function rootScope(
+  env: Environment,
+  { agent, listener }: Pick<Entry, "agent" | "listener">,
+  journal: Journal,
+  control: Control,
+  deps: unknown,
+  prompted: Awaitable<string> = "",
+): AgentScope {
+  const { id: sessionId, owner, tenant, root: thread } = journal.session;
+  const info = {
+    deps,
+    sessionId,
+    owner,
+    tenant,
+    agent: agent.name,
+    path: [],
+    signal: control.signal,
+    memory: env.memory,
+  };
+  return agentScope({
+    env,
+    journal,
+    control,
+    agent,
+    thread,
+    parent: undefined,
+    path: undefined,
+    info,
+    listener,
+    prompted,
+  });
+}

@@ -46,6 +46,15 @@ describe("runtime's folders", () => {
     );
   });
 
+  it("know nothing of workflows below the programs", () => {
+    const below = LAYERS.slice(LAYERS.indexOf("programs/contract"));
+    const files = sourcesOf(runtime).filter((file) => below.includes(dirname(relative(join(runtime, "src"), file))));
+    // The log lists the reasons for which a run can fail.
+    const knowing = files.filter((file) => /(?<!"invalid_)workflow/i.test(readFileSync(file, "utf8")));
+    expect(files.length).toBeGreaterThan(below.length);
+    expect(knowing).toEqual([]);
+  });
+
   it.each([
     ["calls/execute.ts", 'import { Frame } from "../frames/frame.js";'],
     ["control/stop.ts", 'import type { Runner } from "../runner.js";'],

@@ -4,7 +4,7 @@ import { Runner } from "@nonoka/runtime";
 import { calls, says } from "@nonoka/testing";
 import { z } from "zod";
 
-const work = tool({
+export const work = tool({
   name: "work",
   description: "Does one unit of work.",
   parameters: z.object({ i: z.number() }),

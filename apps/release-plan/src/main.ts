@@ -7,7 +7,7 @@ import { releasePlan, releaser } from "./release.js";
 import { scratchRepository } from "./scratch.js";
 
 const USAGE = "Usage: release-plan [prepare [REPOSITORY] | approve SESSION | reject SESSION]";
-const EXIT_CODES = { completed: 0, failed: 1, usage: 2, paused: 3, cancelled: 130 };
+const EXIT_CODES = { completed: 0, failed: 1, usage: 2, paused: 3, waiting: 3, cancelled: 130 };
 
 const runner = new Runner({
   checkpoint: sqliteStore({ path: process.env.NONOKA_STORE || ".nonoka/sessions.db" }),
@@ -67,8 +67,8 @@ function report(result: RunResult): number {
           : `In doubt: ${reason}`,
       );
     }
-  } else if (result.status !== "completed") print(result.termination.message, console.error);
-  else if (result.paradigm === "plan") print(`Tagged ${result.data.tag}.`);
+  } else if ("termination" in result) print(result.termination.message, console.error);
+  else if (result.status === "completed" && result.paradigm === "plan") print(`Tagged ${result.data.tag}.`);
   return EXIT_CODES[result.status];
 }
 

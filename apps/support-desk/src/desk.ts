@@ -14,8 +14,8 @@ try {
   if (result.status === "completed") say("agent", String(result.data));
   else if (result.status === "paused")
     say("paused", `waiting for ${result.pending.map(({ kind }) => kind).join(", ")}`);
-  else say(result.status, result.termination.message);
-  process.exitCode = { completed: 0, paused: 3, failed: 1, cancelled: 1 }[result.status];
+  else if ("termination" in result) say(result.status, result.termination.message);
+  process.exitCode = { completed: 0, paused: 3, waiting: 3, failed: 1, cancelled: 1 }[result.status];
 } catch (error) {
   if (!(error instanceof NonokaError)) throw error;
   console.error(error.message);

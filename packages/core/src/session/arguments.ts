@@ -14,7 +14,12 @@ export function argumentsOf(call: { arguments: string }): unknown {
 
 /** Arguments that code gave, as a model would have written them. */
 export function argumentsText(args: unknown): string {
-  return JSON.stringify(args, (_, value: unknown) => (typeof value === "bigint" ? String(value) : value));
+  try {
+    return JSON.stringify(args);
+  } catch {
+    // Only now, since a replacer makes it several times slower.
+    return JSON.stringify(args, (_, value: unknown) => (typeof value === "bigint" ? String(value) : value));
+  }
 }
 
 /** The same text for the same arguments, however they are spelt. */

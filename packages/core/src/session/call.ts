@@ -48,6 +48,7 @@ export interface Wait {
   until?: number | undefined;
   /** The name of the event that it is for. */
   event?: string | undefined;
+  priority?: number | undefined;
   /** `onPending` has been told of it. */
   isAnnounced?: true | undefined;
 }
@@ -142,8 +143,8 @@ export function updateCall(call: Call, record: CallRecord, holder: string): void
       call.state = { status: "requested", reason: record.reason };
       return;
     case "tool_waiting": {
-      const { pendingId: id, kind, fingerprint, reason, by, until, event } = record;
-      call.state = { status: "waiting", wait: { id, kind, fingerprint, reason, by, until, event } };
+      const { pendingId: id, kind, fingerprint, reason, by, until, event, priority } = record;
+      call.state = { status: "waiting", wait: { id, kind, fingerprint, reason, by, until, event, priority } };
       call.waits++;
       if (kind === "approval") call.approval = undefined;
       return;

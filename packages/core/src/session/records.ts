@@ -223,6 +223,8 @@ export interface RecordFields {
       /** The deadline, and the name of the event that it is for. */
       until?: number | undefined;
       event?: string | undefined;
+      /** Of the waits for one event, it goes to the one with the highest priority, and then to the oldest. */
+      priority?: number | undefined;
       repeats?: Repeat | undefined;
       /** It is in doubt because an attempt failed, and was not merely interrupted. */
       failed?: true | undefined;

@@ -20,6 +20,7 @@ export interface WaitRequest {
   /** The deadline, and the name of the event that it is for. */
   until?: number | undefined;
   event?: string | undefined;
+  priority?: number | undefined;
   /** By default, what the call already has. */
   facts?: EffectFacts;
   repeats?: Repeat;
@@ -53,6 +54,7 @@ export function stageWait(journal: Journal, request: WaitRequest): void {
     by: request.by,
     until: request.until,
     event: request.event,
+    priority: request.priority,
     ...facts,
     repeats,
     failed: request.failed || undefined,

@@ -14,6 +14,7 @@ import {
 import { runsAlone } from "../calls/prepared-call.js";
 import type { CallScope } from "../calls/scope.js";
 import { Limiter } from "../control/limiter.js";
+import { CallGroups } from "./call-groups.js";
 
 /**
  * One run of a piece of code that may have run before: a tool's attempt, a plan, a run's main function, or the
@@ -24,11 +25,11 @@ export class Frame {
   scope: CallScope;
   readonly #origin: Origin;
   /** The recorded calls that this run has not yet asked for. Those with one key are handed out in their order. */
-  readonly #unclaimed = new Map<string, Set<Call>>();
+  readonly #unclaimed = new CallGroups();
   /** Those of them that have had an effect or may have, by tool. */
-  readonly #unclaimedEffects = new Map<string, Set<Call>>();
+  readonly #unclaimedEffects = new CallGroups();
   /** The recorded calls that are such a call or have one below them, by its key. */
-  readonly #holders = new Map<string, Set<Call>>();
+  readonly #holders = new CallGroups();
   /** Bounds how many calls have begun. The scope's limiter bounds how many are at work. */
   readonly #limiter: Limiter;
   /** How many calls had been requested when it last looked. */
@@ -52,38 +53,36 @@ export class Frame {
       .map((id) => callOf(session, id));
     this.#requested = requested;
     for (const call of added) {
-      addTo(this.#unclaimed, recordedKeyOf(call), call);
+      this.#unclaimed.add(recordedKeyOf(call), call);
       // Code that names its calls has no need to find them by what they do.
       if ("step" in this.#origin) continue;
-      if (hasActed(call)) addTo(this.#unclaimedEffects, call.tool, call);
-      for (const key of effectKeysOf(session, call)) addTo(this.#holders, key, call);
+      if (hasActed(call)) this.#unclaimedEffects.add(call.tool, call);
+      for (const key of effectKeysOf(session, call)) this.#holders.add(key, call);
     }
     return added;
   }
 
   get hadEffects(): boolean {
-    return this.#holders.size > 0;
+    return !this.#holders.isEmpty;
   }
 
   /** The unclaimed calls that are, or have below them, an effect with this key. */
   unclaimedHolders(key: string): Call[] {
-    const holders = [...(this.#holders.get(key) ?? [])];
-    return holders.filter((call) => this.#unclaimed.get(recordedKeyOf(call))?.has(call));
+    return [...this.#holders.get(key)].filter((call) => this.#unclaimed.has(recordedKeyOf(call), call));
   }
 
   get unclaimed(): Call[] {
-    return [...this.#unclaimed.values()].flatMap((calls) => [...calls]);
+    return this.#unclaimed.all();
   }
 
   unclaimedEffects(tool: string): Iterable<Call> {
-    return this.#unclaimedEffects.get(tool) ?? [];
+    return this.#unclaimedEffects.get(tool);
   }
 
   /** The next recorded call under this key, of those that fit. */
   claim(key: string, fits?: (call: Call) => boolean): Call | undefined {
-    const recorded = this.#unclaimed.get(key);
-    if (!recorded) return undefined;
-    for (const call of recorded) {
+    if (this.#unclaimed.isEmpty) return undefined;
+    for (const call of this.#unclaimed.get(key)) {
       if (fits && !fits(call)) continue;
       this.take(call);
       return call;
@@ -92,10 +91,8 @@ export class Frame {
   }
 
   take(call: Call): void {
-    const key = recordedKeyOf(call);
-    const recorded = this.#unclaimed.get(key);
-    if (recorded?.delete(call) && recorded.size === 0) this.#unclaimed.delete(key);
-    this.#unclaimedEffects.get(call.tool)?.delete(call);
+    this.#unclaimed.delete(recordedKeyOf(call), call);
+    this.#unclaimedEffects.delete(call.tool, call);
   }
 
   /** Records a new call. */
@@ -137,8 +134,4 @@ function effectKeysOf(session: Session, call: Call): string[] {
     ...(each.effect === "none" ? [] : [keyOf(each.tool, each.proposed)]),
     ...(each.effectsBelow ?? []).map(({ tool, proposed, arguments: ran }) => keyOf(tool, proposed ?? ran)),
   ]);
-}
-
-function addTo(groups: Map<string, Set<Call>>, key: string, call: Call): void {
-  groups.set(key, (groups.get(key) ?? new Set<Call>()).add(call));
 }

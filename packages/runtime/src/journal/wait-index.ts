@@ -6,9 +6,9 @@ interface OpenWait {
   wait: Wait;
 }
 
-/** The waits for one name of event, and the events of that name that no wait has taken. Both are oldest first. */
+/** The waits for one name of event, and the events of that name that no wait has taken. Each has its next one first. */
 interface Channel {
-  waits: Set<OpenWait>;
+  waits: TinyQueue<OpenWait>;
   events: Set<KeptEvent>;
 }
 
@@ -46,12 +46,10 @@ export class WaitIndex {
   }
 
   nextDeadline(): (OpenWait & { until: number }) | undefined {
-    for (let next = this.#deadlines.peek(); next && !this.#isOpen(next); next = this.#deadlines.peek())
-      this.#deadlines.pop();
-    return this.#deadlines.peek();
+    return this.#firstOpen(this.#deadlines);
   }
 
-  /** The oldest event that has a wait, and the oldest wait for it. */
+  /** The oldest event that has a wait, and the wait whose turn it is. */
   nextMatch(): { call: Call; event: KeptEvent } | undefined {
     for (let event = this.#matched.peek(); event; event = this.#matched.peek()) {
       const first = this.#firstOf(event.name);
@@ -79,13 +77,13 @@ export class WaitIndex {
       const call = typeof entry === "string" ? calls[entry] : undefined;
       const wait = call && waitOf(call);
       if (wait?.until !== undefined && call) this.#deadlines.push({ call, wait, until: wait.until });
-      if (wait?.event !== undefined && call) this.#addTo(wait.event, (channel) => channel.waits.add({ call, wait }));
+      if (wait?.event !== undefined && call) this.#addTo(wait.event, (channel) => channel.waits.push({ call, wait }));
     }
   }
 
   #addTo(name: string, add: (channel: Channel) => void): void {
     const before = this.#firstOf(name);
-    const channel = this.#channels.get(name) ?? { waits: new Set(), events: new Set() };
+    const channel = this.#channels.get(name) ?? { waits: new TinyQueue([], inTurn), events: new Set() };
     add(channel);
     this.#channels.set(name, channel);
     const { call, event } = this.#firstOf(name);
@@ -95,15 +93,24 @@ export class WaitIndex {
   #firstOf(name: string): { call?: Call | undefined; event?: KeptEvent | undefined } {
     const channel = this.#channels.get(name);
     if (!channel) return {};
-    const call = firstLeft(channel.waits, (each) => this.#isOpen(each))?.call;
+    const call = this.#firstOpen(channel.waits)?.call;
     const event = firstLeft(channel.events, ({ seq }) => seq in this.#session.received.events);
     if (!call && !event) this.#channels.delete(name);
     return { call, event };
   }
 
+  #firstOpen<Open extends OpenWait>(waits: TinyQueue<Open>): Open | undefined {
+    for (let next = waits.peek(); next && !this.#isOpen(next); next = waits.peek()) waits.pop();
+    return waits.peek();
+  }
+
   #isOpen({ call, wait }: OpenWait): boolean {
     return waitOf(call) === wait && this.#session.calls[call.id] === call;
   }
+}
+
+function inTurn(a: OpenWait, b: OpenWait): number {
+  return (b.wait.priority ?? 0) - (a.wait.priority ?? 0) || a.call.seq - b.call.seq;
 }
 
 function firstLeft<Item>(items: Set<Item>, isLeft: (item: Item) => boolean): Item | undefined {

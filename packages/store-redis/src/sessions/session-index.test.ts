@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { claim, gatedClient, journal, openStore, serverForTest, start, summary, write } from "../../test/fixtures.js";
 import { hasRedis } from "../../test/redis-server.js";
 
-const STATUSES = ["running", "paused", "completed", "failed", "cancelled"] as const;
+const STATUSES = ["running", "paused", "waiting", "completed", "failed", "cancelled"] as const;
 const PATIENCE = { timeout: 30_000 };
 
 async function listed(store: CheckpointStore, filter: { status?: RunStatus; owner?: string } = {}) {

@@ -75,7 +75,7 @@ export const listingChecks: StoreChecks = {
       id: `s${i}`,
       // Out of order, and with different numbers of digits.
       createdAt: ((i * 37) % 120) ** 3,
-      status: STATUSES[i % 5] ?? "running",
+      status: STATUSES[(i % 11) % STATUSES.length] ?? "running",
       agent: i % 2 ? "support" : "deploy",
       owner: [undefined, "ann", "bob"][i % 3],
       tenant: [undefined, "acme", "acme", "globex"][(i % 7) % 4],
@@ -119,7 +119,7 @@ export const listingChecks: StoreChecks = {
 
   async "pages through sessions created in the same millisecond"(store) {
     for (const [i, id] of ODD_NAMES.entries())
-      await start(store, id, { summary: summary({ status: STATUSES[i % 5] }) });
+      await start(store, id, { summary: summary({ status: STATUSES[i % STATUSES.length] }) });
     for (const limit of [1, 4, ODD_NAMES.length])
       same(ids(await listAll(store, { limit })).sort(), ODD_NAMES.toSorted());
   },

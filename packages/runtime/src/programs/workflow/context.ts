@@ -17,6 +17,7 @@ import {
   shown,
 } from "./arguments.js";
 import type { Body } from "./body.js";
+import { EarlierWaits } from "./earlier-waits.js";
 import { Lane } from "./lane.js";
 import { type Operation, WAIT_FOR, type Work } from "./operation.js";
 import { childOf, startChild } from "./start-child.js";
@@ -36,6 +37,7 @@ const agentTools = new WeakMap<Agent, Capability>();
 /** The `w` of a body, or of one item of a map. `prefix` is what its keys begin with. */
 export function workflowContext(body: Body, prefix = "", lane?: Lane): WorkflowContext {
   const scope = (): AgentScope => body.frame.scope as AgentScope;
+  let waits: EarlierWaits | undefined;
   let patches: Map<string, boolean> | undefined;
 
   /** A mistake in the arguments is one in the code, and stops the body whether or not it catches the error. */
@@ -49,11 +51,15 @@ export function workflowContext(body: Body, prefix = "", lane?: Lane): WorkflowC
 
   function ask(key: string, was: string | undefined, request: Request, inLane = lane): Promise<never> {
     const { tool, text, work } = request;
-    const result = new Promise<never>((resolve, reject) =>
-      body.ask({ key, was, tool, text, work, lane: inLane, after: 0, call: undefined, resolve, reject } as Operation),
+    const result = handled(
+      new Promise<never>((resolve, reject) =>
+        body.ask({ key, was, tool, text, work, lane: inLane, after: 0, call: undefined, resolve, reject } as Operation),
+      ),
     );
-    // The body need not await it.
-    result.catch(ignore);
+    if (work.type === "event") {
+      waits ??= new EarlierWaits();
+      waits.add(work.name, body.position, result);
+    }
     return result;
   }
 
@@ -73,7 +79,7 @@ export function workflowContext(body: Body, prefix = "", lane?: Lane): WorkflowC
       });
       return ask(prefix + key, options.was && prefix + options.was, request);
     } catch (error) {
-      return refused(error);
+      return handled(Promise.reject(error));
     }
   }
 
@@ -95,6 +101,40 @@ export function workflowContext(body: Body, prefix = "", lane?: Lane): WorkflowC
     body.ask(asked);
     const recorded = asked.call && resultOf(asked.call);
     return recorded ? JSON.parse(recorded.output.text) : fresh;
+  }
+
+  async function map<Item>(
+    key: string,
+    items: Iterable<Item>,
+    keyOf: (item: Item, index: number) => unknown,
+    each: (w: WorkflowContext, item: Item, index: number) => unknown,
+    options: { concurrency?: number | undefined },
+  ): Promise<unknown[]> {
+    const { list, keys, places } = checked("map", key, () => {
+      checkOptions(options, ["concurrency"]);
+      const { concurrency = MAP_CONCURRENCY } = options;
+      if (typeof keyOf !== "function" || typeof each !== "function")
+        throw new Error("it takes (key, items, keyOf, each)");
+      if (!(concurrency >= 1)) throw new Error("concurrency must be 1 or more");
+      const list = checkedItems(items);
+      const keys = list.map((item, at) => `${prefix}${checkedKey(key)}/${checkedItemKey(keyOf(item, at), at)}`);
+      return { list, keys, places: new Limiter(Math.floor(concurrency)) };
+    });
+    body.reserve(prefix + key);
+
+    let hasFailed = false;
+    const start: Request = { tool: "w.map", text: "{}", work: { type: "item", isWanted: () => !hasFailed } };
+    const results = list.map(async (item, at) => {
+      const own = new Lane(places, lane);
+      await ask(keys[at] as string, undefined, start, own);
+      try {
+        return hasFailed ? undefined : await each(workflowContext(body, `${keys[at]}/`, own), item, at);
+      } catch (error) {
+        hasFailed = true;
+        throw error;
+      }
+    });
+    return Promise.all(results);
   }
 
   return {
@@ -141,37 +181,12 @@ export function workflowContext(body: Body, prefix = "", lane?: Lane): WorkflowC
         const timeoutMs = options.timeout === undefined ? undefined : checkedDuration(options.timeout);
         const { name, schema } = event;
         const deadline = (now: number): number | undefined => (timeoutMs === undefined ? undefined : now + timeoutMs);
-        const work: Work = { type: "event", name, deadline, parse: (text) => validate(text, {}, schema) };
+        const priority = waits?.priorityOf(name, body.position);
+        const work: Work = { type: "event", name, priority, deadline, parse: (text) => validate(text, {}, schema) };
         return { tool: WAIT_FOR, text: JSON.stringify({ event: name, timeoutMs }), work };
       }),
 
-    async map(key, items, keyOf, each, options = {}) {
-      const { list, keys, places } = checked("map", key, () => {
-        checkOptions(options, ["concurrency"]);
-        const { concurrency = MAP_CONCURRENCY } = options;
-        if (typeof keyOf !== "function" || typeof each !== "function")
-          throw new Error("it takes (key, items, keyOf, each)");
-        if (!(concurrency >= 1)) throw new Error("concurrency must be 1 or more");
-        const list = checkedItems(items);
-        const keys = list.map((item, at) => `${prefix}${checkedKey(key)}/${checkedItemKey(keyOf(item, at), at)}`);
-        return { list, keys, places: new Limiter(Math.floor(concurrency)) };
-      });
-      body.reserve(prefix + key);
-
-      let hasFailed = false;
-      const start: Request = { tool: "w.map", text: "{}", work: { type: "item", isWanted: () => !hasFailed } };
-      const results = list.map(async (item, at) => {
-        const own = new Lane(places, lane);
-        await ask(keys[at] as string, undefined, start, own);
-        try {
-          return hasFailed ? undefined : await each(workflowContext(body, `${keys[at]}/`, own), item, at);
-        } catch (error) {
-          hasFailed = true;
-          throw error;
-        }
-      });
-      return Promise.all(results) as Promise<never>;
-    },
+    map: (key, items, keyOf, each, options = {}) => handled(map(key, items, keyOf, each, options)) as Promise<never>,
 
     start: (key, flow, input, options = {}) =>
       operation("start", key, options, ["sessionId", ...RENAME], () => {
@@ -228,8 +243,8 @@ function toolNamed({ flow }: Body, named: string | Capability): Capability {
   return tool;
 }
 
-function refused(error: unknown): Promise<never> {
-  const result = Promise.reject(error);
+/** The body may await it late or never, and its failure must not be an unhandled rejection meanwhile. */
+function handled<T>(result: Promise<T>): Promise<T> {
   result.catch(ignore);
   return result;
 }

@@ -62,6 +62,31 @@ describe("an event", () => {
     expect(await runner.resume(flow, "s")).toMatchObject({ data: { cents: 2 } });
   });
 
+  it("goes to the latest round of a loop, and not to a wait that has lost its race", async () => {
+    const flow = flowOf(async (w) => {
+      for (let round = 1; ; round++)
+        if (await Promise.race([w.waitFor(`paid ${round}`, paid), w.sleep(`nap ${round}`, "1d")])) return round;
+    });
+    const { runner, again, clock } = inTime();
+    await runner.runWorkflow(flow, undefined, S);
+    for (let day = 0; day < 2; day++) {
+      clock.advance("1d");
+      await again().resume(flow, "s");
+    }
+    await runner.signal("s", paid, { cents: 1 });
+    expect(await again().resume(flow, "s")).toMatchObject({ data: 3 });
+  });
+
+  it.each([
+    ["together", (w) => Promise.all([w.waitFor("a", paid), w.waitFor("b", paid)])],
+    ["by the items of a map", (w) => w.map("all", ["a", "b"], String, (w) => w.waitFor("it", paid))],
+  ])("goes to the first of the waits that were begun %s", async (_, run) => {
+    const { runner } = inTime();
+    await runner.runWorkflow(flowOf(run), undefined, S);
+    for (const cents of [1, 2]) await runner.signal("s", paid, { cents });
+    expect((await runner.resume(flowOf(run), "s")).data).toEqual([{ cents: 1 }, { cents: 2 }]);
+  });
+
   it("is ignored the second time that its id is sent, before and after it has been taken", async () => {
     const flow = flowOf(async (w) => [await w.waitFor("a", paid), await w.waitFor("b", paid)]);
     const { runner } = inTime();

@@ -27,6 +27,7 @@ export type Work =
   | {
       type: "event";
       name: string;
+      priority: number | undefined;
       deadline(now: number): number | undefined;
       parse(text: string): Awaitable<Validation>;
     }

@@ -14,8 +14,15 @@ export function record(body: Body, operation: Operation, isInserted?: true): Rec
   const call = frame.request(tool, text, { type: "code", step: key, after, isInserted });
   if (work.type === "value" || work.type === "item") finishWith(frame, call, work.type === "value" ? work.value : null);
   if (work.type === "timer" || work.type === "event") {
-    const event = work.type === "event" ? work.name : undefined;
-    stageWait(journal, { call, tool: undefined, kind: work.type, until: work.deadline(env.clock.now()), event });
+    const { name: event, priority } = work.type === "event" ? work : {};
+    stageWait(journal, {
+      call,
+      tool: undefined,
+      kind: work.type,
+      until: work.deadline(env.clock.now()),
+      event,
+      priority,
+    });
   }
   return body.attach(operation, call);
 }

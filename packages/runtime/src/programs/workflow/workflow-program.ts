@@ -1,10 +1,11 @@
 import { NonokaError, type Workflow } from "@nonoka/core";
 import { callsIn, isOpen, messageOf } from "@nonoka/core/internal";
 import { decodeOutput } from "../../calls/encoding.js";
+import { closeCalls } from "../../calls/finish.js";
 import { toCallResult } from "../../calls/results.js";
 import { Stop } from "../../control/stop.js";
 import type { AgentScope } from "../../extensions/scope.js";
-import { askAboutDoubts, dropCalls } from "../../frames/abandoned-calls.js";
+import { askAboutDoubts } from "../../frames/abandoned-calls.js";
 import { withOutputData } from "../../journal/stored-media.js";
 import { warn } from "../../observe/emit.js";
 import type { Program } from "../contract/program.js";
@@ -81,8 +82,8 @@ function wait(scope: AgentScope, replayed: Replayed): Stop {
 function closeWhatIsLeft({ frame }: Body): void {
   const open = callsIn(frame.scope.journal.session, frame.state).filter(isOpen);
   const doubtful = new Set(open.filter((call) => askAboutDoubts(frame, call)));
-  dropCalls(
-    frame,
+  closeCalls(
+    frame.scope.journal,
     open.filter((call) => !doubtful.has(call)),
     "its workflow had ended",
   );

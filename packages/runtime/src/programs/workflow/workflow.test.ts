@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { CallFailedError, RefusedError, receipt, tool, workflow } from "@nonoka/core";
+import { CallFailedError, OutcomeUnknownError, RefusedError, receipt, tool, workflow } from "@nonoka/core";
 import { memoryStore } from "@nonoka/runtime";
 import { calls } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
@@ -136,6 +136,18 @@ describe("a workflow", () => {
     expect(await runner.runWorkflow(flow, undefined, S)).toMatchObject({ status: "completed" });
     expect(log).toEqual(Array(150).fill("note"));
     expect(await runner.describeSession("s")).toMatchObject({ pending: 0, wakeAt: undefined });
+  });
+
+  it("waits for a loser that is in doubt before it completes, and does not ask for the others again", async () => {
+    const log = [];
+    const unsure = spy("unsure", log, { run: () => Promise.reject(new OutcomeUnknownError("Lost.")) });
+    const gated = spy("gated", log, { needsApproval: true });
+    const flow = flowOf((w) => Promise.race([w.call("a", unsure), w.call("b", gated), w.step("c", () => "won")]));
+    const { runner, again } = inTime();
+    const paused = await runner.runWorkflow(flow, undefined, S);
+    expect(paused.pending).toMatchObject([{ kind: "in_doubt", step: "a" }]);
+    expect(await again().resume(flow, "s", decideAll(paused, { type: "reject" }))).toMatchObject({ data: "won" });
+    expect((await recordsOf(runner, "s")).filter(({ kind }) => kind === "approval")).toHaveLength(1);
   });
 
   it("gives a timer and an event to one branch while another is still in a step", async () => {

@@ -69,6 +69,31 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  apps/collections:
+    dependencies:
+      '@nonoka/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@nonoka/runtime':
+        specifier: workspace:^
+        version: link:../../packages/runtime
+      '@nonoka/store-sqlite':
+        specifier: workspace:^
+        version: link:../../packages/store-sqlite
+      '@nonoka/testing':
+        specifier: workspace:^
+        version: link:../../packages/testing
+      better-sqlite3:
+        specifier: 12.11.1
+        version: 12.11.1
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@types/better-sqlite3':
+        specifier: ^7.6.13
+        version: 7.6.13
+
   apps/custom-plugins:
     dependencies:
       '@nonoka/core':

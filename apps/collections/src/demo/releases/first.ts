@@ -1,0 +1,19 @@
+import { type WorkflowContext, workflow } from "@nonoka/core";
+import type { Books } from "../../books.js";
+import { drafter } from "../../drafter.js";
+import { escalate } from "../../escalate.js";
+import { Invoice, paid } from "../../invoice.js";
+import { sendReminder } from "../../tools.js";
+
+/** The chase as it was first deployed, with no SMS. */
+export const chase = workflow({
+  name: "chase",
+  input: Invoice,
+  async run(w: WorkflowContext<Books>, invoice) {
+    const text = await w.agent("draft", drafter, JSON.stringify(invoice));
+    await w.call("email", sendReminder, { invoiceId: invoice.id, channel: "email", text });
+
+    const payment = await w.waitFor("payment", paid, { timeout: "3d" });
+    return payment ? "paid" : escalate(w, invoice);
+  },
+});

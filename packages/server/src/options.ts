@@ -1,11 +1,22 @@
-import { type Agent, type Awaitable, NonokaError } from "@nonoka/core";
+import {
+  type Agent,
+  type Awaitable,
+  NonokaError,
+  type Schedule,
+  type Workflow,
+  type WorkflowEvent,
+} from "@nonoka/core";
 import type { EraseOptions, Logger, Runner, SessionInfo, SessionRef } from "@nonoka/runtime";
 import type { Caller } from "./access/callers.js";
 import type { Limiter, Limits } from "./access/limits.js";
+import type { Catalog } from "./catalog.js";
 
 /** Hands sessions to workers. `runQueue()` from `@nonoka/worker-bullmq` is one. */
 export interface RunQueue {
-  /** Asks some worker to go on with a session that is running and has no holder. Safe to repeat. */
+  /**
+   * Asks some worker to go on with a session that is interrupted or due. One that is due is given at every poll until it
+   * is taken. Resolve to false if it has a job already, so that a backlog is not read through each time.
+   */
   wake(session: SessionInfo): Promise<unknown>;
   /** Rejects if the queue cannot be reached. */
   check(): Promise<unknown>;
@@ -15,7 +26,13 @@ export interface RunQueue {
 
 export interface ServerOptions<Deps = unknown> {
   runner: Runner;
-  agents: readonly Agent<Deps>[];
+  agents?: readonly Agent<Deps>[] | undefined;
+  /** Those that staff may start, with those that `w.start` starts. A schedule's or a background tool's need not be listed. */
+  workflows?: readonly Workflow<unknown, unknown, Deps>[] | undefined;
+  /** Those that staff may send. */
+  events?: readonly WorkflowEvent[] | undefined;
+  /** Kept from `start` on, unless `recover` is false. */
+  schedules?: readonly Schedule<Deps>[] | undefined;
   /** The bearer token, whose holder sees every session. A random one by default. Not with `auth`. */
   token?: string | undefined;
   /** Says who is calling, in place of `token`. Return nothing to answer 401. It must not read the body. */
@@ -30,8 +47,11 @@ export interface ServerOptions<Deps = unknown> {
   deps?: ((session: SessionRef) => Awaitable<Deps>) | undefined;
   /** Runs happen on its workers, which also take over interrupted ones. By default they happen in this process. */
   queue?: RunQueue | undefined;
-  /** How often to resume interrupted sessions, after doing so at `start`. Every 15 seconds by default. */
-  recover?: { everyMs: number } | false | undefined;
+  /**
+   * How often its worker looks for sessions that are interrupted (`everyMs`, 15,000) or due (`pollMs`, 250). With false it
+   * has no worker, and timers, events and schedules need one elsewhere.
+   */
+  recover?: { everyMs?: number | undefined; pollMs?: number | undefined } | false | undefined;
   /** Starts every route, such as "/api". */
   basePath?: string | undefined;
   limits?: Partial<Limits> | undefined;
@@ -42,8 +62,7 @@ export interface ServerOptions<Deps = unknown> {
 }
 
 /** What every route shares. */
-export interface Api extends Pick<ServerOptions, "runner" | "deps" | "queue" | "memoryScopes"> {
-  agents: ReadonlyMap<string, Agent>;
+export interface Api extends Catalog, Pick<ServerOptions, "runner" | "deps" | "queue" | "memoryScopes"> {
   showTools: readonly string[];
   limiter: Limiter;
   /** Aborts when the server closes. */
@@ -56,7 +75,7 @@ const MIN_TOKEN_LENGTH = 16;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export function checkOptions(options: ServerOptions): void {
-  const { agents, token, auth, deps, queue, recover, limits, keepAliveMs, showTools = [] } = options;
+  const { token, auth, deps, queue, recover, limits, keepAliveMs, showTools = [] } = options;
   if (!Array.isArray(showTools) || showTools.some((name) => typeof name !== "string"))
     refuse("showTools must be a list of tool names.");
   if (auth && token !== undefined) refuse("Give the server a token or an auth callback, and not both.");
@@ -64,12 +83,10 @@ export function checkOptions(options: ServerOptions): void {
     refuse(`The token must be at least ${MIN_TOKEN_LENGTH} ASCII characters, with no spaces.`);
   if (auth && !deps && !queue && recover !== false) {
     refuse(
-      "An interrupted session is resumed with no request, so auth cannot supply its deps. " +
+      "A session that is interrupted or due is resumed with no request, so auth cannot supply its deps. " +
         "Give the server deps: ({ owner }) => …, or set recover: false.",
     );
   }
-  const twin = agents.find(({ name }, index) => agents.findIndex((other) => other.name === name) < index);
-  if (twin) refuse(`Two agents are named "${twin.name}". Rename one.`);
   for (const [name, value] of Object.entries({ ...limits, ...(recover || {}), keepAliveMs })) {
     if (value !== undefined && !(value > 0)) refuse(`${name} must be above 0, not ${value}.`);
   }

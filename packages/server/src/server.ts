@@ -5,6 +5,7 @@ import type { Worker } from "@nonoka/runtime";
 import { Hono } from "hono";
 import { authenticator, tokenAuth } from "./access/auth.js";
 import { Limiter } from "./access/limits.js";
+import { catalogOf } from "./catalog.js";
 import { chatRoutes } from "./chat/routes.js";
 import { errorResponse, HttpError } from "./http/errors.js";
 import { type Gateway, mount } from "./http/mount.js";
@@ -14,6 +15,8 @@ import { runRoutes } from "./runs/routes.js";
 import { serviceRoutes } from "./service/routes.js";
 import { journalRoutes } from "./sessions/journal-routes.js";
 import { sessionRoutes } from "./sessions/routes.js";
+import { startWork } from "./worker.js";
+import { workflowRoutes } from "./workflows/routes.js";
 
 export interface NonokaServer {
   /** To mount in another Hono app: `host.route("/api", server.app)`. */
@@ -22,9 +25,9 @@ export interface NonokaServer {
   readonly fetch: (request: Request) => Promise<Response>;
   /** The bearer token that callers must send. Undefined with `auth`. */
   readonly token: string | undefined;
-  /** Begins to resume interrupted sessions. `serve` calls it, and so does the first request. */
+  /** Begins to resume sessions that are interrupted or due, and to keep schedules. `serve` calls it, and so does the first request. */
   start(): void;
-  /** Ends open streams and stops recovering. Runs go on until the Runner is closed. */
+  /** Ends open streams and stops its worker. Runs go on until the Runner is closed. */
   close(): void;
 }
 
@@ -32,7 +35,7 @@ export interface NonokaServer {
 export function createServer<Deps>(options: ServerOptions<Deps>): NonokaServer;
 export function createServer(options: ServerOptions): NonokaServer {
   checkOptions(options);
-  const { runner, deps, queue, recover = { everyMs: 15_000 }, keepAliveMs = 15_000, logger = console } = options;
+  const { runner, deps, queue, keepAliveMs = 15_000, logger = console } = options;
   const { auth, token = randomBytes(32).toString("base64url") } = options;
   const closer = new AbortController();
   setMaxListeners(0, closer.signal);
@@ -42,19 +45,18 @@ export function createServer(options: ServerOptions): NonokaServer {
     queue,
     memoryScopes: options.memoryScopes,
     showTools: options.showTools ?? [],
-    agents: new Map(options.agents.map((agent) => [agent.name, agent])),
+    ...catalogOf(options),
     limiter: new Limiter(options.limits),
     closing: closer.signal,
     report: (message, error, sessionId) => logger.error({ sessionId, error: messageOf(error) }, message),
   };
 
   const app = new Hono().basePath(options.basePath ?? "/");
-  const routes = [...runRoutes(api), ...sessionRoutes(api), ...journalRoutes(api), ...chatRoutes(api)];
+  const routes = [runRoutes, workflowRoutes, sessionRoutes, journalRoutes, chatRoutes].flatMap((of) => of(api));
   let worker: Worker | undefined;
 
   function start(): void {
-    if (!recover || queue || closer.signal.aborted) return;
-    worker ??= runner.work({ agents: options.agents, deps, everyMs: recover.everyMs, logger }).unref();
+    if (!closer.signal.aborted) worker ??= startWork(options);
   }
 
   const gateway: Gateway = {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { type Content, type Decision, type Plan, type PlanJson, receipt } from "@nonoka/core";
-import { isMedia, isReceipt } from "@nonoka/core/internal";
+import { type Content, type Decision, NonokaError, type Plan, type PlanJson, receipt } from "@nonoka/core";
+import { argumentsText, isMedia, isReceipt, messageOf } from "@nonoka/core/internal";
 import { type Ownership, type ResumeOptions, type StartOptions, sessionIdFor } from "@nonoka/runtime";
 import { refuse } from "./connection.js";
 import { checkRequest, type Owned } from "./ownership.js";
@@ -10,6 +10,8 @@ type StartFields = Pick<StartOptions, "sessionId" | "requestId" | "supersede" | 
 export type StartRequest = Ownership &
   StartFields &
   ({ prompt: Content; reflective?: boolean | undefined } | { plan: Plan });
+
+export type WorkflowRequest = Ownership & StartFields;
 
 export type ResumeRequest = Ownership & Pick<ResumeOptions, "decisions" | "decidedBy">;
 
@@ -29,9 +31,9 @@ interface Requested extends Addressed {
 export type StartJob = Requested &
   StartFields & {
     type: "start";
-    /** The id of the job with the session's previous prompt. */
+    /** The id of the job with the session's previous start. */
     after?: string | undefined;
-  } & ({ prompt: Content; reflective?: boolean | undefined } | { plan: PlanJson });
+  } & ({ prompt: Content; reflective?: boolean | undefined } | { plan: PlanJson } | { workflow: { input?: unknown } });
 
 export interface ResumeJob extends Requested {
   type: "resume";
@@ -42,9 +44,13 @@ export interface ResumeJob extends Requested {
 /** Holds a request that the journal does not have yet. */
 export type RequestJob = StartJob | ResumeJob;
 
-/** Goes on with a session only if it is interrupted. */
+/** Goes on with a session only if it is interrupted or due. */
 export interface WakeJob extends Addressed {
   type: "wake";
+  /** The journal's length when the session was found to be due. Absent if it was interrupted. */
+  dueAtLength?: number | undefined;
+  /** How the jobs that this one replaces ended. */
+  failed?: { code: string; times: number } | undefined;
 }
 
 export type SessionJob = RequestJob | WakeJob;
@@ -61,6 +67,17 @@ export function startJob(agent: string, request: StartRequest): StartJob {
   const task =
     "plan" in request ? { plan: request.plan.toJSON() } : { prompt: request.prompt, reflective: request.reflective };
   return { type: "start", agent, ...ids, owner, tenant, supersede, metadata, ...task };
+}
+
+export function workflowJob(workflow: string, input: unknown, request: WorkflowRequest): StartJob {
+  checkRequest("queue.startWorkflow", request, ["sessionId", "requestId", "supersede", "metadata"]);
+  const { owner, tenant, supersede, metadata } = request;
+  // A workflow runs once for its session's id, and a requestId that we made up would add a second run.
+  const runsOnce = request.sessionId !== undefined && !supersede;
+  const requestId = request.requestId ?? (runsOnce ? undefined : randomUUID());
+  const ids = { sessionId: sessionIdFor(workflow, request), requestId };
+  const task = { workflow: { input: asJson(workflow, input) } };
+  return { type: "start", agent: workflow, ...ids, owner, tenant, supersede, metadata, ...task };
 }
 
 export function resumeJob(agent: string, sessionId: string, request: ResumeRequest): ResumeJob {
@@ -90,6 +107,16 @@ export function decisionsOf({ decisions }: ResumeJob): Record<string, Decision> 
       queued.type === "receipt" ? { type: "result", result: receipt(queued.fields) } : queued,
     ]),
   );
+}
+
+/** As the Runner would store it. */
+function asJson(workflow: string, input: unknown): unknown {
+  try {
+    const text: string | undefined = argumentsText(input);
+    return text === undefined ? undefined : JSON.parse(text);
+  } catch (error) {
+    throw new NonokaError("invalid_input", `The input of workflow "${workflow}" is not JSON (${messageOf(error)}).`);
+  }
 }
 
 function toQueued(id: string, decision: Decision): QueuedDecision {

@@ -1,6 +1,7 @@
-import { type Agent, NonokaError, Plan, type RunEvent } from "@nonoka/core";
+import { type Agent, NonokaError, Plan, type RunEvent, type Workflow } from "@nonoka/core";
 import type { Runner, StartOptions } from "@nonoka/runtime";
 import type { Job } from "bullmq";
+import { agentOfJob } from "./catalog.js";
 import { decisionsOf, type JobData, ownerOfJob, type RequestJob, type SessionJob, type WakeJob } from "./jobs.js";
 import { isSameOwner, ownershipOfJob } from "./ownership.js";
 import { depsInTime, whileItCommits } from "./patience.js";
@@ -10,25 +11,30 @@ import type { Workplace } from "./workplace.js";
 /** A session is often held only for a moment, by a repeat of its request. After this many tries the sweep has it. */
 const MAX_BUSY_WAKES = 5;
 
-/** Returns once the job's run has ended or paused, or has stopped making commits. */
+/** Returns once the job's run has ended, paused or begun to wait, or has stopped making commits. */
 export async function perform(place: Workplace, job: Job<JobData>, data: SessionJob): Promise<void> {
   const run = data.type === "wake" ? wake(place, job, data) : request(place, job, data);
   await whileItCommits(place, job, run);
 }
 
 /** Every takeover goes through the sweeper, which keeps a run that may have killed a process away from the others. */
-async function wake({ runner, sweeper, logger }: Workplace, job: Job<JobData>, data: WakeJob): Promise<void> {
-  const { sessionId } = data;
+async function wake(place: Workplace, job: Job<JobData>, data: WakeJob): Promise<void> {
+  const { runner, sweeper } = place;
+  const { sessionId, dueAtLength } = data;
+  const wasDue = dueAtLength !== undefined;
+  const logger = wasDue ? place.quietLogger : place.logger;
   try {
     const session = await runner.describeSession(sessionId, ownershipOfJob(data));
     if (!session) throw new NonokaError("session_not_found", "It has been deleted, or is in another store.");
-    if (session.interrupted) await sweeper.takeUp(session);
+    // A session that has changed since it was found gets another job if it is due again.
+    if (session.interrupted || session.length === dueAtLength) await sweeper.takeUp(session);
     else if (session.status === "running") throw new NonokaError("session_busy", "Another process holds it.");
   } catch (error) {
     // As a failed job it would keep the name of an owner who has been erased.
     if (hasCode(error, "session_not_found"))
       return logger.error({ sessionId, error: error.message }, "A job's session was not found.");
-    if (hasCode(error, "session_busy") && job.attemptsStarted > MAX_BUSY_WAKES) return;
+    // The next poll finds a session that is still due, sooner than a delayed job would.
+    if (hasCode(error, "session_busy") && (wasDue || job.attemptsStarted > MAX_BUSY_WAKES)) return;
     if (!hasCode(error, "crash_loop")) throw error;
   }
 }
@@ -45,7 +51,7 @@ async function request(place: Workplace, job: Job<JobData>, data: RequestJob): P
 
   // The job may have the id that a client chose, which is not the stored one.
   const sessionId = session?.id ?? data.sessionId;
-  const agent = agentNamed(place, data.agent);
+  const agent = agentOfJob(place.catalog, data);
   const deps = await depsInTime(place, job, { sessionId, agent: agent.name, owner, tenant: tenant ?? undefined });
   // A worker that was frozen may have lost its lock, and the job may have been erased since.
   if (!(await job.isActive())) throw new NonokaError("lease_lost", "The job is no longer this worker's.");
@@ -83,14 +89,8 @@ function streamOf(
     });
   const { requestId, supersede, metadata } = data;
   const options = { ...shared, sessionId, requestId, supersede, metadata };
+  if ("workflow" in data) return runner.runWorkflowStream(agent as Workflow, data.workflow.input, options);
   if ("plan" in data) return runner.runPlanStream(agent, Plan.fromJSON(data.plan), options);
   if (data.reflective) return runner.runReflectiveStream(agent, data.prompt, options);
   return runner.runReactStream(agent, data.prompt, options);
-}
-
-function agentNamed({ agents }: Workplace, name: string): Agent {
-  const agent = agents.find((each) => each.name === name);
-  if (agent) return agent;
-  const names = agents.map((each) => each.name).join(", ") || "none";
-  throw new NonokaError("agent_not_found", `This worker has no agent "${name}". It has: ${names}.`);
 }

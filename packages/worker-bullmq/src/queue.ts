@@ -14,7 +14,12 @@ import {
   type StartJob,
   type StartRequest,
   startJob,
+  type WakeJob,
+  type WorkflowRequest,
+  workflowJob,
 } from "./jobs.js";
+import { parseFailure } from "./setbacks.js";
+import { type RetryPolicy, type StoredWake, Wakes } from "./wakes.js";
 
 export interface FailedJob extends Pick<SessionJob, "type" | "agent" | "sessionId" | "owner"> {
   tenant?: string | undefined;
@@ -26,13 +31,15 @@ export interface FailedJob extends Pick<SessionJob, "type" | "agent" | "sessionI
 
 export type QueueCounts = Record<"waiting" | "active" | "delayed" | "failed", number>;
 
-/** Agents are given by name. How a run ends is in the store: `runner.watch` follows it from any process. */
+/** Agents and workflows are given by name. How a run ends is in the store: `runner.watch` follows it from any process. */
 export interface RunQueue {
   /** The session exists once a worker has taken the job. With a `requestId`, the call is safe to repeat. */
   start(agent: string, request: StartRequest): Promise<{ sessionId: string }>;
+  /** The same for a workflow. As with `runner.runWorkflow`, the same `sessionId` and input are also the same run. */
+  startWorkflow(workflow: string, input?: unknown, request?: WorkflowRequest): Promise<{ sessionId: string }>;
   resume(agent: string, sessionId: string, request?: ResumeRequest): Promise<void>;
-  /** Has a worker go on with the session if it is interrupted. A repeat adds no second job. */
-  wake(session: SessionInfo): Promise<void>;
+  /** Has a worker go on with the session if it is interrupted or due. Gives false if it has a job already. */
+  wake(session: SessionInfo): Promise<boolean>;
   /**
    * Removes an owner's jobs, in every state, and gives how many there were. `runner.eraseOwner(owner, { tenant, queue })`
    * calls it. The tenant is null for an owner who has none.
@@ -64,6 +71,11 @@ export function runQueue(options: QueueOptions): RunQueue {
 
 export class BullQueue implements RunQueue {
   readonly #address: QueueAddress;
+  readonly #wakes = new Wakes({
+    read: (jobId) => this.#readWake(jobId),
+    add: (jobId, job) => this.#add(job, { jobId }),
+    remove: (jobId) => this.#removeFailed(jobId),
+  });
   #opening: Promise<{ client: Client; queue: Queue<JobData> }> | undefined;
   #isClosed = false;
 
@@ -72,30 +84,24 @@ export class BullQueue implements RunQueue {
   }
 
   async start(agent: string, request: StartRequest): Promise<{ sessionId: string }> {
-    const job = startJob(agent, request);
-    if (request.sessionId === undefined) await this.#add(job);
-    else await this.#addInOrder(job);
-    return { sessionId: job.sessionId };
+    return this.#addStart(startJob(agent, request), request);
+  }
+
+  async startWorkflow(
+    workflow: string,
+    input?: unknown,
+    request: WorkflowRequest = {},
+  ): Promise<{ sessionId: string }> {
+    return this.#addStart(workflowJob(workflow, input, request), request);
   }
 
   async resume(agent: string, sessionId: string, request: ResumeRequest = {}): Promise<void> {
     await this.#add(resumeJob(agent, sessionId, request));
   }
 
-  async wake(session: SessionInfo): Promise<void> {
-    const { id: sessionId, agent, owner, tenant } = session;
-    await this.#add({ type: "wake", agent, sessionId, owner, tenant }, { jobId: wakeJobId(session) });
-  }
-
-  /** As `wake`, but replaces a job that failed at least `restMs` ago, since the cause may have passed. */
-  async wakeAgain(session: SessionInfo, restMs: number): Promise<void> {
-    const jobId = wakeJobId(session);
-    const earlier = await this.#use((queue) => queue.getJob(jobId));
-    if (earlier) {
-      if (!earlier.finishedOn || Date.now() - earlier.finishedOn < restMs) return;
-      await this.#use((queue) => queue.remove(jobId));
-    }
-    await this.wake(session);
+  /** With `retry`, it also replaces a job that has failed. */
+  wake(session: SessionInfo, retry?: RetryPolicy): Promise<boolean> {
+    return this.#wakes.add(wakeJobId(session), session, retry);
   }
 
   /** Whether this job still has a request to make. */
@@ -120,7 +126,7 @@ export class BullQueue implements RunQueue {
     const jobs = limit > 0 ? await this.#use((queue) => queue.getFailed(0, limit - 1)) : [];
     return jobs.flatMap(({ data, failedReason, finishedOn = 0 }) => {
       if (data.type === "sweep") return [];
-      const [, code = "error", message = failedReason] = /^([a-z_]+): (.*)$/s.exec(failedReason) ?? [];
+      const { code, message } = parseFailure(failedReason);
       const { type, agent, sessionId } = data;
       const { owner, tenant } = ownerOfJob(data);
       return { type, agent, sessionId, owner, tenant: tenant ?? undefined, code, message, failedAt: finishedOn };
@@ -145,6 +151,27 @@ export class BullQueue implements RunQueue {
     // QUIT is answered after the jobs that are still on their way.
     await this.#address.within(open.client.quit()).catch(() => {});
     open.client.disconnect();
+  }
+
+  async #readWake(jobId: string): Promise<StoredWake | undefined> {
+    const [data, finishedOn, reason] = await this.#use((queue, client) =>
+      client.hmget(queue.toKey(jobId), "data", "finishedOn", "failedReason"),
+    );
+    if (!data || !finishedOn) return data ? {} : undefined;
+    const { failed }: WakeJob = JSON.parse(data);
+    return {
+      failure: { at: Number(finishedOn), code: parseFailure(reason ?? "").code, times: (failed?.times ?? 0) + 1 },
+    };
+  }
+
+  /** Another process may have replaced it meanwhile, which is harmless: the caller adds the same job again. */
+  async #removeFailed(jobId: string): Promise<void> {
+    await this.#use((queue) => queue.remove(jobId));
+  }
+
+  async #addStart(job: StartJob, { sessionId: chosen }: WorkflowRequest): Promise<{ sessionId: string }> {
+    await (chosen === undefined ? this.#add(job) : this.#addInOrder(job));
+    return { sessionId: job.sessionId };
   }
 
   /** Workers take jobs side by side, so each prompt for a session names the one that it must wait for. */

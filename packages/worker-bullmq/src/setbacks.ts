@@ -20,6 +20,12 @@ export function hasCode(error: unknown, ...codes: string[]): error is NonokaErro
   return error instanceof NonokaError && codes.includes(error.code);
 }
 
+/** Reads back what `afterSetback` has told BullMQ. */
+export function parseFailure(reason: string): { code: string; message: string } {
+  const [, code = "error", message = reason] = /^([a-z_]+): (.*)$/s.exec(reason) ?? [];
+  return { code, message };
+}
+
 /**
  * Returns the error that tells BullMQ what becomes of a job that threw. Any other code, such as `session_deleted`,
  * fails it at once.

@@ -1,24 +1,32 @@
-import { type Agent, type Awaitable, NonokaError } from "@nonoka/core";
+import { type Agent, type Awaitable, NonokaError, type Schedule, type Workflow } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
-import type { Logger, Runner, SessionInfo, SessionRef } from "@nonoka/runtime";
+import type { Logger, Runner, SessionInfo, SessionRef, Worker as Sweeper } from "@nonoka/runtime";
 import { type Job, Worker } from "bullmq";
+import { catalogOf } from "./catalog.js";
 import { checkCount, QueueAddress, type QueueOptions } from "./connection.js";
 import { type JobData, withoutText } from "./jobs.js";
 import { QUIET_PERIODS } from "./patience.js";
 import { perform } from "./perform.js";
 import { BullQueue } from "./queue.js";
-import { afterSetback } from "./setbacks.js";
+import { withoutRepeats } from "./quiet-logger.js";
+import { afterSetback, parseFailure } from "./setbacks.js";
 
 export interface WorkerOptions<Deps = unknown> extends QueueOptions {
   /** Closed with the worker. */
   runner: Runner;
-  agents: readonly Agent<Deps>[];
+  agents?: readonly Agent<Deps>[] | undefined;
+  /** With those that `w.start` starts. A schedule's or a background tool's need not be listed. */
+  workflows?: readonly Workflow<unknown, unknown, Deps>[] | undefined;
+  /** Any number of workers may keep the same one. */
+  schedules?: readonly Schedule<Deps>[] | undefined;
   /** Builds a run's deps each time that this worker takes it up. They are never put in a job. */
   deps?: ((session: SessionRef) => Awaitable<Deps>) | undefined;
   /** How many jobs it holds at once. 50 by default. A run with no commit for four `recoverEveryMs` makes room. */
   concurrency?: number | undefined;
   /** How often the fleet looks for interrupted sessions, and how long a silent worker keeps a job. 15,000 by default. */
   recoverEveryMs?: number | undefined;
+  /** How often this worker looks for sessions and schedules that are due. 250 by default. */
+  pollMs?: number | undefined;
   /** Told of failed jobs and of Redis outages. `console` by default. */
   logger?: Pick<Logger, "error"> | undefined;
 }
@@ -30,26 +38,39 @@ export interface RunWorker {
 
 /** The Runner ends a run that keeps killing its workers. This stops a job that kills them before the run begins. */
 const MAX_STALLS = 20;
-const REPEAT_AFTER_MS = 60_000;
 const SESSION_IS_GONE = /^session_(deleted|not_found):/;
 
 /** Resolves once it is taking jobs, or rejects with `queue_unavailable`. Later outages it waits out. */
 export function startWorker<Deps>(options: WorkerOptions<Deps>): Promise<RunWorker>;
 export async function startWorker(options: WorkerOptions): Promise<RunWorker> {
-  const { runner, agents, deps, concurrency = 50, recoverEveryMs = 15_000, logger = console } = options;
+  const { runner, agents, workflows, schedules, deps, logger = console } = options;
+  const { concurrency = 50, recoverEveryMs = 15_000, pollMs = 250 } = options;
   checkCount("concurrency", concurrency);
   checkCount("recoverEveryMs", recoverEveryMs);
+  checkCount("pollMs", pollMs);
   const address = new QueueAddress(options);
   const queue = new BullQueue(address);
-  const reportOutage = withoutRepeats((error) => logger.error({ error }, "The worker could not use Redis."));
-  const wake = (session: SessionInfo): Promise<void> => queue.wakeAgain(session, QUIET_PERIODS * recoverEveryMs);
-  const sweepLogger = { error: ({ error }: { error?: unknown }) => reportOutage(error) };
-  const sweeper = runner.work({ agents, deps, everyMs: false, queue: { wake }, logger: sweepLogger });
-  const place = { runner, agents, deps, sweeper, queue, recoverEveryMs, logger };
-  const client = await address.connect(true).catch(async (error) => {
-    await sweeper.close();
+  const quietLogger = withoutRepeats(logger);
+  const reportOutage = (error: unknown): void =>
+    quietLogger.error({ error: messageOf(error) }, "The worker could not use Redis.");
+  const retry = { restMs: QUIET_PERIODS * recoverEveryMs, since: Date.now() };
+
+  /** The sweeper passes over a busy session in silence, and its next polls begin after the pages that had only those. */
+  async function wake(session: SessionInfo): Promise<void> {
+    if (!(await queue.wake(session, retry))) throw new NonokaError("session_busy", "It has a job already.");
+  }
+
+  const client = await address.connect(true);
+  let sweeper: Sweeper;
+  try {
+    const work = { agents, workflows, schedules, deps, pollMs };
+    sweeper = runner.work({ ...work, everyMs: false, queue: { wake }, logger: quietLogger });
+  } catch (error) {
+    client.disconnect();
     throw error;
-  });
+  }
+  const catalog = catalogOf({ agents, workflows, schedules });
+  const place = { runner, catalog, deps, sweeper, queue, recoverEveryMs, logger, quietLogger };
 
   async function take(job: Job<JobData>): Promise<void> {
     const { data } = job;
@@ -73,6 +94,8 @@ export async function startWorker(options: WorkerOptions): Promise<RunWorker> {
   });
   worker.on("error", reportOutage);
   worker.on("failed", (job, { message }) => {
+    // A session that stays stuck, say after a bad deploy, is told of once. `queue.failures()` goes on showing it.
+    if (job?.data.type === "wake" && job.data.failed?.code === parseFailure(message).code) return;
     const sessionId = job && "sessionId" in job.data ? job.data.sessionId : undefined;
     logger.error({ sessionId, error: message }, job?.finishedOn ? "A job failed." : "A job will be tried again.");
     // What was meant for a deleted session must not outlive it by the week that a failed job is kept.
@@ -98,16 +121,4 @@ export async function startWorker(options: WorkerOptions): Promise<RunWorker> {
   }
   let closing: Promise<void> | undefined;
   return { close: (drain) => (closing ??= close(drain)) };
-}
-
-/** A client that is reconnecting fails in the same way twice a second. */
-function withoutRepeats(report: (message: string) => void): (error: unknown) => void {
-  const seen = new Set<string>();
-  return (error) => {
-    const message = messageOf(error);
-    if (seen.has(message)) return;
-    seen.add(message);
-    setTimeout(() => seen.delete(message), REPEAT_AFTER_MS).unref();
-    report(message);
-  };
 }

@@ -16,7 +16,7 @@ interface Common<Deps> {
 export interface Customer<Deps = unknown> extends Common<Deps> {
   owner: string;
   tenant?: string;
-  /** The names of the agents that they may talk to. All by default. */
+  /** The names of the agents that they may talk to, and of the workflows whose sessions they see. All by default. */
   agents?: readonly string[];
 }
 

@@ -1,5 +1,5 @@
-import { defineAgent, image, ModelError, plan, textOf, tool } from "@nonoka/core";
-import { agentTool, inMemoryBackend, memoryStore, Runner } from "@nonoka/runtime";
+import { defineAgent, event, image, ModelError, plan, textOf, tool, workflow } from "@nonoka/core";
+import { agentTool, inMemoryBackend, memoryStore, Runner, workflowTool } from "@nonoka/runtime";
 import { Hono } from "hono";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { z } from "zod";
@@ -24,8 +24,12 @@ const CALLERS = {
 };
 const KINDS = { staff: "staff", rival: "staff", tenantlessStaff: "staff", operator: "operator" };
 const SEES_ANN = ["customer", "staff", "operator"];
-const SESSIONS = ["completed", "paused", "failed", "doubtful", "planned"];
+const CHATS = ["completed", "paused", "failed", "doubtful", "waiting", "background"];
+const FLOWS = ["flow-completed", "flow-paused", "flow-waiting", "flow-failed"];
+const SESSIONS = [...CHATS, "planned", ...FLOWS];
 
+const INPUT = { note: "SECRET input" };
+const noted = event("SECRET-event", z.string());
 const message = { id: "m", role: "user", parts: [{ type: "text", text: "completed" }] };
 
 /** A new route fails the first test until it is listed here, with who may use it and what to send it. */
@@ -35,6 +39,8 @@ const ROUTES = {
     body: (id) => ({ prompt: id, sessionId: id, supersede: true, wait: true }),
   },
   resumeRun: { callers: "customer staff operator", body: () => ({ wait: true }) },
+  startWorkflow: { callers: "staff operator", body: (id) => ({ sessionId: `new-${id}`, input: INPUT, wait: true }) },
+  sendEvent: { callers: "staff operator", body: () => ({ name: noted.name, data: "SECRET data" }) },
   listSessions: { callers: "customer staff operator" },
   getSession: { callers: "customer staff operator", query: "?messages=true" },
   cancelSession: { callers: "customer staff operator", body: () => ({}) },
@@ -80,12 +86,28 @@ const tools = [
   tool({ ...declared, name: "refund", needsApproval: { by: "manager", reason: "SECRET reason" }, run: () => "SECRET" }),
   tool({ ...declared, name: "wire", timeoutMs: 1, run: () => new Promise(() => {}) }),
 ];
+/** It does what the id of its session names. */
+const flow = workflow({
+  name: "flow",
+  description: "SECRET description",
+  input: declared.parameters,
+  async run(w) {
+    await w.step("SECRET step key", () => "SECRET step result");
+    const isOwn = FLOWS.includes(w.sessionId);
+    if (isOwn) await w.waitFor("SECRET wait", noted);
+    const later = Promise.all([w.sleep("SECRET sleep", "1d"), w.waitFor("SECRET wait 2", noted.for("SECRET"))]);
+    if (w.sessionId === "flow-paused") await w.call("SECRET call", tools[2], { note: "SECRET argument" });
+    if (w.sessionId === "flow-failed") throw new Error("SECRET throw");
+    if (w.sessionId.endsWith("waiting")) await later;
+    return "SECRET output";
+  },
+});
 const helper = defineAgent({ name: "helper", model: "SECRET/model", systemPrompt: "helper" });
 const agent = defineAgent({
   name: "support",
   model: "SECRET/model",
   systemPrompt: "SECRET system prompt",
-  tools: [...tools, agentTool(helper)],
+  tools: [...tools, agentTool(helper), workflowTool(flow), workflowTool(flow, { name: "later", background: true })],
   extensions: [
     {
       name: "SECRET-guard",
@@ -107,7 +129,9 @@ const model = {
       { type: "reasoning", text: "", vendorTool: { name: "search", input: "SECRET query" } },
     ];
     if (isFirst && system !== "helper") {
-      const last = { paused: call("refund"), doubtful: call("wire") }[wanted] ?? [];
+      const last =
+        { paused: call("refund"), doubtful: call("wire"), waiting: call("flow"), background: call("later") }[wanted] ??
+        [];
       const content = [
         ...thought,
         { type: "text", text: "SECRET aside" },
@@ -137,18 +161,30 @@ async function world() {
   const ann = { ...CALLERS.customer, metadata: { note: "SECRET metadata" } };
   const photo = image({ data: Buffer.alloc(20_000, "ANN "), mediaType: "image/png" });
   const steps = plan("SECRET objective").step("SECRET", tools[0], { note: "SECRET" }).build();
-  for (const sessionId of SESSIONS) {
-    if (sessionId === "planned") await runner.runPlan(agent, steps, { ...ann, sessionId });
-    else await runner.runReact(agent, [{ type: "text", text: sessionId }, photo], { ...ann, sessionId });
+  for (const sessionId of CHATS)
+    await runner.runReact(agent, [{ type: "text", text: sessionId }, photo], { ...ann, sessionId });
+  await runner.runPlan(agent, steps, { ...ann, sessionId: "planned" });
+  for (const sessionId of FLOWS) {
+    await runner.signal(sessionId, noted, "SECRET data");
+    await runner.runWorkflow(flow, INPUT, { ...ann, sessionId });
   }
+  await runner.work({ agents: [agent], everyMs: false }).idle();
   await runner.runReact(agent, "GLOBEX", { owner: "ann", tenant: "globex" });
   const [{ content }] = (await runner.getSession("completed")).messages;
   const auth = ({ headers }) => CALLERS[headers.get("who")];
-  const server = createServer({ runner, agents: [agent], auth, recover: false, logger });
+  const server = createServer({
+    runner,
+    agents: [agent],
+    workflows: [flow],
+    events: [noted],
+    auth,
+    recover: false,
+    logger,
+  });
 
-  async function ask(who, { method, path, operationId }, id) {
+  async function ask(who, { method, path, operationId }, id, agent = "support") {
     const { body, query = "" } = ROUTES[operationId];
-    const names = { id, agent: "support", owner: "ann", media: content[1].stored.id };
+    const names = { id, agent, workflow: "flow", owner: "ann", media: content[1].stored.id };
     const url = `http://127.0.0.1${path.replace(/{(\w+)}/g, (_, name) => names[name])}${query}`;
     const init = { method: method.toUpperCase(), headers: { who }, body: body && JSON.stringify(body(id)) };
     const response = await server.fetch(new Request(url, init));
@@ -187,10 +223,22 @@ it("has planted what it looks for, where staff do see it", async () => {
   const { ask } = await world();
   const records = operations.find(({ operationId }) => operationId === "listRecords");
   const texts = await Promise.all(SESSIONS.map(async (id) => (await ask("staff", records, id)).text));
-  for (const what of "system prompt,description,argument,result,error,reason,reasoning,query,task,draft,guidance,metadata,key,objective".split(
+  for (const what of "system prompt,description,argument,result,error,reason,reasoning,query,task,draft,guidance,metadata,key,objective,input,data,step key,step result,sleep,throw,output".split(
     ",",
   ))
     expect(texts.join()).toContain(`SECRET ${what}`);
+  expect(texts[SESSIONS.indexOf("background")]).toMatch(/"run_started"[^}]*"source":"background"[^}]*SECRET output/);
+});
+
+it.each(["customer", "operator"])("does not let %s start a workflow by naming it as an agent", async (who) => {
+  const { ask, lengths } = await world();
+  const before = await lengths();
+  for (const operation of operations.filter(({ path }) => path.includes("{agent}")))
+    expect(await ask(who, operation, "new", "flow")).toMatchObject({
+      status: 404,
+      text: expect.stringContaining("agent_not_found"),
+    });
+  expect(await lengths()).toEqual(before);
 });
 
 describe.each(operations)("$operationId", (operation) => {
@@ -205,6 +253,8 @@ describe.each(operations)("$operationId", (operation) => {
       if (callers === "public") expect(status).toBe(200);
       else if (who === "nobody") expect(status).toBe(401);
       else if (!callers.includes(kind)) expect(status).toBe(403);
+      // It is kept for a session of their own that may yet come, so it does not tell them that the id is taken.
+      else if (operation.operationId === "sendEvent") expect(status).toBe(202);
       else if (!SEES_ANN.includes(who) && operation.path.startsWith("/sessions/")) expect(status).toBe(404);
       else expect(status).toBe(expectedStatus(operation.operationId, who, id));
 
@@ -219,7 +269,9 @@ describe.each(operations)("$operationId", (operation) => {
 /** For a caller who may use the route, and who may see the session if it names one. */
 function expectedStatus(name, who, id) {
   if (name === "resumeRun" && who === "customer" && id === "planned") return 403;
-  if (name === "getMedia" && id === "planned") return 404;
+  if (name === "getMedia" && !CHATS.includes(id)) return 404;
+  if (FLOWS.includes(id) && who === "customer" && ["resumeRun", "cancelSession"].includes(name)) return 403;
+  if (FLOWS.includes(id) && SEES_ANN.includes(who) && ["startRun", "chat"].includes(name)) return 409;
   // The name is ambiguous without a tenant.
   if (name === "eraseOwner" && who === "operator") return 400;
   return { forkSession: 201, deleteSession: 204, rejoinChat: 204 }[name] ?? 200;

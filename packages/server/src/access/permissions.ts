@@ -1,5 +1,7 @@
 import { type Agent, type Decision, NonokaError, type PendingCall } from "@nonoka/core";
 import { OWNER } from "@nonoka/core/internal";
+import type { SessionInfo } from "@nonoka/runtime";
+import { withBackground } from "../catalog.js";
 import { HttpError } from "../http/errors.js";
 import type { Api } from "../options.js";
 import type { Principal } from "./callers.js";
@@ -31,12 +33,33 @@ export function assertMayRunPlans(caller: Principal): void {
   throw new HttpError("forbidden", "This caller may not run plans. Send a prompt, or have auth grant mayRunPlans.");
 }
 
-export function mayUseAgent({ agents }: Principal, name: string): boolean {
+/** A cancel undoes nothing and a resume repeats failed steps, so where a workflow stops is not for a customer to choose. */
+export function assertMaySteer({ kind }: Principal, { paradigm }: Pick<SessionInfo, "paradigm">): void {
+  if (kind !== "customer" || paradigm !== "workflow") return;
+  throw new HttpError(
+    "forbidden",
+    "A customer may answer a workflow's calls, but not cancel or resume it. Ask the staff.",
+  );
+}
+
+/** Whether sessions of this agent or workflow exist for the caller. Work that their agents start for them does. */
+export function seesSessionsOf(api: Api, caller: Principal, name: string): boolean {
+  if (mayUseAgent(caller, name)) return true;
+  const listed = caller.agents?.flatMap((each) => api.resumable.get(each) ?? []) ?? [];
+  return [...withBackground(listed)].some((each) => each.name === name);
+}
+
+function mayUseAgent({ agents }: Principal, name: string): boolean {
   return agents?.includes(name) ?? true;
 }
 
 export function agentsFor({ agents }: Api, caller: Principal): Agent[] {
   return [...agents.values()].filter(({ name }) => mayUseAgent(caller, name));
+}
+
+/** The agent or workflow of a session that the caller sees. */
+export function agentOfSession(api: Api, caller: Principal, name: string): Agent {
+  return api.resumable.get(name) ?? agentNamed(api, caller, name);
 }
 
 /** An agent that the caller may not use gets the same error as one that does not exist. */

@@ -3,7 +3,7 @@ import { excerpt } from "@nonoka/core/internal";
 import { privateSessionId, type SessionInfo } from "@nonoka/runtime";
 import type { Api } from "../options.js";
 import type { Principal } from "./callers.js";
-import { mayUseAgent } from "./permissions.js";
+import { seesSessionsOf } from "./permissions.js";
 
 /** Leaves room for a caller's prefix within the Runner's limit of 200. */
 export const MAX_CHOSEN_ID = 160;
@@ -16,9 +16,9 @@ export interface Located {
 }
 
 /** A session can be named by its stored id, or by the id that its caller chose. */
-export async function locate({ runner }: Api, caller: Principal, given: string): Promise<Located> {
-  const session = await runner.describeSession(given, caller.whose);
-  if (session && !mayUseAgent(caller, session.agent)) throw notFound(given);
+export async function locate(api: Api, caller: Principal, given: string): Promise<Located> {
+  const session = await api.runner.describeSession(given, caller.whose);
+  if (session && !seesSessionsOf(api, caller, session.agent)) throw notFound(given);
   return { id: session?.id ?? privateSessionId(given, caller.whose), session };
 }
 

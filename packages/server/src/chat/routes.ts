@@ -1,4 +1,4 @@
-import { type Agent, type Content, type Decision, NonokaError } from "@nonoka/core";
+import { type Agent, type Content, NonokaError } from "@nonoka/core";
 import type { SessionInfo } from "@nonoka/runtime";
 import type { z } from "zod";
 import type { Principal } from "../access/callers.js";
@@ -8,6 +8,7 @@ import { EVERYONE, type Route, route } from "../http/route.js";
 import type { Api } from "../options.js";
 import { resumeRun, startRun } from "../runs/requests.js";
 import { findLast, startsRun } from "../sessions/records.js";
+import { answer } from "./answers.js";
 import { chatBody, readChatRequest } from "./request.js";
 import { type ChatRun, chatReply } from "./stream.js";
 
@@ -88,26 +89,4 @@ async function send(
     if (retry && !("status" in retry)) retry.events?.cancel().catch(() => {});
   }
   return whole;
-}
-
-async function answer(
-  api: Api,
-  caller: Principal,
-  session: SessionInfo,
-  decisions: Record<string, Decision>,
-): Promise<ChatRun> {
-  const { sessionId, run } = await resumeRun(api, caller, session, decisions);
-  const { length } = await requireSession(api, caller, sessionId);
-  // The client's message ends at the pause that it answers. That holds even if the answers are a repeat.
-  const after = await findLast(
-    api,
-    session,
-    length,
-    (record) => record.type === "run_paused" && Object.keys(decisions).every((id) => record.pending.includes(id)),
-  );
-  const start = await findLast(api, session, after < 0 ? length : after, startsRun);
-  if ("status" in run) return { session, start, after: Math.max(after, start) };
-  if (run.after === after) return { session, start, after, events: run.events };
-  run.events?.cancel().catch(() => {});
-  return { session, start, after: Math.max(after, start) };
 }

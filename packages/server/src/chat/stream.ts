@@ -50,7 +50,8 @@ async function* chunksOf(api: Api, audience: Audience, run: ChatRun, signal: Abo
     if (!run.events && !("seq" in event)) continue;
     if (startsRun(event) && event.seq > start && last) break;
     yield* message.chunksOf(event);
-    if (!event.path?.length && ["run_paused", "run_ended", "run_resumed"].includes(event.type)) last = event;
+    if (!event.path?.length && ["run_paused", "run_waiting", "run_ended", "run_resumed"].includes(event.type))
+      last = event;
   }
   yield* message.end();
   yield ending(last, audience);
@@ -64,6 +65,8 @@ function skip(chunks: Iterable<Chunk>): void {
 function ending(last: RunEvent | undefined, { isStaff }: Audience): Chunk {
   if (last?.type === "run_paused")
     return { type: "finish", finishReason: "tool-calls", messageMetadata: { status: "paused" } };
+  if (last?.type === "run_waiting")
+    return { type: "finish", finishReason: "other", messageMetadata: { status: "waiting" } };
   if (last?.type !== "run_ended") throw serverClosed();
   const { status } = last;
   const termination = isStaff ? last.termination : terminationFor(last.termination);

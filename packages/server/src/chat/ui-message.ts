@@ -1,5 +1,14 @@
 import type { AssistantMessage, CallResult, JournalRecord, RunEvent } from "@nonoka/core";
-import { answerOf, argumentsOf, type Call, CallLog, resultOf, sourcesOf, waitOf } from "@nonoka/core/internal";
+import {
+  answerOf,
+  argumentsOf,
+  type Call,
+  CallLog,
+  isForAnswer,
+  resultOf,
+  sourcesOf,
+  waitOf,
+} from "@nonoka/core/internal";
 import type { Audience } from "../customers/audience.js";
 
 /** A chunk of the AI SDK's UI message stream. */
@@ -172,11 +181,13 @@ export class UiMessage {
     // In a step of their own, apart from the still open call that they are part of.
     if (approvals.some(isInner) && !approvals.some((call) => this.#shown.has(call))) yield* this.#startStep();
     for (const call of calls) {
-      if (call.state.status !== "waiting") continue;
-      const { id, kind, by } = call.state.wait;
+      const wait = waitOf(call);
+      if (!isForAnswer(wait)) continue;
+      const { id, kind, by, until: expiresAt } = wait;
       if (!this.#isAsked(call)) {
-        const reason = this.#audience.reasonOf(call.state.wait);
-        yield { type: "data-pending", id, data: { id, kind, by, tool: call.tool, args: this.#inputOf(call), reason } };
+        const reason = this.#audience.reasonOf(wait);
+        const data = { id, kind, by, expiresAt, tool: call.tool, args: this.#inputOf(call), reason };
+        yield { type: "data-pending", id, data };
         continue;
       }
       // The client must have the arguments that a decision is bound to.
@@ -189,7 +200,7 @@ export class UiMessage {
 
   *#decided(call: Call, { decision }: JournalRecord<"tool_decided">): Generator<Chunk> {
     if (!this.#approvals.delete(call)) return;
-    if (decision === "reject") {
+    if (decision === "reject" || decision === "expire") {
       this.#approvals.set(call, "rejected");
       return;
     }

@@ -1,4 +1,12 @@
-import type { Agent, AssistantMessage, AssistantPart, JournalRecord, RunEvent } from "@nonoka/core";
+import type {
+  Agent,
+  AssistantMessage,
+  AssistantPart,
+  JournalRecord,
+  PendingKind,
+  RunEvent,
+  WaitKind,
+} from "@nonoka/core";
 import { commentaryOf, fitsPattern, OWNER, sourcesOf, toolCallsOf, type Wait } from "@nonoka/core/internal";
 import type { SessionInfo } from "@nonoka/runtime";
 import type { Principal } from "../access/callers.js";
@@ -38,7 +46,9 @@ export class Audience {
 
   /** Whether they see a call's arguments, and its result if it succeeds. An error may hold anything. */
   seesDetails(tool: string, callId: string): boolean {
-    return this.isStaff || this.#asked.has(callId) || this.#showTools.some((pattern) => fitsPattern(pattern, tool));
+    if (this.isStaff) return true;
+    if (isOperation(tool)) return false;
+    return this.#asked.has(callId) || this.#showTools.some((pattern) => fitsPattern(pattern, tool));
   }
 
   /** Any other reason may quote an error. */
@@ -49,7 +59,8 @@ export class Audience {
   /** The events with only the model's words that the caller may see. An answer comes just before its `run_ended`. */
   *hears(event: RunEvent): Generator<RunEvent> {
     if (this.isStaff) return yield event;
-    if (event.type === "tool_waiting" && this.isAsked(event)) this.#asked.add(event.callId);
+    if (event.type === "tool_waiting" && isPendingKind(event.kind) && this.isAsked(event))
+      this.#asked.add(event.callId);
     if (event.path?.length) return yield event;
     switch (event.type) {
       case "run_started":
@@ -85,6 +96,16 @@ export class Audience {
     const isSentBack = point === "beforeFinalAnswer" && decisions.some(({ feedback }) => feedback);
     if (isSentBack && !this.#isReviewed) yield { type: "reset" };
   }
+}
+
+/** One of a workflow's own operations, such as `w.step`, whose arguments are its key or a child's input. */
+export function isOperation(tool: string): boolean {
+  return tool.startsWith("w.");
+}
+
+/** Whether a person or a host answers it. Nobody is asked about a timer or an event. */
+export function isPendingKind(kind: WaitKind): kind is PendingKind {
+  return kind === "approval" || kind === "external" || kind === "in_doubt";
 }
 
 /** Such an agent's text is not streamed to customers, since it may be a draft that a guardrail will stop. */

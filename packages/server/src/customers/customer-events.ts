@@ -15,7 +15,7 @@ import type {
   UserMessage,
 } from "@nonoka/core";
 import { answerOf, type CallRecord, sourcesOf, toolCallsOf } from "@nonoka/core/internal";
-import type { Audience } from "./audience.js";
+import { type Audience, isPendingKind } from "./audience.js";
 import { terminationFor } from "./customer-views.js";
 
 type Part = AssistantPart | Omit<ToolCallPart, "arguments">;
@@ -26,12 +26,20 @@ type OfRun =
   | { type: "model_replied"; message: { role: "assistant"; content: Part[] } }
   | { type: "run_paused"; pending: readonly string[] }
   | { type: "run_ended"; status: RunStatus; termination?: Termination; answer?: string; sources?: Citation[] }
-  | { type: "run_resumed" | "reset" };
+  | { type: "run_resumed" | "run_waiting" | "reset" };
 
 type OfCall = { callId: string; tool: string } & (
   | { type: "tool_started" }
   | { type: "tool_progress"; message: string; data?: Json }
-  | { type: "tool_waiting"; pendingId: string; kind: PendingKind; by?: string; arguments?: string; reason?: string }
+  | {
+      type: "tool_waiting";
+      pendingId: string;
+      kind: PendingKind;
+      by?: string;
+      until?: number;
+      arguments?: string;
+      reason?: string;
+    }
   | { type: "tool_decided"; pendingId: string; decision: string }
   | { type: "tool_finished"; status: CallStatus; output?: ToolOutput }
 );
@@ -45,7 +53,7 @@ export type CustomerEvent = (OfRun | OfCall) & { seq?: number; at?: number };
  */
 export class CustomerEvents {
   readonly #audience: Audience;
-  /** The calls of the conversation, and any other that has had to wait. */
+  /** The calls of the conversation, and any other that has had to wait for someone. */
   readonly #calls = new Set<string>();
   #answer: AssistantMessage | undefined;
 
@@ -69,8 +77,9 @@ export class CustomerEvents {
         this.#calls.clear();
         this.#answer = undefined;
         const { type, agent, paradigm, prompt } = event;
-        // A prompt's metadata may be the program's own.
-        return { type, agent, paradigm, prompt: prompt && { role: "user", content: prompt.content } };
+        // A prompt with a source, such as a background result, is not the customer's. Nor may its metadata be.
+        if (!prompt || prompt.source) return { type, agent, paradigm };
+        return { type, agent, paradigm, prompt: { role: "user", content: prompt.content } };
       }
       case "model_replied":
         return this.#ofReply(event);
@@ -83,6 +92,7 @@ export class CustomerEvents {
         return { type, status, termination: terminationFor(termination), ...said };
       }
       case "run_resumed":
+      case "run_waiting":
       case "reset":
         return { type: event.type };
       default:
@@ -107,7 +117,7 @@ export class CustomerEvents {
 
   #ofCall(event: CallRecord | Extract<RunEvent, { type: "tool_progress" }>): OfCall | undefined {
     const { callId, tool } = event;
-    if (event.type === "tool_waiting") this.#calls.add(callId);
+    if (event.type === "tool_waiting" && isPendingKind(event.kind)) this.#calls.add(callId);
     if (!this.#calls.has(callId)) return undefined;
     const seesDetails = this.#audience.seesDetails(tool, callId);
     switch (event.type) {
@@ -116,9 +126,10 @@ export class CustomerEvents {
       case "tool_progress":
         return seesDetails ? { type: event.type, callId, tool, message: event.message, data: event.data } : undefined;
       case "tool_waiting": {
-        const { type, pendingId, kind, by } = event;
+        const { type, pendingId, kind, by, until } = event;
+        if (!isPendingKind(kind)) return undefined;
         const details = seesDetails && { arguments: event.arguments, reason: this.#audience.reasonOf(event) };
-        return { type, callId, tool, pendingId, kind, by, ...details };
+        return { type, callId, tool, pendingId, kind, by, until, ...details };
       }
       case "tool_decided":
         return { type: event.type, callId, tool, pendingId: event.pendingId, decision: event.decision };

@@ -1,6 +1,6 @@
 import type { Citation, PendingCall, Termination } from "@nonoka/core";
 import type { RunResult, SessionInfo, SessionView } from "@nonoka/runtime";
-import type { Audience } from "./audience.js";
+import { type Audience, isOperation } from "./audience.js";
 
 // What a customer is told of a session or a run. Each is built field by field, so that nothing new gets through unseen.
 
@@ -29,21 +29,24 @@ export function resultFor(audience: Audience, result: RunResult<unknown>, seesPl
   const common = { sessionId, status, paradigm };
   if (result.status === "paused")
     return { ...common, pending: result.pending.map((call) => pendingFor(audience, call)) };
+  if (result.status === "waiting") return common;
   if (result.status !== "completed") return { ...common, termination: terminationFor(result.termination) };
+  if (result.paradigm === "workflow") return common;
   if (result.paradigm === "plan") return { ...common, data: seesPlans ? result.data : undefined };
   return { ...common, data: result.data, sources: result.sources?.map(sourceFor) };
 }
 
 function described(session: SessionInfo | SessionView): object {
   const { id, agent, owner, tenant, status, interrupted, paradigm, createdAt, updatedAt, length } = session;
-  // Until there is a prompt, the title is a plan's objective.
-  const title = paradigm === "plan" ? "" : session.title;
+  // Only a conversation's title is made of the customer's own words.
+  const title = paradigm === "plan" || paradigm === "workflow" ? "" : session.title;
   return { id, agent, owner, tenant, title, status, interrupted, paradigm, createdAt, updatedAt, length };
 }
 
 function pendingFor(audience: Audience, call: PendingCall): object {
-  const { id, kind, tool, callId, by, args, idempotencyKey } = call;
-  const common = { id, kind, tool, callId, by };
+  const { id, kind, tool, callId, by, expiresAt, args, idempotencyKey } = call;
+  const common = { id, kind, tool, callId, by, expiresAt };
+  if (isOperation(tool)) return common;
   if (audience.isAsked(call)) return { ...common, args, idempotencyKey, reason: audience.reasonOf(call) };
   return audience.seesDetails(tool, callId) ? { ...common, args } : common;
 }

@@ -3,15 +3,17 @@ import { z } from "zod";
 
 const STATUS_CODES: [status: number, codes: string[]][] = [
   [400, ["invalid_request", "invalid_argument", "invalid_plan", "invalid_decision", "invalid_receipt"]],
+  [400, ["invalid_input", "invalid_event"]],
   [401, ["unauthorized"]],
   [403, ["forbidden"]],
-  [404, ["session_not_found", "agent_not_found", "media_not_found", "route_not_found"]],
+  [404, ["session_not_found", "agent_not_found", "workflow_not_found", "media_not_found", "route_not_found"]],
   [409, ["session_busy", "session_unfinished", "agent_mismatch", "request_conflict", "lease_lost"]],
   [409, ["decision_conflict", "unknown_pending", "tool_missing", "output_changed", "fork_incomplete", "crash_loop"]],
+  [409, ["code_changed"]],
   [410, ["session_deleted"]],
   [413, ["body_too_large"]],
   [415, ["unsupported_media_type"]],
-  [429, ["rate_limited", "too_many_streams", "too_many_runs"]],
+  [429, ["rate_limited", "too_many_streams", "too_many_runs", "inbox_full"]],
   [503, ["store_unavailable", "store_read_only", "store_full", "store_not_durable"]],
   [503, ["queue_unavailable", "runner_closed", "server_closed"]],
 ];
@@ -54,6 +56,13 @@ export function withoutCause(error: unknown): unknown {
   return new HttpError(error.code, message, error instanceof HttpError ? error.details : {});
 }
 
+/** The message of `code_changed` quotes a workflow's steps and their arguments. */
+export function withoutSteps(error: unknown): unknown {
+  if (!(error instanceof NonokaError && error.code === "code_changed")) return error;
+  const message = "The run cannot go on with the server's present code. Nothing has changed, so try again later.";
+  return new HttpError(error.code, message, error instanceof HttpError ? error.details : {});
+}
+
 export function statusOf(error: unknown): number {
   const code = error instanceof NonokaError ? error.code : "";
   return STATUS_CODES.find(([, codes]) => codes.includes(code))?.[0] ?? 500;
@@ -70,6 +79,6 @@ export function errorResponse(error: unknown): Response {
   const body: ErrorBody = { error: describeError(error) };
   const status = statusOf(error);
   const headers = new Headers(error instanceof HttpError ? error.details.headers : {});
-  if (status === 503 || body.error.code === "session_busy") headers.set("retry-after", "1");
+  if (status === 503 || ["session_busy", "inbox_full"].includes(body.error.code)) headers.set("retry-after", "1");
   return Response.json(body, { status, headers });
 }

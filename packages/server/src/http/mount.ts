@@ -3,7 +3,7 @@ import type { Context, Hono } from "hono";
 import { type Principal, principalOf } from "../access/callers.js";
 import type { Limiter } from "../access/limits.js";
 import type { Api, ServerOptions } from "../options.js";
-import { errorResponse, HttpError, serverClosed, statusOf, withoutCause } from "./errors.js";
+import { errorResponse, HttpError, serverClosed, statusOf, withoutCause, withoutSteps } from "./errors.js";
 import { readJson, validate } from "./input.js";
 import type { Responder } from "./responses.js";
 import type { Reply, Route } from "./route.js";
@@ -27,7 +27,8 @@ export function mount(app: Hono, route: Route, api: Api, gateway: Gateway): void
     /** Logs a fault of the server's, and returns what this caller may be told of it. */
     function fail(error: unknown): unknown {
       if (statusOf(error) >= 500 && !exchange.signal.aborted) api.report(`${route.name} failed.`, error);
-      return caller.kind === "operator" ? error : withoutCause(error);
+      if (caller.kind === "operator") return error;
+      return withoutCause(caller.kind === "staff" ? error : withoutSteps(error));
     }
 
     let response: Response;

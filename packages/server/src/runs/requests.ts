@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
-import type { Agent, Content, Decision, Plan } from "@nonoka/core";
+import type { Agent, Content, Decision, Plan, Workflow } from "@nonoka/core";
 import { type RunResult, type SessionInfo, type SessionRef, type StartOptions, sessionIdFor } from "@nonoka/runtime";
 import type { Principal } from "../access/callers.js";
-import { agentNamed, assertMayGive, assertMayRunPlans, isFor } from "../access/permissions.js";
+import { agentOfSession, assertMayGive, assertMayRunPlans, assertMaySteer, isFor } from "../access/permissions.js";
 import { locate } from "../access/session-ids.js";
 import type { Api } from "../options.js";
 import { launch, type Started } from "./launch.js";
 
-export type Task = { prompt: Content; reflective?: boolean | undefined } | { plan: Plan };
+export type Task = { prompt: Content; reflective?: boolean | undefined } | { plan: Plan } | { input: unknown };
 
 export interface Launched extends SessionRef {
   /** A result, if the request had been dealt with before. */
@@ -26,12 +26,15 @@ export async function startRun(
     given.sessionId === undefined
       ? { id: sessionIdFor(agent.name, { requestId: given.requestId, ...caller.whose }) }
       : await locate(api, caller, given.sessionId);
-  // With a queue the request is made a second time, to get its result.
-  const request = { ...given, sessionId, requestId: given.requestId ?? (api.queue && randomUUID()) };
+  // With a queue the request is made a second time, to get its result. A workflow's start is its own repeat, and a
+  // new requestId would make it a second run.
+  const needsKey = api.queue && (!("input" in task) || given.supersede);
+  const request = { ...given, sessionId, requestId: given.requestId ?? (needsKey ? randomUUID() : undefined) };
   const { owner, tenant } = session ?? caller.whose;
   const ref = { sessionId, agent: agent.name, owner, tenant: tenant ?? undefined };
   const run = await launch(api, caller, ref, (common) => {
     const options = { ...request, ...common };
+    if ("input" in task) return runner.runWorkflowStream(agent as Workflow, task.input, options);
     if ("plan" in task) return runner.runPlanStream(agent, task.plan, options);
     // Reflection may be a guardrail, which is not for a customer to leave out.
     if (task.reflective || (caller.kind === "customer" && agent.reflection))
@@ -51,7 +54,8 @@ export async function resumeRun(
   for (const decision of Object.values(decisions)) assertMayGive(caller, decision);
   // To go on with a plan that has failed, or with a fork of one, is to run it.
   if (paradigm === "plan" && !hasDecisions) assertMayRunPlans(caller);
-  const agent = agentNamed(api, caller, name);
+  if (!hasDecisions) assertMaySteer(caller, { paradigm });
+  const agent = agentOfSession(api, caller, name);
   const ref = { sessionId, agent: name, owner, tenant };
   const run = await launch(api, caller, ref, (common, isRepeat) =>
     api.runner.resumeStream(agent, sessionId, {

@@ -1,7 +1,16 @@
 import { type Decision, type JsonObject, receipt } from "@nonoka/core";
 import { z } from "zod";
 import { atMost } from "../http/input.js";
-import { chosenId, paradigm, pendingCall, runStatus, termination, usage } from "../sessions/schemas.js";
+import {
+  awaitedEvents,
+  chosenId,
+  paradigm,
+  pendingCall,
+  runStatus,
+  termination,
+  usage,
+  wakeAt,
+} from "../sessions/schemas.js";
 
 const fields = z.record(z.string(), z.unknown());
 const nonBlank = z.string().regex(/\S/, "It must not be blank");
@@ -23,7 +32,9 @@ const mediaPart = z
 
 const part = z.discriminatedUnion("type", [z.strictObject({ type: z.literal("text"), text: z.string() }), mediaPart]);
 
-const wait = z.boolean().default(false).describe("Answer with the result, once the run has ended or paused.");
+export const wait = z.boolean().default(false).describe("Answer with the result, once the run ends, pauses or waits.");
+
+export const metadata = fields.transform((parsed) => parsed as JsonObject).optional();
 
 export const idempotencyKey = z.object({
   "idempotency-key": z.string().min(1).max(255).optional().describe("A repeat with the same key starts no second run."),
@@ -36,10 +47,7 @@ export const startBody = z
     reflective: z.boolean().optional().describe("Have the agent's reflection judge each answer."),
     sessionId: chosenId.optional().describe("The session to add the run to, which is created if need be."),
     supersede: z.boolean().optional().describe("Close the open calls of a paused or interrupted run."),
-    metadata: fields
-      .transform((parsed) => parsed as JsonObject)
-      .optional()
-      .describe("Stored with the prompt."),
+    metadata: metadata.describe("Stored with the prompt."),
     wait,
   })
   .refine(({ prompt, plan }) => (prompt === undefined) !== (plan === undefined), {
@@ -129,6 +137,9 @@ export const runResult = z
       .optional()
       .describe("The tools that the model's vendor ran, such as web search."),
     pending: z.array(pendingCall).optional(),
+    wakeAt,
+    events: awaitedEvents,
     termination: termination.optional(),
+    final: z.literal(true).optional().describe("It has failed and been undone, so it cannot be resumed."),
   })
   .meta({ id: "Result" });

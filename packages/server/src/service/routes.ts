@@ -1,4 +1,4 @@
-import type { Agent } from "@nonoka/core";
+import type { Agent, Workflow } from "@nonoka/core";
 import { messageOf, toolsOf } from "@nonoka/core/internal";
 import { z } from "zod";
 import { agentsFor } from "../access/permissions.js";
@@ -17,6 +17,19 @@ const agentInfo = z
   })
   .meta({ id: "Agent" });
 
+const workflowInfo = z
+  .object({
+    name: z.string(),
+    description: z.string().optional(),
+    inputSchema: z.looseObject({}).optional().describe("JSON Schema. Absent if it takes no input."),
+  })
+  .meta({ id: "Workflow" });
+
+const listing = z.object({
+  agents: z.array(agentInfo),
+  workflows: z.array(workflowInfo).optional().describe("Those that staff may start."),
+});
+
 /** The routes that describe the server itself. `others` are all the rest. */
 export function serviceRoutes(api: Api, others: readonly Route[]): Route[] {
   let checking: Promise<void> | undefined;
@@ -26,12 +39,15 @@ export function serviceRoutes(api: Api, others: readonly Route[]): Route[] {
       name: "listAgents",
       method: "get",
       path: "/agents",
-      summary: "List the agents, with the tools that they have now. Customers get only names and descriptions.",
+      summary:
+        "List the agents with their tools, and the workflows. Customers get only the agents' names and descriptions.",
       callers: EVERYONE,
-      responses: { 200: ["The agents.", z.object({ agents: z.array(agentInfo) })] },
+      responses: { 200: ["The agents and the workflows.", listing] },
       async handle({ caller }) {
-        const agents = agentsFor(api, caller).map(caller.kind === "customer" ? introduceAgent : describeAgent);
-        return { status: 200, json: { agents } };
+        const agents = agentsFor(api, caller);
+        if (caller.kind === "customer") return { status: 200, json: { agents: agents.map(introduceAgent) } };
+        const workflows = [...api.workflows.values()].map(describeWorkflow);
+        return { status: 200, json: { agents: agents.map(describeAgent), workflows } };
       },
     }),
 
@@ -80,6 +96,10 @@ function describeAgent(agent: Agent): z.infer<typeof agentInfo> {
     inputSchema,
   }));
   return { ...introduceAgent(agent), models: [...agent.models], tools };
+}
+
+function describeWorkflow({ name, description, input }: Workflow): z.infer<typeof workflowInfo> {
+  return { name, description, inputSchema: input?.jsonSchema };
 }
 
 async function checkHealth({ runner, queue }: Api): Promise<void> {

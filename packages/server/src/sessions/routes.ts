@@ -1,6 +1,6 @@
 import type { Ownership } from "@nonoka/runtime";
 import { z } from "zod";
-import { mayUseAgent } from "../access/permissions.js";
+import { assertMaySteer, seesSessionsOf } from "../access/permissions.js";
 import { locate, notFound, requireSession } from "../access/session-ids.js";
 import { Audience } from "../customers/audience.js";
 import { customerMessages } from "../customers/customer-messages.js";
@@ -33,7 +33,7 @@ export function sessionRoutes(api: Api): Route[] {
         if (!isWithin(caller.whose, query)) return { status: 200, json: { sessions: [] } };
         const page = await runner.listSessions({ ...query, ...caller.whose });
         if (caller.kind !== "customer") return { status: 200, json: page };
-        const sessions = page.sessions.filter(({ agent }) => mayUseAgent(caller, agent)).map(infoFor);
+        const sessions = page.sessions.filter(({ agent }) => seesSessionsOf(api, caller, agent)).map(infoFor);
         return { status: 200, json: { sessions, cursor: page.cursor } };
       },
     }),
@@ -76,7 +76,8 @@ export function sessionRoutes(api: Api): Route[] {
         ],
       },
       async handle({ caller, param }) {
-        const { id } = await requireSession(api, caller, param("id"));
+        const { id, paradigm } = await requireSession(api, caller, param("id"));
+        assertMaySteer(caller, { paradigm });
         return { status: 200, json: { sessionId: id, status: await runner.cancel(id, caller.whose) } };
       },
     }),

@@ -14,8 +14,10 @@ export const chosenId = z
     'It must not be "." or "..", or have control characters',
   );
 
-export const runStatus = z.enum(["running", "paused", "completed", "failed", "cancelled"]);
-export const paradigm = z.enum(["react", "plan", "reflective"]);
+export const runStatus = z.enum(["running", "paused", "waiting", "completed", "failed", "cancelled"]);
+export const paradigm = z.enum(["react", "plan", "reflective", "workflow"]);
+export const wakeAt = z.number().optional().describe("When it next needs a worker, in milliseconds since 1970.");
+export const awaitedEvents = z.array(z.string()).optional().describe("The first hundred names that it waits for.");
 export const termination = z.object({ reason: z.string(), message: z.string() }).meta({ id: "Termination" });
 
 export const usage = z
@@ -38,6 +40,8 @@ export const pendingCall = z
     idempotencyKey: z.string().optional(),
     agent: z.string().optional(),
     path: z.array(z.string()).optional(),
+    step: z.string().optional().describe("The id of its step in a plan, or its key in a workflow."),
+    expiresAt: z.number().optional().describe("From this time on it cannot be answered."),
     reason: z.string().optional(),
   })
   .meta({ id: "PendingCall" });
@@ -55,6 +59,7 @@ const described = {
   updatedAt: z.number(),
   length: z.int().describe("How many records it has."),
   usage: usage.optional(),
+  wakeAt,
 };
 
 export const sessionInfo = z
@@ -65,6 +70,9 @@ export const sessionView = z
   .looseObject({
     ...described,
     pending: z.array(pendingCall),
+    events: awaitedEvents,
+    input: z.unknown().optional().describe("A workflow's."),
+    output: z.unknown().optional().describe("A workflow's result, once it has completed."),
     answer: z.string().optional(),
     termination: termination.optional(),
     plan: z.unknown().optional(),

@@ -12,7 +12,10 @@ import { readPage } from "./page.js";
 import { VIEWS } from "./views.js";
 
 export interface StudioOptions<Deps = unknown>
-  extends Pick<ServerOptions<Deps>, "runner" | "agents" | "deps" | "queue" | "logger"> {
+  extends Pick<
+    ServerOptions<Deps>,
+    "runner" | "agents" | "workflows" | "events" | "schedules" | "deps" | "queue" | "logger"
+  > {
   /** 4821 by default. With 0, any free port. */
   port?: number | undefined;
   /** Recorded with the decisions that are made in it. */
@@ -21,13 +24,24 @@ export interface StudioOptions<Deps = unknown>
 
 /** Serves the studio on 127.0.0.1. The `url` carries this launch's token. Nothing is resumed until someone asks. */
 export async function serveStudio<Deps>(options: StudioOptions<Deps>): Promise<Listener> {
-  const { runner, agents, deps, queue, logger = console, port = 4821, decidedBy } = options;
+  const {
+    runner,
+    agents,
+    workflows,
+    events,
+    schedules,
+    deps,
+    queue,
+    logger = console,
+    port = 4821,
+    decidedBy,
+  } = options;
   const page = await readPage();
   const token = randomBytes(32).toString("base64url");
   const hasToken = tokenAuth(token);
   const authenticate = authenticator(hasToken);
   const api = createServer({
-    ...{ runner, agents, deps, queue, logger },
+    ...{ runner, agents, workflows, events, schedules, deps, queue, logger },
     auth: (request) => (hasToken(request) ? { allOwners: true, name: decidedBy } : undefined),
     recover: false,
   });

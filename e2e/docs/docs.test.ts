@@ -58,7 +58,8 @@ describe("the examples in the docs", () => {
   it.each(blocks.filter(({ language }) => language === "yaml"))("load as a config: $where", async ({ name, code }) => {
     const path = join(scratch, `${name}.yaml`);
     writeFileSync(path, code);
-    expect(Object.keys((await loadConfig(path)).agents)).not.toEqual([]);
+    const { agents } = await loadConfig(path);
+    if (!/^workflows:/m.test(code)) expect(Object.keys(agents)).not.toEqual([]);
   });
 });
 

@@ -31,12 +31,16 @@ export interface Parts {
 /** Builds everything that the file names. It calls no model. */
 export async function checkEverything(config: Config, parts: Parts): Promise<AgentReport[]> {
   const { project, agents } = parts;
-  if (agents.declarations.size === 0) project.warn(project.place.error(`There is no "agent" and no "agents".`).message);
+  const workflows = Object.values(await config.workflows());
+  if (agents.declarations.size === 0 && workflows.length === 0)
+    project.warn(project.place.error(`There is no "agent" and no "agents".`).message);
   const built = await Promise.all([...agents.declarations.keys()].map((name) => agents.build(name, false)));
   for (const { spec, place } of agents.declarations.values()) {
     if (spec.model?.length || Object.keys(config.plans).length > 0) continue;
     project.warn(place.error(`With no "model", this agent can only run plans.`).message);
   }
+  await Promise.all(workflows.map((entry) => entry.build()));
+  await config.schedules();
   warnOfUnsentSettings(project, agents.declarations);
   await checkServers(parts);
   await checkProviders(parts);
@@ -55,7 +59,9 @@ export async function checkEverything(config: Config, parts: Parts): Promise<Age
 }
 
 async function checkServers({ project, agents, mcp }: Parts): Promise<void> {
-  const used = [...agents.declarations.values()].flatMap(({ spec }) => spec.tools ?? []);
+  const used = [...[...agents.declarations.values()].map(({ spec }) => spec), ...project.spec.workflows].flatMap(
+    ({ tools = [] }) => tools,
+  );
   const enabled = [...(await mcp.declared())].filter(([, { problem }]) => problem?.kind !== "disabled");
   const checks = enabled.map(async ([name, { place }]) => {
     const server = await mcp.start(name, place).catch((error) => project.warn(messageOf(error)));

@@ -1,4 +1,12 @@
-import { type Agent, type JsonObject, type ModelCatalog, NonokaError } from "@nonoka/core";
+import {
+  type Agent,
+  type JsonObject,
+  type ModelCatalog,
+  NonokaError,
+  type Schedule,
+  type Workflow,
+  type WorkflowEvent,
+} from "@nonoka/core";
 import { isObject, messageOf } from "@nonoka/core/internal";
 import type { Runner, RunnerOptions } from "@nonoka/runtime";
 import { Agents } from "./agents/agents.js";
@@ -17,6 +25,7 @@ import { Providers } from "./providers/providers.js";
 import { buildRunner } from "./runner/build-runner.js";
 import { createCatalog } from "./runner/prices.js";
 import { type FileSpec, fileSchema } from "./schema/file.js";
+import { buildSchedules } from "./workflows/schedules.js";
 
 export interface LoadOptions {
   /** What the file's variables stand for. `process.env` by default. */
@@ -30,12 +39,23 @@ export interface AgentEntry {
   build(options?: { offline?: boolean }): Promise<Agent>;
 }
 
+export interface WorkflowEntry {
+  /** Gives the same workflow each time. With `offline`, the agents among its tools need no key. */
+  build(options?: { offline?: boolean }): Promise<Workflow>;
+}
+
 /** A loaded file. Nothing is imported, opened or started until it is built. Mistakes throw `invalid_config`. */
 export interface Config {
   /** Absolute. */
   readonly path: string;
   readonly agents: Readonly<Record<string, AgentEntry>>;
   readonly plans: Readonly<Record<string, PlanEntry>>;
+  /** By name. Only their modules know the names, so this imports those. */
+  workflows(): Promise<Readonly<Record<string, WorkflowEntry>>>;
+  /** The events that the modules under `workflows` export. */
+  events(): Promise<WorkflowEvent[]>;
+  /** Those that the modules export and those under `schedules`, with their workflows built. */
+  schedules(options?: { offline?: boolean }): Promise<Schedule[]>;
   readonly runner: {
     /** A new Runner, which needs no API key. Hooks, middleware and providers in `overrides` join the file's. */
     build(overrides?: Partial<RunnerOptions>): Promise<Runner>;
@@ -90,6 +110,9 @@ function openConfig(
   const mcp = new McpServers(project);
   const agents = new Agents(project, providers, mcp);
   const entryOf = (name: string): AgentEntry => ({ build: ({ offline = false } = {}) => agents.build(name, offline) });
+  const workflowEntryOf = (name: string): WorkflowEntry => ({
+    build: ({ offline = false } = {}) => agents.buildWorkflow(name, place.at("workflows"), offline),
+  });
   const runners: Runner[] = [];
   const loadingDeps = new Once<unknown>();
   let closing: Promise<void> | undefined;
@@ -104,6 +127,15 @@ function openConfig(
     path,
     agents: Object.fromEntries([...agents.declarations.keys()].map((name) => [name, entryOf(name)])),
     plans: declarePlans(project, agents.declarations),
+    async workflows() {
+      const { workflows } = await agents.workflows.collected();
+      return Object.fromEntries([...workflows.keys()].map((name) => [name, workflowEntryOf(name)]));
+    },
+    events: async () => [...(await agents.workflows.collected()).events.values()],
+    schedules: async ({ offline = false } = {}) =>
+      buildSchedules(project, await agents.workflows.collected(), (name, at) =>
+        agents.buildWorkflow(name, at, offline),
+      ),
     runner: {
       async build(overrides = {}) {
         const runner = await buildRunner(project, agents.declarations, await providers.forRunner(), overrides);

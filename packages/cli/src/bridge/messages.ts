@@ -1,6 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import { NonokaError } from "@nonoka/core";
-import { findInexactNumber, messageOf, own, parseExactJson, parseWithZod } from "@nonoka/core/internal";
+import {
+  DURATION,
+  findInexactNumber,
+  messageOf,
+  own,
+  parseDuration,
+  parseExactJson,
+  parseWithZod,
+} from "@nonoka/core/internal";
 import { z } from "zod";
 
 export const PROTOCOL = 1;
@@ -11,6 +19,9 @@ const object = z.record(z.string(), z.unknown());
 const flag = z.boolean().optional();
 
 const role = z.string().trim().min(1).optional();
+const expiresIn = z
+  .custom<string | number>((value) => Boolean(parseDuration(value)), `must be above 0: ${DURATION}`)
+  .optional();
 const whose = { owner: z.string().optional(), tenant: z.string().optional() };
 
 const hostTool = z.strictObject({
@@ -20,8 +31,11 @@ const hostTool = z.strictObject({
   execution: z
     .strictObject({ readOnly: flag, idempotent: flag, exclusive: flag, mutatesWorkspace: flag, pagination: flag })
     .optional(),
-  needsApproval: z.union([z.boolean(), z.strictObject({ by: role, reason: z.string().optional() })]).optional(),
+  needsApproval: z
+    .union([z.boolean(), z.strictObject({ by: role, reason: z.string().optional(), expiresIn })])
+    .optional(),
   by: role,
+  expiresIn,
 });
 
 const decision = z.discriminatedUnion("type", [

@@ -1,5 +1,5 @@
 import { type Agent, type Decision, externalTool, type NonokaError, receipt } from "@nonoka/core";
-import { toolsOf } from "@nonoka/core/internal";
+import { isWorkflow, toolsOf } from "@nonoka/core/internal";
 import { ownershipOf, type RunResult, type RunStream } from "@nonoka/runtime";
 import type { Project } from "../invocation/project.js";
 import { startPrompt } from "../runs/start-prompt.js";
@@ -29,9 +29,14 @@ export async function prepareChat(
   if (sessionId === undefined) throw invalidMessage("a chat needs a prompt, or the sessionId to go on with");
   if (supersede) throw invalidMessage("supersede needs a prompt");
   const session = await project.session(sessionId, whose);
-  const agent = withHostTools(await project.agent(chat.agent ?? session.agent), chat);
+  const agent = withHostTools(
+    await (chat.agent === undefined ? project.runnableOf(session) : project.agent(chat.agent)),
+    chat,
+  );
   const own = toolsOf(agent);
-  const waitsForHost = session.pending.some(({ tool, path }) => path.length === 0 && !own.has(tool));
+  // A workflow's body brings tools that it does not list.
+  const waitsForHost =
+    !isWorkflow(agent) && session.pending.some(({ tool, path }) => path.length === 0 && !own.has(tool));
   if (!chat.tools && (session.metadata?.hostTools || waitsForHost)) throw toolsMissing();
   return () => runner.resumeStream(agent, sessionId, { ...run, decisions: Object.fromEntries(decisions), decidedBy });
 }

@@ -5,7 +5,7 @@ import { askDecision } from "../chat/ask-decision.js";
 import { LineInput } from "../chat/line-input.js";
 import { type Invocation, reportError } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
-import { decider } from "../runs/decisions.js";
+import { decider, hasExpired } from "../runs/decisions.js";
 import { type Followed, followRun, type StartRun } from "../runs/follow-run.js";
 import { reportResult } from "../runs/report-result.js";
 import { startPrompt } from "../runs/start-prompt.js";
@@ -51,8 +51,10 @@ export async function chat(
 async function converse(chat: Chat): Promise<number> {
   const { cli, input, runner, agent, sessionId, whose } = chat;
   const earlier = await cli.project.findSession(sessionId, whose);
-  const isUnfinished = earlier?.status === "running" || Boolean(earlier?.pending.length);
-  if (isUnfinished && !(await takeTurn(chat, resumeWith(chat, {})))) return EXIT.paused;
+  const isUnfinished =
+    earlier?.status === "running" || earlier?.status === "waiting" || Boolean(earlier?.pending.length);
+  const left = isUnfinished ? await takeTurn(chat, resumeWith(chat, {})) : undefined;
+  if (left !== undefined) return left;
 
   while (!cli.signals.draining) {
     const prompt = (await input.ask("> "))?.trim();
@@ -60,8 +62,10 @@ async function converse(chat: Chat): Promise<number> {
     if (prompt === "") continue;
     try {
       await (await cli.project.config()).reload();
-      if (!(await takeTurn(chat, (live) => startPrompt(runner, agent, prompt, { ...live, ...whose, sessionId }))))
-        return EXIT.paused;
+      const exitCode = await takeTurn(chat, (live) =>
+        startPrompt(runner, agent, prompt, { ...live, ...whose, sessionId }),
+      );
+      if (exitCode !== undefined) return exitCode;
     } catch (error) {
       reportError(cli, error);
     }
@@ -69,8 +73,8 @@ async function converse(chat: Chat): Promise<number> {
   return EXIT.completed;
 }
 
-/** Takes a run through its pauses to its end. False if the person leaves a call for later. */
-async function takeTurn(chat: Chat, start: StartRun): Promise<boolean> {
+/** Takes a run through its pauses to its end. Gives an exit code if it is left unfinished, and so takes no prompt. */
+async function takeTurn(chat: Chat, start: StartRun): Promise<number | undefined> {
   let followed = await followRun(chat.cli, start);
   while (followed.result.status === "paused") {
     const [call] = followed.result.pending;
@@ -78,7 +82,8 @@ async function takeTurn(chat: Chat, start: StartRun): Promise<boolean> {
     if (!next) break;
     followed = next;
   }
-  return reportResult(chat.cli, followed) !== EXIT.paused;
+  const exitCode = reportResult(chat.cli, followed);
+  return exitCode === EXIT.paused || exitCode === EXIT.waiting ? exitCode : undefined;
 }
 
 /** Each answer is committed as it is given, so that none is lost if the person then leaves. */
@@ -87,6 +92,10 @@ async function decide(chat: Chat, call: PendingCall): Promise<Followed | undefin
   while (!cli.signals.draining) {
     const decision = await askDecision(cli.terminal, input, call);
     if (!decision) break;
+    if (hasExpired(call)) {
+      cli.terminal.warn("That call expired before it was answered.");
+      return followRun(cli, resumeWith(chat, {}), [call]);
+    }
     try {
       return await followRun(cli, resumeWith(chat, { [call.id]: decision }), [call]);
     } catch (error) {

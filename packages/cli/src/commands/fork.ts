@@ -7,11 +7,12 @@ export async function fork(
   [forkedFrom = ""]: readonly string[],
 ): Promise<number> {
   const sessionId = await (await project.runner()).fork(forkedFrom, { at, sessionId: session });
-  const { status } = await project.session(sessionId);
+  const { status, paradigm } = await project.session(sessionId);
   if (json) terminal.json({ sessionId, forkedFrom, status });
   else terminal.print(sessionId);
 
   if (status === "paused") terminal.command(project.commandLine("resume", sessionId), "go on from there");
-  terminal.command(project.commandLine("chat", undefined, [`--session=${sessionId}`]), "say something else");
+  if (paradigm !== "workflow")
+    terminal.command(project.commandLine("chat", undefined, [`--session=${sessionId}`]), "say something else");
   return EXIT.completed;
 }

@@ -8,7 +8,7 @@ export async function replay(
   [sessionId = ""]: readonly string[],
 ): Promise<number> {
   const session = await project.session(sessionId);
-  const agent = await project.agent(session.agent, { offline: true });
+  const agent = await project.runnableOf(session, { offline: true });
   const outcome = await replaySession({ runner: await project.runner(), agent, sessionId, deps: await project.deps() });
   if (json) terminal.json(outcome);
   else terminal.printRow(outcome.report.trimEnd());

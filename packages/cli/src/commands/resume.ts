@@ -2,6 +2,7 @@ import type { Invocation } from "../invocation/execute.js";
 import { type DecisionFlags, decider, decisionsFrom } from "../runs/decisions.js";
 import { followRun, type StartRun } from "../runs/follow-run.js";
 import { reportResult } from "../runs/report-result.js";
+import { openStepsOf } from "../sessions/open-steps.js";
 
 export async function resume(
   cli: Invocation,
@@ -10,8 +11,8 @@ export async function resume(
 ): Promise<number> {
   const session = await cli.project.session(id);
   const decided = { decisions: decisionsFrom(options, session.pending), decidedBy: decider(options.by) };
-  const agent = await cli.project.agent(session.agent, { offline: session.paradigm === "plan" });
+  const agent = await cli.project.runnableOf(session, { offline: session.paradigm === "plan" });
   const runner = await cli.project.runner();
   const start: StartRun = (run) => runner.resumeStream(agent, id, { ...run, ...decided });
-  return reportResult(cli, await followRun(cli, start, session.pending));
+  return reportResult(cli, await followRun(cli, start, session.pending, await openStepsOf(runner, session)));
 }

@@ -7,6 +7,7 @@ import type { Invocation } from "../invocation/execute.js";
 import type { Project } from "../invocation/project.js";
 import { followRun, type StartRun } from "../runs/follow-run.js";
 import { isStdinUnread, readPrompt } from "../runs/read-input.js";
+import { readJson } from "../runs/read-json.js";
 import { reportResult } from "../runs/report-result.js";
 import { startPrompt } from "../runs/start-prompt.js";
 
@@ -19,16 +20,24 @@ interface RunOptions {
   supersede?: boolean;
   attach?: readonly string[];
   plan?: string;
+  workflow?: string;
+  input?: string;
 }
 
 export async function run(cli: Invocation, given: RunOptions, words: readonly string[]): Promise<number> {
   const { project, terminal } = cli;
-  const { plan } = given;
+  const { plan, workflow } = given;
   if (plan !== undefined && words.length > 0)
     throw new NonokaError("invalid_argument", "Give a prompt or --plan, not both.");
+  if (workflow !== undefined && words.length > 0)
+    throw new NonokaError("invalid_argument", "A workflow takes no prompt. Give its input with --input.");
+  if (workflow === undefined && given.input !== undefined)
+    throw new NonokaError("invalid_argument", "--input goes with --workflow.");
   if (isStdinUnread(words)) terminal.warn('stdin is not read. To add it to the prompt, put a "-" after the words.');
   const options = { ...given, session: await project.storedId(given.session, ownershipOf(given)) };
-  const start = plan === undefined ? await promptRun(project, options, words) : await planRun(project, options, plan);
+  let start: StartRun;
+  if (workflow !== undefined) start = await workflowRun(cli, options, workflow);
+  else start = plan === undefined ? await promptRun(project, options, words) : await planRun(project, options, plan);
   return reportResult(cli, await followRun(cli, start));
 }
 
@@ -51,6 +60,13 @@ async function planRun(project: Project, options: RunOptions, source: string): P
   const [agent, runner] = [await project.agent(name, { offline: true }), await project.runner()];
   const plan = await (entry?.build([agent]) ?? loadPlan(source, [agent]));
   return (live) => runner.runPlanStream(agent, plan, { ...live, ...startOptions(options) });
+}
+
+async function workflowRun({ project, terminal }: Invocation, options: RunOptions, name: string): Promise<StartRun> {
+  const workflow = await project.workflow(name);
+  const input = await readJson(terminal, "The input", options.input, workflow.input?.schema);
+  const runner = await project.runner();
+  return (live) => runner.runWorkflowStream(workflow, input, { ...live, ...startOptions(options) });
 }
 
 function startOptions({ session, requestId, supersede, ...whose }: RunOptions): StartOptions {

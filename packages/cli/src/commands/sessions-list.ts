@@ -2,7 +2,7 @@ import { redact } from "@nonoka/core";
 import { type ListOptions, ownershipOf, type SessionInfo } from "@nonoka/runtime";
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
-import { cost, duration } from "../terminal/figures.js";
+import { cost, duration, timeLeft } from "../terminal/figures.js";
 import { oneLine } from "../terminal/plain-text.js";
 import type { Terminal } from "../terminal/terminal.js";
 
@@ -14,6 +14,7 @@ const COLUMNS: Record<string, (session: SessionInfo) => string | undefined> = {
   OWNER: ({ owner }) => owner && oneLine(owner, 40),
   STATUS: ({ damaged, interrupted, status }) => (damaged ? "damaged" : interrupted ? "interrupted" : status),
   UPDATED: ({ damaged, updatedAt }) => (damaged ? "unknown" : ago(Date.now() - updatedAt)),
+  DUE: ({ wakeAt }) => (wakeAt === undefined ? undefined : dueIn(wakeAt - Date.now())),
   COST: ({ damaged, usage }) => (damaged ? "unknown" : cost(usage)),
   TASK: ({ title }) => title,
 };
@@ -56,6 +57,10 @@ function printTable(terminal: Terminal, sessions: readonly SessionInfo[]): void 
       cells === headings ? "dim" : undefined,
     );
   }
+}
+
+function dueIn(ms: number): string {
+  return ms > 0 ? `in ${timeLeft(ms)}` : ago(-ms);
 }
 
 function ago(age: number): string {

@@ -1,5 +1,5 @@
 import { NonokaError, type RunStatus } from "@nonoka/core";
-import { own } from "@nonoka/core/internal";
+import { hasEnded, parseDuration } from "@nonoka/core/internal";
 import { ownershipOf, type Runner, type SessionInfo } from "@nonoka/runtime";
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
@@ -15,8 +15,6 @@ interface PruneOptions {
   dryRun?: boolean;
 }
 
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
-
 export async function prune({ terminal, project, json }: Invocation, options: PruneOptions): Promise<number> {
   const { olderThan, status, agent, dryRun = false } = options;
   const cutoff = Date.now() - parseAge(olderThan);
@@ -25,8 +23,8 @@ export async function prune({ terminal, project, json }: Invocation, options: Pr
   let spared = 0;
   for await (const session of allSessions(runner, { status, agent, ...ownershipOf(options) })) {
     if (session.updatedAt > cutoff) continue;
-    // A damaged row does not say when its session last changed.
-    const isOver = !session.damaged && session.status !== "paused" && session.status !== "running";
+    // A damaged row does not say when its session last changed. One that is due still has a message to send or read.
+    const isOver = !session.damaged && hasEnded(session.status) && session.wakeAt === undefined;
     if (isOver && (dryRun || (await deleteUnlessTakenUp(runner, session)))) deleted.push(session.id);
     else spared++;
   }
@@ -34,7 +32,7 @@ export async function prune({ terminal, project, json }: Invocation, options: Pr
   if (json) terminal.json({ deleted, spared, dryRun });
   else {
     if (dryRun) for (const id of deleted) terminal.print(id);
-    const kept = spared > 0 ? ` Spared ${spared} paused, running, interrupted or damaged.` : "";
+    const kept = spared > 0 ? ` Spared ${spared} paused, waiting, running, interrupted or damaged.` : "";
     terminal.print(`${dryRun ? "Would delete" : "Deleted"} ${count(deleted.length, "session")}.${kept}`);
   }
   return EXIT.completed;
@@ -50,12 +48,10 @@ async function deleteUnlessTakenUp(runner: Runner, { id, length }: SessionInfo):
 }
 
 function parseAge(text: string): number {
-  // "6M" may mean months, and taking it for minutes would delete almost everything.
-  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?)\s*([smhdwSHDW])$/.exec(text.trim()) ?? [];
-  const ms = own(UNIT_MS, unit.toLowerCase());
-  if (ms !== undefined) return Number(amount) * ms;
+  const ms = parseDuration(text);
+  if (ms !== undefined) return ms;
   throw new NonokaError(
     "invalid_argument",
-    `"${text}" is not an age. Give a number and one of s, m (minutes), h, d or w, such as 30d.`,
+    `"${text}" is not an age. Give a number and one of s, m (minutes), h, d or w, such as 30d, up to 100 years.`,
   );
 }

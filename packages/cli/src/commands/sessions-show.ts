@@ -1,9 +1,10 @@
 import { redact } from "@nonoka/core";
-import type { SessionView } from "@nonoka/runtime";
+import { isScheduleSession, type SessionView } from "@nonoka/runtime";
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
 import { showFailure } from "../runs/report-result.js";
 import { showPending } from "../runs/show-pending.js";
+import { showWaiting, showWaits } from "../runs/show-waiting.js";
 import { type OpenTrace, openTrace } from "../sessions/pages.js";
 import { timelineOf } from "../sessions/timeline.js";
 import { count, usageLine } from "../terminal/figures.js";
@@ -18,8 +19,9 @@ export async function show(
   const session = await cli.project.session(id);
   const trace = await openTrace(await cli.project.runner(), id);
   const { agent, owner, tenant, interrupted, damaged, createdAt, updatedAt, pending, answer } = session;
-  const facts = { agent, owner, tenant, interrupted, damaged, createdAt, updatedAt };
-  const summary = { ...trace.totals, ...facts, ...redact({ pending, answer }) };
+  const { wakeAt, events, input, output } = session;
+  const facts = { agent, owner, tenant, interrupted, damaged, createdAt, updatedAt, wakeAt, events };
+  const summary = { ...trace.totals, ...facts, ...redact({ pending, answer, input, output }) };
   if (damaged) cli.terminal.warn("Its row in the store's index is damaged. This is what its journal holds.");
   if (jsonl) {
     await cli.terminal.jsonInTurn({ kind: "session", ...summary });
@@ -47,6 +49,9 @@ async function showTimeline(cli: Invocation, session: SessionView, trace: OpenTr
   if (models.length > 1)
     for (const [model, usage] of models) terminal.printRow(`  ${model} · ${usageLine(usage)}`, "dim");
 
+  if (isScheduleSession(session)) terminal.note("This session only holds a schedule's progress. A worker keeps it.");
+  else if (status === "waiting") showWaiting(cli, session.id, session);
+  if (status === "paused") showWaits(cli, session.id, { events: session.events });
   if (status === "paused") showPending(cli, session.id, pending);
   if (status === "failed" && termination) showFailure(cli, session.id, termination);
   if (interrupted) terminal.command(project.commandLine("resume", session.id), "no process is running it");

@@ -56,7 +56,7 @@ it("opens without an agent that cannot be built, and says why", async () => {
   project.write("nonoka.yaml", "agents:\n  keyless: { model: openai/gpt-5 }\n");
   const studio = await startStudio(project);
   await studio.until("stderr", "OPENAI_API_KEY");
-  expect(JSON.parse((await ask(studio, "/api/agents")).text)).toEqual({ agents: [] });
+  expect(JSON.parse((await ask(studio, "/api/agents")).text)).toMatchObject({ agents: [] });
   const taken = await project.run("studio", "--port", new URL(studio.origin).port);
   expect(taken).toMatchObject({ code: 2, stderr: expect.stringContaining("Choose another port") });
 });

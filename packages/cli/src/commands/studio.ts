@@ -1,4 +1,4 @@
-import type { Agent } from "@nonoka/core";
+import type { Workflow, WorkflowEvent } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
 import { serveStudio } from "@nonoka/server";
 import type { Invocation } from "../invocation/execute.js";
@@ -12,7 +12,8 @@ export async function studio(cli: Invocation, { port, by }: { port: number; by?:
   await runner.listSessions({ limit: 1 });
   const listener = await serveStudio({
     runner,
-    agents: await loadAgents(cli),
+    agents: await buildEach(cli, "Agent", (await project.config()).agents),
+    ...(await loadWorkflows(cli)),
     deps: () => project.deps(),
     logger: { error: ({ error }: { error?: string }, message) => terminal.warn(`${message} ${error}`) },
     port,
@@ -28,12 +29,29 @@ export async function studio(cli: Invocation, { port, by }: { port: number; by?:
 }
 
 /** Someone who lacks an agent's API key can still read its sessions. */
-async function loadAgents({ project, terminal }: Invocation): Promise<Agent[]> {
-  const loading = Object.entries((await project.config()).agents).map(([name, entry]) =>
-    entry.build().catch((error): never[] => {
-      terminal.warn(`Agent "${name}" cannot run here, but its sessions can be read. ${messageOf(error)}`);
+async function buildEach<Built>(
+  { terminal }: Invocation,
+  noun: string,
+  entries: Readonly<Record<string, { build(): Promise<Built> }>>,
+): Promise<Built[]> {
+  const building = Object.entries(entries).map(async ([name, entry]): Promise<Built[]> => {
+    try {
+      return [await entry.build()];
+    } catch (error) {
+      terminal.warn(`${noun} "${name}" cannot run here, but its sessions can be read. ${messageOf(error)}`);
       return [];
-    }),
-  );
-  return (await Promise.all(loading)).flat();
+    }
+  });
+  return (await Promise.all(building)).flat();
+}
+
+/** No schedules: to look at a store must not start runs in it. */
+async function loadWorkflows(cli: Invocation): Promise<{ workflows?: Workflow[]; events?: WorkflowEvent[] }> {
+  const config = await cli.project.config();
+  try {
+    return { workflows: await buildEach(cli, "Workflow", await config.workflows()), events: await config.events() };
+  } catch (error) {
+    cli.terminal.warn(`Workflows cannot run here, but their sessions can be read. ${messageOf(error)}`);
+    return {};
+  }
 }

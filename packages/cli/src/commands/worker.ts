@@ -1,19 +1,38 @@
-import { startWorker } from "@nonoka/worker-bullmq";
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
 import { openService, queueUrl, runUntilStopped } from "../services/service.js";
 
-export async function worker(cli: Invocation, options: { queue: string; concurrency: number }): Promise<number> {
-  const { queue, concurrency } = options;
-  const url = await queueUrl(cli);
-  const service = await openService(cli);
-  const running = await startWorker({ ...service, url, name: queue, concurrency });
+export async function worker(cli: Invocation, options: { queue?: string; concurrency: number }): Promise<number> {
+  const { concurrency } = options;
+  const { redisUrl } = await cli.project.config();
+  const queue = options.queue ?? (redisUrl === undefined ? undefined : "runs");
+  const url = queue === undefined ? undefined : await queueUrl(cli);
+  const { runner, events: _, ...work } = await openService(cli);
+
+  let drain = (): Promise<void> => runner.close();
+  if (url === undefined) runner.work({ ...work, concurrency });
+  else {
+    const { startWorker } = await import("@nonoka/worker-bullmq");
+    const running = await startWorker({ ...work, runner, url, name: queue, concurrency });
+    drain = () => running.close();
+  }
 
   function announce(): void {
-    const agents = service.agents.map(({ name }) => name);
-    if (cli.json) cli.terminal.json({ queue, concurrency, agents });
-    else cli.terminal.print(`Taking runs of ${agents.join(", ")} from the queue "${queue}", ${concurrency} at a time.`);
+    const [agents, workflows, schedules] = [namesOf(work.agents), namesOf(work.workflows), namesOf(work.schedules)];
+    if (cli.json) {
+      cli.terminal.json({ queue, concurrency, agents, workflows, schedules });
+      return;
+    }
+    const source = queue === undefined ? "the store" : `the queue "${queue}"`;
+    cli.terminal.print(
+      `Taking runs of ${[...agents, ...workflows].join(", ")} from ${source}, ${concurrency} at a time.`,
+    );
+    if (schedules.length > 0) cli.terminal.print(`Schedules: ${schedules.join(", ")}`);
   }
-  await runUntilStopped(cli, announce, () => running.close());
+  await runUntilStopped(cli, announce, drain);
   return EXIT.completed;
+}
+
+function namesOf(list: readonly { name: string }[]): string[] {
+  return list.map(({ name }) => name);
 }

@@ -1,15 +1,16 @@
 import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 
-/** A command to paste into a POSIX shell. `operand` is the one argument that is not an option, such as a session id. */
+/** A command to paste into a POSIX shell. `operand` is what is not an option, such as a session id. */
 export function commandLine(
   configPath: string | undefined,
   command: string,
-  operand: string | undefined,
+  operand: string | readonly string[] | undefined,
   options: readonly string[],
 ): string {
   const all = [...options, ...(configPath === undefined ? [] : ["--config", resolve(configPath)])];
-  const rest = operand === undefined ? all : operand.startsWith("-") ? [...all, "--", operand] : [operand, ...all];
+  const operands = [operand ?? []].flat();
+  const rest = operands.some((word) => word.startsWith("-")) ? [...all, "--", ...operands] : [...operands, ...all];
   return `${launcher()} ${command} ${rest.map(shellQuote).join(" ")}`.trimEnd();
 }
 

@@ -4,11 +4,12 @@ export const EXIT = {
   usage: 2,
   paused: 3,
   busy: 4,
+  waiting: 5,
   cancelled: 130,
   terminated: 143,
 } as const;
 
-const FAILURES = ["format_too_new", "queue_unavailable", "fork_incomplete", "crash_loop"];
+const FAILURES = ["format_too_new", "queue_unavailable", "fork_incomplete", "crash_loop", "inbox_full"];
 
 /** For a `NonokaError`. Apart from these few, its codes all mean that the command or the config must change. */
 export function exitCodeFor(code: string): number {

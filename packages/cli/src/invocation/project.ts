@@ -1,5 +1,5 @@
 import type { Config } from "@nonoka/config";
-import { type Agent, NonokaError } from "@nonoka/core";
+import { type Agent, NonokaError, type Workflow } from "@nonoka/core";
 import { own } from "@nonoka/core/internal";
 import type { Ownership, Runner, SessionView } from "@nonoka/runtime";
 import { commandLine } from "./command-line.js";
@@ -46,8 +46,10 @@ export class Project {
       if (session) return session.agent;
       throw new NonokaError("invalid_argument", `Choose an agent with --agent. Agents: ${names.join(", ")}.`);
     }
-    if (names[0] === undefined) throw new NonokaError("invalid_config", `${path} has no "agent" and no "agents".`);
-    return names[0];
+    if (names[0] !== undefined) return names[0];
+    const workflows = Object.keys(await (await this.config()).workflows()).join(", ");
+    const fix = workflows && ` To start a workflow, use "run --workflow NAME". Workflows: ${workflows}.`;
+    throw new NonokaError("invalid_config", `${path} has no "agent" and no "agents".${fix}`);
   }
 
   /** With `offline`, it needs no API key. */
@@ -55,10 +57,40 @@ export class Project {
     const { agents, path } = await this.config();
     const entry = own(agents, name);
     if (entry) return entry.build(options);
+    if (own(await (await this.config()).workflows(), name))
+      throw new NonokaError("invalid_argument", `"${name}" is a workflow, and takes no prompt. Use "run --workflow".`);
     throw new NonokaError(
       "invalid_argument",
       `${path} has no agent "${name}". Agents: ${Object.keys(agents).join(", ") || "none"}.`,
     );
+  }
+
+  async workflow(name: string): Promise<Workflow> {
+    const config = await this.config();
+    const workflows = await config.workflows();
+    const entry = own(workflows, name);
+    if (entry) return entry.build();
+    const names = Object.keys(workflows).join(", ") || "none";
+    throw new NonokaError("invalid_argument", `${config.path} has no workflow "${name}". Workflows: ${names}.`);
+  }
+
+  /** The agent or the workflow of this name. */
+  async findRunnable(name: string, options: { offline?: boolean } = {}): Promise<Agent | undefined> {
+    const config = await this.config();
+    return (own(config.agents, name) ?? own(await config.workflows(), name))?.build(options);
+  }
+
+  /** The agent or the workflow that a session is tied to. */
+  async runnableOf(session: SessionView, options: { offline?: boolean } = {}): Promise<Agent> {
+    const { isScheduleSession } = await import("@nonoka/runtime");
+    if (isScheduleSession(session))
+      throw new NonokaError(
+        "invalid_argument",
+        `Session "${session.id}" only holds a schedule's progress. A worker keeps it.`,
+      );
+    const found = await this.findRunnable(session.agent, options);
+    // Either of the others says what the config does have.
+    return found ?? (session.paradigm === "workflow" ? this.workflow(session.agent) : this.agent(session.agent));
   }
 
   async findSession(id: string, whose: Ownership = {}): Promise<SessionView | undefined> {
@@ -83,7 +115,7 @@ export class Project {
   }
 
   /** A further command on this project. */
-  commandLine(command: string, operand?: string, options: readonly string[] = []): string {
+  commandLine(command: string, operand?: string | readonly string[], options: readonly string[] = []): string {
     return commandLine(this.#path, command, operand, options);
   }
 

@@ -76,7 +76,7 @@ function judge(probe: Probe, result: RunResult<unknown>, evidence: Evidence): Ou
   if (leftOut === "image")
     return { status: "skipped", summary: "Skipped: its provider's capabilities say that it takes no images." };
   if (result.status === "failed") return failedRun(probe, result.termination, evidence);
-  if (result.status === "paused" || evidence.replies === 0)
+  if (result.status !== "completed" || evidence.replies === 0)
     return { status: "not_tried", summary: "Not tried: the config's hooks or middleware took it over." };
   const fault = probe.findFault(result.data);
   return fault ? wrongAnswer(probe, fault, evidence) : { status: "passed", summary: "Worked." };

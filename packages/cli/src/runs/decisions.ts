@@ -20,8 +20,9 @@ export function decisionsFrom(flags: DecisionFlags, pending: readonly PendingCal
     }
   }
   if (flags.approve?.includes("all")) {
-    for (const { id, kind } of pending)
-      if (kind === "approval" && !decisions.has(id)) decisions.set(id, { type: "approve" });
+    for (const call of pending)
+      if (call.kind === "approval" && !hasExpired(call) && !decisions.has(call.id))
+        decisions.set(call.id, { type: "approve" });
   }
   return Object.fromEntries(decisions);
 }
@@ -40,6 +41,11 @@ export function decisionFrom(flag: Flag, value: string | undefined): Decision {
     case "receipt":
       return { type: "result", result: receipt(parseObject("The receipt", value)) };
   }
+}
+
+/** It stays pending until a worker or a resume closes it, but takes no answer. */
+export function hasExpired({ expiresAt = Infinity }: PendingCall): boolean {
+  return expiresAt <= Date.now();
 }
 
 /** Who to record as having decided. */

@@ -4,13 +4,15 @@ import type { RunResult, RunStream } from "@nonoka/runtime";
 import type { Invocation } from "../invocation/execute.js";
 import type { Stop } from "../invocation/signals.js";
 import { StoppedShort } from "../invocation/stopped-short.js";
+import { hasExpired } from "./decisions.js";
 import { observe } from "./observe.js";
 import { Progress } from "./progress.js";
 import type { VendorToolUse } from "./research.js";
 
 const UNFINISHED: Record<string, string> = {
   runner_closed: "The process was told to stop before the run was over.",
-  session_unfinished: "The session's last run is paused or interrupted. Resume it, cancel it, or use run --supersede.",
+  session_unfinished:
+    "The session's last run is paused, waiting or interrupted. Resume it, cancel it, or use run --supersede.",
 };
 
 export interface Followed {
@@ -19,6 +21,8 @@ export interface Followed {
   shownReply: string;
   /** The tools that a vendor ran while the run was followed. */
   vendorTools: VendorToolUse[];
+  /** It has started a workflow in a session of its own. */
+  needsWorker: boolean;
 }
 
 export type StartRun = (options: { deps: unknown; signal: AbortSignal }) => RunStream<RunResult<unknown>>;
@@ -28,10 +32,11 @@ export async function followRun(
   cli: Invocation,
   start: StartRun,
   pending: readonly PendingCall[] = [],
+  openSteps: ReadonlyMap<string, string> = new Map(),
 ): Promise<Followed> {
   const { terminal, project, signals } = cli;
   const controller = new AbortController();
-  const progress = new Progress(terminal, pending);
+  const progress = new Progress(terminal, pending, openSteps);
   const [runner, deps] = [await project.runner(), await project.deps()];
   const stream = start({ deps, signal: controller.signal });
 
@@ -47,18 +52,26 @@ export async function followRun(
   }
   try {
     const result = await signals.handling(stop, () => observe(runner, stream, show));
-    return { result, shownReply: progress.shownReply, vendorTools: progress.vendorTools };
+    const { shownReply, vendorTools, needsWorker } = progress;
+    return { result, shownReply, vendorTools, needsWorker };
   } catch (error) {
-    throw withNextStep(cli, error, stream.sessionId);
+    throw withNextStep(cli, error, stream.sessionId, pending);
   }
 }
 
-function withNextStep({ project }: Invocation, error: unknown, sessionId: string): unknown {
+function withNextStep(
+  { project }: Invocation,
+  error: unknown,
+  sessionId: string,
+  pending: readonly PendingCall[],
+): unknown {
   if (!(error instanceof NonokaError)) return error;
   const offer = (command: string, message: string, comment?: string): StoppedShort =>
     new StoppedShort(error.code, message, sessionId, project.commandLine(command, sessionId), comment);
   if (error.code === "fork_incomplete") return offer("sessions delete", error.message, "delete it");
   if (error.code === "crash_loop") return offer("resume", error.message, "once the cause is gone");
+  if (error.code === "decision_conflict" && pending.some(hasExpired))
+    return offer("resume", error.message, "close what has expired, and go on");
   const message = own(UNFINISHED, error.code);
   return message ? offer("resume", message) : error;
 }

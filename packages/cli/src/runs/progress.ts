@@ -1,4 +1,4 @@
-import { type CallStatus, type JournalRecord, type PendingCall, type RunEvent, redact } from "@nonoka/core";
+import { type CallStatus, type JournalRecord, type PendingCall, type RunEvent, redact, textOf } from "@nonoka/core";
 import {
   answerOf,
   type Call,
@@ -13,6 +13,7 @@ import { count, duration } from "../terminal/figures.js";
 import { oneLine } from "../terminal/plain-text.js";
 import type { Terminal, Tone } from "../terminal/terminal.js";
 import { type VendorToolUse, vendorToolLine } from "./research.js";
+import { callName, describeWait, hasArguments, hasStartedSession, isBookkeeping, isWait } from "./steps.js";
 import { BAD_REPLY, describeCompaction } from "./wording.js";
 
 export const CALL_MARKS: Record<CallStatus, readonly [mark: string, tone: Tone]> = {
@@ -27,15 +28,18 @@ export const CALL_MARKS: Record<CallStatus, readonly [mark: string, tone: Tone]>
 export class Progress {
   /** The root's last reply, as it has been shown. */
   shownReply = "";
+  needsWorker = false;
   readonly vendorTools: VendorToolUse[] = [];
   readonly #terminal: Terminal;
   #streamed = "";
+  readonly #openSteps: ReadonlyMap<string, string>;
   readonly #log: CallLog;
   readonly #startedAt = new WeakMap<Call, number>();
   #steps: { done: number; total: number } | undefined;
 
-  /** A resumed run's events do not say again what its `pending` calls are. */
-  constructor(terminal: Terminal, pending: readonly PendingCall[]) {
+  /** A resumed run's events do not say again what its `pending` calls are, or the keys of its `openSteps`. */
+  constructor(terminal: Terminal, pending: readonly PendingCall[], openSteps: ReadonlyMap<string, string>) {
+    this.#openSteps = openSteps;
     this.#terminal = terminal;
     this.#log = new CallLog(pending);
   }
@@ -70,12 +74,23 @@ export class Progress {
   #showRecord(record: JournalRecord): void {
     switch (record.type) {
       case "run_started":
+        if (record.paradigm === "workflow" && !record.path?.length)
+          this.#line(record, `Workflow: ${oneLine(record.agent)}`, "bold");
         if (!record.plan) return;
         this.#steps = { done: 0, total: record.plan.steps.length };
         this.#line(record, `Plan: ${brief(record.plan.objective)} (${count(this.#steps.total, "step")})`, "bold");
         return;
       case "run_resumed":
         if (record.takeover) this.#line(record, "↻ taking over from a process that died", "yellow");
+        return;
+      case "run_continued":
+        this.#line(record, "↻ beginning its next round", "dim");
+        return;
+      case "event_received":
+        this.#line(record, `← event ${oneLine(record.name, 200)}`, "cyan");
+        return;
+      case "message_received":
+        this.#line(record, `← ${brief(textOf(record.message), 300)}`, "cyan");
         return;
       case "model_replied":
         this.#showReply(record);
@@ -120,22 +135,45 @@ export class Progress {
   }
 
   #showCall(record: CallRecord, call: Call): void {
-    const name = nameOf(call, call.tool);
+    if (isBookkeeping(call.tool)) return;
+    const name = callName(stepOf(call) ?? this.#openSteps.get(call.id), call.tool);
+    if (isWait(call.tool)) {
+      this.#showWait(record, name);
+      return;
+    }
     if (record.type === "tool_started") {
       this.#startedAt.set(call, record.at);
       const attempt = call.attempts > 1 ? ` (attempt ${call.attempts})` : "";
-      this.#line(record, `→ ${name} ${brief(call.arguments)}`.trimEnd() + attempt, "cyan");
+      this.#line(
+        record,
+        `→ ${name} ${hasArguments(call.tool) ? brief(call.arguments) : ""}`.trimEnd() + attempt,
+        "cyan",
+      );
     }
     if (call.state.status === "requested" && call.state.reason)
       this.#line(record, `↻ ${name}: ${brief(call.state.reason)}`, "yellow");
     if (call.state.status === "finished") {
       const { status, output } = call.state.result;
+      this.needsWorker ||= status === "ok" && hasStartedSession(call.tool, output);
       const [mark, tone] = CALL_MARKS[status];
       const startedAt = this.#startedAt.get(call);
       const took = startedAt === undefined ? "" : ` (${duration(record.at - startedAt)})`;
       const result = brief(output.text, status === "ok" ? 100 : 300);
       this.#line(record, `${mark} ${stepOf(call) ? this.#tally() : ""}${name}${took}${result && `: ${result}`}`, tone);
     }
+  }
+
+  #showWait(record: CallRecord, name: string): void {
+    if (record.type === "tool_waiting") this.#line(record, `◷ ${name} ${describeWait(record)}`, "yellow");
+    if (record.type !== "tool_finished") return;
+    const [mark, tone] = CALL_MARKS[record.status];
+    const isSlept = record.status === "ok" && record.tool === "w.sleep";
+    const outcome = record.expired
+      ? "no event came in time"
+      : isSlept
+        ? "its time has come"
+        : brief(record.output.text);
+    this.#line(record, `${record.expired ? "◷" : mark} ${name}: ${outcome}`, record.expired ? "yellow" : tone);
   }
 
   /** Counts one more step as over. */
@@ -151,8 +189,7 @@ export class Progress {
 }
 
 function nameOf(call: Call | undefined, tool: string): string {
-  const step = call && stepOf(call);
-  return oneLine(step === undefined || step === tool ? tool : `${step} · ${tool}`);
+  return callName(call && stepOf(call), tool);
 }
 
 /** Some providers name the model themselves. */

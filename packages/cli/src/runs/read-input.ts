@@ -8,6 +8,8 @@ import { statStream } from "../terminal/stat-stream.js";
 /** As base64, this much still fits the 32 MB that a prompt may have. */
 const MAX_INPUT_BYTES = 20 * 1024 * 1024;
 
+const ATTACHABLE = " Besides text, --attach takes PNG, JPEG, GIF, WebP and PDF.";
+
 const IMAGE_TYPES: Record<string, string> = {
   ".png": "image/png",
   ".jpg": "image/jpeg",
@@ -25,7 +27,7 @@ export async function readPrompt(words: readonly string[], attachments: readonly
       ? [given.join(" ")]
       : [
           given.slice(0, at).join(" "),
-          (await readText(process.stdin, "stdin")).trimEnd(),
+          (await readText(process.stdin, "stdin", ATTACHABLE)).trimEnd(),
           given.slice(at + 1).join(" "),
         ];
   const text = pieces.filter(Boolean).join("\n\n");
@@ -52,15 +54,18 @@ async function readAttachment(path: string): Promise<ContentPart> {
   if (mediaType) return image({ mediaType, filename, data: await readBytes(source, path) });
   if (extension === ".pdf")
     return file({ mediaType: "application/pdf", filename, data: await readBytes(source, path) });
-  return { type: "text", text: `\n\nThe file ${JSON.stringify(filename)}:\n\n${await readText(source, path)}` };
+  return {
+    type: "text",
+    text: `\n\nThe file ${JSON.stringify(filename)}:\n\n${await readText(source, path, ATTACHABLE)}`,
+  };
 }
 
-async function readText(source: Readable, name: string): Promise<string> {
+export async function readText(source: Readable, name: string, advice = ""): Promise<string> {
   const bytes = await readBytes(source, name);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replaceAll("\r\n", "\n");
   } catch (cause) {
-    const message = `${name} is not UTF-8 text. Save it as that. Besides text, --attach takes PNG, JPEG, GIF, WebP and PDF.`;
+    const message = `${name} is not UTF-8 text. Save it as that.${advice}`;
     throw new NonokaError("invalid_argument", message, { cause });
   }
 }

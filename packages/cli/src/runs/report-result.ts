@@ -1,4 +1,4 @@
-import { redact, type Termination } from "@nonoka/core";
+import { type Paradigm, redact, type Termination } from "@nonoka/core";
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
 import { usageLine } from "../terminal/figures.js";
@@ -6,12 +6,13 @@ import { visibleJson } from "../terminal/plain-text.js";
 import type { Followed } from "./follow-run.js";
 import { sourceLine } from "./research.js";
 import { showPending } from "./show-pending.js";
+import { showWaiting } from "./show-waiting.js";
 
 /** Failures that a resume gets past, once the limit is raised or the cause is gone. */
-const RESUMABLE = /^(max_.*|.*_timeout|model_error|context_overflow|crash_loop|error)$/;
+const RESUMABLE = /^(max_.*|.*_timeout|model_error|context_overflow|crash_loop|invalid_workflow|error)$/;
 
 /** Prints the answer, or why there is none, and returns the exit code. */
-export function reportResult(cli: Invocation, { result, shownReply, vendorTools }: Followed): number {
+export function reportResult(cli: Invocation, { result, shownReply, vendorTools, needsWorker }: Followed): number {
   const { terminal } = cli;
   if (cli.json) terminal.json(vendorTools.length > 0 ? { ...result, vendorTools } : result);
   else if (result.status === "completed") {
@@ -25,7 +26,10 @@ export function reportResult(cli: Invocation, { result, shownReply, vendorTools 
 
   terminal.note(`${result.status} · ${usageLine(result.usage)}`, "dim");
   if (result.status === "paused") showPending(cli, result.sessionId, result.pending);
-  if (result.status === "failed") showFailure(cli, result.sessionId, result.termination);
+  if (result.status === "failed") showFailure(cli, result.sessionId, result.termination, result);
+  if (result.status === "waiting") showWaiting(cli, result.sessionId, result);
+  else if (needsWorker)
+    terminal.command(cli.project.commandLine("worker"), "run the workflows that it started, if no worker is running");
   return EXIT[result.status];
 }
 
@@ -33,9 +37,11 @@ export function showFailure(
   { terminal, project }: Invocation,
   sessionId: string,
   { reason, message }: Termination,
+  { paradigm, final }: { paradigm?: Paradigm; final?: true } = {},
 ): void {
   terminal.note(`✗ ${reason}: ${redact(message)}`, "red");
-  if (RESUMABLE.test(reason)) terminal.command(project.commandLine("resume", sessionId), "once the cause is gone");
+  const isResumable = RESUMABLE.test(reason) || (paradigm === "workflow" && reason === "step_failed");
+  if (isResumable && !final) terminal.command(project.commandLine("resume", sessionId), "once the cause is gone");
 }
 
 function isSameJson(text: string, data: unknown): boolean {

@@ -1,8 +1,10 @@
 import type { PendingCall, PendingKind } from "@nonoka/core";
 import { OWNER } from "@nonoka/core/internal";
 import type { Invocation } from "../invocation/execute.js";
+import { moment } from "../terminal/figures.js";
 import { oneLine, visibleJson } from "../terminal/plain-text.js";
 import type { Terminal } from "../terminal/terminal.js";
+import { hasExpired } from "./decisions.js";
 
 const WAITS: Record<PendingKind, string> = {
   approval: "needs approval",
@@ -17,6 +19,8 @@ export function showPendingCall(terminal: Terminal, call: PendingCall): void {
   terminal.quote(visibleJson(call.args, 2));
   if (call.by) terminal.note(`  For: ${call.by === OWNER ? "the session's owner" : `the role ${oneLine(call.by)}`}`);
   if (call.reason) terminal.note(`  Why: ${oneLine(call.reason, 500)}`);
+  if (call.expiresAt !== undefined)
+    terminal.note(`  ${hasExpired(call) ? "Expired" : "Expires"}: ${moment(call.expiresAt)}`);
   if (call.kind === "in_doubt")
     terminal.note(`  Look in the other system for the idempotency key ${call.idempotencyKey}`);
 }
@@ -33,6 +37,7 @@ export function showPending(
     const { id, kind } = call;
     terminal.note("");
     showPendingCall(terminal, call);
+    if (hasExpired(call)) continue;
     if (kind === "approval") offer("approve it, or add =JSON to change its arguments", "--approve", id);
     if (kind === "external") offer("give its result, as JSON in place of null", "--result", `${id}=null`);
     if (kind === "in_doubt")
@@ -40,10 +45,11 @@ export function showPending(
     if (kind === "in_doubt") offer("run it, if it did not happen or you want it again", "--retry", id);
     offer("reject it, or add =REASON to say why", "--reject", id);
   }
-  const approvals = pending.filter(({ kind }) => kind === "approval");
+  const approvals = pending.filter((call) => call.kind === "approval" && !hasExpired(call));
   if (approvals.length > 1) {
     terminal.note("");
     offer(`approve all ${approvals.length}`, ...approvals.flatMap(({ id }) => ["--approve", id]));
   }
+  if (pending.some(hasExpired)) offer("close what has expired, and go on");
   if (pending.length === 0) offer("go on with it");
 }

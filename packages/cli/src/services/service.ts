@@ -1,4 +1,4 @@
-import { type Agent, NonokaError } from "@nonoka/core";
+import { type Agent, NonokaError, type Schedule, type Workflow, type WorkflowEvent } from "@nonoka/core";
 import type { Logger, Runner } from "@nonoka/runtime";
 import type { RunQueue } from "@nonoka/worker-bullmq";
 import type { Invocation } from "../invocation/execute.js";
@@ -7,6 +7,9 @@ import type { Invocation } from "../invocation/execute.js";
 export interface Service {
   runner: Runner;
   agents: Agent[];
+  workflows: Workflow[];
+  events: WorkflowEvent[];
+  schedules: Schedule[];
   deps: () => unknown;
   logger: Pick<Logger, "error">;
 }
@@ -15,14 +18,17 @@ export interface Service {
 export async function openService({ project, terminal }: Invocation): Promise<Service> {
   const config = await project.config();
   const agents = await Promise.all(Object.values(config.agents).map((entry) => entry.build()));
-  if (agents.length === 0) throw new NonokaError("invalid_config", `${config.path} has no "agent" and no "agents".`);
+  const workflows = await Promise.all(Object.values(await config.workflows()).map((entry) => entry.build()));
+  if (agents.length + workflows.length === 0)
+    throw new NonokaError("invalid_config", `${config.path} has no "agent" and no "agents", and no "workflows".`);
+  const [events, schedules] = [await config.events(), await config.schedules()];
   const [runner, deps] = [await project.runner(), await project.deps()];
   await runner.listSessions({ limit: 1 });
   await requireDurableMemory(runner);
   function error({ sessionId, error }: { sessionId?: string; error?: string }, message: string): void {
     terminal.warn(`${message} ${sessionId === undefined ? "" : `Session ${sessionId}: `}${error}`);
   }
-  return { runner, agents, deps: () => deps, logger: { error } };
+  return { runner, agents, workflows, events, schedules, deps: () => deps, logger: { error } };
 }
 
 /** A memory that fails in any other way costs only the calls that use it. */

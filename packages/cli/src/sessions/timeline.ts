@@ -2,6 +2,7 @@ import type { Citation, TraceSpan } from "@nonoka/core";
 import { isObject, own } from "@nonoka/core/internal";
 import { CALL_MARKS } from "../runs/progress.js";
 import { sourceLine, type VendorToolUse, vendorToolLine } from "../runs/research.js";
+import { callName, describeWait, hasArguments, isBookkeeping, isWait } from "../runs/steps.js";
 import { BAD_REPLY, describeCompaction } from "../runs/wording.js";
 import { count, dollars, duration, tokens } from "../terminal/figures.js";
 import { oneLine, visibleJson } from "../terminal/plain-text.js";
@@ -84,7 +85,7 @@ function describe(span: TraceSpan, brief: Brief): Entry | undefined {
   switch (kind) {
     case "run":
       return {
-        text: `${name}${details.paradigm === "react" ? "" : ` (${details.paradigm})`}${say(details.task)}`,
+        text: `${name}${details.paradigm === "react" ? "" : ` (${details.paradigm})`}${say(details.task ?? details.input)}`,
         tone: "bold",
       };
     case "model":
@@ -92,15 +93,25 @@ function describe(span: TraceSpan, brief: Brief): Entry | undefined {
         ? { text: `${name} (${took(span)} · ${spent(span)})${say(details.text)}` }
         : { text: `✗ ${name} ${status === "bad_reply" ? BAD_REPLY : status}${say(details.error)}`, tone: "red" };
     case "tool": {
-      const step = details.step === undefined || details.step === span.name ? "" : `${brief(details.step)} · `;
-      return { text: `→ ${step}${name}${details.args === undefined ? "" : ` ${brief(details.args)}`}`, tone: "cyan" };
+      const called = callName(typeof details.step === "string" ? details.step : undefined, span.name);
+      if (span.name === "w.map") return undefined;
+      if (isBookkeeping(span.name)) return { text: `· ${called}${say(details.result)}`, tone: "dim" };
+      const args = details.args === undefined || !hasArguments(span.name) ? "" : ` ${brief(details.args)}`;
+      return { text: `→ ${called}${args}`, tone: "cyan" };
     }
     case "wait": {
+      if (span.name === "timer" || span.name === "event") return { text: `◷ ${describeWait(details)}`, tone: "yellow" };
       const by = details.by === undefined ? "" : ` by ${brief(details.by)}`;
       const outcome =
-        span.end === undefined ? `waiting for ${took(span)}` : `${status ?? "closed"}${by} after ${took(span)}`;
+        span.end === undefined
+          ? `waiting for ${took(span)}`
+          : `${status === "expire" ? "expired" : (status ?? "closed")}${by} after ${took(span)}`;
       return { text: `? ${name}: ${outcome}`, tone: "yellow" };
     }
+    case "event":
+      return { text: `← event ${name}${say(details.data)}`, tone: "cyan" };
+    case "continuation":
+      return { text: `↻ next round${say(details.input)}`, tone: "dim" };
     case "compaction":
       return { text: `· ${describeCompaction(status ?? "limit", details)}`, tone: "dim" };
     case "decision":
@@ -124,15 +135,21 @@ function conclude(span: TraceSpan, brief: Brief): Entry | undefined {
       isObject(termination) && termination.reason !== status
         ? ` (${termination.reason}): ${brief(termination.message)}`
         : "";
-    return { text: `${status} after ${took(span)}${why}`, tone: status === "completed" ? "green" : "red" };
+    const result = details.result === undefined ? "" : `: ${brief(details.result)}`;
+    return { text: `${status} after ${took(span)}${why}${result}`, tone: status === "completed" ? "green" : "red" };
   }
-  if (kind !== "tool") return undefined;
+  if (kind !== "tool" || isBookkeeping(span.name)) return undefined;
   const [mark, tone] = own(CALL_MARKS, status) ?? CALL_MARKS.not_run;
-  const facts = [status, took(span), Number(details.attempts) > 1 && `${details.attempts} attempts`];
+  const facts = [
+    details.expired ? "expired" : status,
+    took(span),
+    Number(details.attempts) > 1 && `${details.attempts} attempts`,
+  ];
   if (isObject(details.receipt) && "exitCode" in details.receipt) facts.push(`exit code ${details.receipt.exitCode}`);
   if (typeof details.attachments === "number") facts.push(count(details.attachments, "attachment"));
   const notes = status !== "ok" && Array.isArray(details.notes) ? ` ${brief(details.notes.join(" "))}` : "";
-  return { text: `  ${mark} ${facts.filter(Boolean).join(" · ")}: ${brief(details.result)}${notes}`, tone };
+  const result = isWait(span.name) && details.result === null ? "" : `: ${brief(details.result)}`;
+  return { text: `  ${mark} ${facts.filter(Boolean).join(" · ")}${result}${notes}`, tone };
 }
 
 function took({ start, end = Date.now() }: TraceSpan): string {

@@ -11,6 +11,17 @@ export function duration(ms: number): string {
   return ms < 172_800_000 ? `${Math.floor(ms / 3_600_000)}h` : `${Math.floor(ms / 86_400_000)}d`;
 }
 
+/** A time in UTC, and how far off it is if it is yet to come. */
+export function moment(time: number): string {
+  const left = time - Date.now();
+  return new Date(time).toISOString().replace(/\.\d+Z$/, "Z") + (left > 0 ? ` (in ${timeLeft(left)})` : "");
+}
+
+/** Up to the next minute, so that a wait of three days does not at once read as two. */
+export function timeLeft(ms: number): string {
+  return duration(ms < 60_000 ? ms : Math.ceil(ms / 60_000) * 60_000);
+}
+
 export function dollars(amount: number): string {
   return amount > 0 && amount < 0.0001 ? "<$0.0001" : `$${amount.toFixed(amount < 1 ? 4 : 2)}`;
 }

@@ -37,8 +37,8 @@ export class Terminal {
     return this.#writeInTurn(`${visibleJson(value)}\n`);
   }
 
-  /** One JSON object, whose last field is a list that may be too long to hold. */
-  async jsonWithList(fields: object, key: string, items: AsyncIterable<unknown>): Promise<void> {
+  /** One JSON object, with a list that may be too long to hold, and then the fields that are known only `after` it. */
+  async jsonWithList(fields: object, key: string, items: AsyncIterable<unknown>, after?: () => object): Promise<void> {
     await this.#writeInTurn(visibleJson({ ...fields, [key]: [] }).slice(0, -"]}".length));
     let comma = "";
     try {
@@ -46,7 +46,7 @@ export class Terminal {
         await this.#writeInTurn(comma + visibleJson(item));
         comma = ",";
       }
-      this.#out("]}");
+      this.#out(after ? `],${visibleJson(after()).slice(1)}` : "]}");
     } finally {
       // After a failure the object is left open, so that nobody takes a part of the list for all of it.
       this.#out("\n");

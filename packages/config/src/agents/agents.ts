@@ -1,21 +1,24 @@
-import type { Agent, Capability } from "@nonoka/core";
+import type { Agent, Capability, Workflow } from "@nonoka/core";
 import { toolsOf } from "@nonoka/core/internal";
+import type { Place } from "../file/place.js";
 import type { McpServers } from "../mcp/mcp-servers.js";
 import type { Modules } from "../modules/modules.js";
 import { Once } from "../once.js";
 import type { Project } from "../project.js";
 import { type Providers, providerOf } from "../providers/providers.js";
 import { assertPriced } from "../runner/prices.js";
+import { usesWorkflows, Workflows } from "../workflows/workflows.js";
 import { type Declaration, type Declarations, declareAgents, modelsOf, teamOf } from "./declarations.js";
 import { type Defined, define } from "./define.js";
 import { assertProvidersKnown, assertToolChoiceFits } from "./model-settings.js";
 import { ReloadableTools } from "./reloadable-tools.js";
 import { assertApprovalApplies, assertCanBeMet, toolsNamedBy } from "./rule-checks.js";
-import { loadTools } from "./tools.js";
+import { loadTools, type ToolOrigins } from "./tools.js";
 
 /** Builds the file's agents on demand, and swaps their tools when the project's code is edited. */
 export class Agents {
   readonly declarations: Declarations;
+  readonly workflows: Workflows;
   readonly #project: Project;
   readonly #providers: Providers;
   readonly #mcp: McpServers;
@@ -26,13 +29,19 @@ export class Agents {
 
   constructor(project: Project, providers: Providers, mcp: McpServers) {
     this.declarations = declareAgents(project);
+    this.workflows = new Workflows(project, this.declarations, (source, place) =>
+      loadTools(source, place, this.#origins(project.modules)),
+    );
     this.#project = project;
     this.#providers = providers;
     this.#mcp = mcp;
   }
 
   async build(name: string, offline: boolean): Promise<Agent> {
-    const team = this.#teamOf(name);
+    const direct = this.#teamOf(name);
+    const team = direct.some(usesWorkflows)
+      ? [...new Set([...direct, ...(await this.workflows.agentsBehind(name))])]
+      : direct;
     for (const { model, place } of team.flatMap(modelsOf)) {
       place.requireVariables();
       this.#providers.assertKnown(model, place);
@@ -40,7 +49,14 @@ export class Agents {
     }
     for (const member of team) assertProvidersKnown(member, this.#providers);
     if (!offline) for (const member of team) await assertPriced(this.#project, this.declarations, member);
+    for (const member of team) if (!direct.includes(member)) await this.#checked(member.name, this.#project.modules);
     return this.#live(name);
+  }
+
+  /** The agents among its tools are verified as if they had been built themselves. */
+  async buildWorkflow(name: string, namedAt: Place, offline: boolean): Promise<Workflow> {
+    for (const agent of await this.workflows.agentsBehind(name)) await this.build(agent.name, offline);
+    return this.workflows.equipped(name, namedAt);
   }
 
   defined(name: string): Promise<Defined> {
@@ -75,7 +91,7 @@ export class Agents {
     return generation.get(name, async () => {
       const { spec, placeOf } = this.#declaration(name);
       const { agent } = await this.defined(name);
-      const origins = { modules, mcp: this.#mcp, agentNamed: (other: string) => this.#equip(other, modules) };
+      const origins = this.#origins(modules);
       const listed = await Promise.all(
         (spec.tools ?? []).map((source, index) => loadTools(source, placeOf("tools").at(index), origins)),
       );
@@ -84,6 +100,15 @@ export class Agents {
       this.#providers.demo.offer(tools.values());
       return equipped;
     });
+  }
+
+  #origins(modules: Modules): ToolOrigins {
+    return {
+      modules,
+      mcp: this.#mcp,
+      agentNamed: (name) => this.#equip(name, modules),
+      workflowNamed: (name, place) => this.workflows.equipped(name, place),
+    };
   }
 
   async #checked(name: string, modules: Modules): Promise<Agent> {
@@ -96,17 +121,24 @@ export class Agents {
     return agent;
   }
 
-  /** An agent's rules also bind its sub-agents, and a rule under `defaults` need only fit some agent. */
+  /** An agent's rules also bind its sub-agents and workflows, and a rule under `defaults` need only fit some agent. */
   async #checkRules({ name, approval, spec, placeOf }: Declaration, modules: Modules): Promise<void> {
-    const tools = await this.#allTools(this.#teamOf(name), modules);
+    const tools = await this.#boundTools(this.#teamOf(name), modules);
     if (!tools) return;
+    const hasWorkflows = this.#project.spec.workflows.length > 0;
     for (const { rule, place, isDefault } of approval) {
       const isElsewhere = isDefault && toolsNamedBy(rule, tools).length === 0;
-      const candidates = isElsewhere ? await this.#allTools([...this.declarations.values()], modules) : tools;
-      if (candidates) assertApprovalApplies(rule, candidates, place);
+      const candidates = isElsewhere ? await this.#boundTools([...this.declarations.values()], modules) : tools;
+      if (candidates) assertApprovalApplies(rule, candidates, place, hasWorkflows);
     }
     for (const [index, rule] of spec.completionContract?.rules.entries() ?? [])
       assertCanBeMet(rule, tools, placeOf("completionContract").at("rules", index));
+  }
+
+  async #boundTools(agents: readonly Declaration[], modules: Modules): Promise<Capability[] | undefined> {
+    const tools = await this.#allTools(agents, modules);
+    const behind = tools && (await this.workflows.toolsBehind(agents, tools, (source) => this.#mcp.isDown(source)));
+    return behind && [...tools, ...behind];
   }
 
   /** Undefined while an MCP server is down, since nobody knows what it offers. */

@@ -54,7 +54,7 @@ export function findAgent(declarations: Declarations, name: string, place: Place
 }
 
 /** The agents that it delegates to or is judged by. */
-function agentsUsedBy({ spec, placeOf }: Declaration): Use[] {
+export function agentsUsedBy({ spec, placeOf }: Declaration): Use[] {
   const uses = [
     ...(spec.tools ?? []).map((source, index) => ({ source, place: placeOf("tools").at(index) })),
     { source: spec.reflection?.evaluate, place: placeOf("reflection").at("evaluate") },

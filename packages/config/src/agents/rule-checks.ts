@@ -11,10 +11,19 @@ export function toolsNamedBy({ tool: glob }: ApprovalSpec, tools: readonly Capab
 }
 
 /** A rule with a misspelt tool, argument or value would silently guard nothing. */
-export function assertApprovalApplies(rule: ApprovalSpec, tools: readonly Capability[], place: Place): void {
+export function assertApprovalApplies(
+  rule: ApprovalSpec,
+  tools: readonly Capability[],
+  place: Place,
+  hasWorkflows: boolean,
+): void {
   const named = toolsNamedBy(rule, tools);
-  if (named.length === 0)
-    throw place.error(`No tool matches "${rule.tool}", so this rule guards nothing. ${suggestTool(rule.tool, tools)}`);
+  if (named.length === 0) {
+    const fix =
+      suggestTool(rule.tool, tools) +
+      (hasWorkflows ? " If a workflow calls it, list it in that workflow's tools." : "");
+    throw place.error(`No tool matches "${rule.tool}", so this rule guards nothing. ${fix}`);
+  }
   if (typeof rule.when !== "object") return;
   for (const [path, condition] of Object.entries(rule.when)) {
     const keys = path.split(".");

@@ -1,6 +1,6 @@
-import { type Agent, externalTool, type ToolSource } from "@nonoka/core";
+import { type Agent, externalTool, type ToolSource, type Workflow } from "@nonoka/core";
 import { isCapability } from "@nonoka/core/internal";
-import { agentTool } from "@nonoka/runtime";
+import { agentTool, workflowTool } from "@nonoka/runtime";
 import type { Place } from "../file/place.js";
 import type { McpServers } from "../mcp/mcp-servers.js";
 import { importValue, isToolSource, kind, splitReference } from "../modules/import-value.js";
@@ -15,18 +15,23 @@ export interface ToolOrigins {
   modules: Modules;
   mcp: McpServers;
   agentNamed(name: string): Promise<Agent>;
+  workflowNamed(name: string, place: Place): Promise<Workflow>;
 }
 
 /** The tools that one entry under `tools` stands for. */
 export async function loadTools(
   source: ToolSpec,
   place: Place,
-  { modules, mcp, agentNamed }: ToolOrigins,
+  { modules, mcp, agentNamed, workflowNamed }: ToolOrigins,
 ): Promise<ToolSource[]> {
   if ("mcp" in source) return [await mcp.start(source.mcp, place)];
   if ("agent" in source) {
     const { agent, ...options } = source;
     return place.blame(async () => [agentTool(await agentNamed(agent), options)]);
+  }
+  if ("workflow" in source) {
+    const { workflow, ...options } = source;
+    return place.blame(async () => [workflowTool(await workflowNamed(workflow, place), options)]);
   }
   if ("external" in source) {
     const { external, ...options } = source;

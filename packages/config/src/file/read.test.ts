@@ -56,7 +56,10 @@ describe("a mistake gives its file, line and fix", () => {
     [`${AGENT}  systemPrompt: x`, /:3: .*Did you mean "system_prompt"/],
     [`${AGENT}  runtime_limits:\n    max_cost: 1`, /:4: .*Did you mean "max_cost_usd"/],
     [`${AGENT}  approval:\n    - tol: refund`, /:4: .*Did you mean "tool"/],
-    [`${AGENT}  tools:\n    - { imprt: ./tools.ts }`, /:4: .*one of these keys: import, mcp, agent, external/],
+    [
+      `${AGENT}  tools:\n    - { imprt: ./tools.ts }`,
+      /:4: .*one of these keys: import, mcp, agent, workflow, external/,
+    ],
     [`${AGENT}  zzz: 1`, /:3: .*Keys here: name, description, model/],
     [`${AGENT}  max_turns: many`, /:3: agent.max_turns: It must be a number/],
     [`${AGENT}  max_tokens: 0`, /:3: .*at least 1/],

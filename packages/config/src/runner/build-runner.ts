@@ -1,7 +1,7 @@
 import type { Hooks, Middleware, ModelProvider } from "@nonoka/core";
 import { Runner, type RunnerOptions } from "@nonoka/runtime";
 import type { Declarations } from "../agents/declarations.js";
-import { importAll, withMethod } from "../modules/import-value.js";
+import { aFunction, importAll, importValue, withMethod } from "../modules/import-value.js";
 import type { Project } from "../project.js";
 import { observabilityOf } from "./observability.js";
 import { createCatalog } from "./prices.js";
@@ -23,6 +23,7 @@ const HOOK_NAMES: Record<keyof Hooks, 0> = {
 };
 const HOOKS = withMethod<Hooks>("hooks", ...Object.keys(HOOK_NAMES));
 const MIDDLEWARE = withMethod<Middleware>("middleware", "turn", "model", "tool");
+const ON_PENDING = aFunction<RunnerOptions["onPending"]>();
 
 /** Hooks, middleware, instruments and providers in `overrides` join the file's. Any other option replaces it. */
 export async function buildRunner(
@@ -42,6 +43,10 @@ export async function buildRunner(
       ...(await importAll(project.modules, spec.middleware, MIDDLEWARE, place.at("middleware"))),
       middleware,
     ].flat(),
+    onPending:
+      overrides.onPending ??
+      (spec.onPending && (await importValue(project.modules, spec.onPending, ON_PENDING, place.at("on_pending")))),
+    clock: overrides.clock,
     observability: await observabilityOf(project, overrides.observability),
     prices: overrides.prices ?? (await createCatalog(project)),
     circuitBreaker: overrides.circuitBreaker ?? spec.circuitBreaker,

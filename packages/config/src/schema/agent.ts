@@ -8,6 +8,7 @@ import {
   data,
   duration,
   execution,
+  expiresIn,
   flag,
   imported,
   importMap,
@@ -24,9 +25,9 @@ import {
   word,
 } from "./values.js";
 
-/** `mcp:NAME` and `agent:NAME` are names in this file. Anything else is a module. */
+/** `mcp:NAME`, `agent:NAME` and `workflow:NAME` are names in this file. Anything else is a module. */
 function expandReference(text: string): object {
-  const [, kind, target] = /^(mcp|agent):\s*(.*)$/.exec(text) ?? [];
+  const [, kind, target] = /^(mcp|agent|workflow):\s*(.*)$/.exec(text) ?? [];
   return kind ? { [kind]: target } : { import: text };
 }
 
@@ -59,7 +60,7 @@ const output = choose((value) => {
 });
 const scope = choose((value) => (isObject(value) ? importOnly : notAPath(word, "{ import: ./file.ts:name }")));
 
-const tool = short(
+export const toolSchema = short(
   expandReference,
   byKey({
     import: importMap,
@@ -70,6 +71,13 @@ const tool = short(
       description: word.optional(),
       needs_approval: needsApproval.optional(),
     }),
+    workflow: section({
+      workflow: word,
+      name: word.optional(),
+      description: word.optional(),
+      needs_approval: needsApproval.optional(),
+      background: flag.optional(),
+    }),
     external: section({
       external: word,
       description: word,
@@ -77,6 +85,7 @@ const tool = short(
       execution: execution.optional(),
       needs_approval: needsApproval.optional(),
       by: word.optional(),
+      expires_in: expiresIn.optional(),
     }),
   }),
 );
@@ -95,6 +104,7 @@ const approvalRule = short(
     when: choose((value) => (typeof value === "string" ? predicate : z.record(z.string(), condition))).optional(),
     reason: word.optional(),
     by: word.optional(),
+    expires_in: expiresIn.optional(),
   }),
 );
 
@@ -132,7 +142,7 @@ const shared = {
   description: word.optional(),
   model: list(model).optional(),
   system_prompt: prompt.optional(),
-  tools: list(tool).optional(),
+  tools: list(toolSchema).optional(),
   output: output.optional(),
   max_output_repairs: whole.optional(),
   max_turns: budget.optional(),
@@ -184,7 +194,7 @@ export const agentSchema = section(shared);
 export const namedAgentSchema = section({ name: word.default("agent"), ...shared });
 
 export type AgentSpec = z.output<typeof agentSchema>;
-export type ToolSpec = z.output<typeof tool>;
+export type ToolSpec = z.output<typeof toolSchema>;
 export type EvaluatorSpec = z.output<typeof evaluator>;
 export type ApprovalSpec = z.output<typeof approvalRule>;
 export type CompletionRuleSpec = z.output<typeof completionRule>;

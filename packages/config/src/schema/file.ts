@@ -5,6 +5,7 @@ import { planKeys } from "./plan.js";
 import { providersSchema } from "./providers.js";
 import { queueSchema, runnerSchema } from "./runner.js";
 import { byKey, imported, list, name, orEmpty, section, short, word } from "./values.js";
+import { scheduleSchema, workflowsSchema } from "./workflows.js";
 
 const plan = short(
   (text) => ({ file: text }),
@@ -24,6 +25,8 @@ export const fileSchema = section({
   agent: namedAgentSchema.optional(),
   agents: orEmpty(z.record(name, agentSchema)),
   plans: orEmpty(z.record(name, plan)),
+  workflows: workflowsSchema.default([]),
+  schedules: orEmpty(z.record(name, scheduleSchema)),
   runner: orEmpty(runnerSchema),
   queue: queueSchema.optional(),
 });

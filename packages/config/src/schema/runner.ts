@@ -69,6 +69,7 @@ export const runnerSchema = section({
   memory: store.optional(),
   hooks: list(imported).default([]),
   middleware: list(imported).default([]),
+  on_pending: imported.optional(),
   circuit_breaker: choose((value) =>
     typeof asFlag(value) === "boolean" ? flag.transform((on) => (on ? {} : (false as const))) : circuitBreaker,
   ).optional(),

@@ -1,4 +1,4 @@
-import { isObject, MAX_TIMEOUT_MS } from "@nonoka/core/internal";
+import { isObject, MAX_TIMEOUT_MS, parseDuration } from "@nonoka/core/internal";
 import { z } from "zod";
 import { describeIssue } from "./parse.js";
 
@@ -123,9 +123,17 @@ export const execution = section({
   pagination: flag.optional(),
 });
 
-/** A switch, or a map that says who approves. */
+const EXPIRES_IN = `It must be a time with its unit, such as 90s, 48h, 3d or "1h 30m", above 0 and up to 100 years.`;
+
+/** A bare number would be milliseconds, so `48` would reject a call before anyone had seen it. */
+export const expiresIn = z.custom<string>(
+  (value) => typeof value === "string" && Boolean(parseDuration(value)),
+  EXPIRES_IN,
+);
+
+/** A switch, or a map that says who approves, and by when. */
 export const needsApproval = choose((value) =>
-  isObject(value) ? section({ by: word.optional(), reason: word.optional() }) : flag,
+  isObject(value) ? section({ by: word.optional(), reason: word.optional(), expires_in: expiresIn.optional() }) : flag,
 );
 
 /** `module:export`, with the options to call it with if it is a factory. */

@@ -1,0 +1,80 @@
+import type { Agent, Capability, ToolSource, Workflow } from "@nonoka/core";
+import { isWorkflow, subAgentOf, toolsOf } from "@nonoka/core/internal";
+import type { Declaration, Declarations } from "../agents/declarations.js";
+import type { Place } from "../file/place.js";
+import { Once } from "../once.js";
+import type { Project } from "../project.js";
+import type { ToolSpec } from "../schema/agent.js";
+import { type Collected, collect, findWorkflow } from "./collect.js";
+import { reachOf } from "./reach.js";
+
+type LoadTools = (source: ToolSpec, place: Place) => Promise<ToolSource[]>;
+
+/** Imports the file's workflows on demand, and gives them the tools that it lists for them. */
+export class Workflows {
+  readonly #project: Project;
+  readonly #agents: Declarations;
+  readonly #loadTools: LoadTools;
+  readonly #collected = new Once<Collected>();
+  readonly #equipped = new Once<Workflow>();
+
+  constructor(project: Project, agents: Declarations, loadTools: LoadTools) {
+    this.#project = project;
+    this.#agents = agents;
+    this.#loadTools = loadTools;
+  }
+
+  collected(): Promise<Collected> {
+    return this.#collected.get("", async () => {
+      const collected = await collect(this.#project, this.#agents);
+      // Before any is equipped, since the members of a cycle would wait for each other for ever.
+      for (const name of collected.workflows.keys()) reachOf(name, this.#agents, collected);
+      return collected;
+    });
+  }
+
+  /** Gives the same workflow each time, since a worker refuses two of one name. */
+  async equipped(name: string, namedAt: Place): Promise<Workflow> {
+    const { flow, place, tools } = findWorkflow(await this.collected(), name, namedAt);
+    if (tools.length === 0) return flow;
+    return this.#equipped.get(name, async () => {
+      const listed = await Promise.all(tools.map((tool) => this.#loadTools(tool.source, tool.place)));
+      const equipped = Object.freeze({ ...flow, tools: [...flow.tools, ...listed.flat()] });
+      await place.at("tools").blame(() => toolsOf(equipped));
+      return equipped;
+    });
+  }
+
+  /** The file's agents that may work for this agent or workflow, through workflows too. */
+  async agentsBehind(name: string): Promise<Declaration[]> {
+    return [...reachOf(name, this.#agents, await this.collected())].flatMap((each) => this.#agents.get(each) ?? []);
+  }
+
+  /** The tools that a team's workflows list, or undefined if a source of them is down. A body may also call others. */
+  async toolsBehind(
+    team: readonly Declaration[],
+    teamTools: readonly Capability[],
+    isDown: (source: ToolSource) => boolean,
+  ): Promise<Capability[] | undefined> {
+    const named = team.filter(usesWorkflows).map(async ({ name, place }) => {
+      const collected = await this.collected();
+      const names = [...reachOf(name, this.#agents, collected)].filter((each) => collected.workflows.has(each));
+      return Promise.all(names.map((each) => this.equipped(each, place)));
+    });
+    const imported = teamTools.map(subAgentOf).filter(isWorkflow);
+    const family = new Set<Agent>([...(await Promise.all(named)).flat(), ...imported]);
+    const tools: Capability[] = [];
+    for (const member of family) {
+      if (member.tools.some(isDown)) return undefined;
+      for (const tool of toolsOf(member).values()) {
+        tools.push(tool);
+        family.add(subAgentOf(tool) ?? member);
+      }
+    }
+    return tools;
+  }
+}
+
+export function usesWorkflows({ spec }: Declaration): boolean {
+  return spec.tools?.some((source) => "workflow" in source) ?? false;
+}

@@ -10,7 +10,9 @@ export type {
 } from "./conformance/provider-harness.js";
 export { storeConformance } from "./conformance/store.js";
 export { type CrashReport, crashTest } from "./crash/crash-test.js";
-export type { Scenario } from "./crash/trial.js";
+export { crashable } from "./crash/crashable.js";
+export type { Scenario } from "./crash/scenario.js";
+export { type ScriptedEvent, type SendOptions, sends } from "./crash/sends.js";
 export type { Difference } from "./replay/differences.js";
 export { type ReplayOptions, type ReplayResult, replay } from "./replay/replay.js";
 export { calls, fails, type ScriptedCall, type ScriptedReply, says } from "./scripted/replies.js";

@@ -1,9 +1,11 @@
 import { inspect } from "node:util";
-import { type Awaitable, type JournalRecord, NonokaError } from "@nonoka/core";
+import { type Awaitable, NonokaError } from "@nonoka/core";
 import { canonicalJson } from "@nonoka/core/internal";
 import type { RunResult } from "@nonoka/runtime";
-import type { CrashPoint } from "./mortal-store.js";
-import { isInDoubt, runTrial, type Scenario, type Trial } from "./trial.js";
+import type { CrashPoint } from "./life.js";
+import type { Outcome } from "./play.js";
+import type { Scenario } from "./scenario.js";
+import { needsPerson, runTrial, type Trial } from "./trial.js";
 
 export interface CrashReport {
   crashPoints: number;
@@ -14,13 +16,17 @@ export interface CrashReport {
 const MAX_FAILURES_SHOWN = 5;
 
 /**
- * Runs a scenario once in peace, then once for each crash point: just before and just after each of its commits.
- * Throws a report if a crash repeats an effect, loses one, or changes how the run ends.
+ * Runs a scenario once in peace, then once for each crash point: just before and just after each of its commits, and
+ * each of its calls on something `crashable`. Throws a report if a crash repeats an effect, loses one, or changes how
+ * the run ends.
  *
  * `setUp` must give a fresh world each time.
  */
-export async function crashTest<Deps>(setUp: () => Awaitable<Scenario<Deps>>): Promise<CrashReport> {
-  const trial = async (point?: CrashPoint): Promise<Trial> => runTrial((await setUp()) as Scenario, point);
+export async function crashTest<Deps, Input = unknown>(
+  setUp: () => Awaitable<Scenario<Deps, Input>>,
+): Promise<CrashReport> {
+  const startedAt = Date.now();
+  const trial = async (point?: CrashPoint): Promise<Trial> => runTrial((await setUp()) as Scenario, startedAt, point);
   const baseline = await trial();
   const again = await trial();
   assertUsable(baseline, again);
@@ -29,27 +35,37 @@ export async function crashTest<Deps>(setUp: () => Awaitable<Scenario<Deps>>): P
 
   const report: CrashReport = { crashPoints: 0, inDoubt: [] };
   const failures: string[] = [];
-  for (let commit = 1; commit <= baseline.commits; commit++) {
-    for (const when of ["before", "after"] as const) {
-      const crashed = await trial({ commit, when });
-      if (!crashed.diedAt) continue;
-      report.crashPoints++;
-      const where = `${when} saving ${describeCommit(crashed.diedAt)} (commit ${commit})`;
-      const faults = [...crashed.faults, ...compare(baseline, crashed)];
-      if (isAnswerSteady && crashed.result.status === "completed" && answerOf(crashed) !== answerOf(baseline)) {
-        faults.push(`The run gave ${answerOf(crashed)}. With no crash it gave ${answerOf(baseline)}.`);
-      }
-      if (faults.length > 0) failures.push([`Crashed ${where}:`, ...faults, ...hints(crashed)].join("\n  "));
-      else if (isInDoubt(crashed.result)) report.inDoubt.push(where);
-    }
+  // The first run counts no calls if it is the one that first makes something `crashable`.
+  for (const point of crashPointsOf(again)) {
+    const crashed = await trial(point);
+    const { crash, outcome } = crashed;
+    if (!crash) continue;
+    report.crashPoints++;
+    const faults = [...crashed.faults, ...compare(baseline, crashed)];
+    const isInDoubt = outcome !== undefined && needsPerson(outcome);
+    const hasAnswer = outcome?.result.status === "completed" && !isInDoubt;
+    if (isAnswerSteady && hasAnswer && answerOf(crashed) !== answerOf(baseline))
+      faults.push(`The run gave ${answerOf(crashed)}. With no crash it gave ${answerOf(baseline)}.`);
+    const hints = outcome ? crash.suspects.map(hintFor) : [];
+    if (faults.length > 0) failures.push([`Crashed ${crash.where}:`, ...faults, ...hints].join("\n  "));
+    else if (isInDoubt) report.inDoubt.push(crash.where);
   }
   if (failures.length === 0) return report;
-  const summary = `The agent is not safe at ${failures.length} of ${report.crashPoints} crash points.`;
+  const subject = baseline.outcome?.result.paradigm === "workflow" ? "workflow" : "agent";
+  const summary = `The ${subject} is not safe at ${failures.length} of ${report.crashPoints} crash points.`;
   throw new NonokaError("crash_test_failed", [summary, ...failures.slice(0, MAX_FAILURES_SHOWN)].join("\n\n"));
 }
 
-function answerOf({ result }: Trial): string | undefined {
-  return "data" in result ? inspect(result.data, { depth: null, sorted: true, breakLength: Infinity }) : undefined;
+function* crashPointsOf({ passed }: Trial): Generator<CrashPoint> {
+  for (const place of ["commit", "call"] as const) {
+    for (let number = 1; number <= passed[place]; number++)
+      for (const when of ["before", "after"] as const) yield { place, number, when };
+  }
+}
+
+function answerOf({ outcome }: Trial): string | undefined {
+  if (!outcome || !("data" in outcome.result)) return undefined;
+  return inspect(outcome.result.data, { depth: null, sorted: true, breakLength: Infinity });
 }
 
 function assertUsable(baseline: Trial, again: Trial): void {
@@ -65,16 +81,26 @@ function compare(baseline: Trial, crashed: Trial): string[] {
   const expected = tally(baseline.effects);
   const actual = tally(crashed.effects);
   // A run that waits for a person has not done everything yet, and may not do anything twice.
-  const isOver = !isInDoubt(crashed.result);
+  const ended = crashed.outcome && !needsPerson(crashed.outcome) ? crashed.outcome : undefined;
   const faults = [...new Set([...expected.keys(), ...actual.keys()])].flatMap((effect) => {
     const [wanted, got] = [expected.get(effect) ?? 0, actual.get(effect) ?? 0];
     if (got > wanted) return `This effect happened ${times(got)}, and ${times(wanted)} with no crash: ${effect}`;
-    return got < wanted && isOver ? `This effect was lost: ${effect}` : [];
+    return got < wanted && ended ? `This effect was lost: ${effect}` : [];
   });
-  const [before, after] = [endingOf(baseline.result), endingOf(crashed.result)];
-  const reasonOf = (ending: string): string | undefined => ending.split(":")[0];
-  if (isOver && reasonOf(before) !== reasonOf(after)) faults.push(`The run ${after}. With no crash it ${before}.`);
-  return faults;
+  return ended && baseline.outcome ? [...faults, ...compareEndings(baseline.outcome, ended)] : faults;
+}
+
+function compareEndings(baseline: Outcome, crashed: Outcome): string[] {
+  const reasonOf = (result: RunResult<unknown>): string | undefined => endingOf(result).split(":")[0];
+  if (reasonOf(baseline.result) !== reasonOf(crashed.result))
+    return [`The run ${endingOf(crashed.result)}. With no crash it ${endingOf(baseline.result)}.`];
+  const [before, after] = [baseline, crashed].map(({ children }) =>
+    children
+      .map(({ name, result }) => `"${name}" ${reasonOf(result)}`)
+      .sort()
+      .join(", "),
+  );
+  return before === after ? [] : [`Its children: ${after || "none"}. With no crash: ${before || "none"}.`];
 }
 
 function tally(effects: readonly unknown[]): Map<string, number> {
@@ -93,19 +119,6 @@ function endingOf(result: RunResult<unknown>): string {
     : result.status;
 }
 
-function describeCommit(records: readonly JournalRecord[]): string {
-  const record = records.findLast(({ type }) => type !== "loop_steered") ?? records.at(-1);
-  if (record?.type === "tool_started") return `the start of ${record.tool}`;
-  if (record?.type === "tool_finished") return `the result of ${record.tool}`;
-  return record && "tool" in record ? `${record.type} for ${record.tool}` : String(record?.type);
-}
-
-function hints({ diedAt = [] }: Trial): string[] {
-  const tools = new Set(
-    diedAt.flatMap((record) => (record.type === "tool_finished" || record.type === "tool_started" ? record.tool : [])),
-  );
-  return [...tools].map(
-    (tool) =>
-      `Check ${tool}: readOnly must change nothing, idempotent must honour ctx.idempotencyKey, and recover must be right.`,
-  );
+function hintFor(tool: string): string {
+  return `Check ${tool}: readOnly must change nothing, idempotent must honour ctx.idempotencyKey, and recover must be right.`;
 }

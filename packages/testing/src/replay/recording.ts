@@ -1,4 +1,4 @@
-import { type JournalRecord, textOf } from "@nonoka/core";
+import { type JournalRecord, textOf, type UserMessage } from "@nonoka/core";
 import { type Briefing, type Call, CallLog, threadOf, waitOf } from "@nonoka/core/internal";
 
 /** A journal sorted by thread, turn and call, so that two journals can be laid side by side though their ids differ. */
@@ -14,6 +14,14 @@ export interface RecordedRun {
   /** What extensions have told the model since its last reply. */
   feedback: string[];
   answer: string;
+  /** A workflow's, each with the position that it begins at. A `continueWith` begins the next. */
+  rounds: { seq: number; steps: RecordedCall[] }[];
+  /** Filled by the replay: by its name, the position at which today's code asks for a step that is not here. */
+  unrecorded: Map<string, number>;
+  /** The messages from the background that have entered the conversation since the model's last reply. */
+  messages: UserMessage[];
+  /** The last position up to which it is known to have made all the calls that it was going to. */
+  settledAt: number;
   end?: JournalRecord<"run_ended"> | undefined;
 }
 
@@ -21,6 +29,7 @@ export interface RecordedTurn {
   reply: JournalRecord<"model_replied">;
   briefing: Briefing | undefined;
   feedback: string[];
+  messages: UserMessage[];
 }
 
 export interface RecordedCall {
@@ -43,6 +52,10 @@ export interface RecordedApproval {
   edit?: string | undefined;
 }
 
+export function stepName(key: string, round: number): string {
+  return round > 1 ? `round ${round}, step "${key}"` : `step "${key}"`;
+}
+
 /** Sorts records as they are added. `runs` are the root's, in order. */
 export function journalSorter(): { runs: readonly RecordedRun[]; add: (record: JournalRecord) => void } {
   const roots: RecordedRun[] = [];
@@ -50,6 +63,7 @@ export function journalSorter(): { runs: readonly RecordedRun[]; add: (record: J
   const calls = new Map<string, RecordedCall>();
   const briefings = new Map<string, Briefing>();
   const briefed = new Map<string, string>();
+  const received: UserMessage[] = [];
 
   function add(record: JournalRecord): void {
     const recorded = "callId" in record ? calls.get(record.callId) : undefined;
@@ -67,16 +81,22 @@ export function journalSorter(): { runs: readonly RecordedRun[]; add: (record: J
         calls: new Map(),
         feedback: [],
         answer: "",
+        rounds: [{ seq: record.seq, steps: [] }],
+        unrecorded: new Map(),
+        messages: [],
+        settledAt: -1,
       };
+      if (record.wasReceived) received.shift();
       if (parent) parent.child = run;
       else if (!thread) roots.push(run);
     }
     const run = thread ? parent?.child : roots.at(-1);
     if (!run) return;
-    const open = (name: string, call: Call): void => {
+    const open = (name: string, call: Call): RecordedCall => {
       const entry = { call, approvals: [], ran: false };
       calls.set(call.id, entry);
       run.calls.set(name, entry);
+      return entry;
     };
 
     if (record.type === "model_briefed") {
@@ -87,14 +107,27 @@ export function journalSorter(): { runs: readonly RecordedRun[]; add: (record: J
         reply: record,
         briefing: briefings.get(briefed.get(thread) ?? ""),
         feedback: run.feedback.splice(0),
+        messages: run.messages.splice(0),
       });
       run.answer = textOf(record.message);
       for (const [index, call] of opened.entries()) open(`turn ${turn}, call ${index + 1}`, call);
     } else if (record.type === "tool_requested") {
       const { origin } = record;
       if (origin.type === "step") open(`step "${origin.step}"`, opened[0] as Call);
+      if ("after" in origin) {
+        run.rounds.at(-1)?.steps.push(open(stepName(origin.step, run.rounds.length), opened[0] as Call));
+        // All that a body asks for at one point is recorded at once.
+        run.settledAt = Math.max(run.settledAt, origin.after, run.rounds.at(-1)?.seq ?? 0);
+      }
       if ("point" in origin)
         open(`${[origin.point, origin.extension].join(" ").trim()}, call ${run.calls.size + 1}`, opened[0] as Call);
+    } else if (record.type === "message_received") {
+      received.push(record.message);
+    } else if (record.type === "messages_delivered") {
+      run.messages.push(...received.splice(0));
+    } else if (record.type === "run_paused" || (record.type === "run_waiting" && !record.isDue)) {
+      for (const each of [run, ...[...log.open.keys()].flatMap((id) => calls.get(id)?.child ?? [])])
+        each.settledAt = record.seq;
     } else {
       updateRun(run, record);
     }
@@ -107,6 +140,7 @@ function updateRun(run: RecordedRun, record: JournalRecord): void {
     const key = `${record.point} ${record.key}`;
     run.sideReplies.set(key, [...(run.sideReplies.get(key) ?? []), record.text]);
   }
+  if (record.type === "run_continued") run.rounds.push({ seq: record.seq, steps: [] });
   if (record.type === "run_ended") run.end = record;
   if (record.type === "run_resumed") Object.assign(run, { end: undefined, retries: run.retries + (run.end ? 1 : 0) });
   if (record.type !== "loop_steered") return;
@@ -125,6 +159,11 @@ function noteWait(recorded: RecordedCall, record: JournalRecord): void {
     if (last && last.by === record.by) last.timesAsked++;
     else recorded.approvals.push({ by: record.by, timesAsked: 1 });
   }
-  if (last && record.type === "tool_decided" && waitOf(recorded.call)?.kind === "approval")
+  if (
+    last &&
+    record.type === "tool_decided" &&
+    record.decision !== "expire" &&
+    waitOf(recorded.call)?.kind === "approval"
+  )
     Object.assign(last, { approved: record.decision === "approve", edit: record.arguments ?? last.edit });
 }

@@ -1,24 +1,26 @@
 import {
   type Agent,
-  type Decision,
+  type Interceptor,
   type JournalRecord,
   type MemoryBackend,
   type ModelProvider,
   NonokaError,
-  Plan,
   type RunEvent,
 } from "@nonoka/core";
 import { subAgentOf, toolsOf } from "@nonoka/core/internal";
-import { memoryStore, type Ownership, ownershipOf, Runner, type RunResult } from "@nonoka/runtime";
+import { memoryStore, ownershipOf, Runner } from "@nonoka/runtime";
+import { testClock } from "../test-clock.js";
 import { type Difference, differences } from "./differences.js";
+import { FIRST_STEP } from "./played-workflows.js";
 import { RecordedMedia } from "./recorded-media.js";
 import { journalSorter, type RecordedRun } from "./recording.js";
+import { playAgain, postMessage } from "./stage.js";
 import { StandIn } from "./stand-in.js";
 
 export type ReplayOptions<Deps> = {
   /** Holds the stored session, which is only read. Its intercepting hooks apply, and no other hook is called. */
   runner: Runner;
-  /** The agent as it is today. */
+  /** The agent, or the workflow, as it is today. */
   agent: Agent<Deps>;
   sessionId: string;
 } & (unknown extends Deps ? { deps?: unknown } : { deps: NoInfer<Deps> });
@@ -32,8 +34,9 @@ export interface ReplayResult {
 }
 
 /**
- * Runs an agent against a stored session, which stands in for the model, the tools and the people. No model is called
- * and no tool runs. Validation, approval checks and extensions do, and the first thing to come out otherwise is reported.
+ * Runs an agent against a stored session, which stands in for the model, the tools, the people, time and events. No
+ * model is called, and no tool or step runs. Validation, approval checks, extensions and the bodies of workflows do,
+ * and the first thing to come out otherwise is reported.
  */
 export function replay<Deps>(options: ReplayOptions<Deps>): Promise<ReplayResult>;
 export async function replay({ runner, agent, sessionId, deps }: ReplayOptions<unknown>): Promise<ReplayResult> {
@@ -43,21 +46,24 @@ export async function replay({ runner, agent, sessionId, deps }: ReplayOptions<u
   const [created] = records;
   const whose = created?.type === "session_created" ? ownershipOf(created) : {};
   const media = new RecordedMedia(runner, sessionId);
+  const clock = testClock(created?.at);
   const settings = {
+    clock,
     checkpoint: media.backing(memoryStore()),
     providers: providerNames(agent, records).map(neverCalled),
     prices: { costUsd: () => 0, contextWindow: () => undefined },
     hooks: {
-      onToolStartIntercept: runner.hooks.get("onToolStartIntercept"),
+      onToolStartIntercept: runner.hooks.get("onToolStartIntercept").map(exceptForOwnStep),
       onEvent: (event: RunEvent) => "seq" in event && played.add(event),
     },
     memory: runner.memory && readOnly(runner.memory),
   };
 
   for (const [index, run] of recorded.runs.entries()) {
-    const standIn = new StandIn(run, media);
-    const stage = new Runner({ ...settings, middleware: standIn.middleware });
-    const found = await playAgain(stage, agent, run, standIn, { sessionId, deps, ...whose }).then(
+    const standIn = new StandIn(run, media, (message) => postMessage(settings.checkpoint, sessionId, message));
+    const player = new Runner({ ...settings, middleware: standIn.middleware });
+    const stage = { runner: player, clock, options: { sessionId, deps, ...whose } };
+    const found = await playAgain(stage, agent, run, standIn).then(
       () => differences(run, played.runs[index], `run ${index + 1}`),
       (error) => [refusal(run, `run ${index + 1}`, error)],
     );
@@ -72,29 +78,8 @@ export async function replay({ runner, agent, sessionId, deps }: ReplayOptions<u
   };
 }
 
-async function playAgain(
-  stage: Runner,
-  agent: Agent,
-  { start, retries }: RecordedRun,
-  standIn: StandIn,
-  options: Ownership & { sessionId: string; deps: unknown },
-): Promise<void> {
-  const { plan, paradigm } = start;
-  const starting = { ...options, supersede: true };
-  const method = paradigm === "reflective" ? "runReflective" : "runReact";
-  let result: RunResult<unknown> = await (plan
-    ? stage.runPlan(agent, Plan.fromJSON(plan), starting)
-    : stage[method](agent, await standIn.prompt(), starting));
-  let retriesLeft = retries;
-  while (result.status === "paused" || (result.status === "failed" && retriesLeft-- > 0)) {
-    const decisions: Record<string, Decision> = {};
-    for (const pending of result.status === "paused" ? result.pending : []) {
-      const decision = await standIn.decide(pending);
-      if (decision) decisions[pending.id] = decision;
-    }
-    if (result.status === "paused" && Object.keys(decisions).length === 0) return;
-    result = await stage.resume(agent, result.sessionId, { deps: options.deps, decisions });
-  }
+function exceptForOwnStep(hook: Interceptor): Interceptor {
+  return (call, run) => (call.step === FIRST_STEP ? undefined : hook(call, run));
 }
 
 /** That today's agent cannot take the recorded plan, edit or receipt is a difference like any other. */
@@ -109,7 +94,7 @@ async function journalOf(runner: Runner, sessionId: string): Promise<JournalReco
   return records;
 }
 
-/** Those of the agent and its sub-agents, and those that the extensions were seen to use. */
+/** Those of the agent and its sub-agents, and those that extensions and the agents of workflows were seen to use. */
 function providerNames(root: Agent, records: readonly JournalRecord[]): string[] {
   const agents = new Set([root]);
   for (const agent of agents) {
@@ -118,6 +103,7 @@ function providerNames(root: Agent, records: readonly JournalRecord[]): string[]
   const models = [
     ...[...agents].flatMap(({ models }) => models),
     ...records.flatMap((record) => ("spend" in record ? (record.spend?.model ?? []) : [])),
+    ...records.flatMap((record) => (record.type === "model_briefed" && record.briefing?.settings.models) || []),
   ];
   return [...new Set(models.map((model) => model.split("/", 1)[0] as string))];
 }

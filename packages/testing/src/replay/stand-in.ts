@@ -6,16 +6,22 @@ import {
   type PendingCall,
   receipt,
   toolResponse,
+  type UserMessage,
 } from "@nonoka/core";
 import { canonicalArguments, canonicalJson, resultOf } from "@nonoka/core/internal";
 import { says } from "../scripted/replies.js";
+import { FIRST_STEP, PlayedWorkflows } from "./played-workflows.js";
 import type { RecordedMedia } from "./recorded-media.js";
 import type { RecordedCall, RecordedRun } from "./recording.js";
 
 export const END_OF_RECORDING = "The model is asked once more than in the recording.";
 
+type Asked = Pick<PendingCall, "path" | "callId" | "tool"> & { args: unknown; step?: string | undefined };
+
 /** Plays the model, the tools and the people of one recorded run. */
 export class StandIn {
+  readonly workflows = new PlayedWorkflows();
+  readonly #post: (message: UserMessage) => Promise<void>;
   readonly #root: RecordedRun;
   readonly #media: RecordedMedia;
   /** For each call, whose turn to approve it is, and how often they have been asked. */
@@ -26,16 +32,22 @@ export class StandIn {
   readonly #indexes = new Map<RecordedRun, Map<string, RecordedCall[]>>();
   readonly #turnsServed = new Map<RecordedRun, number>();
 
-  constructor(root: RecordedRun, media: RecordedMedia) {
+  constructor(root: RecordedRun, media: RecordedMedia, post: (message: UserMessage) => Promise<void>) {
+    this.#post = post;
     this.#root = root;
     this.#media = media;
   }
 
   /** Neither method lets a request through, except into a sub-agent, whose own calls come back here. */
   readonly middleware: Middleware = {
-    model: async ({ path, sideModelCall }) => this.#nextReply(this.#runAt(path), sideModelCall),
+    model: async ({ path, sideModelCall }) => {
+      const reply = this.#nextReply(this.#runAt(path), sideModelCall);
+      if (path.length === 0 && sideModelCall === undefined) await this.sendMessages([]);
+      return reply;
+    },
     tool: async ({ path, call }, next) => {
-      const recorded = this.#match(path, call.id, call.tool, call.args);
+      if (call.step === FIRST_STEP) return this.workflows.beginRound(this.#runAt(path));
+      const recorded = this.#match({ ...call, path, callId: call.id });
       return call.subAgent === undefined ? returnValueOf(recorded, this.#media) : next();
     },
   };
@@ -45,11 +57,25 @@ export class StandIn {
     return typeof content === "string" ? content : this.#media.withData(content);
   }
 
+  /** Sends these, and those that came from the background before the model's next turn. */
+  async sendMessages(first: readonly UserMessage[]): Promise<void> {
+    const turn = this.#root.turns[this.#turnsServed.get(this.#root) ?? 0];
+    for (const message of [...first, ...(turn?.messages ?? [])]) await this.#post(message);
+  }
+
+  hasExpired(pending: PendingCall): boolean {
+    const recorded = this.#match(pending);
+    return recorded !== undefined && resultOf(recorded.call)?.expired === true;
+  }
+
   /** What was decided then. Undefined if the recording holds no answer. */
-  async decide({ kind, path, callId, tool, args, by }: PendingCall): Promise<Decision | undefined> {
-    const recorded = this.#match(path, callId, tool, args);
+  async decide(pending: PendingCall): Promise<Decision | undefined> {
+    const { kind, by, step } = pending;
+    if (step === FIRST_STEP) return { type: "approve" };
+    const recorded = this.#match(pending);
     if (kind === "in_doubt") return recorded?.ran ? { type: "retry" } : undefined;
     if (kind === "external") {
+      if (this.hasExpired(pending)) return undefined;
       const status = recorded && resultOf(recorded.call)?.status;
       if (status === "rejected") return { type: "reject" };
       return status === "ok" || status === "error"
@@ -89,8 +115,8 @@ export class StandIn {
     return { content: reply.message.content, finish: reply.finish, refusal: reply.refusal };
   }
 
-  /** The first unused call to the same tool, with the same arguments if there is one. */
-  #match(path: readonly string[], callId: string, tool: string, args: unknown): RecordedCall | undefined {
+  /** A workflow's step with the same key. Otherwise the first unused call to the same tool, with the same arguments if there is one. */
+  #match({ path, callId, tool, args, step }: Asked): RecordedCall | undefined {
     if (this.#matched.has(callId)) return this.#matched.get(callId);
     const run = this.#runAt(path);
     const take = (key: string): RecordedCall | undefined => {
@@ -99,7 +125,8 @@ export class StandIn {
       while (call && this.#used.has(call)) call = latestFirst.pop();
       return call;
     };
-    const found = take(`${tool} ${canonicalJson(args)}`) ?? take(tool);
+    const steps = run && this.workflows.stepsOf(run);
+    const found = steps ? steps.get(step ?? "") : (take(`${tool} ${canonicalJson(args)}`) ?? take(tool));
     if (found) this.#used.add(found);
     this.#matched.set(callId, found);
     return found;

@@ -17,6 +17,7 @@ const QUOTING: ReadonlySet<string> = new Set<TerminationReason | "tool_failed">(
   "invalid_output",
   "extension_rejected",
   "reflection_exhausted",
+  "invalid_workflow",
 ]);
 
 /** Its message quotes a call's arguments or result, or what a model or a judge wrote. */

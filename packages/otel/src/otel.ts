@@ -3,13 +3,14 @@ import { type MeterProvider, metrics, type TracerProvider, trace } from "@opente
 import { createMetrics, type Metrics } from "./metrics.js";
 import { traceModelCall } from "./model-span.js";
 import { RunSpans } from "./run-spans.js";
+import { isWorkflowRecord, type WorkflowRecord } from "./workflow-records.js";
 
 export interface OtelOptions {
   /** The global one by default. */
   tracerProvider?: TracerProvider | undefined;
   /** The global one by default. */
   meterProvider?: MeterProvider | undefined;
-  /** Puts prompts, replies, tool arguments and results on spans, with credentials redacted. Off by default. */
+  /** Puts prompts, replies, tool arguments, results, and workflows' inputs and events on spans, with credentials redacted. Off by default. */
   captureContent?: boolean | undefined;
   /** Without `captureContent`, still exports the messages of errors that quote no call and no model. Off by default. */
   captureErrors?: boolean | undefined;
@@ -26,6 +27,9 @@ export function otel(options: OtelOptions = {}): { hooks: Hooks; middleware: Mid
   const find = ({ signal, path }: Pick<RunInfo, "signal" | "path">): RunSpans | undefined =>
     runs.get(signal)?.get(path.join("/"));
 
+  // The first commit of a run comes before its span.
+  const early = new WeakMap<AbortSignal, WorkflowRecord[]>();
+
   const hooks: Hooks = {
     onSessionStart(event, run) {
       const { signal, path } = run;
@@ -38,6 +42,13 @@ export function otel(options: OtelOptions = {}): { hooks: Hooks; middleware: Mid
       const parent = path.length > 0 ? find({ signal, path: path.slice(0, -1) }) : undefined;
       const family = runs.get(signal) ?? new Map<string, RunSpans>();
       runs.set(signal, family.set(path.join("/"), new RunSpans(telemetry, run, event, parent)));
+      for (const record of early.get(signal)?.splice(0) ?? []) find(run)?.note(record);
+    },
+    onEvent(event, { signal }) {
+      if (!isWorkflowRecord(event)) return;
+      const root = find({ signal, path: [] });
+      if (root) root.note(event);
+      else if (!early.get(signal)?.push(event)) early.set(signal, [event]);
     },
     onSessionEnd(event, run) {
       find(run)?.end(event);

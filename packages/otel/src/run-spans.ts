@@ -4,6 +4,7 @@ import { modelLabels, usageAttributes } from "./attributes.js";
 import { type Ending, endingOf, failureOf } from "./failure.js";
 import { Operation, type OperationOptions, type Telemetry } from "./operation.js";
 import { ToolSpans } from "./tool-spans.js";
+import { noteRecord, type WorkflowRecord } from "./workflow-records.js";
 
 /** The spans of one agent's run, for as long as this process drives it. */
 export class RunSpans {
@@ -21,10 +22,15 @@ export class RunSpans {
     this.telemetry = telemetry;
     this.#info = info;
     this.#parent = parent;
-    const operation = start.paradigm === "plan" ? "invoke_workflow" : "invoke_agent";
+    const isWorkflow = start.paradigm === "plan" || start.paradigm === "workflow";
+    const operation = isWorkflow ? "invoke_workflow" : "invoke_agent";
     this.#run = this.#open(parent?.tools.spanOf(info.path.at(-1)), {
       name: `${operation} ${info.agent}`,
-      attributes: { "nonoka.run.paradigm": start.paradigm, "nonoka.run.resumed": start.resumed },
+      attributes: {
+        "gen_ai.workflow.name": isWorkflow ? info.agent : undefined,
+        "nonoka.run.paradigm": start.paradigm,
+        "nonoka.run.resumed": start.resumed,
+      },
       timed: {
         histogram: telemetry.metrics.runDuration,
         labels: { "gen_ai.operation.name": operation, "gen_ai.agent.name": info.agent },
@@ -68,6 +74,10 @@ export class RunSpans {
     span.end(event.status === "failed" ? { type: "step_failed" } : "ok", { "nonoka.step.status": event.status });
   }
 
+  note(record: WorkflowRecord): void {
+    if (this.#run.span.isRecording()) noteRecord(this.#run.span, record, this.telemetry.captureContent);
+  }
+
   charge(spend: Spend): void {
     for (let run: RunSpans | undefined = this; run; run = run.#parent) addSpend(run.#usage, spend);
     if (!spend.usage) return;
@@ -80,7 +90,7 @@ export class RunSpans {
 
   end(event: HookEvents["onSessionEnd"]): void {
     const usage = this.#usage;
-    this.#run.end(runEnding(event), {
+    this.#run.end(runEnding(event, this.telemetry), {
       ...usageAttributes(usage.modelCalls > usage.unknownCalls ? usage : undefined),
       "nonoka.usage.cost_usd": usage.costUsd ?? undefined,
       "nonoka.run.status": event.status,
@@ -95,9 +105,11 @@ export class RunSpans {
   }
 }
 
-function runEnding({ status, termination, error }: HookEvents["onSessionEnd"]): Ending {
+function runEnding({ status, termination, error }: HookEvents["onSessionEnd"], { captureContent }: Telemetry): Ending {
   const wasClosed = error instanceof NonokaError && error.code === "runner_closed";
   if (error !== undefined && !wasClosed) return failureOf(error);
-  if (status === "failed") return { type: termination?.reason ?? "error", message: termination?.message };
+  // After what a workflow's body threw, its message quotes the results of the undos that failed.
+  const message = captureContent ? termination?.message : termination?.message.split(/\n".*" was not undone: /, 1)[0];
+  if (status === "failed") return { type: termination?.reason ?? "error", message };
   return status === "completed" ? "ok" : "stopped";
 }

@@ -5,6 +5,8 @@ import type { Operation } from "./operation.js";
 import type { RunSpans } from "./run-spans.js";
 
 const MAX_NAME_CHARACTERS = 64;
+/** A workflow's waits are recorded as calls, and a cancel closes them as such, but no tool is behind them. */
+const WAITS = ["w.sleep", "w.waitFor"];
 
 /** One span for each attempt at a tool, and one for a call that ends with no attempt in this process. */
 export class ToolSpans {
@@ -33,6 +35,7 @@ export class ToolSpans {
   }
 
   finish(call: FinishedCall): void {
+    if (WAITS.includes(call.tool)) return;
     const span = this.spanOf(call.id) ?? this.#start(call, undefined);
     this.#attempts.delete(call.id);
     if (this.#wantsContent(span)) span.span.setAttribute("gen_ai.tool.call.result", safeJson(call.result));
@@ -54,6 +57,7 @@ export class ToolSpans {
           "gen_ai.tool.type": "function",
           "gen_ai.tool.call.id": call.id,
           "nonoka.tool.attempt": attempt,
+          "nonoka.step.id": call.step && safeText(call.step),
         },
         timed: attempt ? { histogram: run.telemetry.metrics.toolDuration, labels } : undefined,
       },

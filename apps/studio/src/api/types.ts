@@ -23,6 +23,8 @@ export interface AgentInfo {
 export interface Standing {
   pending: PendingCall[];
   termination?: Termination;
+  /** The names of the events that it waits for. */
+  events?: string[];
 }
 
 export interface GraphStep {
@@ -43,7 +45,7 @@ export interface StepDetail {
 }
 
 export function isOpen({ status }: SessionInfo): boolean {
-  return status === "running" || status === "paused";
+  return status === "running" || status === "paused" || status === "waiting";
 }
 
 export function statusOf({ status, interrupted }: SessionInfo): string {

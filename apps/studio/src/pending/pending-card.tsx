@@ -9,6 +9,7 @@ import { useAction } from "../api/use-action.js";
 import { Icon } from "../shell/icon.js";
 import { Failure } from "../shell/states.js";
 import { Exact } from "../text/exact.js";
+import { moment } from "../text/figures.js";
 import { Prose, plain } from "../text/plain.js";
 import { type Answer, DecisionForm, type FormKind } from "./decision-form.js";
 
@@ -87,6 +88,7 @@ export function PendingCard({ session, call, isWaiting = true }: CardProps): JSX
         {call.by && <span class="tag">for {call.by === OWNER ? "the owner" : `the role ${plain(call.by)}`}</span>}
         {call.path.length > 0 && <span class="tag">sub-agent {plain(call.agent)}</span>}
         {call.step && <span class="tag">step {plain(call.step)}</span>}
+        {call.expiresAt !== undefined && <span class="tag">expires {moment(call.expiresAt)}</span>}
       </h3>
       {call.reason && <Prose text={call.reason} />}
       {isDoubt && (

@@ -17,7 +17,7 @@ export function SessionActions({ session }: { session: SessionInfo }): JSX.Eleme
   return (
     <div class="actions">
       {isResumable(session) && <Resume session={session} />}
-      {!isOpen(session) && !isMissing && (
+      {!isOpen(session) && !isMissing && session.paradigm !== "workflow" && (
         <button type="button" onClick={() => open("follow-up")}>
           <Icon name="plus" /> Follow up
         </button>
@@ -48,7 +48,7 @@ export function SessionActions({ session }: { session: SessionInfo }): JSX.Eleme
 }
 
 export function isResumable({ status, interrupted, pending }: SessionInfo): boolean {
-  return interrupted || status === "failed" || (status === "paused" && pending === 0);
+  return interrupted || status === "waiting" || status === "failed" || (status === "paused" && pending === 0);
 }
 
 export function Resume({ session }: { session: SessionInfo }): JSX.Element {

@@ -1,9 +1,9 @@
-import type { SpanKind, Termination } from "@nonoka/core";
+import type { JournalRecord, SpanKind, Termination } from "@nonoka/core";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { Status } from "../shell/status.js";
 import { dollars, words } from "../text/figures.js";
-import { gistOf, Prose, plain } from "../text/plain.js";
+import { gistOf, Prose, plain, Value } from "../text/plain.js";
 import { Attachments } from "./attachments.js";
 import { Disclosure } from "./disclosure.js";
 import type { JournalWindow } from "./journal-window.js";
@@ -45,15 +45,24 @@ function Items({ nodes, scene }: { nodes: SpanNode[]; scene: Scene }): JSX.Eleme
 function Run({ span, children, scene }: Props): JSX.Element {
   const record = scene.window.recordAt(span.seq);
   const started = record?.type === "run_started" ? record : undefined;
-  const speaker = started?.path?.length ? `Task for ${plain(span.name)}` : started?.plan ? "Plan" : "User";
+  const isWorkflow = started?.paradigm === "workflow";
   return (
     <>
       <div class="message prompt">
-        <span class="label">{speaker}</span>
-        <Prose text={String(span.details.task ?? "")} />
+        <span class="label">{speakerOf(span.name, started)}</span>
+        {isWorkflow ? (
+          <Value label="Input" value={span.details.input} />
+        ) : (
+          <Prose text={String(span.details.task ?? "")} />
+        )}
         <Attachments parts={started?.prompt?.content} />
       </div>
       <Items nodes={children} scene={scene} />
+      {isWorkflow && span.status === "completed" && !started.path?.length && (
+        <div class="message reply">
+          <Value label="Result" value={span.details.result} />
+        </div>
+      )}
       {(span.status === "failed" || span.status === "cancelled") && (
         <Note tone={span.status === "failed" ? "bad" : "quiet"} icon="stop" title={`Run ${span.status}`}>
           {(span.details.termination as Termination | undefined)?.message}
@@ -61,6 +70,13 @@ function Run({ span, children, scene }: Props): JSX.Element {
       )}
     </>
   );
+}
+
+function speakerOf(name: string, started: JournalRecord<"run_started"> | undefined): string {
+  if (started?.paradigm === "workflow") return `Workflow ${plain(name)}`;
+  if (started?.path?.length) return `Task for ${plain(name)}`;
+  if (started?.prompt?.source === "background") return "From the background";
+  return started?.plan ? "Plan" : "User";
 }
 
 function Reply({ span, scene }: Props): JSX.Element {
@@ -99,10 +115,14 @@ function Call({ span, children, scene }: Props): JSX.Element {
   const [asked, answered] = useMemo(() => [gistOf(args), gistOf(result)], [args, result]);
   const finished = scene.window.results.get(span.id);
   const outcome = answered || (!finished && gistOf(scene.window.progress.get(span.id)));
+  const request = scene.window.recordAt(span.seq);
+  const key = request?.type === "tool_requested" && "after" in request.origin && request.origin.step;
   const summary = (
     <>
       <code>{plain(span.name)}</code>
-      <span class="gist">{asked}</span>
+      <span class="gist">
+        {key && <span class="tag">{plain(key)}</span>} {span.name !== "w.step" && asked}
+      </span>
       <Status status={spanStatus(span, scene.isLive)} />
       {outcome && <span class="gist outcome">{outcome}</span>}
     </>

@@ -2,13 +2,35 @@ import type { Termination } from "@nonoka/core";
 import type { JSX } from "preact";
 import { useIsMissing } from "../api/agents.js";
 import type { SessionInfo } from "../api/types.js";
-import { words } from "../text/figures.js";
+import { due, moment, words } from "../text/figures.js";
 import { Prose, plain } from "../text/plain.js";
 
+interface NoticesProps {
+  session: SessionInfo;
+  ending?: Termination | undefined;
+  /** The names of those that it waits for. */
+  events?: readonly string[];
+}
+
 /** Why a session has stopped, and what stands in the way of going on. */
-export function Notices({ session, ending }: { session: SessionInfo; ending?: Termination | undefined }): JSX.Element {
+export function Notices({ session, ending, events = [] }: NoticesProps): JSX.Element {
+  const { status, wakeAt } = session;
   return (
     <>
+      {status === "waiting" && (
+        <div class="notice quiet">
+          <strong>
+            Waiting for{" "}
+            {events.length > 0
+              ? `the event ${plain(events.join(", or "))}`
+              : wakeAt === undefined
+                ? "an event"
+                : "its time"}
+          </strong>
+          {wakeAt !== undefined && `It is ${due(wakeAt)}, at ${moment(wakeAt)}. `}
+          There is nothing to decide. A worker goes on with it once it is due, and so does Resume.
+        </div>
+      )}
       {ending && (
         <div class={`notice ${session.status === "failed" ? "bad" : "quiet"}`}>
           <strong>Stopped: {words(ending.reason)}</strong>

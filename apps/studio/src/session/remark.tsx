@@ -3,8 +3,8 @@ import { own, type RecordedDecision } from "@nonoka/core/internal";
 import type { ComponentChildren, JSX } from "preact";
 import { DECIDED } from "../pending/pending-card.js";
 import { Icon, type IconName } from "../shell/icon.js";
-import { count, duration } from "../text/figures.js";
-import { Prose, plain } from "../text/plain.js";
+import { count, duration, moment } from "../text/figures.js";
+import { gistOf, Prose, plain } from "../text/plain.js";
 
 const AWAITED: Record<string, string> = { approval: "approval", external: "its host", in_doubt: "a decision" };
 const REFUSED: Record<string, string> = {
@@ -13,7 +13,7 @@ const REFUSED: Record<string, string> = {
   refused: "the text of a message or a result",
 };
 
-/** What happened between the messages: a takeover, a compaction, a wait or an extension's decision. */
+/** What happened between the messages: a takeover, a compaction, a wait, an event or an extension's decision. */
 export function Remark({ span }: { span: TraceSpan }): JSX.Element {
   const { kind, name, status = "", start, end, details } = span;
   const took = duration((end ?? Date.now()) - start);
@@ -30,6 +30,26 @@ export function Remark({ span }: { span: TraceSpan }): JSX.Element {
     const [before, after] = [details.tokensBefore, details.tokensAfter].map((tokens) => count(Number(tokens)));
     return <Note tone="quiet" icon="fold" title={`Context compacted from ${before} to ${after} tokens`} />;
   }
+  if (kind === "event" && typeof details.text === "string")
+    return (
+      <Note tone="quiet" icon="steer" title="From the background">
+        {details.text}
+      </Note>
+    );
+  if (kind === "event")
+    return (
+      <Note tone="quiet" icon="steer" title={`Received the event ${plain(name)}`}>
+        {gistOf(details.data)}
+      </Note>
+    );
+  if (kind === "continuation")
+    return (
+      <Note tone="quiet" icon="play" title="The workflow began again">
+        {gistOf(details.input)}
+      </Note>
+    );
+  if (kind === "wait" && (name === "timer" || name === "event"))
+    return <Note tone="quiet" icon="pause" title={sleepInWords(span, took)} />;
   if (kind === "wait")
     return (
       <Note tone="warn" icon="pause" title={`${name === "in_doubt" ? "In doubt. " : ""}${waitInWords(span, took)}`} />
@@ -41,7 +61,15 @@ export function Remark({ span }: { span: TraceSpan }): JSX.Element {
   );
 }
 
+/** Nobody is asked anything by these. */
+function sleepInWords({ name, end, details: { event, until } }: TraceSpan, took: string): string {
+  const what = name === "event" ? ` for the event ${plain(String(event))}` : "";
+  if (end !== undefined) return `Waited ${took}${what}`;
+  return `Waiting${what}${typeof until === "number" ? ` until ${moment(until)}` : ""}`;
+}
+
 function waitInWords({ name, status = "", end, details }: TraceSpan, took: string): string {
+  if (status === "expire") return `Expired after ${took}, with no answer`;
   const decided = own(DECIDED, status);
   if (decided) return `${decided}${details.by ? ` by ${plain(String(details.by))}` : ""} after ${took}`;
   const wait = `for ${own(AWAITED, name)} for ${took}`;

@@ -41,7 +41,11 @@ export function SessionScreen({ id }: { id: string }): JSX.Element {
       <div class="session">
         <Summary session={session} window={window} />
         <Failure error={row.error ?? standing.error ?? (window && error)} />
-        <Notices session={session} ending={standing.data?.termination} />
+        <Notices
+          session={session}
+          ending={standing.data?.termination}
+          events={standing.data?.events ?? window?.awaitedEvents}
+        />
         {standing.data?.pending.map((call) => (
           <PendingCard key={call.id} session={session} call={call} />
         ))}

@@ -52,7 +52,12 @@ export class TimeScale {
 }
 
 function isRest({ type, path }: JournalRecord): boolean {
-  return type === "run_paused" || type === "run_suspended" || (type === "run_ended" && !path?.length);
+  return (
+    type === "run_paused" ||
+    type === "run_waiting" ||
+    type === "run_suspended" ||
+    (type === "run_ended" && !path?.length)
+  );
 }
 
 function overlap({ start, end }: Gap, from: number, to: number): number {

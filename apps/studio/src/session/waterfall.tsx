@@ -66,8 +66,8 @@ function Row({ span, children, depth, finished, scale, isLive }: RowProps): JSX.
   const start =
     children.find((child) => child.span.kind === "wait" && child.span.status === "approve")?.span.end ?? span.start;
   const status = spanStatus(span, isLive);
-  const isIdle = kind === "wait" || kind === "takeover";
-  const isInstant = kind === "decision" || kind === "compaction";
+  const isIdle = kind === "wait" || kind === "takeover" || kind === "event";
+  const isInstant = kind === "decision" || kind === "compaction" || kind === "continuation";
   const isBad = kind === "model" ? details.error !== undefined : lookOf(status)[0] === "bad";
   const hasRun = kind !== "tool" || details.attempts !== undefined;
   const summary = (

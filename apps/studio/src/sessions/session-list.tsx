@@ -7,11 +7,11 @@ import { go, sessionLink } from "../shell/route.js";
 import { Empty, Failure, Unloaded } from "../shell/states.js";
 import { Status } from "../shell/status.js";
 import { Time } from "../shell/time.js";
-import { cost, tokens, words } from "../text/figures.js";
+import { cost, due, tokens, words } from "../text/figures.js";
 import { plain } from "../text/plain.js";
 import { Pager, usePaging } from "./pager.js";
 
-const STATUSES = ["", "running", "paused", "interrupted", "failed", "completed", "cancelled"];
+const STATUSES = ["", "running", "paused", "waiting", "interrupted", "failed", "completed", "cancelled"];
 
 export function SessionList({ query }: { query: URLSearchParams }): JSX.Element {
   const agents = useContext(Agents);
@@ -101,9 +101,10 @@ function Results({ filters }: { filters: string }): JSX.Element {
 }
 
 function Row({ session }: { session: SessionInfo }): JSX.Element {
-  const { id, title, agent, usage, updatedAt, pending, reason, status, tenant, damaged } = session;
+  const { id, title, agent, usage, updatedAt, pending, reason, status, tenant, damaged, wakeAt } = session;
   const waits = status === "paused" && pending > 0 && `${pending} pending`;
-  const why = waits || (reason && reason !== status && words(reason));
+  const sleeps = status === "waiting" && (wakeAt === undefined ? "for an event" : due(wakeAt));
+  const why = waits || sleeps || (reason && reason !== status && words(reason));
   return (
     <tr>
       <td>

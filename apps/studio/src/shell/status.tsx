@@ -16,6 +16,8 @@ const LOOKS: Record<string, Look> = {
   damaged: ["bad", "question"],
   error: ["bad", "cross"],
   rejected: ["bad", "cross"],
+  expired: ["bad", "cross"],
+  timed_out: ["quiet", "stop"],
   cancelled: ["quiet", "stop"],
   stopped: ["quiet", "stop"],
   skipped: ["quiet", "skip"],

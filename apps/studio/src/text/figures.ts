@@ -17,6 +17,15 @@ export function ago(at: number): string {
   return ms < 60_000 ? "just now" : `${duration(ms).replace(/\.\d/, "")} ago`;
 }
 
+export function due(at: number): string {
+  const ms = at - Date.now();
+  return ms > 0 ? `due in ${duration(ms)}` : "due now";
+}
+
+export function moment(at: number): string {
+  return new Date(at).toLocaleString();
+}
+
 export function count(value: number): string {
   return value.toLocaleString("en");
 }

@@ -1,0 +1,71 @@
+import { defineAgent, event, tool, workflow } from "@nonoka/core";
+import { workflowTool } from "@nonoka/runtime";
+import { calls, scriptedModel, testClock } from "@nonoka/testing";
+import { describe, expect, it } from "vitest";
+import { z } from "zod";
+import { hasChromium, textOf } from "../../test/browser.js";
+import { fixtureProject, openStudio, storeOf } from "../../test/studio.js";
+
+const paid = event("paid", z.object({ cents: z.number() }));
+const escalate = tool({ name: "escalate", description: "", needsApproval: { expiresIn: "1d" }, run() {} });
+const chase = workflow({
+  name: "chase",
+  input: z.object({ invoice: z.string() }),
+  async run(w) {
+    await w.map("parties", ["ann"], String, (w) => w.step("look up", () => "found"));
+    await w.waitFor("first payment", paid, { timeout: "3d" });
+    await w.call("tell a manager", escalate, {}).catch(() => {});
+    return w.waitFor("second payment", paid);
+  },
+});
+
+describe.skipIf(!hasChromium)("a workflow's session", () => {
+  it("says what it waits for, what expired and what it gave, and offers a decision only on an approval", async () => {
+    const project = fixtureProject();
+    const clock = testClock();
+    const { runner } = storeOf(project, { clock });
+    await runner.runWorkflow(chase, { invoice: "INV-7" }, { sessionId: "s" });
+    const { page, visit, status, button, region } = await openStudio(project);
+    const conversation = region("Conversation");
+
+    await page.getByRole("link", { name: "waiting" }).click();
+    await textOf(page.locator(".sessions tbody tr")).toMatch(/waiting.*chase.*due in 3 d/);
+    await visit("s");
+    await textOf(status).toBe("waiting");
+    await textOf(page.locator(".notice")).toMatch(/Waiting for the event paid.*due in 3 d/);
+    await textOf(conversation).toMatch(/Workflow chase.*INV-7.*parties\/ann\/look up.*first payment.*paid until/s);
+    await textOf(conversation).not.toMatch(/w\.map|User/);
+    expect([await page.locator(".pending").count(), await button("Cancel").count()]).toEqual([0, 1]);
+
+    clock.advance("3d");
+    await runner.resume(chase, "s");
+    await textOf(region("Needs approval: escalate")).toMatch(/step tell a manager.*expires /);
+    clock.advance("1d");
+    await runner.signal("s", paid, { cents: 6400 });
+    await runner.resume(chase, "s");
+    await textOf(status).toBe("completed");
+    await textOf(page.locator(".call .status")).toBe("ok\ntimed out\nexpired\nok");
+    await textOf(conversation).toMatch(/Expired after 1 d.*Received the event paid.*Result.*"cents": 6400/s);
+    expect(await button("Follow up").count()).toBe(0);
+  });
+
+  it("does not show a message from the background as the user's", async () => {
+    const project = fixtureProject();
+    const script = [calls(["job", {}], ["other", {}]), calls("finish"), "One.", "Two."];
+    const { runner } = storeOf(project, { providers: [scriptedModel(script)] });
+    const flows = ["job", "other"].map((name) => workflow({ name, run: () => `${name} is done` }));
+    const finish = async (flow) =>
+      void (await runner.resume(flow, (await runner.listSessions({ agent: flow.name })).sessions[0].id));
+    const tools = flows.map((flow) => workflowTool(flow, { background: true }));
+    tools.push(tool({ name: "finish", description: "", run: () => finish(flows[0]) }));
+    const agent = defineAgent({ name: "desk", model: "scripted/demo", tools });
+    await runner.runReact(agent, "Go", { sessionId: "s" });
+    await finish(flows[1]);
+    await runner.resume(agent, "s");
+
+    const { page, visit } = await openStudio(project);
+    await visit("s");
+    await textOf(page.locator(".prompt > .label")).toBe("User\nFrom the background");
+    await textOf(page.locator(".note")).toMatch(/^From the background.*job is done"$/);
+  });
+});

@@ -13,6 +13,8 @@ import { hasCaught, POINTS, setTrap } from "./traps.mjs";
 
 const SEED = Number(process.env.SEED ?? 1);
 const WORKERS = 8;
+/** A killed worker can keep a session for this long. */
+const LEASE_MS = 500;
 /** Only a hang should reach these, however loaded the machine is. */
 const PATIENCE_MS = 90_000;
 const TIMEOUT_MS = 600_000;
@@ -24,7 +26,7 @@ const RUNS = Object.entries(TIMES).flatMap(([name, times]) =>
 const IDS = RUNS.map(({ id }) => id).sort();
 
 /** Takes the clock through every time. Each time kills one worker at a trap, and each stop of the clock one more. */
-async function runFleet({ redisUrl, leaseMs } = {}) {
+async function runFleet(redisUrl) {
   const folder = mkdtempSync(join(tmpdir(), "nonoka-schedules-"));
   const dice = new Dice(SEED, redisUrl ? 1 : 0);
   function setClock(time) {
@@ -34,7 +36,7 @@ async function runFleet({ redisUrl, leaseMs } = {}) {
   setClock(START);
   writeFileSync(join(folder, "ledger"), "");
   const runner = new Runner({ checkpoint: await openStore(folder, redisUrl) });
-  const fleet = new Fleet(WORKERS, { folder, crons: CRONS, redisUrl, leaseMs });
+  const fleet = new Fleet(WORKERS, { folder, crons: CRONS, redisUrl, leaseMs: LEASE_MS });
   onTestFinished(async () => {
     await fleet.stop();
     await runner.close();
@@ -89,9 +91,11 @@ async function sessionsOf(runner) {
   const { sessions } = await runner.listSessions({ agent: "job", limit: 1000 });
   const found = {};
   for (const { id, status } of sessions) {
-    let starts = 0;
-    for await (const { type } of runner.watch(id, { until: "now" })) if (type === "run_started") starts++;
-    found[id] = { status, starts, metadata: (await runner.getSession(id)).metadata };
+    const records = [];
+    for await (const record of runner.watch(id, { until: "now" })) records.push(record);
+    const starts = records.filter(({ type }) => type === "run_started").length;
+    const takeovers = records.filter(({ takeover }) => takeover).length;
+    found[id] = { status, starts, takeovers, metadata: (await runner.getSession(id)).metadata };
   }
   return found;
 }
@@ -99,10 +103,20 @@ async function sessionsOf(runner) {
 function expectEachTimeOnce({ sessions, ledger, caughtAt, kills }) {
   const expected = RUNS.map(({ id, name, at, missedSince }) => [
     id,
-    { status: "completed", starts: 1, metadata: { schedule: name, time: at, missedSince } },
+    {
+      status: "completed",
+      starts: 1,
+      takeovers: expect.any(Number),
+      metadata: { schedule: name, time: at, missedSince },
+    },
   ]);
   expect(sessions).toEqual(Object.fromEntries(expected));
-  expect(ledger.map((line) => line.split(" ")[0]).sort()).toEqual(IDS);
+
+  // A step that was interrupted runs again under the same key. A second start would have another.
+  const idOf = (line) => line.split(" ")[0];
+  expect([...new Set(ledger)].map(idOf).sort()).toEqual(IDS);
+  for (const id of IDS)
+    expect(ledger.filter((line) => idOf(line) === id).length, id).toBeLessThanOrEqual(1 + sessions[id].takeovers);
 
   expect(new Set(caughtAt)).toEqual(new Set(POINTS));
   expect(kills).toBe(RUNS.length + new Set(RUNS.map(({ at }) => at)).size);
@@ -117,9 +131,6 @@ describe("eight workers that are killed at random start each time once, across b
     const redis = await startRedis();
     onTestFinished(() => redis.stop());
 
-    const outcome = await runFleet({ redisUrl: redis.url, leaseMs: 500 });
-
-    // The step is idempotent here, so it may run again under its key. A second start would have another key.
-    expectEachTimeOnce({ ...outcome, ledger: [...new Set(outcome.ledger)] });
+    expectEachTimeOnce(await runFleet(redis.url));
   });
 });

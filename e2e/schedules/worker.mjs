@@ -21,15 +21,9 @@ const note = tool({
     appendFileSync(ledger, `${name}@${time} ${idempotencyKey}\n`);
     reach(folder, "after effect", name);
   },
-  // Redis never knows that a holder is dead, so there a `recover` that finds nothing would pause for a person.
-  ...(redisUrl
-    ? { execution: { idempotent: true } }
-    : {
-        recover: (_, { idempotencyKey }) =>
-          readFileSync(ledger, "utf8").includes(` ${idempotencyKey}\n`)
-            ? { outcome: "done", result: null }
-            : { outcome: "not_done" },
-      }),
+  // On a loaded machine a live worker can lose its short lease, and a `recover` would then pause for a person.
+  execution: { idempotent: true },
+  retry: { maxRetries: 10 },
 });
 const job = workflow({ name: "job", input: Entry, run: (w, entry) => w.call("note", note, entry) });
 

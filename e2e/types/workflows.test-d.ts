@@ -41,6 +41,9 @@ const chase = workflow({
         async (w, id) => (await w.call("it", hold, { invoiceId: id })).id,
       ),
     );
+    await w.call("args", hold, { invoiceId }, { undo: (_, args) => ({ tool: hold, args }) });
+    const either = await w.waitForAny("either", { paid, stop: event("stop", z.string()) });
+    if (either.type === "stop") exactly<string>()(either.data);
     const payment = await w.waitFor("payment", paid, { timeout: "3d" });
     exactly<{ cents: number; at: Date } | undefined>()(payment);
     // @ts-expect-error: it goes on with its own input

@@ -43,7 +43,9 @@ export {
   type GuardCause,
   type GuardedEffect,
   idempotencyKeyOf,
+  isAtOrBelow,
   MAX_EFFECTS_LISTED,
+  undoneBy,
 } from "./session/effects.js";
 export { callsIn, type FrameState, frameOf } from "./session/frames.js";
 export { hasEnded } from "./session/outcome.js";
@@ -72,7 +74,7 @@ export { DURATION, MAX_DURATION_MS, parseDuration } from "./time/duration.js";
 export { fitsPattern } from "./tools/name-pattern.js";
 export { findReceiptFault } from "./tools/receipt-checks.js";
 export { isReceipt, isToolResponse } from "./tools/results.js";
-export { SUB_AGENT, subAgentOf } from "./tools/sub-agent.js";
+export { BACKGROUND_AGENT, SUB_AGENT, subAgentOf, withBackgroundAgents } from "./tools/sub-agent.js";
 export { ANY_ARGUMENTS, findCallOptionsFault, isCapability, MAX_TIMEOUT_MS } from "./tools/tool-checks.js";
 export { isLive, toolsOf } from "./tools/tool-registry.js";
 export { TraceBuilder } from "./trace/trace-builder.js";

@@ -1,5 +1,5 @@
 import { type Agent, NonokaError, type Workflow, type WorkflowEvent } from "@nonoka/core";
-import { isEvent, isSchedule, isWorkflow } from "@nonoka/core/internal";
+import { isEvent, isSchedule, isWorkflow, withBackgroundAgents } from "@nonoka/core/internal";
 import type { ServerOptions } from "./options.js";
 
 /** What a server has been given to run. */
@@ -12,9 +12,6 @@ export interface Catalog {
   resumable: ReadonlyMap<string, Agent>;
   events: readonly WorkflowEvent[];
 }
-
-/** Where `workflowTool(flow, { background: true })` keeps its workflow. */
-const BACKGROUND = Symbol.for("nonoka.backgroundWorkflow");
 
 /** Checks the lists now, since the worker that would refuse them is not made until the server starts. */
 export function catalogOf(options: ServerOptions): Catalog {
@@ -32,15 +29,9 @@ export function catalogOf(options: ServerOptions): Catalog {
       refuse(`Two agents or workflows are named "${each.name}". Rename one.`);
     resumable.set(each.name, each);
   }
-  for (const each of withBackground(resumable.values())) if (!resumable.has(each.name)) resumable.set(each.name, each);
+  for (const each of withBackgroundAgents(resumable.values()))
+    if (!resumable.has(each.name)) resumable.set(each.name, each);
   return { agents: byName(agents), workflows: byName(workflows), resumable, events };
-}
-
-/** These, and the workflows that their tools start in the background, at any depth. */
-export function withBackground(agents: Iterable<Agent>): Set<Agent> {
-  const found = new Set(agents);
-  for (const { tools } of found) for (const tool of tools) if (BACKGROUND in tool) found.add(tool[BACKGROUND] as Agent);
-  return found;
 }
 
 function checkList<Item extends { name: string }>(

@@ -1,23 +1,14 @@
 import { type Agent, NonokaError } from "@nonoka/core";
-import { isWorkflow } from "@nonoka/core/internal";
+import { isWorkflow, withBackgroundAgents } from "@nonoka/core/internal";
 import type { WorkOptions } from "@nonoka/runtime";
 import { refuse } from "./connection.js";
 import type { RequestJob } from "./jobs.js";
 
-/** Where `workflowTool(flow, { background: true })` keeps its workflow. */
-const BACKGROUND = Symbol.for("nonoka.backgroundWorkflow");
-
 /** All that a worker can run, by name. That includes the workflows of schedules and of background tools. */
 export function catalogOf({ agents = [], workflows = [], schedules = [] }: WorkOptions): Map<string, Agent> {
   const listed = [...agents, ...workflows, ...schedules.map(({ workflow }) => workflow)];
-  const byName = new Map(listed.map((each) => [each.name, each]));
-  for (const { tools } of byName.values()) {
-    for (const tool of tools) {
-      const flow: Agent | undefined = Reflect.get(tool, BACKGROUND);
-      if (flow && !byName.has(flow.name)) byName.set(flow.name, flow);
-    }
-  }
-  return byName;
+  // One that is listed comes last, and so takes the name.
+  return new Map([...withBackgroundAgents(listed), ...listed].map((each) => [each.name, each]));
 }
 
 export function agentOfJob(catalog: ReadonlyMap<string, Agent>, job: RequestJob): Agent {

@@ -55,10 +55,7 @@ export async function startWorker(options: WorkerOptions): Promise<RunWorker> {
     quietLogger.error({ error: messageOf(error) }, "The worker could not use Redis.");
   const retry = { restMs: QUIET_PERIODS * recoverEveryMs, since: Date.now() };
 
-  /** The sweeper passes over a busy session in silence, and its next polls begin after the pages that had only those. */
-  async function wake(session: SessionInfo): Promise<void> {
-    if (!(await queue.wake(session, retry))) throw new NonokaError("session_busy", "It has a job already.");
-  }
+  const wake = (session: SessionInfo): Promise<boolean> => queue.wake(session, retry);
 
   const client = await address.connect(true);
   let sweeper: Sweeper;

@@ -23,6 +23,8 @@ export interface AgentInfo {
 export interface Standing {
   pending: PendingCall[];
   termination?: Termination;
+  /** It has failed, and cannot be resumed. */
+  final?: true;
   /** The names of the events that it waits for. */
   events?: string[];
 }

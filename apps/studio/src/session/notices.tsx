@@ -8,12 +8,13 @@ import { Prose, plain } from "../text/plain.js";
 interface NoticesProps {
   session: SessionInfo;
   ending?: Termination | undefined;
+  isFinal?: boolean | undefined;
   /** The names of those that it waits for. */
   events?: readonly string[];
 }
 
 /** Why a session has stopped, and what stands in the way of going on. */
-export function Notices({ session, ending, events = [] }: NoticesProps): JSX.Element {
+export function Notices({ session, ending, isFinal, events = [] }: NoticesProps): JSX.Element {
   const { status, wakeAt } = session;
   return (
     <>
@@ -35,6 +36,7 @@ export function Notices({ session, ending, events = [] }: NoticesProps): JSX.Ele
         <div class={`notice ${session.status === "failed" ? "bad" : "quiet"}`}>
           <strong>Stopped: {words(ending.reason)}</strong>
           <Prose text={ending.message} />
+          {isFinal && "This failure is final, so Resume will not try it again."}
         </div>
       )}
       {session.damaged && (

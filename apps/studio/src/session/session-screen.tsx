@@ -44,6 +44,7 @@ export function SessionScreen({ id }: { id: string }): JSX.Element {
         <Notices
           session={session}
           ending={standing.data?.termination}
+          isFinal={standing.data?.final}
           events={standing.data?.events ?? window?.awaitedEvents}
         />
         {standing.data?.pending.map((call) => (

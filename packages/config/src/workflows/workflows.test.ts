@@ -20,6 +20,16 @@ const MODEL = "runner: { checkpoint: memory }\ndefaults: { model: scripted/any }
 const calling = (call: string) => `providers: { scripted: { replies: [{ call: ${call} }, Done.] } }\n${MODEL}`;
 
 describe("workflows in nonoka.yaml", () => {
+  it("are bound by the default approval rules, even when they are started by themselves", async () => {
+    const { config } = await project(
+      "runner: { checkpoint: memory }\ndefaults: { approval: [{ tool: refund, by: manager }] }\nworkflows: [./flows.ts]",
+      files,
+    );
+    const chase = await (await config.workflows()).chase.build();
+    const { pending } = await (await config.runner.build()).runWorkflow(chase, { id: "7" });
+    expect(pending).toMatchObject([{ tool: "refund", by: "manager" }]);
+  });
+
   it("are collected with their events and schedules, and can use the file's agents", async () => {
     const { config } = await project(
       `${MODEL}providers: { scripted: { replies: [Dear Ada.] } }

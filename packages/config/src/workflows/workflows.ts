@@ -1,5 +1,6 @@
 import type { Agent, Capability, ToolSource, Workflow } from "@nonoka/core";
 import { isWorkflow, subAgentOf, toolsOf } from "@nonoka/core/internal";
+import { approvalRule } from "../agents/approval.js";
 import type { Declaration, Declarations } from "../agents/declarations.js";
 import type { Place } from "../file/place.js";
 import { Once } from "../once.js";
@@ -10,7 +11,7 @@ import { reachOf } from "./reach.js";
 
 type LoadTools = (source: ToolSpec, place: Place) => Promise<ToolSource[]>;
 
-/** Imports the file's workflows on demand, and gives them the tools that it lists for them. */
+/** Imports the file's workflows on demand, and gives them the tools that it lists for them and its default rules. */
 export class Workflows {
   readonly #project: Project;
   readonly #agents: Declarations;
@@ -36,10 +37,19 @@ export class Workflows {
   /** Gives the same workflow each time, since a worker refuses two of one name. */
   async equipped(name: string, namedAt: Place): Promise<Workflow> {
     const { flow, place, tools } = findWorkflow(await this.collected(), name, namedAt);
-    if (tools.length === 0) return flow;
+    const { spec, modules, place: top } = this.#project;
+    const { approval: defaults = [] } = spec.defaults;
+    if (tools.length + defaults.length === 0) return flow;
     return this.#equipped.get(name, async () => {
       const listed = await Promise.all(tools.map((tool) => this.#loadTools(tool.source, tool.place)));
-      const equipped = Object.freeze({ ...flow, tools: [...flow.tools, ...listed.flat()] });
+      const rules = await Promise.all(
+        defaults.map((rule, at) => approvalRule(modules, rule, top.at("defaults", "approval", at))),
+      );
+      const equipped = Object.freeze({
+        ...flow,
+        tools: [...flow.tools, ...listed.flat()],
+        approval: [...rules, ...flow.approval],
+      });
       await place.at("tools").blame(() => toolsOf(equipped));
       return equipped;
     });

@@ -16,8 +16,16 @@ export type Origin =
   /**
    * `step` is the key that the code gave. `after`: the position of the last result that the code had been given.
    * `isInserted`: changed code added it at a point that the run had passed, and its result is given at that point.
+   * `isUndoable`: the code may take it back, and so has to know whether it happened. `undoes`: the call that it takes back.
    */
-  | { type: "code"; step: string; after: number; isInserted?: true | undefined };
+  | {
+      type: "code";
+      step: string;
+      after: number;
+      isInserted?: true | undefined;
+      isUndoable?: true | undefined;
+      undoes?: string;
+    };
 
 /** What the outside world may have seen of a call. */
 export type Effect = "none" | "possible" | "done";

@@ -84,7 +84,27 @@ export function trackEffect(session: Session, call: Call): void {
 
   if (!result) return;
   if (call.effect === "possible" && call.effectsBelow) guardDone(session, call.effectsBelow, "caller_failed", toldTo);
-  if (call.effect !== "none" && call.subAgent === undefined) tellCallers(session, call);
+  const undone = session.calls[undoneBy(call) ?? ""];
+  if (undone) forgetUndone(session, [undone, call]);
+  else if (call.effect !== "none" && call.subAgent === undefined) tellCallers(session, call);
+}
+
+/** The id of the call that this one has taken back. */
+export function undoneBy(call: Call): string | undefined {
+  return "undoes" in call.origin && resultOf(call)?.status === "ok" ? call.origin.undoes : undefined;
+}
+
+/** To ask again for an effect that has been taken back is no repeat. Under its old key, it would even be ignored. */
+function forgetUndone(session: Session, pair: readonly [Call, Call]): void {
+  const keys = pair.map((call) => idempotencyKeyOf(session, call));
+  for (const caller of callsAbove(session, pair[0])) {
+    const left = caller.effectsBelow?.filter((effect) => !isAtOrBelow(effect, keys));
+    caller.effectsBelow = left?.length ? left : undefined;
+  }
+}
+
+export function isAtOrBelow({ key, partOf = [] }: GuardedEffect, keys: readonly string[]): boolean {
+  return keys.some((each) => each === key || partOf.includes(each));
 }
 
 /** The code that made a finished call no longer asks for it, so it has not seen the result. */

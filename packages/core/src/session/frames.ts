@@ -1,4 +1,13 @@
-import { type Call, type CallbackPoint, hasActed, isOpen, type Origin, placeOfResult, stepOf } from "./call.js";
+import {
+  type Call,
+  type CallbackPoint,
+  hasActed,
+  isOpen,
+  type Origin,
+  placeOfResult,
+  resultOf,
+  stepOf,
+} from "./call.js";
 import { callOf, forgetCall } from "./call-tree.js";
 import type { Run, Session } from "./session.js";
 
@@ -76,7 +85,9 @@ export function forgetLastFailures(
   frame: FrameState | undefined,
   isFailure: (call: Call) => boolean,
 ): void {
-  const act = callsIn(session, frame).findLast((call) => hasActed(call) || isOpen(call));
+  const act = callsIn(session, frame).findLast(
+    (call) => hasActed(call) || isOpen(call) || resultOf(call)?.tookEvent !== undefined,
+  );
   const lastAct = !act ? -1 : "after" in act.origin ? act.origin.after : act.seq;
   forgetCalls(session, frame, (call) => !isOpen(call) && placeOfResult(call) > lastAct && isFailure(call));
 }

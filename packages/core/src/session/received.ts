@@ -24,7 +24,7 @@ export interface KeptEvent {
 
 /** A session has room for this much of events that no wait has taken. Each counts for at least `MIN_EVENT_BYTES`. */
 export const MAX_KEPT_EVENT_BYTES = 32_000_000;
-const MIN_EVENT_BYTES = 320;
+export const MIN_EVENT_BYTES = 320;
 
 export function bytesOfEvent(data: Json | undefined): number {
   return Math.max(new TextEncoder().encode(JSON.stringify(data)).length, MIN_EVENT_BYTES);

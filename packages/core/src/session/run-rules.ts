@@ -6,7 +6,7 @@ import { guardInherited } from "./effects.js";
 import { callsIn, closeFrame, forgetCalls, forgetLastFailures } from "./frames.js";
 import type { Rules } from "./reducer.js";
 import { addGuidance, addMessage, emptyThread, newRun, type Run, type Session, type Thread } from "./session.js";
-import { restartWaits } from "./waits.js";
+import { isMostlyStale, restartWaits } from "./waits.js";
 
 const TITLE_LENGTH = 120;
 
@@ -97,7 +97,7 @@ export const runRules: Rules<
     thread.run.input = input;
     thread.run.rounds++;
     session.takeovers = 0;
-    if (thread === session.root) restartWaits(session);
+    if (thread === session.root && isMostlyStale(session)) restartWaits(session);
   },
 
   run_suspended(session) {

@@ -1,6 +1,7 @@
 import { type Call, type Wait, waitOf } from "./call.js";
 import { callsAbove } from "./call-tree.js";
 import { frameOf } from "./frames.js";
+import { MIN_EVENT_BYTES } from "./received.js";
 import type { PendingKind } from "./records.js";
 import { runOf, type Session } from "./session.js";
 
@@ -47,6 +48,11 @@ export function trackWait(session: Session, call: Call): void {
 /** Tells a main function that one of its calls has finished, or can go on. */
 export function noteChange(session: Session, call: Call): void {
   if ("after" in call.origin) frameOf(session, runOf(session, call), call.origin)?.changed?.push(call.id);
+}
+
+/** With many events kept, to restart at each round would take time in proportion to them. */
+export function isMostlyStale({ waits, received }: Session): boolean {
+  return waits.log.length > (2 * received.eventBytes) / MIN_EVENT_BYTES;
 }
 
 /** For a run or a round that begins. All that is left from before is the events that are kept. */

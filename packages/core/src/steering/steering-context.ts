@@ -10,6 +10,8 @@ import type { CallTool, RunInfo } from "../tools/run-context.js";
 export interface FinishedCall {
   readonly id: string;
   readonly tool: string;
+  /** Its id in a plan, or its key in a workflow. */
+  readonly step?: string | undefined;
   /** The arguments that it ran with, after any edit. The raw text if they are not JSON. */
   readonly args: unknown;
   readonly status: CallStatus;

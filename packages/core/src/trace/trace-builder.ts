@@ -121,6 +121,9 @@ export class TraceBuilder {
       case "event_received":
         this.#mark(record, { kind: "event", name: record.name, start: record.sentAt, details: { data: record.data } });
         return;
+      case "message_received":
+        this.#mark(record, { kind: "event", name: "message", details: { text: textOf(record.message) } });
+        return;
       case "step_skipped":
         this.#mark(record, {
           kind: "tool",

@@ -11,7 +11,7 @@ export type SpanKind =
   | "tool"
   /** The time that a call was pending, or waited for a timer or an event. */
   | "wait"
-  /** From when an event was sent, to when the session took it in. */
+  /** An event or a message from outside, until the session took it in. */
   | "event"
   /** A workflow's `continueWith`. */
   | "continuation"

@@ -18,9 +18,13 @@ export interface Undo<Input = unknown, Deps = unknown> {
   args: NoInfer<Input>;
 }
 
-export interface WorkflowCallOptions<Result = unknown, UndoInput = unknown, Deps = unknown> extends Renamed {
-  /** Is asked if the body throws after this call has succeeded. It may give nothing, if there is nothing to undo. */
-  undo?: ((result: Result) => Undo<UndoInput, Deps> | undefined) | undefined;
+export interface WorkflowCallOptions<Result = unknown, UndoInput = unknown, Deps = unknown, Args = unknown>
+  extends Renamed {
+  /**
+   * Is asked if the body throws after this call has succeeded. `args` are those that it ran with, after any edit by an
+   * approver. It may give nothing, if there is nothing to undo.
+   */
+  undo?: ((result: Result, args: Args) => Undo<UndoInput, Deps> | undefined) | undefined;
   /** In place of the tool's own. */
   retry?: RetryPolicy | undefined;
   timeoutMs?: number | undefined;
@@ -31,6 +35,10 @@ export interface WorkflowStepOptions<Result = unknown, UndoInput = unknown, Deps
   readOnly?: boolean | undefined;
   idempotent?: boolean | undefined;
 }
+
+type OneOf<Events> = {
+  [Type in keyof Events]: { type: Type; data: Events[Type] extends WorkflowEvent<unknown, infer Data> ? Data : never };
+}[keyof Events];
 
 /**
  * The `w` of a workflow: all that its body may wait for. Each operation is recorded under its key, and gives the
@@ -44,7 +52,7 @@ export interface WorkflowContext<Deps = unknown, Input = unknown> {
     key: string,
     tool: Tool<Args, Result, Deps>,
     args: NoInfer<Args>,
-    options?: WorkflowCallOptions<AfterJson<Result>, UndoInput, Deps>,
+    options?: WorkflowCallOptions<AfterJson<Result>, UndoInput, Deps, AfterJson<NoInfer<Args>>>,
   ): Promise<AfterJson<Result>>;
   /** A name is looked up among the workflow's `tools`. */
   call<UndoInput>(
@@ -79,6 +87,18 @@ export interface WorkflowContext<Deps = unknown, Input = unknown> {
     event: WorkflowEvent<unknown, Data>,
     options: Renamed & { timeout?: Duration | undefined },
   ): Promise<Data | undefined>;
+
+  /** The first of several events, under its name in `events`. Unlike a race, it leaves no wait open for the others. */
+  waitForAny<Events extends Readonly<Record<string, WorkflowEvent>>>(
+    key: string,
+    events: Events,
+    options?: { timeout?: undefined },
+  ): Promise<OneOf<Events>>;
+  waitForAny<Events extends Readonly<Record<string, WorkflowEvent>>>(
+    key: string,
+    events: Events,
+    options: { timeout?: Duration | undefined },
+  ): Promise<OneOf<Events> | undefined>;
 
   /**
    * Runs `each` for every item, `concurrency` (10) at a time, and gives the results in the items' order. An item that

@@ -1,5 +1,6 @@
 import { Cron } from "croner";
 import { messageOf, NonokaError } from "../errors/nonoka-error.js";
+import { findDroppedKeys } from "../json/dropped-keys.js";
 import { isObject } from "../json/json.js";
 import { parseWithZod } from "../json/schema.js";
 import { isWorkflow, type Workflow } from "./workflow.js";
@@ -70,7 +71,10 @@ export function isSchedule(value: unknown): value is Schedule {
 function checkInput({ name, input }: Workflow, given: unknown): void {
   const parsed = input && parseWithZod(input.schema, given);
   if (parsed && "then" in parsed) parsed.catch(() => {});
-  else if (parsed && "fault" in parsed) throw new Error(`its input does not fit workflow "${name}": ${parsed.fault}`);
+  else if (parsed && "value" in parsed) {
+    const [dropped] = findDroppedKeys(input.schema, given, { output: parsed.value });
+    if (dropped) throw new Error(`its input has "${dropped}", which workflow "${name}" would ignore`);
+  } else if (parsed && "fault" in parsed) throw new Error(`its input does not fit workflow "${name}": ${parsed.fault}`);
 }
 
 function checkedZone(timezone: string): string {

@@ -1,5 +1,12 @@
-import { type Capability, type Execution, NonokaError, type RunContext, type ToolApproval } from "@nonoka/core";
-import { isObject, MAX_TIMEOUT_MS } from "@nonoka/core/internal";
+import {
+  type Capability,
+  type Duration,
+  type Execution,
+  NonokaError,
+  type RunContext,
+  type ToolApproval,
+} from "@nonoka/core";
+import { isObject, MAX_TIMEOUT_MS, parseDuration } from "@nonoka/core/internal";
 import { z } from "zod";
 
 type ApprovalCheck = (args: Record<string, unknown>, ctx: RunContext) => boolean | Promise<boolean>;
@@ -67,11 +74,15 @@ const approval = z.strictObject({
   by: z.string().trim().min(1).exactOptional(),
   when: check.optional(),
   reason: z.string().optional(),
+  expiresIn: z.custom<Duration>((value) => Boolean(parseDuration(value))).optional(),
 });
 
 const toolSettings = z.strictObject({
   needsApproval: z
-    .union([z.boolean(), check, approval], `expected true, false, a function or { by: "role", when?, reason? }`)
+    .union(
+      [z.boolean(), check, approval],
+      `expected true, false, a function or { by: "role", when?, reason?, expiresIn? }`,
+    )
     .optional(),
   execution: z
     .strictObject({ readOnly: flag, idempotent: flag, exclusive: flag, mutatesWorkspace: flag, pagination: flag })

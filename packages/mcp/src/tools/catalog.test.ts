@@ -143,8 +143,10 @@ describe("schemas", () => {
 
 describe("who approves", () => {
   it("is what a tool's settings say", async () => {
-    const { each } = await catalog(["pay", "look"], { tools: { pay: { needsApproval: { by: "manager" } } } });
-    expect(each("needsApproval")).toEqual({ pay: { by: "manager" }, look: false });
+    const { each } = await catalog(["pay", "look"], {
+      tools: { pay: { needsApproval: { by: "manager", expiresIn: "2d" } } },
+    });
+    expect(each("needsApproval")).toEqual({ pay: { by: "manager", expiresIn: "2d" }, look: false });
   });
 
   it.each([

@@ -1,26 +1,50 @@
 import type { CallResult } from "@nonoka/core";
-import { type Call, isForAnswer, type KeptEvent, type PendingWait, type Wait } from "@nonoka/core/internal";
+import { type Call, isForAnswer, type KeptEvent, type PendingWait, threadOf, type Wait } from "@nonoka/core/internal";
 import { WaitIndex } from "../journal/wait-index.js";
-import { canGoOn, nextDeadlineOf } from "../journal/wake-time.js";
+import { nextDeadlineOf } from "../journal/wake-time.js";
 import type { Journal } from "../journal/writer.js";
 import type { RunScope } from "../observe/scope.js";
 import { errorResult, finishCalls, knownEffect, pathOf, stageFinish, unansweredEffect } from "./finish.js";
+import { explainDoubt } from "./resolve-setback.js";
+import { stageWait } from "./wait.js";
 
 /** In place of the digest of a decision. */
 export const EXPIRED = "expired";
 
 const NOTHING: CallResult = { status: "ok", output: { text: "null", json: true } };
 
-/** `heardAt`: all that was in the inbox at this time has been received. */
-const progress = new WeakMap<Journal, { ended: number; heardAt: number }>();
+/** What has happened to a session's waits while this process has held it. */
+interface Progress {
+  ended: number;
+  /** All that was in the inbox at this time has been received. */
+  heardAt: number;
+  /** The threads whose code has yet to see how a wait ended. It may then begin the very wait that the next event is for. */
+  behind: Set<string>;
+}
+
+type DueWait = { call: Call; event: KeptEvent } | { call: Call; wait: Wait };
+
+const progresses = new WeakMap<Journal, Progress>();
+
+function progressOf(journal: Journal): Progress {
+  const progress = progresses.get(journal) ?? { ended: 0, heardAt: -Infinity, behind: new Set() };
+  progresses.set(journal, progress);
+  return progress;
+}
 
 /** How many waits time and events have ended while this process has held the session. */
 export function waitsEnded(journal: Journal): number {
-  return progress.get(journal)?.ended ?? 0;
+  return progresses.get(journal)?.ended ?? 0;
+}
+
+/** Call it when the scope's code has had all of its results. */
+export function noteCaughtUp({ journal, path }: RunScope): void {
+  progresses.get(journal)?.behind.delete(threadOf({ path }));
 }
 
 export function mayEndWait({ env, journal }: RunScope): boolean {
-  return journal.session.waits.log.length > 0 && (journal.isBehind || canGoOn(journal.session, env.clock.now()));
+  if (journal.session.waits.log.length === 0) return false;
+  return journal.isBehind || nextToEnd(journal, env.clock.now()) !== undefined;
 }
 
 /**
@@ -29,25 +53,30 @@ export function mayEndWait({ env, journal }: RunScope): boolean {
  */
 export async function endNextWait(scope: RunScope): Promise<void> {
   const { env, journal, control } = scope;
-  const known = progress.get(journal) ?? { ended: 0, heardAt: -Infinity };
-  progress.set(journal, known);
-
+  const progress = progressOf(journal);
   const now = env.clock.now();
   const first = nextDeadlineOf(journal.session) ?? Infinity;
-  if (journal.isBehind || (first <= now && first > known.heardAt)) {
+  if (journal.isBehind || (first <= now && first > progress.heardAt)) {
     await journal.receive();
-    known.heardAt = Math.max(known.heardAt, now);
+    progress.heardAt = Math.max(progress.heardAt, now);
   }
   control.check();
 
+  const due = nextToEnd(journal, progress.heardAt);
+  if (!due) return;
+  const { call } = due;
+  progress.ended++;
+  if ("after" in call.origin) progress.behind.add(threadOf(call));
+  if ("wait" in due) await expire(scope, call, due.wait);
+  else stageFinish(journal, { call, result: resultOf(due.event), facts: { effect: "none" } });
+}
+
+function nextToEnd(journal: Journal, now: number): DueWait | undefined {
   const index = WaitIndex.of(journal.session);
   const match = index?.nextMatch();
   const deadline = index?.nextDeadline();
-  const isLate = deadline && deadline.until <= known.heardAt && (!match || deadline.until <= arrivalOf(match));
-  if (!isLate && !match) return;
-  known.ended++;
-  if (isLate) await expire(scope, deadline.call, deadline.wait);
-  else if (match) stageFinish(journal, { call: match.call, result: resultOf(match.event), facts: { effect: "none" } });
+  const due = deadline && deadline.until <= now && (!match || deadline.until <= arrivalOf(match)) ? deadline : match;
+  return due && progresses.get(journal)?.behind.has(threadOf(due.call)) ? undefined : due;
 }
 
 /** An event that was there before its wait is in time for any deadline. */
@@ -70,7 +99,14 @@ function expire(scope: RunScope, call: Call, wait: Wait): Promise<void> | undefi
   const { id: callId, tool } = call;
   const decided = { pendingId: wait.id, decision: "expire", digest: EXPIRED } as const;
   journal.stage({ type: "tool_decided", path: pathOf(call), callId, tool, ...decided });
-  return finishCalls(scope, [{ call, result, facts }]);
+  const needsCertainty = "after" in call.origin && (call.origin.isUndoable || "undoes" in call.origin);
+  if (facts.effect !== "possible" || !needsCertainty) return finishCalls(scope, [{ call, result, facts }]);
+  return void stageWait(journal, {
+    call,
+    tool: undefined,
+    kind: "in_doubt",
+    reason: explainDoubt(call, result.output.text),
+  });
 }
 
 function unanswered({ effect }: Call, { kind }: PendingWait): CallResult {

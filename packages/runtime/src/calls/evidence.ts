@@ -1,5 +1,5 @@
 import type { CallResult, FinishedCall, ToolOutput } from "@nonoka/core";
-import { argumentsOf, type Call, CallLog, isOpen, resultOf } from "@nonoka/core/internal";
+import { argumentsOf, type Call, CallLog, isOpen, resultOf, stepOf } from "@nonoka/core/internal";
 import type { StoreReads } from "../journal/outages.js";
 import { JournalReader } from "../journal/reader.js";
 import { withOutputData } from "../journal/stored-media.js";
@@ -18,8 +18,19 @@ function outputOf(call: Call): ToolOutput {
 
 function finishedCall(call: Call, output = outputOf(call)): FinishedCall {
   const { id, tool, effect, execution = {} } = call;
+  const step = stepOf(call);
   const { status, receipt } = resultOf(call) as CallResult;
-  return { id, tool, args: argumentsOf(call), status, effect, result: decodeOutput(output), receipt, execution };
+  return {
+    id,
+    tool,
+    args: argumentsOf(call),
+    status,
+    effect,
+    result: decodeOutput(output),
+    receipt,
+    execution,
+    ...(step && { step }),
+  };
 }
 
 /** Reads the calls that have finished from a position on, by the agent at `path` or any below it. Each record is read once. */

@@ -45,7 +45,9 @@ export async function executeCall(scope: CallScope, first: PreparedCall, slot: S
     if (next.type === "wait")
       stageWait(journal, { call, tool, kind: "in_doubt", text, reason: next.reason, facts, failed: !inherited });
     if (next.type === "hold" && !inherited && call.subAgent === undefined) stageRetrying(journal, call, outcome, facts);
-    if (next.type === "hold") askAboutBlockers(journal, call);
+    // A sub-agent has asked for itself.
+    if (next.type === "hold" && (call.subAgent === undefined || outcome.kind !== "held"))
+      askAboutBlockers(journal, call);
     if (next.type !== "retry") return false;
 
     stageRetrying(journal, call, outcome, facts, !inherited);

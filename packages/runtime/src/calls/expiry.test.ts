@@ -2,7 +2,7 @@ import { externalTool, plan, tool } from "@nonoka/core";
 import { agentTool, memoryStore } from "@nonoka/runtime";
 import { calls } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
-import { agentWith, decideAll, forever, resultsSeen, spy } from "../../test/kit.js";
+import { agentWith, decideAll, forever, gate, resultsSeen, spy } from "../../test/kit.js";
 import { DAY, flowOf, inTime, S, START } from "../../test/workflows.js";
 
 const SCRIPT = [calls("pay", {}), "Over."];
@@ -108,6 +108,16 @@ describe("onPending", () => {
     await runner.runReact(agent, "Go", { ...S, deps: "mine" });
     expect(told).toEqual([["pay", "s", "mine"]]);
     expect(await runner.getSession("s")).toMatchObject({ answer: "Over." });
+  });
+
+  it("is told, once, while another branch of the run goes on", async () => {
+    const told = gate();
+    const seen = [];
+    const pay = spy("pay", [], { needsApproval: true });
+    const flow = flowOf((w) => Promise.all([w.call("pay", pay), w.step("slow", () => told)]));
+    const { runner } = inTime({ onPending: ({ step }) => told.open(seen.push(step)) });
+    expect(await runner.runWorkflow(flow)).toMatchObject({ status: "paused" });
+    expect(seen).toEqual(["pay"]);
   });
 
   it("is not told again once it has returned, and then leaves nothing due", async () => {

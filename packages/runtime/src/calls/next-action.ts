@@ -21,6 +21,8 @@ export interface RetryRules {
   reportsDoubt: boolean;
   /** Whoever asked has to know whether it happened, say in order to undo it. An error does not tell. */
   needsCertainty?: boolean | undefined;
+  /** Nobody will ask for it again, so an outage that outlasts its retries must not end it. */
+  isLastChance?: boolean | undefined;
   hasRetriesLeft: boolean;
 }
 
@@ -58,6 +60,7 @@ export function nextAction(call: CallFacts, outcome: Setback["kind"], rules: Ret
   if (effect === "possible" && rules.canRecover && !recovery) return then("recover");
   if (isBlocked) return then("hold");
   if (recovery === "done") return { type: "succeed", effect: "done" };
+  if (outcome === "transient" && rules.isLastChance) return then("wait");
   // An error says that the call failed. If its effect is possible all the same, the rule for repeats guards that.
   if (effect === "none" || (isError && !recovery && !rules.needsCertainty)) return then("fail");
   return then(rules.reportsDoubt ? "report" : "wait");

@@ -44,7 +44,7 @@ export async function resolveSetback(
       {
         effect: call.state.status === "running" ? call.state.effectBefore : call.effect,
         mayStillLand: inFlight !== undefined,
-        isBlocked: blockersBelow(scope.journal.session, call).length > 0,
+        isBlocked: setback.kind === "held" || blockersBelow(scope.journal.session, call).length > 0,
         recovery: recovery?.outcome,
       },
       setback.kind,
@@ -74,6 +74,7 @@ export async function resolveSetback(
 
 /** The attempt may be from before a deploy, so a flag counts only if the tool had it then. */
 function rulesOf(session: Session, { call, tool, options }: PreparedCall, hasRetriesLeft: boolean): RetryRules {
+  const isUndo = "undoes" in call.origin;
   return {
     readOnly: Boolean(call.execution?.readOnly),
     // One that waits has used its retries, and is now for a person to decide.
@@ -82,7 +83,8 @@ function rulesOf(session: Session, { call, tool, options }: PreparedCall, hasRet
     // To report it would close the calls below, such as one that a person has just approved.
     reportsDoubt:
       tool.onInDoubt === "report" && call.origin.type === "model" && openCallsBelow(session, call).length === 0,
-    needsCertainty: options?.needsCertainty,
+    needsCertainty: options?.needsCertainty || isUndo,
+    isLastChance: isUndo,
     hasRetriesLeft,
   };
 }

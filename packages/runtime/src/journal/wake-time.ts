@@ -38,7 +38,6 @@ export function hasNextPrompt({ root, received }: Session): boolean {
 
 /** The pending calls that `onPending` has not yet taken. */
 export function unannouncedOf(session: Session): PendingCall[] {
-  if (session.root.run.status !== "paused") return [];
   return pendingCallsOf(session).filter(({ callId }) => {
     const call = session.calls[callId];
     return call && !waitOf(call)?.isAnnounced;

@@ -10,16 +10,63 @@ import type { RunScope } from "../observe/scope.js";
 import type { Environment } from "./environment.js";
 
 // `onPending` is called once the lease has been given up, so that whoever it tells can answer at once. The write that
-// gives it up makes the session due a little later. Only word that `onPending` has returned takes that back.
+// gives it up makes the session due a little later. Only word that `onPending` has returned takes that back. A run that
+// goes on with other branches does not wait for its pause, since the call may expire before that.
 
 const FIRST_RETRY_MS = 10_000;
 const MAX_RETRY_MS = 3_600_000;
 const AT_ONCE = 10;
+/** Most runs have paused by then. */
+const LIVE_DELAY_MS = 250;
 
 /** The calls that `onPending` is to be told of now. */
 export function callsToAnnounce({ onPending, clock }: Environment, { session }: Journal): PendingCall[] {
   const isOwed = onPending !== undefined || (session.waits.offer?.retryAt ?? Infinity) <= clock.now();
-  return isOwed ? unannouncedOf(session) : [];
+  return isOwed && session.root.run.status === "paused" ? unannouncedOf(session) : [];
+}
+
+/** Tells `onPending` of each call once while this process holds the run. What it fails to take, a worker offers again. */
+export class Announcer {
+  readonly #env: Environment;
+  readonly #scope: RunScope;
+  readonly #told = new Set<string>();
+  #telling: Promise<unknown> | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #waitsSeen = 0;
+
+  constructor(env: Environment, scope: RunScope) {
+    this.#env = env;
+    this.#scope = scope;
+  }
+
+  /** Call it after each commit. */
+  look(): void {
+    const { session } = this.#scope.journal;
+    if (this.#timer || session.waits.log.length === this.#waitsSeen || session.root.run.status !== "running") return;
+    this.#timer = setTimeout(() => {
+      this.#timer = undefined;
+      this.#waitsSeen = session.waits.log.length;
+      // Nobody must hear of a call that a crash could still take back.
+      const calls = unannouncedOf(session);
+      if (calls.length > 0)
+        this.#scope.journal.commit(true).then(
+          () => this.tell(calls),
+          () => {},
+        );
+    }, LIVE_DELAY_MS);
+  }
+
+  /** Resolves once all that it has begun to tell is told. */
+  async tell(calls: readonly PendingCall[]): Promise<void> {
+    const untold = calls.filter(({ id }) => !this.#told.has(id));
+    for (const { id } of untold) this.#told.add(id);
+    if (untold.length > 0) this.#telling = Promise.all([this.#telling, announce(this.#env, this.#scope, untold)]);
+    await this.#telling;
+  }
+
+  stop(): void {
+    clearTimeout(this.#timer);
+  }
 }
 
 export function stageOffer({ clock, leaseMs }: Environment, journal: Journal): void {

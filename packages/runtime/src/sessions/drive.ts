@@ -11,7 +11,7 @@ import type { Journal } from "../journal/writer.js";
 import { wallTimeLeft, wallTimeout } from "../models/budgets.js";
 import { emitCommitted, notify } from "../observe/emit.js";
 import { PROGRAMS } from "../programs/programs.js";
-import { announce, callsToAnnounce, stageOffer } from "./announce.js";
+import { Announcer, callsToAnnounce, stageOffer } from "./announce.js";
 import { CANCELLED, cancelAtRest, closeOpenCalls, stageCancellation } from "./cancel.js";
 import { catchUp, replaysCode } from "./catch-up.js";
 import type { Beginning } from "./entry.js";
@@ -33,7 +33,8 @@ export async function drive(
 ): Promise<RunResult<unknown>> {
   const { journal, thread, agent } = scope;
   const { run } = thread;
-  const timer = listenForStops(scope, active);
+  const announcer = env.onPending && new Announcer(env, scope);
+  const timer = listenForStops(scope, active, announcer);
   let error: unknown;
   try {
     if (resumed && !scope.control.aborted && replaysCode(journal.session)) await catchUp(scope, confirm);
@@ -44,6 +45,7 @@ export async function drive(
     if (finished.length > 0) await announceFinished(scope, finished);
     const stop = await runToRest(scope, resumed);
     clearTimeout(timer);
+    announcer?.stop();
     const closed = stageEnding(scope, stop);
     if (run.replyTo) await sendResult(env, journal);
     const pending = callsToAnnounce(env, journal);
@@ -64,13 +66,14 @@ export async function drive(
     const later =
       journal.hasUnread && (await holdsCancel(env.reads, sessionId)) ? await cancelAtRest(env, sessionId) : undefined;
     const isCancelled = later?.root.run.number === run.number && later.root.run.status === "cancelled";
-    if (pending.length > 0 && !isCancelled) await announce(env, scope, pending);
+    if (pending.length > 0 && !isCancelled) await (announcer ?? new Announcer(env, scope)).tell(pending);
     return await runResult(env, agent, isCancelled ? later : journal.session, scope.parsed);
   } catch (thrown) {
     error = thrown;
     throw thrown;
   } finally {
     clearTimeout(timer);
+    announcer?.stop();
     if (active.isRecorded) {
       await notify(scope, "onSessionEnd", () => ({
         status: error ? "running" : run.status,
@@ -103,11 +106,16 @@ async function runToRest(scope: AgentScope, resumed: boolean): Promise<Stop | un
 }
 
 /** Returns the wall-time timer, if there is one. */
-function listenForStops(scope: AgentScope, { onProgress }: ActiveRun): NodeJS.Timeout | undefined {
+function listenForStops(
+  scope: AgentScope,
+  { onProgress }: ActiveRun,
+  announcer: Announcer | undefined,
+): NodeJS.Timeout | undefined {
   const { journal, control, agent } = scope;
   journal.listener = {
     committed(lines) {
       if (journal.session.takeovers === 0) onProgress?.();
+      announcer?.look();
       emitCommitted(scope, lines);
     },
     cancelRequested: () => control.abort(new Stop({ kind: "cancel" })),

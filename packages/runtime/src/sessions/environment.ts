@@ -27,6 +27,7 @@ import type { ProgramEnvironment } from "../programs/contract/detached-run.js";
 import { agentTool } from "../programs/sub-agent/agent-tool.js";
 import { subAgentExecutor } from "../programs/sub-agent/sub-agent-executor.js";
 import { startDetached } from "./detached.js";
+import { failAtRest } from "./fail-at-rest.js";
 
 export interface Observability {
   /** Gets a line for each committed record, with credentials redacted. Without one, only warnings are printed. */
@@ -132,6 +133,7 @@ export function createEnvironment(options: RunnerOptions): Environment {
     executors: { local: localExecutor, subAgent: subAgentExecutor },
     agentTool,
     startDetached: (run) => startDetached(env, run),
+    failAtRest: (session, termination) => failAtRest(env, session, termination).catch(() => {}),
     clock,
     onPending,
     router: new Router(providers, options.circuitBreaker),

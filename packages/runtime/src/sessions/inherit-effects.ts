@@ -4,10 +4,13 @@ import {
   CallLog,
   effectOf,
   type GuardedEffect,
+  idempotencyKeyOf,
+  isAtOrBelow,
   isOpen,
   type KnownOriginal,
   type RecordDraft,
   type Session,
+  undoneBy,
 } from "@nonoka/core/internal";
 import type { StoreReads } from "../journal/outages.js";
 import { JournalReader } from "../journal/reader.js";
@@ -48,11 +51,21 @@ async function effectsSince(
   const ancestors = new Map<string, KnownOriginal>();
   // By key, so that a call and its repeat count once.
   const effects = new Map<string, GuardedEffect>();
+  // Of the calls that can be undone, by id.
+  const keysSince = new Map<string, string>();
   const changed = new Set<Call>();
   let { nonce, seq: length } = restart;
   let next = restart;
 
   function inherit(call: Call): void {
+    const key = idempotencyKeyOf({ nonce }, call);
+    const undone = keysSince.get(undoneBy(call) ?? "");
+    if (undone !== undefined) {
+      // It has come and gone since the last look, so the fork is free to have it anew.
+      for (const effect of [...effects.values()]) if (isAtOrBelow(effect, [undone, key])) effects.delete(effect.key);
+      return;
+    }
+    if ("isUndoable" in call.origin && call.origin.isUndoable && call.seq >= seen) keysSince.set(call.id, key);
     if (call.effect === "none" || call.subAgent !== undefined) return;
     const effect = { ...effectOf({ nonce }, call, log.above(call), "forked"), callId: `${sessionId}/${call.id}` };
     // The original may yet go on with a call that is open.

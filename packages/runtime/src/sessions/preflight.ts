@@ -1,11 +1,10 @@
 import { type Agent, NonokaError } from "@nonoka/core";
-import { isLive, isWorkflow, subAgentOf } from "@nonoka/core/internal";
+import { BACKGROUND_AGENT, isLive, isWorkflow, subAgentOf } from "@nonoka/core/internal";
 import { toolsetOf } from "../calls/toolset.js";
 import { assertPriced } from "../models/budgets.js";
 import type { RunRequest } from "../programs/contract/program.js";
 import { PROGRAMS } from "../programs/programs.js";
 import { MAX_AGENT_DEPTH } from "../programs/sub-agent/sub-agent-executor.js";
-import { backgroundWorkflowOf } from "../programs/sub-agent/workflow-tool.js";
 import type { Environment } from "./environment.js";
 
 /** Refuses, before anything is recorded or spent, an agent or a sub-agent that this Runner cannot run as it is meant. */
@@ -44,7 +43,7 @@ function assertRulesApply(root: Agent): void {
   const family = new Set([root]);
   for (const agent of family) for (const child of childrenOf(agent)) family.add(child);
   const mayGainTools = (agent: Agent): boolean =>
-    agent.tools.some((tool) => isLive(tool) || backgroundWorkflowOf(tool)) ||
+    agent.tools.some((tool) => isLive(tool) || BACKGROUND_AGENT in tool) ||
     agent.extensions.length > 0 ||
     Boolean(agent.reflection) ||
     isWorkflow(agent);

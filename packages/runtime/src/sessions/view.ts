@@ -17,6 +17,7 @@ import { findRow, isVisible, type Ownership } from "./access.js";
 import type { Environment } from "./environment.js";
 import { forkIncomplete } from "./fork.js";
 import { infoOf, type SessionInfo } from "./list.js";
+import { isFinal } from "./result.js";
 import { visit } from "./visit.js";
 
 /** A session as it stands. `usage` is the whole session's, and the rest describes its latest run. */
@@ -34,6 +35,8 @@ export interface SessionView extends Omit<SessionInfo, "pending" | "reason" | "e
   /** The final answer's text, once the run has completed. */
   answer?: string | undefined;
   termination?: Termination | undefined;
+  /** The run has failed, and cannot be resumed. */
+  final?: true | undefined;
   /** What the run was started with. */
   metadata?: JsonObject | undefined;
   /** A step that has not begun has no entry in `steps`. */
@@ -83,6 +86,7 @@ export async function viewSession(
     output: output && decodeOutput(output),
     answer: status === "completed" ? reply?.text : undefined,
     termination,
+    final: isFinal(session) || undefined,
     metadata,
     plan: plan && { json: plan.json, steps: stepStatesOf(session) },
   };

@@ -1,8 +1,7 @@
 import { type Agent, type Awaitable, NonokaError, type Schedule, type Workflow } from "@nonoka/core";
-import { isSchedule, isWorkflow, MAX_TIMEOUT_MS } from "@nonoka/core/internal";
+import { isSchedule, isWorkflow, MAX_TIMEOUT_MS, withBackgroundAgents } from "@nonoka/core/internal";
 import { assertKnownOptions } from "../control/options.js";
 import type { Logger } from "../observe/scope.js";
-import { backgroundWorkflowOf } from "../programs/sub-agent/workflow-tool.js";
 import type { SessionInfo } from "../sessions/list.js";
 
 export interface SessionRef {
@@ -26,7 +25,7 @@ export interface WorkOptions<Deps = unknown> {
   pollMs?: number | false | undefined;
   /** How many runs it starts together. One that is still going after `everyMs` makes room. 50 by default. */
   concurrency?: number | undefined;
-  /** Is given the sessions that a sweep finds. Whoever gets one from it calls `takeUp`. */
+  /** Is given the sessions that a sweep finds. Whoever gets one from it calls `takeUp`. False means that it had it already. */
   queue?: { wake(session: SessionInfo): Promise<unknown> } | undefined;
   /** Told of sessions that could not be resumed. `console` by default. */
   logger?: Pick<Logger, "error"> | undefined;
@@ -73,8 +72,6 @@ export function agentsOf({ agents = [], workflows = [], schedules = [] }: WorkOp
     byName.set(agent.name, agent);
   }
   // Those that an agent starts in the background are known without being listed.
-  for (const { tools } of byName.values())
-    for (const flow of tools.flatMap((tool) => backgroundWorkflowOf(tool) ?? []))
-      if (!byName.has(flow.name)) byName.set(flow.name, flow);
+  for (const flow of withBackgroundAgents(byName.values())) if (!byName.has(flow.name)) byName.set(flow.name, flow);
   return byName;
 }

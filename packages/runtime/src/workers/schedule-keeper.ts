@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { NonokaError, type Schedule, type Termination } from "@nonoka/core";
 import { hasEnded, isUnfinished, JOURNAL_FORMAT } from "@nonoka/core/internal";
+import type { SessionRow } from "@nonoka/core/store";
 import { thisHolder } from "../journal/holder.js";
 import { acquireLease } from "../journal/lease.js";
 import { Journal } from "../journal/writer.js";
@@ -44,21 +45,22 @@ export class ScheduleKeeper {
     this.#after = env.clock.now();
   }
 
-  /** Does nothing unless a time has come. If another worker is at it, the next call looks again. Returns whether it acted. */
-  async tick(): Promise<boolean> {
+  /** Does nothing unless a time has come. If another worker is at it, the next call looks again. Gives the new session. */
+  async tick(): Promise<SessionRow | undefined> {
     const env = this.#env;
-    if (env.clock.now() < this.#nextLook) return false;
+    if (env.clock.now() < this.#nextLook) return undefined;
     const lease = await acquireLease(env.store, SCHEDULE_PREFIX + this.schedule.name, env.leaseMs);
-    if (!lease) return false;
+    if (!lease) return undefined;
     const journal = new Journal(env, lease);
     try {
       await journal.load();
       await emptyInbox(env, journal);
-      const { after } = await this.#advance(journal);
+      const before = journal.session.root.run.input as Progress | undefined;
+      const { after, last } = await this.#advance(journal);
       await journal.commitAndRelease();
       this.#after = after;
       this.#nextLook = this.schedule.next(after) ?? Infinity;
-      return true;
+      return last === undefined || last === before?.last ? undefined : await env.reads.describe(last);
     } finally {
       await journal.close();
     }
@@ -96,10 +98,10 @@ export class ScheduleKeeper {
     const stamp = { format: JOURNAL_FORMAT, agent: session.id };
     if (session.length === 0)
       journal.stage({ type: "session_created", ...stamp, nonce: randomUUID(), tenant: this.schedule.tenant });
-    else if (session.root.agent !== session.id)
+    else if (session.root.agent !== session.id || session.tenant !== this.schedule.tenant)
       throw new NonokaError(
         "agent_mismatch",
-        `Session "${session.id}" is not this schedule's. Delete it, or rename the schedule.`,
+        `Session "${session.id}" is not this schedule's, or is another tenant's. Give the schedule a name of its own.`,
       );
     const progress = (session.root.run.input as Progress | undefined) ?? { after: this.#after, times: this.#times };
     if (!isUnfinished(session)) {

@@ -4,7 +4,7 @@ import { testClock } from "@nonoka/testing";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
-import { failingAt } from "../../test/kit.js";
+import { failingAt, gate } from "../../test/kit.js";
 import { flowOf, paid } from "../../test/workflows.js";
 import { latestTime } from "./schedule-times.js";
 
@@ -119,6 +119,33 @@ describe("a schedule", () => {
     expect(ran).toEqual(["2031-03-04T08:00", "2031-03-05T10:00"]);
   });
 
+  it("is kept while a backlog fills the worker", async () => {
+    const ran = [];
+    const clock = testClock("2031-03-04T07:00:00Z");
+    const runner = new Runner({ checkpoint: memoryStore(), clock });
+    const hold = gate();
+    const slow = flowOf((w) => w.sleep("nap", 1).then(() => w.step("slow", () => hold)), { name: "slow" });
+    const it = schedule({
+      name: "it",
+      cron: "0 8 * * *",
+      workflow: flowOf((w) => w.step("note", () => ran.push("ran"))),
+    });
+    for (let at = 0; at < 3; at++) await runner.runWorkflow(slow);
+    clock.advance(1);
+    runner.work({ workflows: [slow], schedules: [it], concurrency: 1, pollMs: 5, everyMs: 600_000 });
+    await expect.poll(async () => (await runner.listSessions({ status: "running" })).sessions).toHaveLength(1);
+    clock.advance("1h");
+    await expect.poll(() => ran, { timeout: 10_000 }).toEqual(["ran"]);
+    hold.open();
+    await runner.close();
+  });
+
+  it("is refused if another tenant's has its name", async () => {
+    const { errors, worker } = scheduled("2031-03-04T07:00:00Z", { cron: "0 8 * * *" });
+    for (const tenant of ["a", "b"]) await worker({ tenant }).idle();
+    expect(errors).toEqual([expect.stringMatching(/another tenant's/)]);
+  });
+
   it("says once why it cannot start a run", async () => {
     const { ran, errors, worker, pass } = scheduled("2031-03-04T07:00:00Z", {
       cron: "0 8 * * *",
@@ -136,6 +163,7 @@ describe("a schedule", () => {
     [{ timezone: "Oslo" }, /Schedule "it": "Oslo" is not a time zone/],
     [{ timeZone: "Europe/Oslo" }, /"timeZone" is not an option/],
     [{ input: {} }, /its input does not fit workflow "flow": at/],
+    [{ input: { at: "", atx: 1 } }, /"atx", which workflow "flow" would ignore/],
     [{ name: "a b" }, /needs a name/],
   ])("with %j is refused when it is defined", (options, message) => {
     const workflow = flowOf(() => {}, { input });

@@ -5,7 +5,7 @@ import { Limiter } from "../control/limiter.js";
 import { Stop } from "../control/stop.js";
 import { enter } from "../sessions/enter.js";
 import { assertOpen, type Environment } from "../sessions/environment.js";
-import { allSessions, type SessionInfo } from "../sessions/list.js";
+import { allSessions, infoOf, type SessionInfo } from "../sessions/list.js";
 import { wakeEntry } from "../sessions/resume.js";
 import { MAX_TAKEOVERS } from "../sessions/takeovers.js";
 import { DueSessions } from "./due-sessions.js";
@@ -46,10 +46,10 @@ export class Worker {
   readonly #setbacks: Setbacks;
   readonly #reporter: Reporter;
   readonly #sweeps: Routine;
+  readonly #ticks: Routine;
   readonly #polls: Routine;
   /** The next poll looks at all that is due, and not only at what is new. */
   #isThorough = true;
-  #ticking: Promise<void> | undefined;
   #started = 0;
   #isClosed = false;
 
@@ -68,11 +68,13 @@ export class Worker {
     this.#reporter = new Reporter(options.logger ?? console);
     env.workers.add(this);
     this.#sweeps = new Routine(() => this.#sweepInterrupted(), everyMs);
+    this.#ticks = new Routine(() => this.#keepSchedules(), schedules.length > 0 && pollMs);
     this.#polls = new Routine(() => this.#poll(), pollMs);
   }
 
   /** Resolves once each session that is interrupted or due has been started, or given to the queue. Never rejects. */
   async sweep(): Promise<void> {
+    await this.#ticks.runAfresh();
     await this.#sweeps.run();
     this.#isThorough = true;
     await this.#polls.runAfresh();
@@ -109,8 +111,7 @@ export class Worker {
 
   /** Lets the process exit though the worker is open. */
   unref(): this {
-    this.#sweeps.unref();
-    this.#polls.unref();
+    for (const routine of [this.#sweeps, this.#ticks, this.#polls]) routine.unref();
     return this;
   }
 
@@ -118,11 +119,10 @@ export class Worker {
   async close(): Promise<void> {
     this.#isClosed = true;
     this.#reporter.silence();
-    this.#sweeps.stop();
-    this.#polls.stop();
+    for (const routine of [this.#sweeps, this.#ticks, this.#polls]) routine.stop();
     this.#env.workers.delete(this);
     // So that no schedule is left held.
-    await this.#ticking;
+    await this.#ticks.run();
   }
 
   async #sweepInterrupted(): Promise<void> {
@@ -141,8 +141,6 @@ export class Worker {
 
   async #poll(): Promise<void> {
     if (this.#isClosed) return;
-    this.#ticking = this.#keepSchedules();
-    await this.#ticking;
     const isQuick = !this.#isThorough;
     this.#isThorough = false;
     await this.#due
@@ -153,11 +151,13 @@ export class Worker {
   async #keepSchedules(): Promise<void> {
     for (const keeper of this.#keepers) {
       if (this.#isClosed) return;
-      await keeper
-        .tick()
-        .catch((error) =>
-          this.#reporter.reportNowAndThen(`Schedule "${keeper.schedule.name}" could not start its run.`, error),
-        );
+      try {
+        const started = await keeper.tick();
+        // At once, and not behind whatever else is due.
+        if (started?.status === "waiting") await this.#take(infoOf(this.#env, started), true);
+      } catch (error) {
+        this.#reporter.reportNowAndThen(`Schedule "${keeper.schedule.name}" could not start its run.`, error);
+      }
     }
   }
 
@@ -175,19 +175,19 @@ export class Worker {
   }
 
   /** Resolves once there has been room to start it. Returns false if it is not to be started now. */
-  async #take(session: SessionInfo): Promise<boolean> {
+  async #take(session: SessionInfo, isUrgent = false): Promise<boolean> {
     const { id } = session;
     const { queue } = this.#options;
     if (queue)
       return queue.wake(session).then(
-        () => true,
+        (isAdded) => isAdded !== false,
         (error) => this.#notQueued(session, error),
       );
     if (this.#underWay.has(id)) return true;
     if (!this.#setbacks.isDue(session)) return false;
 
     // A suspect waits for a place among its like, and holds no other session up meanwhile.
-    const place = session.takeovers ? undefined : placeIn(this.#starting, false, this.#periodMs);
+    const place = session.takeovers || isUrgent ? undefined : placeIn(this.#starting, false, this.#periodMs);
     const run = async (): Promise<void> => {
       const leave = await place;
       await this.takeUp(session).catch((error) => {

@@ -1,7 +1,6 @@
 import { type Agent, type Decision, NonokaError, type PendingCall } from "@nonoka/core";
-import { OWNER } from "@nonoka/core/internal";
+import { OWNER, withBackgroundAgents } from "@nonoka/core/internal";
 import type { SessionInfo } from "@nonoka/runtime";
-import { withBackground } from "../catalog.js";
 import { HttpError } from "../http/errors.js";
 import type { Api } from "../options.js";
 import type { Principal } from "./callers.js";
@@ -46,7 +45,7 @@ export function assertMaySteer({ kind }: Principal, { paradigm }: Pick<SessionIn
 export function seesSessionsOf(api: Api, caller: Principal, name: string): boolean {
   if (mayUseAgent(caller, name)) return true;
   const listed = caller.agents?.flatMap((each) => api.resumable.get(each) ?? []) ?? [];
-  return [...withBackground(listed)].some((each) => each.name === name);
+  return [...withBackgroundAgents(listed)].some((each) => each.name === name);
 }
 
 function mayUseAgent({ agents }: Principal, name: string): boolean {

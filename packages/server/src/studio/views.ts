@@ -4,7 +4,7 @@ import type { SessionView } from "@nonoka/runtime";
 
 /** The parts of a session that the page asks for one at a time, since a plan's results may be large. */
 export const VIEWS: Record<string, (session: SessionView, query: Record<string, string>) => object> = {
-  standing: ({ pending, termination }) => ({ pending, termination }),
+  standing: ({ pending, termination, final, events }) => ({ pending, termination, final, events }),
 
   plan(session) {
     const plan = Plan.fromJSON(planOf(session).json);

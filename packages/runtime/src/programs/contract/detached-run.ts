@@ -1,4 +1,5 @@
-import type { InheritedRule, ReplyAddress } from "@nonoka/core/internal";
+import type { Termination } from "@nonoka/core";
+import type { InheritedRule, ReplyAddress, Session } from "@nonoka/core/internal";
 import type { AgentEnvironment } from "../../extensions/scope.js";
 import type { RunRequest } from "./program.js";
 
@@ -24,4 +25,6 @@ export type DetachedStart = "started" | "exists" | "taken";
 export interface ProgramEnvironment extends AgentEnvironment {
   /** Passed in from above, like the executors. */
   readonly startDetached: (run: DetachedRun) => Promise<DetachedStart>;
+  /** For a mistake that shows only after its run has stopped to wait. It does what it can, and never rejects. */
+  readonly failAtRest: (session: Session, termination: Termination) => Promise<void>;
 }

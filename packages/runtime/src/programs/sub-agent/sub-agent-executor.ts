@@ -7,6 +7,7 @@ import {
   stepOf,
   subAgentOf,
   type Thread,
+  waitingForAnswers,
 } from "@nonoka/core/internal";
 import { completeText } from "../../calls/completed-values.js";
 import { decodeOutput } from "../../calls/encoding.js";
@@ -65,7 +66,9 @@ async function enterChild(parent: AgentScope, prepared: PreparedCall, agent: Age
   const { call } = prepared;
   const path = [...info.path, call.id];
   if (path.length > MAX_AGENT_DEPTH)
-    throw new Error(`Sub-agents may nest ${MAX_AGENT_DEPTH} deep. Do this task yourself.`);
+    throw new Error(
+      `Sub-agents may nest ${MAX_AGENT_DEPTH} deep. ${isWorkflow(agent as unknown) ? "A workflow as a tool counts as one: use w.start" : "Do this task yourself"}.`,
+    );
 
   const resumed = call.id in journal.session.children;
   if (!resumed) {
@@ -130,10 +133,18 @@ async function work(scope: AgentScope, call: Call, resumed: boolean): Promise<vo
       output: scope.output,
     });
   }
-  const status = (stop && STATUS_AT_STOP[stop.why.kind]) ?? run.status;
-  await notify(scope, "onSessionEnd", () => ({ status, usage: { ...run.usage }, termination }));
+  await notify(scope, "onSessionEnd", () => ({
+    status: (stop && statusAt(stop, scope, call)) ?? run.status,
+    usage: { ...run.usage },
+    termination,
+  }));
   if (isOver) return;
   throw termination && isOwn(stop) ? Stop.stepFailed(stepOf(call) ?? "", describeFailure(agent, termination)) : stop;
+}
+
+function statusAt({ why }: Stop, { journal }: AgentScope, { id }: Call): RunStatus | undefined {
+  const needsAnswer = (): boolean => waitingForAnswers(journal.session).some(({ call }) => call.path.includes(id));
+  return why.kind === "pause" && !needsAnswer() ? "waiting" : STATUS_AT_STOP[why.kind];
 }
 
 /** Resuming the plan would try the step again, and a fresh child would repeat what this one has done. So it is kept. */

@@ -1,6 +1,6 @@
-import { NonokaError, type Tool, tool, type Workflow } from "@nonoka/core";
-import { ANY_ARGUMENTS, isWorkflow, SUB_AGENT } from "@nonoka/core/internal";
-import { SCOPED_RUN, type ScopedRun } from "../../calls/prepared-call.js";
+import { type Capability, NonokaError, type Tool, tool, type Workflow } from "@nonoka/core";
+import { ANY_ARGUMENTS, BACKGROUND_AGENT, isWorkflow, SUB_AGENT, toolsOf } from "@nonoka/core/internal";
+import { runsAlone, SCOPED_RUN, type ScopedRun } from "../../calls/prepared-call.js";
 import { assertKnownOptions } from "../../control/options.js";
 import { digest } from "../../journal/digest.js";
 import { startChild } from "../workflow/start-child.js";
@@ -9,12 +9,6 @@ import { type AgentToolOptions, toolNameOf } from "./agent-tool.js";
 export interface WorkflowToolOptions extends AgentToolOptions {
   /** The workflow gets a session of its own, and a worker runs it. Its result arrives later, as a message. */
   background?: boolean;
-}
-
-const BACKGROUND = Symbol.for("nonoka.backgroundWorkflow");
-
-export function backgroundWorkflowOf(tool: object): Workflow | undefined {
-  return Reflect.get(tool, BACKGROUND);
 }
 
 /** What the model is told at once. */
@@ -51,7 +45,9 @@ export function workflowTool(flow: Workflow<unknown, unknown, never>, options: W
     name: options.name ?? toolNameOf(flow),
     description: options.description ?? flow.description ?? `Run the ${flow.name} workflow.`,
     parameters: flow.input?.schema ?? ANY_ARGUMENTS,
-    execution: background ? { idempotent: true } : {},
+    execution: background
+      ? { idempotent: true }
+      : { exclusive: [...toolsOf(flow).values()].some((each) => runsAlone(each as Capability)) },
     needsApproval,
     run() {
       throw new Error(`Workflow "${flow.name}" can only be run by a Runner.`);
@@ -61,7 +57,7 @@ export function workflowTool(flow: Workflow<unknown, unknown, never>, options: W
   return Object.freeze({
     ...declared,
     inputSchema,
-    ...(background ? { [SCOPED_RUN]: startIn(flow), [BACKGROUND]: flow } : { [SUB_AGENT]: flow }),
+    ...(background ? { [SCOPED_RUN]: startIn(flow), [BACKGROUND_AGENT]: flow } : { [SUB_AGENT]: flow }),
   });
 }
 
@@ -73,6 +69,7 @@ function startIn(flow: Workflow): ScopedRun {
     const hasModel = root.run.paradigm === "react" || root.run.paradigm === "reflective";
     const replyTo = hasModel ? { sessionId: id, nonce, callId: call.id, tool: call.tool } : undefined;
     await startChild(scope, { flow, input: flow.input && JSON.parse(text), sessionId, requestId, replyTo });
-    return { sessionId, status: "started", note: "It goes on in the background. Its result will arrive as a message." };
+    const note = `It goes on in the background.${replyTo ? " Its result will arrive as a message." : ""}`;
+    return { sessionId, status: "started", note };
   };
 }

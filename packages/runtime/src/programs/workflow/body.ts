@@ -1,10 +1,11 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { type CallResult, NonokaError, type Workflow, type WorkflowContext } from "@nonoka/core";
-import { type Call, isOpen, placeOfResult, type Validation } from "@nonoka/core/internal";
+import { type Call, canonicalJson, isOpen, placeOfResult, type Validation } from "@nonoka/core/internal";
 import TinyQueue from "tinyqueue";
 import { isPending } from "../../control/control.js";
 import type { Frame } from "../../frames/frame.js";
 import { loadResult, unwrap } from "../../frames/result-for-code.js";
+import { digest } from "../../journal/digest.js";
 import { isSameOperation, type Operation, type Recorded } from "./operation.js";
 
 export type Ending =
@@ -23,6 +24,8 @@ export class Body {
   readonly frame: Frame;
   /** What it has asked for that has no result, and that nobody has yet seen to. */
   asked: Operation[] = [];
+  /** The waits that it has given up on, and that nobody has yet closed. */
+  withdrawn: Operation[] = [];
   /** The calls that have an `undo`. */
   readonly undoable: Operation[] = [];
   ending: Ending | undefined;
@@ -39,6 +42,7 @@ export class Body {
   /** The recorded operations that have no result, by call id. */
   readonly #open = new Map<string, Recorded>();
   readonly #ready = new TinyQueue<Recorded>([], inOrder);
+  #identity: string | undefined;
   #changesSeen: number;
   #delivered = 0;
   #isAwake = false;
@@ -47,6 +51,13 @@ export class Body {
     this.flow = flow;
     this.frame = frame;
     this.#changesSeen = frame.state?.changed?.length ?? 0;
+  }
+
+  /** What tells its steps from those of another workflow, input or round that have the same keys. */
+  get identity(): string {
+    const { number, rounds, input } = this.frame.scope.thread.run;
+    this.#identity ??= digest(canonicalJson([this.flow.name, number, rounds, input])).slice(0, 12);
+    return this.#identity;
   }
 
   get isOver(): boolean {
@@ -86,6 +97,7 @@ export class Body {
 
     this.position = Math.max(this.position, Math.floor(placeOfResult(call)));
     this.lastKey = key;
+    if (work.type === "event" && work.rivals) this.withdrawn.push(...work.rivals.splice(0));
     await this.#wake(() => {
       try {
         const value = event ? event.value : unwrap(call, result);
@@ -107,6 +119,7 @@ export class Body {
     if (call) this.attach(operation, call);
     if (!call || isOpen(call)) this.asked.push(operation);
     if (work.type === "call" && work.undo) this.undoable.push(operation);
+    if (work.type === "event") work.rivals?.push(operation);
   }
 
   reserve(key: string): void {

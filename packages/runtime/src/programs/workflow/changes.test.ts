@@ -113,6 +113,25 @@ describe("new code under a waiting run", () => {
     expect(await runner.resume(flowWith("Write well.", "9d"), "s")).toMatchObject({ data: "First." });
   });
 
+  it.each([
+    ["keeps the wait, and its deadline", "payment", "4d", "none"],
+    ["gives its event to the wait that has taken its place", "renamed", "1d", 5],
+  ])("makes an effect that is added just before the open wait, and %s", async (_, key, delay, data) => {
+    const log = [];
+    const wait = async (w, name) => (await w.waitFor(name, paid, { timeout: "3d" }))?.cents ?? "none";
+    const added = flowOf((w) => w.step("sms", () => sleep(5).then(() => log.push("sms"))).then(() => wait(w, key)));
+    const { runner, clock } = inTime();
+    await runner.runWorkflow(
+      flowOf((w) => wait(w, "payment")),
+      undefined,
+      S,
+    );
+    clock.advance(delay);
+    await runner.signal("s", paid, { cents: 5 });
+    expect(await runner.resume(added, "s")).toMatchObject({ status: "completed", data });
+    expect(log).toEqual(["sms"]);
+  });
+
   it("goes on at once if the wait is gone", async () => {
     const { runner } = inTime();
     await runner.runWorkflow(

@@ -1,5 +1,5 @@
 import type { Agent, Capability, Json, WorkflowCallOptions, WorkflowContext } from "@nonoka/core";
-import { isCapability, isEvent, isWorkflow, messageOf, resultOf } from "@nonoka/core/internal";
+import { isCapability, isEvent, isObject, isWorkflow, messageOf, resultOf } from "@nonoka/core/internal";
 import type { ScopedRun } from "../../calls/prepared-call.js";
 import { toolsetOf } from "../../calls/toolset.js";
 import { validate } from "../../calls/validation.js";
@@ -26,6 +26,8 @@ import { START_TOOL, stepTool } from "./step-tools.js";
 /** What one of `w`'s methods comes to. */
 type Request = Pick<Operation, "tool" | "text" | "work">;
 type Options = WorkflowCallOptions<never> & { readOnly?: boolean | undefined; idempotent?: boolean | undefined };
+
+type WaitOptions = Options & { timeout?: number | string | undefined };
 
 const RENAME = ["was"];
 const CALL_OPTIONS = ["undo", "was", "retry", "timeoutMs"];
@@ -103,6 +105,51 @@ export function workflowContext(body: Body, prefix = "", lane?: Lane): WorkflowC
     return recorded ? JSON.parse(recorded.output.text) : fresh;
   }
 
+  function waitFor(
+    method: string,
+    key: string,
+    event: unknown,
+    options: WaitOptions,
+    rivals?: Operation[],
+  ): Promise<never> {
+    return operation(method, key, options, ["timeout", ...RENAME], () => {
+      if (!isEvent(event)) throw new Error("it needs an event from event()");
+      const timeoutMs = options.timeout === undefined ? undefined : checkedDuration(options.timeout);
+      const { name, schema } = event;
+      const deadline = (now: number): number | undefined => (timeoutMs === undefined ? undefined : now + timeoutMs);
+      const priority = waits?.priorityOf(name, body.position);
+      const work: Work = {
+        type: "event",
+        name,
+        priority,
+        rivals,
+        deadline,
+        parse: (text) => validate(text, {}, schema),
+      };
+      return { tool: WAIT_FOR, text: JSON.stringify({ event: name, timeoutMs }), work };
+    });
+  }
+
+  async function waitForAny(
+    key: string,
+    events: Readonly<Record<string, unknown>>,
+    options: WaitOptions,
+  ): Promise<unknown> {
+    checked("waitForAny", key, () => {
+      checkedKey(key);
+      checkOptions(options, ["timeout"]);
+      if (!isObject(events) || isEvent(events) || Object.keys(events).length === 0)
+        throw new Error("it needs events by name, such as { paid, cancelled }");
+    });
+    const rivals: Operation[] = [];
+    return Promise.race(
+      Object.entries(events).map(async ([type, event]) => {
+        const data: unknown = await waitFor("waitForAny", `${key}/${type}`, event, options, rivals);
+        return data === undefined ? undefined : { type, data };
+      }),
+    );
+  }
+
   async function map<Item>(
     key: string,
     items: Iterable<Item>,
@@ -146,7 +193,9 @@ export function workflowContext(body: Body, prefix = "", lane?: Lane): WorkflowC
     step: (key, run, options = {}) =>
       operation("step", key, options, STEP_OPTIONS, () => {
         if (typeof run !== "function") throw new Error("it needs a function, such as () => fetch(url), not its result");
-        return callOf(stepTool(options), { key: prefix + key }, options, (ctx) => run(ctx));
+        return callOf(stepTool(options), { key: prefix + (options.was ?? key), of: body.identity }, options, (ctx) =>
+          run(ctx),
+        );
       }),
 
     agent: (key, agent, task, options = {}) =>
@@ -175,16 +224,10 @@ export function workflowContext(body: Body, prefix = "", lane?: Lane): WorkflowC
         };
       }),
 
-    waitFor: (key: string, event: unknown, options: Options & { timeout?: number | string | undefined } = {}) =>
-      operation("waitFor", key, options, ["timeout", ...RENAME], () => {
-        if (!isEvent(event)) throw new Error("it needs an event from event()");
-        const timeoutMs = options.timeout === undefined ? undefined : checkedDuration(options.timeout);
-        const { name, schema } = event;
-        const deadline = (now: number): number | undefined => (timeoutMs === undefined ? undefined : now + timeoutMs);
-        const priority = waits?.priorityOf(name, body.position);
-        const work: Work = { type: "event", name, priority, deadline, parse: (text) => validate(text, {}, schema) };
-        return { tool: WAIT_FOR, text: JSON.stringify({ event: name, timeoutMs }), work };
-      }),
+    waitFor: (key: string, event: unknown, options: WaitOptions = {}) => waitFor("waitFor", key, event, options),
+
+    waitForAny: (key: string, events: Readonly<Record<string, unknown>>, options: WaitOptions = {}) =>
+      handled(waitForAny(key, events, options)) as Promise<never>,
 
     map: (key, items, keyOf, each, options = {}) => handled(map(key, items, keyOf, each, options)) as Promise<never>,
 

@@ -1,5 +1,5 @@
 import { event } from "@nonoka/core";
-import { memoryStore } from "@nonoka/runtime";
+import { memoryStore, workflowTool } from "@nonoka/runtime";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { failingAt, recordsOf } from "../../../test/kit.js";
@@ -85,6 +85,32 @@ describe("an event", () => {
     await runner.runWorkflow(flowOf(run), undefined, S);
     for (const cents of [1, 2]) await runner.signal("s", paid, { cents });
     expect((await runner.resume(flowOf(run), "s")).data).toEqual([{ cents: 1 }, { cents: 2 }]);
+  });
+
+  it("among several is waited for with nothing left open, in a child as in a root", async () => {
+    const stop = event("stop", z.object({}));
+    const loop = flowOf(
+      async (w) => {
+        const seen = [];
+        for (let round = 0; seen.at(-1) !== "stop"; round++) {
+          const next = await w.waitForAny(`next ${round}`, { paid, stop }, { timeout: "1d" });
+          seen.push(next?.data.cents ?? next?.type ?? "timeout");
+          await w.step(`work ${round}`, () => {});
+        }
+        return seen;
+      },
+      { name: "loop" },
+    );
+    for (const flow of [loop, flowOf((w) => w.call("child", workflowTool(loop)))]) {
+      const { runner, again, clock } = inTime();
+      await runner.runWorkflow(flow, undefined, S);
+      clock.advance("2d");
+      await runner.signal("s", paid, { cents: 1 });
+      await again().resume(flow, "s");
+      await runner.signal("s", paid, { cents: 2 });
+      await runner.signal("s", stop, {});
+      expect((await again().resume(flow, "s")).data).toEqual(["timeout", 1, 2, "stop"]);
+    }
   });
 
   it("is ignored the second time that its id is sent, before and after it has been taken", async () => {

@@ -70,6 +70,14 @@ describe("w.map", () => {
     expect(seen.most).toBe(6);
   });
 
+  it("makes the calls that its items did not await", async () => {
+    const log = [];
+    const each = (w, n) =>
+      w.sleep("nap", 0).then(() => void w.call("it", spy("note", log, { run: () => sleep(2) }), { n }));
+    await inTime().runner.runWorkflow(flowOf((w) => w.map("all", upTo(4), String, each, { concurrency: 1 })));
+    expect(log).toHaveLength(4);
+  });
+
   it("begins no more items once one has thrown", async () => {
     const begun = [];
     const each = (w, n) =>

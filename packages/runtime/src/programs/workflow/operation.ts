@@ -21,13 +21,15 @@ export type Work =
       type: "call";
       tool: Capability;
       options: CallOptions;
-      undo?: ((result: unknown) => Undo | undefined) | undefined;
+      undo?: ((result: unknown, args: unknown) => Undo | undefined) | undefined;
     }
   | { type: "timer"; deadline(now: number): number }
   | {
       type: "event";
       name: string;
       priority: number | undefined;
+      /** The waits, this one among them, that are all closed once the body has had the result of one. */
+      rivals: Operation[] | undefined;
       deadline(now: number): number | undefined;
       parse(text: string): Awaitable<Validation>;
     }

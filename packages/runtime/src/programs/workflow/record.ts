@@ -2,7 +2,7 @@ import type { Json, Origin } from "@nonoka/core";
 import type { Call } from "@nonoka/core/internal";
 import { stageFinish } from "../../calls/finish.js";
 import { stageWait } from "../../calls/wait.js";
-import type { Frame } from "../../frames/frame.js";
+import type { Journal } from "../../journal/writer.js";
 import type { Body } from "./body.js";
 import type { Operation, Recorded } from "./operation.js";
 
@@ -11,8 +11,10 @@ export function record(body: Body, operation: Operation, isInserted?: true): Rec
   const { frame } = body;
   const { env, journal } = frame.scope;
   const { key, tool, text, work, after } = operation;
-  const call = frame.request(tool, text, { type: "code", step: key, after, isInserted });
-  if (work.type === "value" || work.type === "item") finishWith(frame, call, work.type === "value" ? work.value : null);
+  const isUndoable = (work.type === "call" && work.undo !== undefined) || undefined;
+  const call = frame.request(tool, text, { type: "code", step: key, after, isInserted, isUndoable });
+  if (work.type === "value" || work.type === "item")
+    finishWith(journal, call, work.type === "value" ? work.value : null);
   if (work.type === "timer" || work.type === "event") {
     const { name: event, priority } = work.type === "event" ? work : {};
     stageWait(journal, {
@@ -27,9 +29,9 @@ export function record(body: Body, operation: Operation, isInserted?: true): Rec
   return body.attach(operation, call);
 }
 
-export function finishWith({ scope }: Frame, call: Call, value: Json): void {
+export function finishWith(journal: Journal, call: Call, value: Json): void {
   const result = { status: "ok", output: { text: JSON.stringify(value), json: true } } as const;
-  stageFinish(scope.journal, { call, result, facts: { effect: "none" } });
+  stageFinish(journal, { call, result, facts: { effect: "none" } });
 }
 
 export function originOf(step: string, after: number): Origin {

@@ -16,10 +16,11 @@ import type { CallScope } from "../../calls/scope.js";
 import { Frame } from "../../frames/frame.js";
 import { Body } from "./body.js";
 import { workflowContext } from "./context.js";
+import { FAILED } from "./failure.js";
 import { parseInput } from "./input.js";
 import { hasEffect, type Operation, type Recorded, WAIT_FOR } from "./operation.js";
 import { originOf, record } from "./record.js";
-import { FAILED, UNDO } from "./undo.js";
+import { UNDO } from "./undo.js";
 
 /** A body that has had all the results that the journal holds. */
 export interface Replayed {

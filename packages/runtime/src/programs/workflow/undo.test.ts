@@ -1,5 +1,5 @@
-import { RefusedError } from "@nonoka/core";
-import { memoryStore } from "@nonoka/runtime";
+import { externalTool, RefusedError, TransientError } from "@nonoka/core";
+import { memoryStore, workflowTool } from "@nonoka/runtime";
 import { describe, expect, it } from "vitest";
 import { decideAll, failingAt, gate, isResult, spy } from "../../../test/kit.js";
 import { flowOf, inTime, S } from "../../../test/workflows.js";
@@ -126,6 +126,76 @@ describe("a workflow that throws", () => {
     expect(paused.pending).toMatchObject([{ kind: "in_doubt", args: { id: "car" } }]);
     await again().resume(trip(book), "s", decideAll(paused, { type: "result", result: "ok" }));
     expect(released()).toEqual(["car", "hotel"]);
+  });
+
+  it("pauses for an undo that an outage keeps from running, and tries it again at a resume", async () => {
+    let isDown = true;
+    const { book } = bookings([], { run: () => (isDown ? Promise.reject(new TransientError("503")) : "ok") });
+    const { runner } = inTime();
+    expect((await runner.runWorkflow(trip(book), undefined, S)).pending).toMatchObject([{ step: "#undo/car" }]);
+    isDown = false;
+    expect(await runner.resume(trip(book), "s")).toMatchObject({ final: true, termination: { message: "Sold out." } });
+  });
+
+  it("gives an undo the arguments that an approver has written", async () => {
+    const log = [];
+    const undo = (_, args) => ({ tool: spy("reverse", log), args });
+    const pay = spy("pay", [], { needsApproval: true });
+    const flow = flowOf((w) =>
+      w.call("pay", pay, { cents: 100 }, { undo }).then(() => Promise.reject(new Error("No."))),
+    );
+    const { runner } = inTime();
+    await runner.resume(
+      flow,
+      "s",
+      decideAll(await runner.runWorkflow(flow, undefined, S), { type: "approve", args: { cents: 40 } }),
+    );
+    expect(log).toEqual([["reverse", { cents: 40 }]]);
+  });
+
+  it("asks what became of an external call with an undo, when that expires", async () => {
+    const ship = externalTool({ name: "ship", description: "", expiresIn: "1h" });
+    const flow = flowOf((w) => w.call("ship", ship, {}, { undo() {} }));
+    const { runner, clock } = inTime();
+    await runner.runWorkflow(flow, undefined, S);
+    clock.advance("1h");
+    expect((await runner.resume(flow, "s")).pending).toMatchObject([{ kind: "in_doubt", step: "ship" }]);
+  });
+
+  it.each([
+    ["throws", () => Promise.reject(new Error("Stopped.")), "failed", ["room", "hotel"]],
+    ["returns", () => {}, "completed", ["room"]],
+  ])("has a child that is still waiting undo its own work first, when it %s", async (_, end, status, undone) => {
+    const { book, released } = bookings([], { needsApproval: ({ id }) => id === "room" });
+    const child = workflowTool(flowOf((w) => book(w, "room").then(() => w.sleep("nap", "9d")), { name: "child" }));
+    const flow = flowOf(async (w) => {
+      await book(w, "hotel");
+      await Promise.race([w.call("child", child), w.sleep("limit", "1d").then(end)]);
+    });
+    const { runner, again, clock } = inTime();
+    await runner.runWorkflow(flow, undefined, S);
+    clock.advance("1d");
+    const paused = await runner.resume(flow, "s");
+    expect(await again().resume(flow, "s", decideAll(paused))).toMatchObject({ status });
+    expect(released()).toEqual(undone);
+  });
+
+  it("lets an effect that has been undone happen anew, under a new key, in a retry and in a fork", async () => {
+    const keys = [];
+    const charge = spy("charge", [], {
+      execution: { idempotent: true },
+      run: (_, { idempotencyKey }) => keys.push(idempotencyKey),
+    });
+    const undo = () => ({ tool: spy("refund", []), args: {} });
+    const order = flowOf((w) => w.call("charge", charge, {}, { undo }).then(() => Promise.reject(new Error("No."))), {
+      name: "order",
+    });
+    const tryOrder = (w, key) => w.call(key, workflowTool(order)).catch(({ effect }) => effect);
+    const flow = flowOf(async (w) => [await tryOrder(w, "first"), await tryOrder(w, "second")]);
+    const { runner } = inTime();
+    expect((await runner.runWorkflow(flow, undefined, S)).data).toEqual(["none", "none"]);
+    expect(await runner.resume(flow, await runner.fork("s", { at: 1 }))).toMatchObject({ status: "completed" });
+    expect(new Set(keys).size).toBe(4);
   });
 
   it("goes on past an undo that fails, and says what is left", async () => {

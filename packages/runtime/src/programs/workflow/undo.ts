@@ -1,5 +1,6 @@
-import { CallFailedError, type Termination, type Undo } from "@nonoka/core";
+import type { Termination, Undo } from "@nonoka/core";
 import {
+  argumentsOf,
   type Call,
   callsIn,
   excerpt,
@@ -16,62 +17,73 @@ import { askAboutDoubts, dropCalls } from "../../frames/abandoned-calls.js";
 import { loadResult, unwrap } from "../../frames/result-for-code.js";
 import { checkedText } from "./arguments.js";
 import type { Body } from "./body.js";
-import type { Operation, Recorded } from "./operation.js";
-import { finishWith, originOf } from "./record.js";
+import { hasUndosBelow, mayNeedUndo, recordFailure, stopChildren } from "./failure.js";
+import type { Recorded } from "./operation.js";
 
-/** The key under which a failure is recorded before anything is undone, so that no deploy can let the body go on. */
-export const FAILED = "#failed";
 /** What the key of an undo begins with. */
 export const UNDO = "#undo/";
 
-const MAX_MESSAGE_LENGTH = 4000;
+const NOT_UNDONE = " was not undone: ";
 const MAX_LISTED = 10;
-
-export function terminationOf(error: unknown): Termination {
-  const { why } =
-    error instanceof CallFailedError && error.step ? Stop.stepFailed(error.step, error.message) : Stop.from(error);
-  const termination = why.kind === "fail" ? why.termination : { reason: "error" as const, message: messageOf(error) };
-  return { ...termination, message: termination.message.slice(0, MAX_MESSAGE_LENGTH).toWellFormed() };
-}
 
 /**
  * Ends a run whose body has thrown, and gives the stop for that: a pause while anything is in doubt or an undo waits.
  * With nothing to undo, the run keeps its open calls, and can be resumed like any other that has failed.
  */
 export async function failAndUndo(body: Body, termination: Termination, isRecorded: boolean): Promise<Stop> {
+  const { journal, path } = body.frame.scope;
+  const isFinal =
+    isRecorded ||
+    body.undoable.some(({ call }) => mayNeedUndo(call)) ||
+    [...body.open.values()].some(({ call }) => hasUndosBelow(journal.session, call));
+  if (isFinal && !isRecorded) recordFailure(journal, path, body.position, termination);
+  if (!(await settleOpenCalls(body, isFinal))) return new Stop({ kind: "pause" });
+
+  const shared = termination.reason === "safety";
+  if (!isFinal) return new Stop({ kind: "fail", termination, shared });
+  const own = await undoAll(body);
+  if (!own) return new Stop({ kind: "pause" });
+  const faults = [...faultsOfChildren(body).filter((line) => !termination.message.includes(line)), ...own];
+  const more =
+    faults.length > MAX_LISTED ? [`${faults.length - MAX_LISTED} more were not undone. The trace has them.`] : [];
+  const message = [termination.message, ...faults.slice(0, MAX_LISTED), ...more].join("\n");
+  return new Stop({ kind: "fail", termination: { ...termination, message }, shared, final: true });
+}
+
+/** Sees through what has begun, and returns whether it is known of every call whether it has happened. */
+async function settleOpenCalls(body: Body, isFinal: boolean): Promise<boolean> {
   const { frame } = body;
   const { scope } = frame;
-  const mayHaveActed = ({ call }: Operation): boolean =>
-    hasSucceeded(call) || (call !== undefined && isOpen(call) && call.effect !== "none");
-  const isFinal = isRecorded || body.undoable.some(mayHaveActed);
-  if (isFinal && !isRecorded)
-    finishWith(frame, frame.request("w.fail", "{}", originOf(FAILED, body.position)), { ...termination });
-
   for (const { call, work } of [...body.open.values()])
     if (isOpen(call) && call.effect === "possible" && work.type === "call")
       await dispatch(scope, call, work.tool, work.options);
+
+  const unsettled = await stopChildren(body, "The workflow that called it has failed.");
+  // A host that has been handed a call may be carrying it out.
+  for (const { call } of body.undoable) if (call && isOpen(call) && mayNeedUndo(call)) unsettled.add(call);
   const open = callsIn(scope.journal.session, frame.state).filter(
     (call) => isOpen(call) && !stepOf(call)?.startsWith(UNDO),
   );
-  // A host that has been handed a call may be carrying it out.
-  const withHosts = new Set(body.undoable.filter(mayHaveActed).map(({ call }) => call));
-  const unsettled = new Set(open.filter((call) => askAboutDoubts(frame, call) || withHosts.has(call)));
+  for (const call of open) if (askAboutDoubts(frame, call)) unsettled.add(call);
   if (isFinal)
     dropCalls(
       frame,
       open.filter((call) => !unsettled.has(call)),
       "its workflow had failed",
     );
-  if (unsettled.size > 0) return new Stop({ kind: "pause" });
+  return unsettled.size === 0;
+}
 
-  const shared = termination.reason === "safety";
-  if (!isFinal) return new Stop({ kind: "fail", termination, shared });
-  const faults = await undoAll(body);
-  if (!faults) return new Stop({ kind: "pause" });
-  const message = [termination.message, ...faults.slice(0, MAX_LISTED)].join("\n");
-  const more =
-    faults.length > MAX_LISTED ? `\n${faults.length - MAX_LISTED} more were not undone. The trace has them.` : "";
-  return new Stop({ kind: "fail", termination: { ...termination, message: message + more }, shared, final: true });
+function faultsOfChildren({ frame }: Body): string[] {
+  const failed = callsIn(frame.scope.journal.session, frame.state).filter(
+    (call) => call.subAgent !== undefined && !hasSucceeded(call),
+  );
+  return failed.flatMap(
+    (call) =>
+      resultOf(call)
+        ?.output.text.split("\n")
+        .filter((line) => line.includes(NOT_UNDONE)) ?? [],
+  );
 }
 
 /** Newest first. One that fails does not keep the rest from running. Gives what went wrong, or nothing if one waits. */
@@ -82,7 +94,7 @@ async function undoAll(body: Body): Promise<string[] | undefined> {
     const undone = await undo(body, operation);
     if (typeof undone === "object" && isOpen(undone)) return undefined;
     const fault = typeof undone === "object" ? !hasSucceeded(undone) && resultOf(undone)?.output.text : undone;
-    if (fault) faults.push(`"${operation.key}" was not undone: ${excerpt(fault, 300)}`);
+    if (fault) faults.push(`"${operation.key}"${NOT_UNDONE}${excerpt(fault, 300)}`);
   }
   // An undo that a deploy has taken out may have been under way.
   const isInDoubt = body.frame.unclaimed.filter(isOpen).filter((call) => askAboutDoubts(body.frame, call));
@@ -99,17 +111,16 @@ async function undo({ frame, position }: Body, { call, work }: Recorded): Promis
   let asked: Undo | undefined;
   let text: string;
   try {
-    asked = work.type === "call" ? work.undo?.(unwrap(call, result)) : undefined;
+    asked = work.type === "call" ? work.undo?.(unwrap(call, result), argumentsOf(call)) : undefined;
     if (!asked) return undefined;
     if (!isCapability(asked.tool)) throw new Error("it must give { tool, args }, with a tool from tool()");
     text = checkedText(asked.args ?? {});
   } catch (error) {
     return `its undo function failed: ${messageOf(error)}`;
   }
-  const undoing = frame.claim(key) ?? frame.request(asked.tool.name, text, originOf(key, position));
-  await dispatch(frame.scope, undoing, undoing.tool === asked.tool.name ? asked.tool : undefined, {
-    needsCertainty: true,
-  });
+  const origin = { type: "code", step: key, after: position, undoes: call.id } as const;
+  const undoing = frame.claim(key) ?? frame.request(asked.tool.name, text, origin);
+  await dispatch(frame.scope, undoing, undoing.tool === asked.tool.name ? asked.tool : undefined);
   return undoing;
 }
 

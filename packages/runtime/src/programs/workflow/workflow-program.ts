@@ -8,12 +8,14 @@ import type { AgentScope } from "../../extensions/scope.js";
 import { askAboutDoubts } from "../../frames/abandoned-calls.js";
 import { withOutputData } from "../../journal/stored-media.js";
 import { warn } from "../../observe/emit.js";
+import type { ProgramEnvironment } from "../contract/detached-run.js";
 import type { Program } from "../contract/program.js";
 import type { Body, Ending } from "./body.js";
+import { stopChildren, terminationOf } from "./failure.js";
 import { storedInput } from "./input.js";
 import { keep, keptBody, type Replayed, replay } from "./replay.js";
 import { Scheduler } from "./scheduler.js";
-import { failAndUndo, terminationOf } from "./undo.js";
+import { failAndUndo } from "./undo.js";
 
 export const workflowProgram: Program = {
   usesModel: false,
@@ -59,7 +61,7 @@ async function runRound(scope: AgentScope): Promise<Ending> {
   if (fault !== undefined) throw mistake(fault);
   if (!ending) throw wait(scope, replayed);
   if (ending.type === "threw") throw await failAndUndo(body, terminationOf(ending.error), false);
-  closeWhatIsLeft(body);
+  await closeWhatIsLeft(body);
   return ending;
 }
 
@@ -73,21 +75,27 @@ function wait(scope: AgentScope, replayed: Replayed): Stop {
   const { body } = replayed;
   if (body.open.size === 0) return mistake(body.refuse(body.foreignAwait()).message);
   // A branch that awaits something else shows itself only when that has ended.
-  body.onFault = (fault) => warn(scope, fault);
+  body.onFault = (message) => {
+    warn(scope, message);
+    void (scope.env as ProgramEnvironment).failAtRest(scope.journal.session, { reason: "invalid_workflow", message });
+  };
   keep(replayed);
   return new Stop({ kind: "pause" });
 }
 
-/** Such as the losers of a race. One that is in doubt still needs a person. */
-function closeWhatIsLeft({ frame }: Body): void {
-  const open = callsIn(frame.scope.journal.session, frame.state).filter(isOpen);
-  const doubtful = new Set(open.filter((call) => askAboutDoubts(frame, call)));
+/** Such as the losers of a race. One that is in doubt still needs a person, and a child undoes what it has half done. */
+async function closeWhatIsLeft(body: Body): Promise<void> {
+  const { frame } = body;
+  const { journal } = frame.scope;
+  const unsettled = await stopChildren(body, "The workflow that called it has ended without it.");
+  const open = callsIn(journal.session, frame.state).filter(isOpen);
+  for (const call of open) if (askAboutDoubts(frame, call)) unsettled.add(call);
   closeCalls(
-    frame.scope.journal,
-    open.filter((call) => !doubtful.has(call)),
+    journal,
+    open.filter((call) => !unsettled.has(call)),
     "its workflow had ended",
   );
-  if (doubtful.size > 0) throw new Stop({ kind: "pause" });
+  if (unsettled.size > 0) throw new Stop({ kind: "pause" });
 }
 
 async function continueWith({ agent, journal, control, path }: AgentScope, given: unknown): Promise<void> {

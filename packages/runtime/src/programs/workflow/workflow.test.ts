@@ -166,6 +166,54 @@ describe("a workflow", () => {
     expect(await result).toMatchObject({ status: "completed", data: ["late", 5] });
   });
 
+  it("never takes one round's step for a repeat of another's", async () => {
+    const keys = [];
+    const charge = ({ idempotencyKey }) => keys.push(idempotencyKey) && Promise.reject(new Error("Reset."));
+    const flow = flowOf(async (w) => {
+      const { cents } = await w.waitFor("next", paid);
+      await w.step("charge", charge, { idempotent: true }).catch(() => {});
+      return cents > 0 ? w.continueWith() : undefined;
+    });
+    const { runner } = inTime();
+    for (const cents of [5, 0]) await runner.signal("s", paid, { cents });
+    expect(await runner.runWorkflow(flow, undefined, S)).toMatchObject({ status: "completed" });
+    expect(new Set(keys).size).toBe(2);
+  });
+
+  it("does not go back on a failure once the body has taken an event because of it", async () => {
+    const log = [];
+    let isDown = true;
+    const unless = (name) => spy(name, log, { run: () => (isDown ? Promise.reject(new RefusedError("No.")) : name) });
+    const flow = flowOf(async (w) => {
+      const how = await w.call("card", unless("card")).catch(() => w.waitFor("transfer", paid).then(() => "transfer"));
+      await w.call("ship", unless("ship"));
+      return how;
+    });
+    const { runner } = inTime();
+    await runner.signal("s", paid, { cents: 1 });
+    await runner.runWorkflow(flow, undefined, S);
+    isDown = false;
+    expect(await runner.resume(flow, "s")).toMatchObject({ data: "transfer" });
+    expect(log).toEqual(["card", "ship", "ship"]);
+  });
+
+  it.each([
+    ["an event", ({ runner }) => runner.signal("s", paid, { cents: 1 }), []],
+    ["a deadline", ({ clock }) => clock.advance("4h"), []],
+    ["nothing", () => {}, ["deploy"]],
+  ])("lets %s that came before an approval be heard first", async (_, before, made) => {
+    const log = [];
+    const deploy = spy("deploy", log, { needsApproval: true });
+    const stop = (w) =>
+      Promise.race([w.waitFor("stop", paid), w.sleep("window", "1h")]).then(() => w.step("tell", () => sleep(2)));
+    const flow = flowOf((w) => Promise.race([w.call("deploy", deploy), stop(w)]));
+    const set = inTime();
+    const paused = await set.runner.runWorkflow(flow, undefined, S);
+    await before(set);
+    expect(await set.runner.resume(flow, "s", decideAll(paused))).toMatchObject({ status: "completed" });
+    expect(log).toEqual(made);
+  });
+
   it("tells the body how a call failed", async () => {
     const tools = {
       refused: spy("refused", [], { run: () => Promise.reject(new RefusedError("No.")) }),
@@ -410,11 +458,12 @@ describe("a mistake in a workflow", () => {
     expect(await runner.resume(mended, "s")).toMatchObject({ status: "waiting", wakeAt: clock.now() + 180_000 });
   });
 
-  it("in a branch beside a wait is warned of when it shows", async () => {
+  it("in a branch beside a wait fails the run when it shows", async () => {
     const flow = flowOf((w) => Promise.all([w.sleep("nap", "1d"), sleep(20).then(() => w.call("late", hold))]));
-    const { runner, warnings } = inTime();
-    await runner.runWorkflow(flow);
-    await expect.poll(() => warnings).toEqual([expect.stringMatching(/came to "late" after awaiting/)]);
+    const { runner } = inTime();
+    await runner.runWorkflow(flow, undefined, S);
+    const failure = async () => (await runner.getSession("s")).termination?.message;
+    await expect.poll(failure, { timeout: 10_000 }).toMatch(/came to "late" after awaiting/);
   });
 
   it.each([

@@ -53,6 +53,6 @@ async function showTimeline(cli: Invocation, session: SessionView, trace: OpenTr
   else if (status === "waiting") showWaiting(cli, session.id, session);
   if (status === "paused") showWaits(cli, session.id, { events: session.events });
   if (status === "paused") showPending(cli, session.id, pending);
-  if (status === "failed" && termination) showFailure(cli, session.id, termination);
+  if (status === "failed" && termination) showFailure(cli, session.id, termination, session);
   if (interrupted) terminal.command(project.commandLine("resume", session.id), "no process is running it");
 }

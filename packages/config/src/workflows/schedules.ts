@@ -1,6 +1,5 @@
 import { type Schedule, schedule, type Workflow } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
-import { memoryStore, Runner } from "@nonoka/runtime";
 import type { Place } from "../file/place.js";
 import type { Project } from "../project.js";
 import type { Collected } from "./collect.js";
@@ -33,13 +32,6 @@ export async function buildSchedules(
       const key = KEYS.find(([pattern]) => pattern.test(problem))?.[1];
       throw (key ? at.at(key) : at).error(problem.replace(/^its input/, "It"));
     }
-    await at.at("input").blame(() => assertAccepted(workflow, settings.input));
   }
   return all;
-}
-
-/** A run also refuses a key that the schema would drop, such as a misspelt one. An empty body finds that out now. */
-async function assertAccepted(workflow: Workflow, input: unknown): Promise<void> {
-  const runner = new Runner({ checkpoint: memoryStore() });
-  await runner.runWorkflow({ ...workflow, tools: [], run() {} }, input).finally(() => runner.close());
 }

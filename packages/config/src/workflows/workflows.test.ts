@@ -95,7 +95,7 @@ agent: { tools: [{ workflow: chase, background: true }] }`,
     ],
     [
       scheduled("workflow: chase; cron: 0 8 * * *; input: { id: a, dry: 1 }"),
-      ":6: schedules.daily.input: The input does",
+      ':6: schedules.daily.input: It has "dry"',
     ],
     ["workflows: ./tools.ts", ":1: workflows[0]: ./tools.ts exports no workflows"],
     ["workflows:\n  - ./flows.ts\n  - ./flows.ts:twin", ':3: workflows[1]: Two workflows are named "chase"'],

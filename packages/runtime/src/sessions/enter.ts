@@ -75,7 +75,10 @@ async function underLease(env: Environment, entry: Entry, active: ActiveRun): Pr
     if (!("result" in admission)) beginning = admission;
     else if (admission.unlessCode && (await catchUp(rootScope(env, entry, journal, control, options.deps))))
       beginning = admission.unlessCode;
-    else return (await tend(env, entry, journal, control)) ?? admission.result;
+    else {
+      const changed = await tend(env, entry, journal, control);
+      return changed && !admission.isOfPastRun ? changed : admission.result;
+    }
 
     const deps = entry.depsOf ? await entry.depsOf(session) : options.deps;
     preflight(env, entry.agent, beginning.request);

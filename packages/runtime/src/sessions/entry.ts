@@ -47,7 +47,7 @@ export interface Arrival {
 /** What a request comes to, given the session. Working it out changes nothing. */
 export type Admission =
   /** It has been dealt with before, or there is nothing to do yet. `unlessCode`: what to do if changed code has more. */
-  { result: RunResult<unknown>; unlessCode?: Beginning | undefined } | Beginning;
+  { result: RunResult<unknown>; unlessCode?: Beginning | undefined; isOfPastRun?: true } | Beginning;
 
 export interface Beginning {
   /** Stages its first records, and returns the calls that those finished. */

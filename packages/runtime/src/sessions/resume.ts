@@ -112,7 +112,7 @@ export async function admitRepeat(
     past,
     ({ type, path }) => type === "run_started" && !path && past.root.run.number === runNumber,
   );
-  return { result: await runResult(env, agent, past) };
+  return { result: await runResult(env, agent, past), isOfPastRun: true };
 }
 
 export function admitResume(

@@ -45,6 +45,8 @@ export interface Pending {
   callId: string;
   idempotencyKey: string;
   reason?: string;
+  /** On the history's clock. */
+  expiresAt?: number | undefined;
 }
 
 export type Answer =
@@ -56,7 +58,7 @@ export type Answer =
 export interface Request {
   id: string;
   job: string;
-  isPlan: boolean;
+  kind: "prompt" | "plan" | "workflow";
   supersede: boolean;
 }
 
@@ -65,8 +67,11 @@ export interface Operation {
   session: string;
   /** The id of the request whose run it concerns, if that is known. */
   run: string | undefined;
-  method: "request" | "resume" | "cancel" | "fork" | "delete" | "read";
+  /** `work` is a worker's, which serves every session and names none. */
+  method: "request" | "resume" | "cancel" | "fork" | "delete" | "read" | "signal" | "work";
   request?: Request;
+  /** An event's data is its `id`. */
+  event?: { name: string; id: string };
   decisions?: Record<string, Answer>;
   /** The codes that it may throw, beside those of a busy session and an unreachable store. */
   mayThrow?: readonly string[];
@@ -75,6 +80,7 @@ export interface Operation {
 export type Reply =
   | { status: "completed"; data: unknown }
   | { status: "paused"; pending: readonly Pending[] }
+  | { status: "waiting" }
   | { status: "failed"; reason: string; message: string; isFinal: boolean }
   | { status: "cancelled" }
   /** From a method that does not run anything. */
@@ -97,11 +103,56 @@ export interface Ask {
   isMisspelt: boolean;
 }
 
+/** One run of a workflow, or one round of it between `continueWith`s. Its `ref`s are below `base`. */
+export interface Instance {
+  session: string;
+  workflow: string;
+  /** Unique within its session. */
+  id: string;
+  base: string;
+  isInline: boolean;
+}
+
+/** One time that a body is run from its start. One that is kept in memory goes on over several leases. */
+export interface Pass {
+  number: number;
+  process: number;
+  instance: Instance;
+}
+
+/** A sleep has no `event`, and a wait with no timeout has no `ms`. */
+export interface Wait {
+  event?: string | undefined;
+  ms?: number | undefined;
+}
+
+/** What a body does and sees. The undo of a call has the call's `ref` with `/undo` after it. */
+export type Entry = { ref: string } & (
+  | { type: "began" }
+  | { type: "asked"; key?: string; wait?: Wait; hasUndo?: boolean; mayExpire?: boolean }
+  /** How a wait ended: "ok" and a call's result, "failed", "time", an event's id, "closed", or a map item's turn. */
+  | { type: "result"; value: string }
+  /** What it has learnt at once: a time, a random number, a patch, or the winner of a race. */
+  | { type: "value"; value: string }
+  | { type: "ended"; hasThrown: boolean }
+);
+
 export type Event =
   | { type: "sent"; process: number; operation: Operation }
   | { type: "replied"; process: number; operation: Operation; reply: Reply }
   | { type: "fault"; process: number; fault: string }
-  | { type: "deployed"; change: string }
+  /** Code of one `shape` differs only in ways that every run must survive. The first code has shape 0. */
+  | { type: "deployed"; change: string; shape: number }
+  | { type: "noted"; pass: Pass; entry: Entry }
+  | { type: "acquired"; process: number; session: string }
+  /** The store has taken a write. One that leaves the run at rest has `rest`, from the session's row. */
+  | { type: "written"; process: number; session: string; records: number; rest?: Rest | undefined }
+  /** A worker has told its logger that it could not go on with a session. */
+  | { type: "reported"; process: number; session: string; message: string }
+  /** `onPending` has returned. */
+  | { type: "announced"; session: string; id: string }
+  /** A worker that no fault could strike began at `since`, with every lease free, and has found nothing more to do. */
+  | { type: "settled"; session: string; since: number; status: string; pending: readonly Pending[]; announces: boolean }
   | { type: "forked"; session: string; original: string }
   | { type: "deleted"; session: string }
   | { type: "modelAsked"; session: string; messages: readonly Message[]; asks: readonly Ask[] }
@@ -116,6 +167,11 @@ export type Event =
   | { type: "received"; ref: string; result: unknown }
   /** The last word on a session, after the faults have stopped and everything has been answered. */
   | { type: "audited"; session: string; status: string | undefined; prompts: readonly string[] };
+
+export interface Rest {
+  status: string;
+  reason: string | undefined;
+}
 
 /** `at` is in virtual milliseconds from the start. */
 export type History = readonly (Event & { at: number })[];

@@ -1,5 +1,6 @@
 import type { Call, Event, History, Operation, Reply } from "./events.js";
 import type { Body, Program, Script, ToolSpec } from "./program/program.js";
+import { describeEntry, describeWorkflow } from "./report-workflows.js";
 import type { Played } from "./simulate.js";
 
 /** The program, the history up to its first violation, and how to play it again. */
@@ -34,6 +35,19 @@ function describeEvent(event: Event): string | undefined {
       return `    p${event.process} FAULT: ${event.fault}`;
     case "deployed":
       return `DEPLOY: ${event.change}`;
+    case "noted":
+      return `    p${event.pass.process} pass ${event.pass.number} ${describeEntry(event.entry, event.pass.instance)}`;
+    case "written":
+      return (
+        event.rest &&
+        `    p${event.process} leaves ${event.session} ${event.rest.status} ${event.rest.reason ?? ""}`.trimEnd()
+      );
+    case "reported":
+      return `    p${event.process} reports: ${event.message}`;
+    case "announced":
+      return `    onPending is told of ${event.id} in ${event.session}`;
+    case "settled":
+      return `${event.session} has settled as ${event.status}`;
     case "forked":
       return `${event.session} is a fork of ${event.original}`;
     case "deleted":
@@ -61,7 +75,8 @@ function describeCall({ tool, args, callId, key }: Call): string {
   return `${tool} ${Object.values(args).join(" ")} (call ${callId}, key ${key})`;
 }
 
-function describeOperation({ method, session, request, decisions = {} }: Operation): string {
+function describeOperation({ method, session, request, event, decisions = {} }: Operation): string {
+  if (event) return `signal ${session}: ${event.name} ${event.id}`;
   const details = request
     ? [`${request.job} for ${request.id}`, ...(request.supersede ? ["supersede"] : [])]
     : Object.entries(decisions).map(([id, { type }]) => `${type} ${id}`);
@@ -80,7 +95,7 @@ function describeReply(reply: Reply): string {
     case "failed":
       return `failed${reply.isFinal ? " for good" : ""}, ${reply.reason}: ${reply.message.split("\n")[0]}`;
     case "threw":
-      return `threw ${reply.code}`;
+      return `threw ${reply.code}${reply.code === "code_changed" ? `: ${reply.message}` : ""}`;
     case "returned":
       return String(reply.value);
     default:
@@ -88,14 +103,16 @@ function describeReply(reply: Reply): string {
   }
 }
 
-function describeProgram({ tools, agents, jobs }: Program): string[] {
+function describeProgram({ tools, agents, workflows, jobs }: Program): string[] {
   return [
     ...tools.map(describeTool),
     ...agents.flatMap(({ name, maxConcurrency, compacts, script, extensions }) => [
       `${name}: maxConcurrency ${maxConcurrency}${compacts ? ", compacts" : ""}${name === "root" ? "" : `, ${describeScript(script)}`}`,
       ...extensions.map(({ name, point, body }) => `  ${name} at ${point}: ${describeBody(body)}`),
     ]),
+    ...workflows.flatMap(describeWorkflow),
     ...jobs.map((job) => {
+      if ("workflow" in job) return `${job.name}: ${job.workflow}`;
       if ("script" in job) return `${job.name}: ${describeScript(job.script)}`;
       const steps = job.steps.map(
         ({ id, tool, dependsOn, onError }) => `${id} ${tool} after [${dependsOn}] or ${onError}`,
@@ -105,13 +122,24 @@ function describeProgram({ tools, agents, jobs }: Program): string[] {
   ];
 }
 
-function describeTool({ name, safety, gate, isExclusive, isClass, timeoutMs, body, actsFirst }: ToolSpec): string {
+function describeTool({
+  name,
+  safety,
+  gate,
+  isExclusive,
+  isClass,
+  timeoutMs,
+  expiresInMs,
+  body,
+  actsFirst,
+}: ToolSpec): string {
   const traits = [
     safety,
     gate && `gated by a ${gate}`,
     isExclusive && "exclusive",
     isClass && "a class",
     timeoutMs && `times out after ${timeoutMs} ms`,
+    expiresInMs && (gate || safety === "external") && `expires after ${expiresInMs} ms`,
     body.length > 0 && `acts ${actsFirst ? "before" : "after"} it calls ${describeBody(body)}`,
   ];
   return `${name}: ${traits.filter(Boolean).join(", ")}`;

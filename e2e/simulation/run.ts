@@ -1,5 +1,6 @@
-// pnpm --filter @nonoka/e2e simulate [--crashes 100000] [--seed 1] [--keep-going] [--history 42]
+// pnpm --filter @nonoka/e2e simulate [--crashes 100000] [--seed 1] [--only workflows] [--keep-going] [--history 42]
 import { parseArgs } from "node:util";
+import { FAMILIES, type Family } from "./program/generate.js";
 import { describePlayed } from "./report.js";
 import { type Played, simulate } from "./simulate.js";
 import { Tally } from "./tally.js";
@@ -13,6 +14,7 @@ const { values } = parseArgs({
     crashes: { type: "string", default: "100000" },
     seed: { type: "string", default: "1" },
     history: { type: "string" },
+    only: { type: "string" },
     "keep-going": { type: "boolean", default: false },
   },
 });
@@ -40,7 +42,7 @@ async function playMany(target: number): Promise<void> {
     return `${crashes} crash points passed in ${histories} histories, ${seconds.toFixed(0)} s, ${Math.round(crashes / seconds)} a second`;
   }
 
-  for await (const played of simulate({ seed, tally })) {
+  for await (const played of simulate({ seed, tally, only: family(values.only) })) {
     histories++;
     const [violation] = played.violations;
     if (violation && !values["keep-going"]) {
@@ -70,6 +72,12 @@ async function playMany(target: number): Promise<void> {
 function shortest(failures: Played[]): Played[] {
   const lengthOf = ({ violations }: Played): number => violations[0]?.index ?? 0;
   return failures.sort((one, other) => lengthOf(one) - lengthOf(other)).slice(0, 6);
+}
+
+function family(text: string | undefined): Family | undefined {
+  const found = FAMILIES.find((name) => name === text);
+  if (found || text === undefined) return found;
+  throw new Error(`--only must be ${FAMILIES.join(" or ")}, not "${text}".`);
 }
 
 function wholeNumber(option: string, text: string): number {

@@ -2,8 +2,9 @@ import { setImmediate } from "node:timers";
 import { play } from "./driver/driver.js";
 import type { History } from "./events.js";
 import { type Violation, violationsOf } from "./oracle/oracle.js";
-import { generateProgram } from "./program/generate.js";
+import { FAMILIES, type Family, generateProgram } from "./program/generate.js";
 import type { Program } from "./program/program.js";
+import { warmUp } from "./program/warm-up.js";
 import { Tally } from "./tally.js";
 import { replaceGlobals } from "./world/globals.js";
 import { World } from "./world/world.js";
@@ -22,13 +23,16 @@ export interface Options {
   seed: number;
   /** The number of the first history. Each depends only on the seed and its own number. */
   from?: number;
+  /** Leaves out the histories of other families. Those that are left keep their numbers. */
+  only?: Family | undefined;
   tally?: Tally;
   /** Changes each generated program before it is played. */
   alter?: (program: Program) => void;
 }
 
 /** Plays one history after another, until the caller stops. Until then, the process's time and chance are virtual. */
-export async function* simulate({ seed, from = 1, tally = new Tally(), alter }: Options): AsyncGenerator<Played> {
+export async function* simulate({ seed, from = 1, only, tally = new Tally(), alter }: Options): AsyncGenerator<Played> {
+  await warmUp();
   let world: World;
   let unhandled: unknown[] = [];
   const onUnhandled = (error: unknown): number => unhandled.push(error);
@@ -36,9 +40,11 @@ export async function* simulate({ seed, from = 1, tally = new Tally(), alter }: 
   process.on("unhandledRejection", onUnhandled);
   try {
     for (let number = from; ; number++) {
+      const family = FAMILIES[number % FAMILIES.length] as Family;
+      if (only && only !== family) continue;
       world = new World(seed, number, tally);
       unhandled = [];
-      const program = generateProgram(world.dice);
+      const program = generateProgram(world.dice, family);
       alter?.(program);
       await world.clock.run(play(world, program));
       // Node reports unhandled rejections only between real turns of its loop. One would end a real process.

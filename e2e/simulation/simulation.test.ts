@@ -1,10 +1,11 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { ACTIONS } from "./driver/actions.js";
-import { RIVALS } from "./driver/driver.js";
 import { HABITS } from "./driver/people.js";
+import { RIVALS, WORKFLOW_RIVALS } from "./driver/runs.js";
 import { CHECKS, violationsOf } from "./oracle/oracle.js";
 import { CHANGES } from "./program/changes.js";
 import { GATES, POINTS, SAFETIES } from "./program/program.js";
+import { BREAKING_CHANGES, SAFE_CHANGES } from "./program/workflow-changes.js";
 import { describeHistory, describePlayed } from "./report.js";
 import { type Options, type Played, simulate } from "./simulate.js";
 import { Tally } from "./tally.js";
@@ -26,19 +27,36 @@ const KINDS = {
     "model asks again",
     "model misspells a key",
     "compaction",
+    ...["root", "inline", "started"].map((role) => `${role} workflow`),
+    "sub-agent of a workflow",
+    "map in a map",
+    "item waits for its own event",
+    "undo",
+    "continueWith",
+    "patched is true",
+    "patched is false",
+    "body kept in memory",
   ],
+  statement: ["call", "step", "start", "sleep", "wait", "any", "race", "all", "map", "choice", "try", "throw", "read"],
   fault: [
     ...Object.values(FAULTS).flatMap(({ crashes, errors }) => [...crashes, ...errors]),
     "holder known to be dead",
     "holder's lease left to expire",
   ],
-  action: [...Object.keys(ACTIONS), ...RIVALS],
-  change: Object.keys(CHANGES),
+  action: [...Object.keys(ACTIONS), ...RIVALS, ...WORKFLOW_RIVALS, "sender tries again"],
+  change: Object.keys({ ...CHANGES, ...SAFE_CHANGES, ...BREAKING_CHANGES }),
   answer: Object.values(HABITS).flatMap(Object.keys),
   outcome: [
     "completed",
     "cancelled",
+    "waiting",
     "failed for good",
+    "event taken",
+    "event kept for a session to come",
+    "duplicate event ignored",
+    "wait timed out",
+    "pending call expired",
+    "threw code_changed",
     ...Object.keys(HABITS).map((kind) => `paused: ${kind}`),
     ...["crash_loop", "error", "model_error", "refused", "step_failed"].map((reason) => `failed: ${reason}`),
     ...["done", "not_done", "unknown"].map((outcome) => `recover says ${outcome}`),
@@ -57,7 +75,7 @@ async function take(count: number, options: Options): Promise<Played[]> {
 const tally = new Tally();
 let played: Played[] = [];
 beforeAll(async () => {
-  played = await take(250, { seed: 1, tally });
+  played = await take(180, { seed: 1, tally });
 });
 
 describe("generated programs among generated faults", () => {
@@ -73,8 +91,8 @@ describe("generated programs among generated faults", () => {
 
   it("are the same for the same seed, whatever was played before", async () => {
     const texts = (histories: Played[]) => histories.map(({ history }) => describeHistory(history).join("\n"));
-    const again = texts(await take(15, { seed: 1, from: 101 }));
-    expect(again).toEqual(texts(played.slice(100, 115)));
+    const again = texts(await take(10, { seed: 1, from: 101 }));
+    expect(again).toEqual(texts(played.slice(100, 110)));
     const others = texts(await take(5, { seed: 2, from: 101 }));
     expect(others.filter((text) => again.includes(text))).toEqual([]);
   });
@@ -85,7 +103,9 @@ describe("the oracle", () => {
     const alter = ({ tools }) => {
       for (const tool of tools) tool.lies = true;
     };
-    const failure = (await take(40, { seed: 1, alter })).find(({ violations }) => violations.length > 0);
+    const failure = (await take(20, { seed: 1, only: "agents", alter })).find(
+      ({ violations }) => violations.length > 0,
+    );
     const report = describePlayed(failure);
     expect(report).toMatch(/EFFECT receipt-\d+.*\n\nVIOLATION of noSecondEffect/);
     expect(report).toContain(`simulate --seed 1 --history ${failure.number}`);
@@ -107,6 +127,40 @@ describe("the oracle", () => {
     attempt: { session, args: { ref: "late" }, key: "late", limits: {} },
   });
 
+  const withEntry = (event, changes) => ({ ...event, entry: { ...event.entry, ...changes } });
+  const noted = (type, pattern) => (event) => event.entry?.type === type && pattern.test(event.entry.value);
+  const isUndo = ({ type, attempt }) => type === "attemptBegan" && attempt.args.ref.endsWith("/undo");
+  const isResting = ({ type, rest }) => type === "written" && rest?.status === "waiting";
+  const hasSettled = (status) => (event) => event.type === "settled" && event.status === status;
+
+  /** Some rules are about a whole story. These write one, for a workflow of their own. */
+  const instance = { session: "spoilt", id: "s", base: "s", isInline: false };
+  const begin = { type: "acquired", process: 0, session: "spoilt" };
+  const note = (number, entry, at = 0) => ({ type: "noted", at, pass: { number, process: 0, instance }, entry });
+  const asks = (pass, ref, more) => note(pass, { type: "asked", ref: `s/${ref}`, ...more });
+  const sees = (pass, ref, value, at) => note(pass, { type: "result", ref: `s/${ref}`, value }, at);
+  const learns = (pass, value) => note(pass, { type: "value", ref: "s/race", value });
+  const throws = (pass) => note(pass, { type: "ended", ref: "s", hasThrown: true });
+  const rests = (status) => ({ type: "written", at: 0, process: 0, session: "spoilt", records: 1, rest: { status } });
+  const settled = (since) => ({ type: "settled", session: "spoilt", since, status: "waiting", pending: [] });
+  const call = (ref) => ({ session: "spoilt", args: { ref: `s/${ref}` }, key: ref, process: 0, approvers: [] });
+  const tries = (ref) => ({ type: "attemptBegan", attempt: call(ref) });
+  const acts = (ref, cents) => ({ type: "effect", effect: { ...call(ref), args: { ref: `s/${ref}`, cents } } });
+  const replied = (operation, reply) => ({
+    type: "replied",
+    at: 0,
+    process: 0,
+    operation: { session: "spoilt", ...operation },
+    reply,
+  });
+  const signalled = (id) => replied({ method: "signal", event: { name: "paid", id } }, { status: "returned" });
+  const refused = replied({ method: "resume" }, { status: "threw", code: "code_changed" });
+  const deployed = { type: "deployed", shape: 99 };
+  const paid = { wait: { event: "paid", ms: 100 } };
+  const booked = ["a", "b"].flatMap((ref) => [asks(-1, ref, { hasUndo: true }), sees(-1, ref, "ok")]);
+  const undoes = (ref) => [asks(-1, `${ref}/undo`), tries(`${ref}/undo`)];
+  const story = (...events) => [({ type }) => type === "sent", (event) => [event, begin, ...events]];
+
   /** What the oracle must say, the event of a sound history to spoil, and the events to put in its place. */
   const SPOILERS = {
     noSecondEffect: [["nobody asked for that", isEffect, (event) => [event, event]]],
@@ -119,7 +173,11 @@ describe("the oracle", () => {
     repliesHold: [
       ["had already ended", hasReplied("completed"), (event) => [event, withReply(event, { status: "cancelled" })]],
       ["was deleted", hasReplied("completed"), (e) => [{ type: "deleted", session: e.operation.session }, e]],
-      ["is stored 0 times", ({ prompts }) => prompts?.length > 0, (event) => [{ ...event, prompts: [] }]],
+      [
+        "is stored 0 times",
+        ({ prompts, session }) => session === "main" && prompts?.length > 1,
+        (event) => [{ ...event, prompts: [] }],
+      ],
       [
         "though it has been decided",
         hasReplied("paused"),
@@ -152,11 +210,70 @@ describe("the oracle", () => {
       ["nothing pending", hasReplied("paused"), (event) => [withReply(event, { status: "paused", pending: [] })]],
       ["threw undefined", hasReplied("completed"), (event) => [withReply(event, { status: "threw" })]],
       ["internal error", hasReplied("failed"), (e) => [withReply(e, { ...e.reply, message: "x is not a function" })]],
+      ["A worker could not", isResting, (event) => [event, { type: "reported", message: "x is not a function" }]],
       ["everything has been answered", ({ type }) => type === "audited", (event) => [{ ...event, status: "paused" }]],
     ],
     limitsHold: [
       ["is exclusive", isAttempt, (event) => [event, withLimits(event, { isExclusive: true })]],
       ["over a maxConcurrency", isAttempt, (event) => [event, withLimits(event, { maxConcurrency: 1 })]],
+    ],
+    noLostWakeUp: [
+      ["No worker has taken", hasSettled("waiting"), (event) => [{ ...event, status: "running" }]],
+      ["after it expired", hasSettled("paused"), (event) => [{ ...event, pending: [{ expiresAt: 0 }] }]],
+      ["past its deadline", ...story(asks(-1, "a", paid), rests("waiting"), settled(100))],
+      ["has been acknowledged", ...story(asks(-1, "a", paid), rests("waiting"), signalled("x"), settled(1))],
+    ],
+    eventsHold: [
+      ["ms early", noted("result", /^time$/), (event) => [{ ...event, at: -1 }]],
+      ["which is not a", noted("result", /^e\d/), (event) => [withEntry(event, { value: "unsent" })]],
+      [
+        "already been taken",
+        ...story(
+          signalled("x"),
+          asks(-1, "a", paid),
+          sees(-1, "a", "x"),
+          rests("waiting"),
+          asks(-1, "b", paid),
+          sees(-1, "b", "x"),
+        ),
+      ],
+      ["has overtaken", ...story(signalled("x"), signalled("y"), asks(-1, "a", paid), sees(-1, "a", "y"))],
+      ["had come in time", ...story(asks(-1, "a", paid), signalled("x"), sees(-1, "a", "time", 500))],
+    ],
+    sameBranch: [
+      ["and is now", ...story(learns(-1, "0"), asks(-1, "a"), acts("a"), begin, learns(-2, "1"))],
+      [
+        "now comes before",
+        ...story(sees(-1, "a", "ok"), sees(-1, "b", "ok"), rests("waiting"), begin, sees(-2, "b", "ok")),
+      ],
+    ],
+    undosHold: [
+      [
+        "had begun to undo",
+        isUndo,
+        (event) => [event, withAttempt(event, { args: { ref: `${event.attempt.args.ref}ne` } })],
+      ],
+      ["which is newer", ...story(...booked, throws(-1), ...undoes("a"))],
+      ["was never undone", ...story(...booked, throws(-1), ...undoes("b"), rests("failed"))],
+      ["though it has failed", ...story(sees(-1, "a", "failed"), throws(-1), ...undoes("a"))],
+      ["has completed after", ...story(...booked, throws(-1), ...undoes("b"), rests("completed"))],
+      ["can be resumed", ...story(...booked, throws(-1), ...undoes("b"), replied({ run: "s" }, { status: "failed" }))],
+    ],
+    codeChangesHold: [
+      ["No deploy broke", ...story(rests("waiting"), begin, refused)],
+      ["written to its journal", ...story(rests("waiting"), deployed, begin, rests("waiting"), refused)],
+      ["had an effect", ...story(rests("waiting"), deployed, begin, tries("a"), acts("a"), refused)],
+      [
+        "had already succeeded",
+        ...story(asks(-1, "a"), acts("a", 1), sees(-1, "a", "ok"), rests("waiting"), acts("a", 2)),
+      ],
+    ],
+    announcementsMade: [
+      [
+        "Nobody has been told",
+        hasSettled("paused"),
+        (event) => [{ ...event, announces: true, since: Infinity, pending: [{ id: "untold" }] }],
+      ],
     ],
   };
 

@@ -1,9 +1,10 @@
-export type Group = "program" | "fault" | "action" | "change" | "answer" | "outcome" | "violation";
+export type Group = "program" | "statement" | "fault" | "action" | "change" | "answer" | "outcome" | "violation";
 
 /** How often each kind of thing has really happened, as opposed to having been generated. */
 export class Tally {
   readonly groups: Record<Group, Map<string, number>> = {
     program: new Map(),
+    statement: new Map(),
     fault: new Map(),
     action: new Map(),
     change: new Map(),

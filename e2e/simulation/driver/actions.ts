@@ -1,17 +1,21 @@
 import type { Answer } from "../events.js";
-import { buildAgent } from "../program/build.js";
-import { CHANGES } from "../program/changes.js";
+import type { Family } from "../program/generate.js";
 import { Client } from "./client.js";
+import { deploy, deployBreaking, rollBack } from "./deploys.js";
 import { answer, pickHabit } from "./people.js";
 import { cancel, drive, type Rival, STALE, waitForLease } from "./runs.js";
 import { deleteSession, fork, loseRecords } from "./sessions.js";
+import { sendAgain, sendAny, sendAwaited, sendNearDeadline } from "./signals.js";
 import { requestOperation, resumeOperation, type Session, type Stage, type Standing } from "./stage.js";
+import { lull, passTime, work } from "./workers.js";
 
 export interface Action {
   /** How likely it is in each standing. It is never taken in one that is not listed. */
   weights: Partial<Record<Standing, number>>;
   /** Some histories go without it, which lets the others get further. */
   isOptional?: true;
+  /** It is taken only with programs of this family. */
+  only?: Family;
   /** Gives false if there turns out to be nothing to do. */
   take(stage: Stage, session: Session, rival?: Rival): Promise<unknown> | false;
 }
@@ -24,12 +28,12 @@ export const ACTIONS = {
     take: (stage, session, rival) => newRequest(stage, session, false, rival),
   },
   supersede: {
-    weights: { paused: 1, unknown: 0.4 },
+    weights: { paused: 1, waiting: 0.2, unknown: 0.4 },
     isOptional: true,
     take: (stage, session, rival) => newRequest(stage, session, true, rival),
   },
   "duplicate request": {
-    weights: { unconfirmed: 20, unknown: 4, paused: 0.5, failed: 0.5, idle: 1 },
+    weights: { unconfirmed: 20, unknown: 4, paused: 0.5, waiting: 0.5, failed: 0.5, idle: 1 },
     take(stage, session, rival) {
       const { requests, standing } = session;
       const isLatest = standing === "unconfirmed" || stage.world.dice.chance(0.8);
@@ -39,7 +43,7 @@ export const ACTIONS = {
     },
   },
   resume: {
-    weights: { unknown: 16, paused: 1, idle: 0.3 },
+    weights: { unknown: 16, paused: 1, waiting: 2, stuck: 2, idle: 0.3 },
     take: (stage, session, rival) => drive(stage, session, resumeOperation(session), rival),
   },
   "resume a failed run": {
@@ -64,33 +68,47 @@ export const ACTIONS = {
     },
   },
   cancel: {
-    weights: { paused: 0.7, unknown: 0.4 },
+    weights: { paused: 0.7, waiting: 0.3, unknown: 0.4 },
     isOptional: true,
     async take(stage, session) {
-      const client = new Client(stage, session.id);
+      const client = new Client(stage);
       const reply = await cancel(client, session);
       session.standing = reply.status === "returned" && reply.value === "cancelled" ? "idle" : "unknown";
       await waitForLease(stage, client, reply);
     },
   },
-  deploy: {
-    weights: { unknown: 1.2, paused: 3, failed: 2, idle: 0.5 },
+  deploy: { weights: { unknown: 1.2, paused: 3, waiting: 3, failed: 2, idle: 0.5 }, isOptional: true, take: deploy },
+  fork: { weights: { idle: 2, failed: 1, paused: 1, waiting: 0.7, unknown: 0.3 }, isOptional: true, take: fork },
+  delete: {
+    weights: { idle: 0.5, failed: 0.2, paused: 0.1, unknown: 0.03 },
     isOptional: true,
-    take(stage) {
-      const { dice, tally } = stage.world;
-      const program = structuredClone(stage.program);
-      const [kind, change] = dice.pick(Object.entries(CHANGES));
-      const detail = change(program, dice);
-      if (!detail) return false;
-      Object.assign(stage, { program, agent: buildAgent(program) });
-      stage.world.record({ type: "deployed", change: `${kind}: ${detail}` });
-      tally.count("change", kind);
-      return Promise.resolve();
-    },
+    only: "agents",
+    take: deleteSession,
   },
-  fork: { weights: { idle: 2, failed: 1, paused: 1, unknown: 0.3 }, isOptional: true, take: fork },
-  delete: { weights: { idle: 0.5, failed: 0.2, paused: 0.1, unknown: 0.03 }, isOptional: true, take: deleteSession },
-  "lose records": { weights: { idle: 0.3 }, isOptional: true, take: loseRecords },
+  "lose records": { weights: { idle: 0.3 }, isOptional: true, only: "agents", take: loseRecords },
+  worker: {
+    weights: { waiting: 12, unknown: 12, paused: 2, stuck: 2, idle: 1, unconfirmed: 1 },
+    only: "workflows",
+    take: work,
+  },
+  "time passes": { weights: { waiting: 7, paused: 1.5, unknown: 0.5 }, only: "workflows", take: passTime },
+  lull: { weights: { waiting: 3, paused: 2, unknown: 0.3 }, only: "workflows", take: lull },
+  "awaited event": { weights: { waiting: 6, paused: 1, unknown: 1 }, only: "workflows", take: sendAwaited },
+  "early event": {
+    weights: { waiting: 1.5, paused: 1, unknown: 1, unconfirmed: 1, failed: 0.5, idle: 0.3 },
+    isOptional: true,
+    only: "workflows",
+    take: sendAny,
+  },
+  "event near a deadline": { weights: { waiting: 5, paused: 0.5 }, only: "workflows", take: sendNearDeadline },
+  "duplicate event": { weights: { waiting: 2, paused: 0.5, unknown: 0.5 }, only: "workflows", take: sendAgain },
+  "breaking deploy": {
+    weights: { waiting: 1.2, paused: 1, unknown: 0.3, failed: 0.5 },
+    isOptional: true,
+    only: "workflows",
+    take: deployBreaking,
+  },
+  "roll back": { weights: { stuck: 6 }, only: "workflows", take: rollBack },
 } satisfies Record<string, Action>;
 
 /** Has simulated people answer some pending calls, and sends what they say. */
@@ -117,13 +135,17 @@ export async function decide(
 }
 
 function newRequest(stage: Stage, session: Session, supersede: boolean, rival?: Rival): Promise<unknown> | false {
-  const { program, sessions, world } = stage;
+  const { sessions, world } = stage;
+  const { program } = stage.code;
+  // A child's session is not the client's to use.
+  if (session.root !== sessions[0]?.root) return false;
   // A scripted model whose context has been compacted would not know what it had already done of a job.
   const isRepeatable = !program.agents.some(({ compacts }) => compacts);
   const given = sessions.flatMap(({ requests }) => requests.map(({ job }) => job));
   const job = world.dice.pick(program.jobs.filter(({ name }) => isRepeatable || !given.includes(name)));
   if (!job || given.length >= MAX_REQUESTS) return false;
-  const request = { id: `r${++stage.serial}`, job: job.name, isPlan: "steps" in job, supersede };
+  const kind = "steps" in job ? "plan" : "workflow" in job ? "workflow" : "prompt";
+  const request = { id: `r${++stage.serial}`, job: job.name, kind, supersede } as const;
   session.requests.push(request);
   session.standing = "unconfirmed";
   return drive(stage, session, requestOperation(session, request), rival);

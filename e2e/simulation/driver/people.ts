@@ -69,7 +69,7 @@ function lookUp({ world }: Stage, { args, idempotencyKey, reason = "" }: Pending
 }
 
 /** A host remembers the keys that it has acted on. */
-function actAsHost({ world, program }: Stage, session: Session, pending: Pending): Effect {
+function actAsHost({ world, code: { program } }: Stage, session: Session, pending: Pending): Effect {
   const { tool, callId, idempotencyKey: key } = pending;
   world.tally.count("program", "external tool");
   const approvers = program.tools.filter(({ name }) => name === tool).flatMap(approversOf);

@@ -1,27 +1,68 @@
 import type { Operation, Reply } from "../events.js";
 import { LEASE_MS } from "../world/store.js";
 import { Client } from "./client.js";
-import { runOf, type Session, type Stage } from "./stage.js";
+import { sendAwaited } from "./signals.js";
+import { hasWorkflows, runOf, type Session, type Stage } from "./stage.js";
+import { nextClient } from "./survivors.js";
 
 /** What another client does while a run is under way. */
-export type Rival = "cancel from another process" | "cancel from the same process" | "duplicate at the same time";
+export const RIVALS = [
+  "cancel from another process",
+  "cancel from the same process",
+  "duplicate at the same time",
+] as const;
+export const WORKFLOW_RIVALS = [
+  "event at the same time",
+  "event as the lease is given up",
+  "worker at the same time",
+] as const;
+export type Rival = (typeof RIVALS | typeof WORKFLOW_RIVALS)[number];
 
 /** What a decision may meet if something else has got to its call first. */
 export const STALE = ["unknown_pending", "decision_conflict"];
 
-/** Sends a request or a resume from a new process, and notes what the reply says of the session. */
+/** Sends a request or a resume, and notes what the reply says of the session. */
 export async function drive(stage: Stage, session: Session, operation: Operation, rival?: Rival): Promise<Reply> {
-  const client = new Client(stage, session.id);
-  if (rival && operation.decisions) operation.mayThrow = [...(operation.mayThrow ?? []), ...STALE];
-  const interference = rival && interfere(stage, session, operation, client, rival);
-  const reply = await client.run(operation);
-  await interference;
+  const client = nextClient(stage);
+  // In a workflow, time alone can close a pending call.
+  if ((rival || hasWorkflows(stage)) && operation.decisions)
+    operation.mayThrow = [...(operation.mayThrow ?? []), ...STALE];
+  const reply = await against(rival, stage, session, client, () => client.run(operation), operation);
 
   if (operation.run === runOf(session)) {
     note(session, reply, client.process.hasWorked);
-    if (rival && session.standing !== "unconfirmed") session.standing = "unknown";
+    if (rival && !rival.startsWith("event") && session.standing !== "unconfirmed") session.standing = "unknown";
   }
   await waitForLease(stage, client, reply);
+  return reply;
+}
+
+/** Makes a client's call while its rival, if it has one, does its part. A duplicate repeats `operation`. */
+export async function against(
+  rival: Rival | undefined,
+  stage: Stage,
+  session: Session,
+  client: Client,
+  call: () => Promise<Reply>,
+  operation?: Operation,
+): Promise<Reply> {
+  const { process } = client;
+  function interfereNow(): Promise<unknown> | false {
+    stage.world.tally.count("action", rival as Rival);
+    if (rival?.startsWith("event")) return sendAwaited(stage, session);
+    if (rival?.startsWith("cancel")) return cancel(rival.includes("the same") ? client : new Client(stage), session);
+    return operation && rival === "duplicate at the same time"
+      ? new Client(stage).run(operation)
+      : new Client(stage).work();
+  }
+
+  const { clock, dice } = stage.world;
+  let interference: unknown;
+  if (rival === "event as the lease is given up") process.beforeRelease = async () => (interference = interfereNow());
+  else if (rival) interference = clock.sleep(dice.pick([0, 2, 10, 30, 1200])).then(interfereNow);
+  const reply = await call();
+  process.beforeRelease = undefined;
+  await interference;
   return reply;
 }
 
@@ -46,14 +87,9 @@ export function cancel(client: Client, session: Session): Promise<Reply> {
 function note(session: Session, reply: Reply, hasWorked: boolean): void {
   session.pending = reply.status === "paused" ? reply.pending : [];
   if (reply.status === "completed" || reply.status === "cancelled") session.standing = "idle";
-  else if (reply.status === "paused" || reply.status === "failed") session.standing = reply.status;
+  else if (reply.status === "paused" || reply.status === "waiting" || reply.status === "failed")
+    session.standing = reply.status;
+  else if (reply.status === "threw" && reply.code === "code_changed" && session.standing !== "unconfirmed")
+    session.standing = "stuck";
   else if (session.standing !== "unconfirmed" || hasWorked) session.standing = "unknown";
-}
-
-async function interfere(stage: Stage, session: Session, operation: Operation, first: Client, rival: Rival) {
-  const { clock, dice, tally } = stage.world;
-  await clock.sleep(dice.pick([0, 2, 10, 30, 1200]));
-  tally.count("action", rival);
-  if (rival === "duplicate at the same time") await new Client(stage, session.id).run(operation);
-  else await cancel(rival === "cancel from the same process" ? first : new Client(stage, session.id), session);
 }

@@ -4,10 +4,10 @@ import { LEASE_MS } from "../world/store.js";
 import { Client } from "./client.js";
 import { newSession, requestOperation, type Session, type Stage } from "./stage.js";
 
-const MAX_SESSIONS = 3;
+const MAX_FORKS = 2;
 
 export function fork(stage: Stage, original: Session): Promise<void> | false {
-  return stage.sessions.length < MAX_SESSIONS && forkAtRandom(stage, original);
+  return stage.sessions.filter(({ id }) => id.startsWith("fork")).length < MAX_FORKS && forkAtRandom(stage, original);
 }
 
 async function forkAtRandom(stage: Stage, original: Session): Promise<void> {
@@ -18,11 +18,11 @@ async function forkAtRandom(stage: Stage, original: Session): Promise<void> {
   // A point at which a call is open is refused.
   const mayThrow = at === undefined ? [] : ["invalid_argument"];
   const operation: Operation = { method: "fork", session: original.id, run: undefined, mayThrow };
-  await new Client(stage, original.id).call(operation, (runner) => runner.fork(original.id, { sessionId, at }));
+  await new Client(stage).call(operation, (runner) => runner.fork(original.id, { sessionId, at }));
   if (!(await describe(stage, sessionId))) return;
 
   world.record({ type: "forked", session: sessionId, original: original.id });
-  const copy = newSession(sessionId, "unknown");
+  const copy = newSession(sessionId, original.root, "unknown");
   stage.sessions.push(copy);
   if (world.dice.chance(0.7)) stage.current = copy;
 }
@@ -30,7 +30,7 @@ async function forkAtRandom(stage: Stage, original: Session): Promise<void> {
 /** Deletes a session, after which a client that has not heard of that sends its request again. */
 export async function deleteSession(stage: Stage, session: Session): Promise<void> {
   const operation: Operation = { method: "delete", session: session.id, run: undefined };
-  await new Client(stage, session.id).call(operation, (runner) => runner.deleteSession(session.id));
+  await new Client(stage).call(operation, (runner) => runner.deleteSession(session.id));
   if (await describe(stage, session.id)) return;
   stage.world.record({ type: "deleted", session: session.id });
   await repeatLastWords(stage, session, "session_deleted");
@@ -56,22 +56,26 @@ async function repeatLastWords(stage: Stage, session: Session, code: string): Pr
   if (session.requests.length === 0) return;
   await clock.sleep(LEASE_MS + 1);
   const operation = { ...requestOperation(session, dice.pick(session.requests)), mayThrow: [code] };
-  await new Client(stage, session.id).run(operation);
+  await new Client(stage).run(operation);
 }
 
 /** Records how the session stands in the store. */
 export async function audit(stage: Stage, { id }: Session): Promise<void> {
-  const view = await observe<SessionView>(stage, id, (runner) => runner.getSession(id));
+  const view = await viewOf(stage, id);
   const prompts = (view?.messages ?? []).flatMap(({ role, content }) => (role === "user" ? String(content) : []));
   stage.world.record({ type: "audited", session: id, status: view?.status, prompts });
 }
 
-function describe(stage: Stage, id: string): Promise<SessionInfo | undefined> {
+export function viewOf(stage: Stage, id: string): Promise<SessionView | undefined> {
+  return observe(stage, id, (runner) => runner.getSession(id));
+}
+
+export function describe(stage: Stage, id: string): Promise<SessionInfo | undefined> {
   return observe(stage, id, (runner) => runner.describeSession(id));
 }
 
 async function observe<Value>(stage: Stage, session: string, read: (runner: Runner) => Promise<Value | undefined>) {
-  const client = new Client(stage, session, { isObserver: true });
+  const client = new Client(stage, 0);
   const reply = await client.call({ method: "read", session, run: undefined }, read);
   return reply.status === "returned" ? (reply.value as Value | undefined) : undefined;
 }

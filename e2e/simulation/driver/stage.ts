@@ -1,14 +1,22 @@
 import type { Agent } from "@nonoka/core";
+import type { SessionView } from "@nonoka/runtime";
 import type { Operation, Pending, Request } from "../events.js";
 import type { Program } from "../program/program.js";
 import type { Process } from "../world/process.js";
 import type { World } from "../world/world.js";
+import type { Client } from "./client.js";
 
 /** What the driver acts on: the world, the code that is deployed, and the sessions so far. */
 export interface Stage {
   readonly world: World;
-  program: Program;
-  agent: Agent<Process>;
+  code: Code;
+  /** The code from before each breaking deploy that has not been rolled back. */
+  readonly earlier: Code[];
+  /** The processes that serve more than one call, and how often a call goes to one of them. */
+  survivors: Client[];
+  readonly reuse: number;
+  /** The signals that have been sent, acknowledged or not. */
+  readonly signals: Operation[];
   readonly sessions: Session[];
   /** The session that most actions go to. */
   current: Session;
@@ -16,26 +24,42 @@ export interface Stage {
   serial: number;
 }
 
+export interface Code {
+  program: Program;
+  roots: ReadonlyMap<string, Agent<Process>>;
+  /** Only a breaking deploy changes it. */
+  shape: number;
+}
+
 /**
  * What a client can know of a session from the replies that it has had.
  * - `unconfirmed`: a request was sent, and may not have been recorded.
  * - `unknown`: a process died or gave up, or two had the session in turn.
+ * - `stuck`: it does not fit the code that is deployed.
  */
-export type Standing = "idle" | "unconfirmed" | "unknown" | "paused" | "failed" | "gone";
+export type Standing = "idle" | "unconfirmed" | "unknown" | "paused" | "waiting" | "failed" | "stuck" | "gone";
 
 export interface Session {
   readonly id: string;
+  /** The name of its agent or workflow. */
+  readonly root: string;
   standing: Standing;
   pending: readonly Pending[];
   readonly requests: Request[];
+  /** How it stood when it was last looked up, which holds until its journal grows. */
+  view?: SessionView | undefined;
   /** The resumes that carried decisions, and whether each has been acknowledged. */
   readonly decisions: { operation: Operation; isAcknowledged: boolean }[];
   /** The ids of the external calls that its host has declined. */
   readonly declined: Set<string>;
 }
 
-export function newSession(id: string, standing: Standing): Session {
-  return { id, standing, pending: [], requests: [], decisions: [], declined: new Set() };
+export function newSession(id: string, root: string, standing: Standing): Session {
+  return { id, root, standing, pending: [], requests: [], decisions: [], declined: new Set() };
+}
+
+export function hasWorkflows({ code }: Stage): boolean {
+  return code.program.workflows.length > 0;
 }
 
 /** The id of the session's latest request. A fork has none until it gets one of its own. */

@@ -1,7 +1,7 @@
 import type { Reply } from "../events.js";
 import { type Check, receiptIn, seenCalls } from "./check.js";
 
-const RUN_RESULTS: readonly Reply["status"][] = ["completed", "paused", "failed", "cancelled"];
+const RUN_RESULTS: readonly Reply["status"][] = ["completed", "paused", "waiting", "failed", "cancelled"];
 
 export function isLastWord(reply: Reply): boolean {
   return reply.status === "completed" || reply.status === "cancelled" || (reply.status === "failed" && reply.isFinal);
@@ -26,7 +26,7 @@ export const repliesHold: Check = (history, report) => {
     const { reply, operation } = event;
     const { session, run, request, decisions = {} } = operation;
     if (deleted.has(session)) report(index, `${run} ran again after its session was deleted.`);
-    if (request && !request.isPlan) prompts.set(`${request.job} for ${request.id}`, session);
+    if (request?.kind === "prompt") prompts.set(`${request.job} for ${request.id}`, session);
 
     const ending = endings.get(`${session} ${run}`);
     if (ending && ending !== JSON.stringify(reply)) report(index, `${run} had already ended with ${ending}.`);

@@ -2,11 +2,15 @@ import { isDeepStrictEqual } from "node:util";
 import { MISSPELT_CENTS } from "../events.js";
 import type { Check } from "./check.js";
 
-/** A gated effect has exactly the values that each of its approvers saw and approved, or wrote, for that very call. */
+/** A gated effect has exactly the values that each of its approvers saw and approved, or wrote, for that very call and in time. */
 export const approvedValues: Check = (history, report) => {
   const approved = new Map<string, unknown[]>();
   history.forEach((event, index) => {
-    if (event.type === "decided" && event.answer.type === "approve") {
+    if (
+      event.type === "decided" &&
+      event.answer.type === "approve" &&
+      event.at < (event.pending.expiresAt ?? Infinity)
+    ) {
       const call = `${event.session} ${event.pending.callId} ${event.pending.by ?? ""}`;
       approved.set(call, [...(approved.get(call) ?? []), event.answer.args ?? event.pending.args]);
     }

@@ -7,8 +7,8 @@ export const limitsHold: Check = (history, report) => {
   history.forEach((event, index) => {
     if (event.type === "attemptEnded") running = running.filter((attempt) => attempt !== event.attempt);
     if (event.type !== "attemptBegan" || !event.attempt.limits) return;
-    const { process, args, limits } = event.attempt;
-    const others = running.filter((other) => other.process === process);
+    const { process, session, args, limits } = event.attempt;
+    const others = running.filter((other) => other.process === process && other.session === session);
     running.push(event.attempt);
 
     const clash = others.find((other) => limits.isExclusive || other.limits?.isExclusive);

@@ -1,12 +1,18 @@
 // Nothing in this folder imports Nonoka, so that the runtime and its judge cannot share a mistake.
 import type { History } from "../events.js";
 import { repliesHold, resultsHold } from "./acknowledged.js";
+import { announcementsMade } from "./announcements.js";
 import { approvedValues, noDroppedKey } from "./approvals.js";
+import { sameBranch } from "./branches.js";
+import { codeChangesHold } from "./code-changes.js";
 import { validConversation } from "./conversation.js";
 import { endingsHold } from "./endings.js";
+import { eventsHold } from "./event-order.js";
 import { limitsHold } from "./limits.js";
 import { runsEnd } from "./progress.js";
 import { noSecondEffect, oneKeyOneCall } from "./repeats.js";
+import { undosHold } from "./undos.js";
+import { noLostWakeUp } from "./wake-ups.js";
 
 export const CHECKS = {
   noSecondEffect,
@@ -19,6 +25,12 @@ export const CHECKS = {
   validConversation,
   runsEnd,
   limitsHold,
+  noLostWakeUp,
+  eventsHold,
+  sameBranch,
+  undosHold,
+  codeChangesHold,
+  announcementsMade,
 };
 
 export interface Violation {

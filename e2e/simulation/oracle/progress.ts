@@ -1,6 +1,9 @@
 import type { Check } from "./check.js";
 
-const ALWAYS_POSSIBLE = ["session_busy", "store_unavailable", "lease_lost", "crash_loop"];
+/** `code_changed` has a check of its own. */
+const ALWAYS_POSSIBLE = ["session_busy", "store_unavailable", "lease_lost", "crash_loop", "code_changed"];
+/** The same, as a worker's logger is told of them. */
+const ALWAYS_REPORTED = /cannot be reached|has been failed unread|no longer fits workflow/;
 /** No generated code throws these, so one that ends a run has come from a mistake in the runtime. */
 const INTERNAL_ERROR = /Cannot read|is not a function|is not iterable|is not defined|call stack/;
 
@@ -9,6 +12,8 @@ export const runsEnd: Check = (history, report) => {
   history.forEach((event, index) => {
     if (event.type === "audited" && !["completed", "failed", "cancelled"].includes(event.status ?? ""))
       report(index, `${event.session} is ${event.status ?? "missing"}, though everything has been answered.`);
+    if (event.type === "reported" && !ALWAYS_REPORTED.test(event.message))
+      report(index, `A worker could not go on: ${event.message}`);
     if (event.type !== "replied") return;
     const { reply, operation } = event;
     if (reply.status === "hung") report(index, `The ${operation.method} never returned.`);

@@ -1,5 +1,5 @@
 import type { Args, Effect, Event } from "../events.js";
-import { type Check, isAtOrBelow, seenCalls } from "./check.js";
+import { type Check, isAtOrBelow, seenCalls, UNDO } from "./check.js";
 import { Lineage } from "./lineage.js";
 
 /** Makes one more effect a new request, where it would otherwise repeat an earlier one. */
@@ -47,10 +47,19 @@ function permissionsIn(event: Event, requests: Set<string>): { session: string; 
   if (event.type === "decided" && event.insists)
     return [{ session: event.session, covers: ({ args }) => args.ref === (event.pending.args as Args).ref }];
 
+  // What has been undone is done anew, and can then be undone anew.
+  const work = workIn(event);
+  if (work?.ref.endsWith(UNDO)) {
+    const undone = work.ref.slice(0, -UNDO.length);
+    const covers: Covers = ({ args }) => args.ref !== work.ref && isAtOrBelow(args.ref, undone);
+    return event.type === "effect" ? [{ session: work.session, covers }] : [];
+  }
+  if (work) return [{ session: work.session, covers: ({ args }) => args.ref === work.ref + UNDO }];
+
   // A plan is started anew.
   if (event.type === "sent") {
     const { session, request } = event.operation;
-    if (!request?.isPlan || requests.has(request.id)) return [];
+    if (request?.kind !== "plan" || requests.has(request.id)) return [];
     requests.add(request.id);
     return [{ session, covers: confirmedAtOrBelow(request.job) }];
   }
@@ -64,6 +73,14 @@ function permissionsIn(event: Event, requests: Set<string>): { session: string; 
       { session, covers: ({ args, isReported }: Effect) => isReported && args.ref === ref },
       ...(isError ? [] : [{ session, covers: confirmedAtOrBelow(ref) }]),
     ]);
+}
+
+/** The call that is at work, if any. A child workflow has no attempts, and a host's call only an effect. */
+function workIn(event: Event): { session: string; ref: string } | undefined {
+  if (event.type === "attemptBegan") return { session: event.attempt.session, ref: event.attempt.args.ref };
+  if (event.type === "effect") return { session: event.effect.session, ref: event.effect.args.ref };
+  if (event.type !== "noted" || event.entry.type !== "ended") return undefined;
+  return { session: event.pass.instance.session, ref: event.entry.ref.replace(/\/round\d$/, "") };
 }
 
 /** An effect that nobody has confirmed is still only possible, and stays guarded. */

@@ -1,7 +1,16 @@
-import { type Agent, type Capability, defineAgent, type LoopExtension, type Plan } from "@nonoka/core";
-import { agentTool, parsePlan } from "@nonoka/runtime";
+import {
+  type Agent,
+  type Capability,
+  defineAgent,
+  type LoopExtension,
+  type Plan,
+  type Workflow,
+  workflow,
+} from "@nonoka/core";
+import { agentTool, parsePlan, workflowTool } from "@nonoka/runtime";
 import { z } from "zod";
 import type { Process } from "../world/process.js";
+import type { World } from "../world/world.js";
 import { runBody } from "./body.js";
 import {
   type AgentSpec,
@@ -12,38 +21,66 @@ import {
   type Program,
   parseTask,
 } from "./program.js";
+import { type Input, runWorkflow } from "./run-workflow.js";
 import { buildTool } from "./tools.js";
+import type { WorkflowSpec } from "./workflow.js";
 
 /** Checking a JSON Schema begins with a dynamic import. That takes real time, which virtual time would outrun. */
 const TASK = z.strictObject({ task: z.string() });
+const INPUT = z.object({ ref: z.string(), cents: z.number().optional(), round: z.number().optional() });
 
-/** The root agent. It keeps parts of `program`, which must not change afterwards. */
-export function buildAgent(program: Program): Agent<Process> {
+/** What a session can be tied to, by name. It keeps parts of `program`, which must not change afterwards. */
+export function buildRoots(program: Program, world: World): Map<string, Agent<Process>> {
+  const agents = new Map<string, Agent<Process>>();
+  const workflows = new Map<string, Workflow<Input, unknown, Process>>();
   const tools = new Map(program.tools.map((spec) => [spec.name, buildTool(spec, program)]));
   const ruled = program.tools.filter(({ gate }) => gate === "rule" || gate === "pair of roles");
-  const rules = ruled.flatMap((spec) => approversOf(spec).map((by) => ({ tool: spec.name, ...(by && { by }) })));
+  const rules = ruled.flatMap((spec) =>
+    approversOf(spec).map((by) => ({ tool: spec.name, expiresIn: spec.expiresInMs, ...(by && { by }) })),
+  );
 
-  function define(spec: AgentSpec): Agent<Process> {
-    const names = spec.name === "root" ? [...new Set([...spec.tools, ...ruled.map(({ name }) => name)])] : spec.tools;
-    return defineAgent({
+  function settingsOf(spec: AgentSpec | WorkflowSpec, isRoot: boolean) {
+    const names = isRoot ? [...new Set([...spec.tools, ...ruled.map(({ name }) => name)])] : spec.tools;
+    return {
       name: spec.name,
       description: "Does its work.",
-      model: `scripted/${spec.name}`,
       tools: names.map((name) => tools.get(name) as Capability<Process>),
-      extensions: spec.extensions.map(buildExtension),
-      // Only the root has the rules, which must bind its sub-agents too.
-      approval: spec.name === "root" ? rules : [],
+      // Only the root has the rules, which must bind its sub-agents and its children too.
+      approval: isRoot ? rules : [],
       maxConcurrency: spec.maxConcurrency,
+      defaultRetry: { maxRetries: 1, initialDelayMs: 10 },
+    };
+  }
+
+  function define(spec: AgentSpec): Agent<Process> {
+    return defineAgent({
+      ...settingsOf(spec, spec.name === "root"),
+      model: `scripted/${spec.name}`,
+      extensions: spec.extensions.map(buildExtension),
       maxTurns: null,
       maxSteps: null,
-      defaultRetry: { maxRetries: 1, initialDelayMs: 10 },
       runtimeLimits: spec.compacts ? { maxContextTokens: 2000 + spec.tools.length * 120 } : {},
     });
   }
 
-  for (const spec of program.agents.slice(0, -1))
-    tools.set(spec.name, { ...agentTool(define(spec)), parameters: TASK });
-  return define(program.agents.at(-1) as AgentSpec);
+  for (const spec of program.agents.filter(({ name }) => name !== "root")) {
+    const agent = define(spec);
+    agents.set(spec.name, agent);
+    tools.set(spec.name, { ...agentTool(agent), parameters: TASK });
+  }
+  const roots = new Map<string, Agent<Process>>();
+  for (const spec of program.workflows) {
+    const flow = workflow({
+      ...settingsOf(spec, spec.role === "root"),
+      input: INPUT,
+      run: (w, input) => runWorkflow(spec, { world, program, tools, agents, workflows }, w, input),
+    });
+    workflows.set(spec.name, flow);
+    if (spec.role === "inline") tools.set(spec.name, workflowTool(flow));
+    else roots.set(spec.name, flow);
+  }
+  const root = program.agents.find(({ name }) => name === "root");
+  return root ? roots.set("root", define(root)) : roots;
 }
 
 export function buildPlan(job: Extract<Job, { steps: unknown }>, objective: string, agent: Agent<Process>): Plan {

@@ -1,8 +1,8 @@
 import type { Dice } from "../dice.js";
-import type { Body, ExtensionSpec, Program } from "./program.js";
+import type { AgentSpec, Body, ExtensionSpec, Program } from "./program.js";
 
 /** Changes the program in place and says how, or gives undefined if this program has no such thing to change. */
-type Change = (program: Program, dice: Dice) => string | undefined;
+export type Change = (program: Program, dice: Dice) => string | undefined;
 
 export const CHANGES: Readonly<Record<string, Change>> = {
   "extension renamed"(program, dice) {
@@ -13,7 +13,7 @@ export const CHANGES: Readonly<Record<string, Change>> = {
   },
 
   "extension removed"(program, dice) {
-    return dice.pick(program.agents).extensions.shift()?.name;
+    return dice.pick<AgentSpec | undefined>(program.agents)?.extensions.shift()?.name;
   },
 
   "flag changed"(program, dice) {
@@ -56,7 +56,7 @@ export const CHANGES: Readonly<Record<string, Change>> = {
       actsFirst: false,
     });
     branch[0] = { id: name, tool: name, onError: "throw" };
-    for (const agent of program.agents) if (agent.tools.includes(call.tool)) agent.tools.push(name);
+    for (const { tools } of [...program.agents, ...program.workflows]) if (tools.includes(call.tool)) tools.push(name);
     return `${call.id} into ${name}`;
   },
 };

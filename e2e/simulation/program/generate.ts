@@ -1,4 +1,5 @@
 import type { Dice } from "../dice.js";
+import { DURATIONS, generateBody } from "./generate-workflow.js";
 import {
   type AgentSpec,
   type Body,
@@ -11,17 +12,26 @@ import {
   type Step,
   type ToolSpec,
 } from "./program.js";
+import type { WorkflowSpec } from "./workflow.js";
 
 const MAX_NESTING = 3;
+const MAX_WORKFLOWS = 4;
+
+/** The kinds of program. One of `workflows` has a workflow as its root, or an agent with workflows among its tools. */
+export const FAMILIES = ["agents", "workflows"] as const;
+export type Family = (typeof FAMILIES)[number];
 
 /** Each program has only a few features, so that those meet often. */
-export function generateProgram(dice: Dice): Program {
+export function generateProgram(dice: Dice, family: Family): Program {
   const tools: ToolSpec[] = [];
   const agents: AgentSpec[] = [];
-  const nesting = dice.pick([0, 0.15, 0.4]);
+  const workflows: WorkflowSpec[] = [];
+  const hasWorkflows = family === "workflows";
+  const nesting = dice.pick([0, 0.15, hasWorkflows ? 0 : 0.4]);
   const delegation = dice.pick([0, 0, 0.25]);
   let ids = 0;
-  /** The tools of the agent that is being generated. */
+  let workflowsBegun = 0;
+  /** The tools of the agent or workflow that is being generated. */
   let used = new Set<string>();
 
   function newTool(body: Body, safety: ToolSpec["safety"]): string {
@@ -34,6 +44,7 @@ export function generateProgram(dice: Dice): Program {
       isExclusive: dice.chance(0.15),
       isClass: isLocal && dice.chance(0.25),
       timeoutMs: isLocal && dice.chance(body.length > 0 ? 0.15 : 0.6) ? 1000 : undefined,
+      expiresInMs: hasWorkflows && dice.chance(0.5) ? dice.pick(DURATIONS.slice(1)) : undefined,
       body,
       actsFirst: dice.chance(0.3),
     });
@@ -77,10 +88,39 @@ export function generateProgram(dice: Dice): Program {
     return dice.several(branches, branches, () => dice.several(1, branches > 2 ? 1 : 2, call));
   }
 
-  function script(maxBatches: number): Script {
+  /** Like a tool that calls others, it is made anew for each use. */
+  function newWorkflow(role: WorkflowSpec["role"], mayHaveChildren: boolean): string {
+    const name = `workflow${++workflowsBegun}`;
+    const outer = used;
+    used = new Set();
+    const leafOtherThan = (safety: ToolSpec["safety"]): string | undefined =>
+      dice.pick(tools.filter((tool) => tool.body.length === 0 && tool.safety !== safety).map((tool) => tool.name));
+    const body = generateBody(dice, role, {
+      id: () => `c${++ids}`,
+      callee: () => callee(1),
+      undoTool() {
+        const tool = leafOtherThan("readOnly");
+        return tool && use(tool);
+      },
+      stepTool: () => leafOtherThan("external"),
+      child: (childRole) =>
+        mayHaveChildren && workflowsBegun < MAX_WORKFLOWS ? newWorkflow(childRole, dice.chance(0.3)) : undefined,
+    });
+    const rounds = dice.pick([1, 1, 1, 1, 2, role === "root" ? 3 : 1]);
+    workflows.push({ name, role, tools: [...used], maxConcurrency: dice.pick([1, 2, 100, 100]), rounds, body });
+    used = outer;
+    return name;
+  }
+
+  function rootCallee(): string {
+    const isWorkflow = hasWorkflows && (workflowsBegun === 0 || (workflowsBegun < MAX_WORKFLOWS && dice.chance(0.3)));
+    return isWorkflow ? use(newWorkflow("inline", dice.chance(0.3))) : callee(0);
+  }
+
+  function script(maxBatches: number, tool: () => string): Script {
     const call = () => ({
       id: `c${++ids}`,
-      tool: callee(0),
+      tool: tool(),
       quirk: dice.chance(0.15) ? dice.pick(["twice", "misspelt"]) : undefined,
     });
     return { batches: dice.several(1, maxBatches, () => dice.several(1, 2, call)), patience: dice.between(0, 2) };
@@ -92,7 +132,7 @@ export function generateProgram(dice: Dice): Program {
       const dependsOn = earlier.filter(() => dice.chance(0.35));
       const id = `c${++ids}`;
       earlier.push(id);
-      return { id, tool: callee(0), dependsOn, onError: dice.chance(0.2) ? "skip" : "abort" };
+      return { id, tool: rootCallee(), dependsOn, onError: dice.chance(0.2) ? "skip" : "abort" };
     });
   }
 
@@ -107,15 +147,28 @@ export function generateProgram(dice: Dice): Program {
 
   for (let left = delegation > 0 ? dice.between(1, 2) : 0; left > 0; left--) {
     const extensions = dice.chance(0.2) ? [extension(POINTS.filter((point) => point !== "compensation"))] : [];
-    addAgent(`agent${agents.length + 1}`, script(2), extensions, false);
+    addAgent(
+      `agent${agents.length + 1}`,
+      script(2, () => callee(0)),
+      extensions,
+      false,
+    );
   }
-  const compacts = dice.chance(0.1);
-  const jobs = dice.several(1, 2, (index): Job => {
+  const rest = { currency: "USD", hasMemo: false, additions: 0, announces: hasWorkflows && dice.chance(0.7) };
+  if (hasWorkflows && dice.chance(0.8)) {
+    const jobs = [{ name: "job1", workflow: newWorkflow("root", true) }];
+    return { tools, agents, workflows, jobs, ...rest };
+  }
+
+  const compacts = !hasWorkflows && dice.chance(0.1);
+  const jobs = dice.several(1, hasWorkflows ? 1 : 2, (index): Job => {
     const name = `job${index + 1}`;
-    return !compacts && dice.chance(0.35) ? { name, steps: steps() } : { name, script: script(compacts ? 5 : 2) };
+    return !compacts && dice.chance(0.35)
+      ? { name, steps: steps() }
+      : { name, script: script(compacts ? 5 : 2, rootCallee) };
   });
   const extensions = dice.chance(0.45) ? dice.several(1, 2, () => extension(POINTS)) : [];
   if (dice.chance(0.2)) extensions.push(extension(["compensation"]));
   addAgent("root", { batches: [], patience: 0 }, extensions, compacts);
-  return { tools, agents, jobs, currency: "USD", hasMemo: false };
+  return { tools, agents, workflows, jobs, ...rest };
 }

@@ -1,4 +1,4 @@
-import { type Message, ModelError, type ModelProvider, type ModelReply, textOf } from "@nonoka/core";
+import { type Message, type Middleware, ModelError, type ModelProvider, type ModelReply, textOf } from "@nonoka/core";
 import { type Ask, MISSPELT_CENTS } from "../events.js";
 import { never, type Process } from "../world/process.js";
 import { argumentsFor, type ModelCall, type Program, parseTask, type Script } from "./program.js";
@@ -14,12 +14,17 @@ interface Place {
   round: number;
 }
 
+/** Tells the scripted model whose request it has, since a worker serves many sessions. */
+export const NAME_THE_SESSION: Middleware = {
+  model: ({ request, sessionId }, next) => next({ ...request, cacheKey: sessionId }),
+};
+
 /** A scripted model that goes only by the messages that it is sent, as a real one would. */
 export function scriptedProvider(process: Process, program: Program): ModelProvider {
-  const { world, session } = process;
+  const { world } = process;
   return {
     name: "scripted",
-    async generate({ model, messages }): Promise<ModelReply> {
+    async generate({ model, messages, cacheKey: session = "" }): Promise<ModelReply> {
       if (process.isDead) return never();
       process.hasWorked = true;
       const agent = program.agents.find(({ name }) => name === model);

@@ -1,5 +1,7 @@
 // A program as plain data, so that it can be generated, printed and changed by a deploy.
 
+import type { WorkflowSpec } from "./workflow.js";
+
 export const SAFETIES = ["plain", "readOnly", "idempotent", "recover", "report", "external"] as const;
 export const GATES = ["flag", "function", "rule", "pair of roles"] as const;
 export const POINTS = ["beforeTurn", "afterToolBatch", "beforeFinalAnswer", "afterRun", "compensation"] as const;
@@ -11,12 +13,18 @@ export interface Program {
   tools: ToolSpec[];
   /** An agent calls only those before it. The last is the root. */
   agents: AgentSpec[];
+  /** A workflow calls only those before it. If one is a root, it takes the root agent's place. */
+  workflows: WorkflowSpec[];
   /** What the root can be asked to do. */
   jobs: Job[];
   /** The schemas' default, which a deploy can change. */
   currency: string;
   /** A deploy has added an optional argument. */
   hasMemo: boolean;
+  /** How many things deploys have added to its workflows. */
+  additions: number;
+  /** Its Runners have an `onPending`. */
+  announces: boolean;
 }
 
 export interface ToolSpec {
@@ -26,6 +34,8 @@ export interface ToolSpec {
   isExclusive: boolean;
   isClass: boolean;
   timeoutMs: number | undefined;
+  /** How long its approval, and its host, are waited for. */
+  expiresInMs?: number | undefined;
   /** What it does through `callTool`, beside its own effect. */
   body: Body;
   actsFirst: boolean;
@@ -81,7 +91,7 @@ export interface Step {
   onError: "abort" | "skip";
 }
 
-export type Job = { name: string } & ({ script: Script } | { steps: Step[] });
+export type Job = { name: string } & ({ script: Script } | { steps: Step[] } | { workflow: string });
 
 export function approversOf({ gate }: ToolSpec): string[] {
   return gate === "pair of roles" ? ["owner", "manager"] : gate ? [""] : [];

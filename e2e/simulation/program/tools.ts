@@ -13,7 +13,7 @@ type Schemas = Pick<Capability, "parameters" | "inputSchema">;
 const schemaCache = new Map<string, Schemas>();
 
 export function buildTool(spec: ToolSpec, program: Program): Capability<Process> {
-  const { name, safety, gate, timeoutMs } = spec;
+  const { name, safety, gate, timeoutMs, expiresInMs: expiresIn } = spec;
   const declared = {
     name,
     description: "Does its work.",
@@ -24,9 +24,10 @@ export function buildTool(spec: ToolSpec, program: Program): Capability<Process>
       exclusive: spec.isExclusive,
     },
   };
-  const needsApproval = gate === "function" ? () => true : gate === "flag";
+  const flag = gate === "flag" && (expiresIn === undefined || { expiresIn });
+  const needsApproval = gate === "function" ? () => true : flag;
   if (safety === "external")
-    return { ...externalTool({ name, description: declared.description }), ...declared, needsApproval };
+    return { ...externalTool({ name, description: declared.description, expiresIn }), ...declared, needsApproval };
 
   const options = {
     ...declared,
@@ -34,7 +35,7 @@ export function buildTool(spec: ToolSpec, program: Program): Capability<Process>
     retry: { maxRetries: 1, initialDelayMs: 10 },
     onInDoubt: safety === "report" ? ("report" as const) : undefined,
   };
-  const invoke = (args: unknown, ctx: Context) => run(spec, program, args as Args, ctx);
+  const invoke = (args: unknown, ctx: Context) => runTool(spec, program, args as Args, ctx);
   if (!spec.isClass) return { ...options, invoke, needsApproval, recover: safety === "recover" ? recover : undefined };
   const Class = safety === "recover" ? RecoveringTool : ClassTool;
   return Object.assign(new Class(invoke, Boolean(needsApproval)), options);
@@ -65,7 +66,7 @@ class RecoveringTool extends ClassTool {
   }
 }
 
-async function run(spec: ToolSpec, program: Program, args: Args, ctx: Context): Promise<unknown> {
+export async function runTool(spec: ToolSpec, program: Program, args: Args, ctx: Context): Promise<unknown> {
   const { world } = ctx.deps;
   countTraits(spec, ctx);
   if (!spec.actsFirst) await runBody(spec.body, args.ref, ctx);
@@ -82,7 +83,8 @@ function act(spec: ToolSpec, program: Program, args: Args, ctx: Context): Promis
   const call: Call = { session: ctx.sessionId, tool: spec.name, args, callId: ctx.callId, key: ctx.idempotencyKey };
   const attempt: Attempt = { ...call, process: process.number };
   if (spec.body.length === 0) {
-    const maxConcurrency = program.agents.find(({ name }) => name === ctx.agent)?.maxConcurrency ?? 0;
+    const maxConcurrency =
+      [...program.agents, ...program.workflows].find(({ name }) => name === ctx.agent)?.maxConcurrency ?? 0;
     attempt.limits = { agentPath: ctx.path.join(), isExclusive: spec.isExclusive, maxConcurrency };
   }
   const change = {

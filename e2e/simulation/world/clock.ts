@@ -1,3 +1,6 @@
+/** The real one, since the simulation replaces it. */
+const { nextTick } = process;
+
 /** A simulated process, as far as its timers go. */
 export interface Owner {
   readonly isDead: boolean;
@@ -11,13 +14,15 @@ export interface Timer {
 }
 
 /**
- * Virtual time. One timer fires at a time, and all the promises that it sets off settle before the next. So whatever
+ * Virtual time. One timer fires at a time, and all the promises and ticks that it sets off settle before the next. So whatever
  * runs belongs to the owner of the last timer, and a dead process's timers can be dropped, as the system would.
  */
 export class Clock {
   now = 0;
   /** The process that is running. */
   owner: Owner | undefined;
+  /** How many `process.nextTick` callbacks have run. */
+  ticks = 0;
   /** Latest first. */
   readonly #timers: Timer[] = [];
 
@@ -46,7 +51,10 @@ export class Clock {
     // A tick that is asked for from a promise job comes only once there are no more such jobs.
     await undefined;
     for (;;) {
-      await new Promise((resolve) => process.nextTick(resolve));
+      const { ticks } = this;
+      await new Promise((resolve) => nextTick(resolve));
+      // Another tick has run beside this one, and what it has set off is still going.
+      if (this.ticks !== ticks) continue;
       if (isSettled) return work;
       this.#fireNext();
     }

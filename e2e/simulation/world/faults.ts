@@ -28,6 +28,10 @@ export const FAULTS = {
     crashes: ["crash in a model call"],
     errors: ["model overloaded", "model rejects the request", "model refuses", "model's signature goes stale"],
   },
+  announcement: {
+    crashes: ["crash before an announcement", "crash after an announcement"],
+    errors: ["onPending throws", "onPending hangs"],
+  },
 } as const;
 
 export type Site = keyof typeof FAULTS;
@@ -51,13 +55,15 @@ export class Faults {
       otherWrite: { crash: crash / 6, error: storeError },
       tool: { crash: dice.pick([crash / 2, 0.3]), error: dice.pick([0, 0.15, 0.4]) },
       model: { crash: crash / 3, error: dice.pick([0, 0.05, 0.2]) },
+      announcement: { crash: crash / 2, error: 0.2 },
     };
   }
 
-  draw<At extends Site>(site: At): Fault<At> | undefined {
-    if (this.#haveStopped) return undefined;
+  /** `exposure` scales the rates, from 0 to 1. */
+  draw<At extends Site>(site: At, exposure: number): Fault<At> | undefined {
+    if (this.#haveStopped || exposure === 0) return undefined;
     const { crash, error } = this.#rates[site];
-    const roll = this.#dice.fraction();
+    const roll = this.#dice.fraction() / exposure;
     if (roll >= crash + error) return undefined;
     return this.#dice.pick<string>(FAULTS[site][roll < crash ? "crashes" : "errors"]) as Fault<At>;
   }

@@ -3,7 +3,7 @@ import type { Clock, Timer } from "./clock.js";
 import type { World } from "./world.js";
 
 const require = createRequire(import.meta.url);
-const EPOCH = Date.UTC(2030, 0, 1);
+export const EPOCH = Date.UTC(2030, 0, 1);
 const NO_SUCH_PROCESS = Object.assign(new Error("kill ESRCH"), { code: "ESRCH" });
 
 /** Puts the current world behind all that the runtime can learn from Node. Returns a function that undoes it. */
@@ -18,6 +18,14 @@ export function replaceGlobals(current: () => World): () => void {
       signal?.throwIfAborted();
       start(ms, () => resolve(value));
       signal?.addEventListener("abort", () => reject(signal.reason), { once: true });
+    });
+  }
+
+  const { nextTick } = process;
+  function countedTick(fire: (...args: unknown[]) => void, ...args: unknown[]): void {
+    nextTick(() => {
+      current().clock.ticks++;
+      fire(...args);
     });
   }
 
@@ -36,6 +44,7 @@ export function replaceGlobals(current: () => World): () => void {
     replace(Date, { now: () => EPOCH + current().clock.now }),
     replace(Math, { random: () => current().entropy.fraction() }),
     replace(process, {
+      nextTick: countedTick,
       // Faults cause warnings by the thousand.
       emitWarning() {},
       // The runtime sends signal 0 to learn whether a lease's holder is alive.

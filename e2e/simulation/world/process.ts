@@ -9,7 +9,7 @@ export function never(): Promise<never> {
   return new Promise(() => {});
 }
 
-/** A simulated process, which serves one session. Tools and extensions get it as their `deps`. */
+/** A simulated process. Tools and extensions get it as their `deps`. */
 export class Process {
   readonly number: number;
   readonly pid: number;
@@ -18,13 +18,16 @@ export class Process {
   isDead = false;
   /** It has got as far as a tool or a model, so the request that it was given is in the journal. */
   hasWorked = false;
+  /** How many leases it has taken. */
+  leases = 0;
+  /** Happens once, just before the store takes a write in which this process gives a lease up. */
+  beforeRelease: (() => Promise<unknown>) | undefined;
   readonly onDeath: (() => void)[] = [];
 
   constructor(
     readonly world: World,
-    readonly session: string,
-    /** No fault strikes a process that only looks on. */
-    readonly isObserver = false,
+    /** Its share of the history's faults, from 0 to 1. */
+    public exposure: number,
   ) {
     this.number = ++world.processes;
     this.pid = FIRST_PID + this.number;
@@ -33,7 +36,7 @@ export class Process {
 
   /** The fault that strikes here, if any. The caller carries it out. */
   fault<At extends Site>(site: At): Fault<At> | undefined {
-    const fault = this.isObserver ? undefined : this.world.faults.draw(site);
+    const fault = this.world.faults.draw(site, this.exposure);
     if (fault) {
       this.world.record({ type: "fault", process: this.number, fault });
       this.world.tally.count("fault", fault);

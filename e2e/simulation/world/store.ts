@@ -19,7 +19,7 @@ type Method = (...args: unknown[]) => Promise<unknown>;
 /** One process's connection to the world's store. Records are opaque to it, apart from the holder's name. */
 export function connect(process: Process): CheckpointStore {
   const { world } = process;
-  const store = withLostRecords(underOwnName(world.store, process), world.truncated);
+  const store = withLostRecords(watched(underOwnName(world.store, process), process), world.truncated);
   let downUntil = 0;
 
   async function call(name: string, method: Method, args: unknown[]): Promise<unknown> {
@@ -75,6 +75,40 @@ function underOwnName(store: CheckpointStore, { pid, isRemote }: Process): Check
         records: write.records.map(rename),
         snapshot: write.snapshot && rename(write.snapshot),
       }),
+  };
+}
+
+/** Tells the history of leases and writes, which is how the oracle knows what has become durable. */
+function watched(store: CheckpointStore, process: Process): CheckpointStore {
+  const { world, number } = process;
+  return {
+    ...store,
+    async acquire(session, claim) {
+      const outcome = await store.acquire(session, claim);
+      if (outcome.status !== "acquired") return outcome;
+      process.leases++;
+      world.record({ type: "acquired", process: number, session });
+      return outcome;
+    },
+    async append(session, write) {
+      const { records, release, summary } = write;
+      const { beforeRelease } = process;
+      if (release && beforeRelease) {
+        process.beforeRelease = undefined;
+        await beforeRelease();
+        // Back to this process's own time.
+        await process.sleep(0);
+      }
+      const receipt = await store.append(session, write);
+      // A run that kills its processes is failed by a write that keeps the lease.
+      const rest =
+        summary && (release || summary.status === "failed")
+          ? { status: summary.status, reason: summary.reason }
+          : undefined;
+      if (receipt.status === "ok")
+        world.record({ type: "written", process: number, session, records: records.length, rest });
+      return receipt;
+    },
   };
 }
 

@@ -20,6 +20,7 @@ export class World {
   /** The sessions whose journals have lost records, and how many are left. */
   readonly truncated = new Map<string, number>();
   processes = 0;
+  passes = 0;
   crashes = 0;
   #store: CheckpointStore | undefined;
 

@@ -1,0 +1,25 @@
+import type { PendingCall } from "@nonoka/core";
+import type { Args, Pending } from "../events.js";
+import { EPOCH } from "../world/globals.js";
+import type { World } from "../world/world.js";
+
+/** A pending call, as simulated people and the oracle see it. */
+export function shown(world: World, session: string, call: PendingCall): Pending {
+  const args = call.tool === "w.step" ? argumentsOfStep(world, session, call) : call.args;
+  return { ...call, args, expiresAt: call.expiresAt && call.expiresAt - EPOCH };
+}
+
+/** A closure has no arguments to show, so people go by the code to learn what work it does. */
+function argumentsOfStep({ history }: World, session: string, { callId, agent, step }: PendingCall): Args {
+  let asked = "";
+  for (const event of history) {
+    if (event.type === "attemptBegan" && event.attempt.session === session && event.attempt.callId === callId)
+      return event.attempt.args;
+    if (event.type !== "noted" || event.entry.type !== "asked") continue;
+    const { instance } = event.pass;
+    // A rename only adds a letter to the key.
+    const isIt = event.entry.key === step || event.entry.key === `${step}b`;
+    if (isIt && instance.session === session && instance.workflow === agent) asked = event.entry.ref;
+  }
+  return { ref: asked, cents: 100 };
+}

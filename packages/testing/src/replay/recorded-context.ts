@@ -64,6 +64,14 @@ export function recordedContext(w: WorkflowContext, playback: Playback, prefix =
     sleepUntil: (key, date, options) => wait(key, options, (key) => w.sleepUntil(key, date, options)),
     waitFor: (key: string, event: WorkflowEvent, options: Renamed = {}) =>
       wait(key, options, (key) => w.waitFor(key, event, options), event),
+    waitForAny(key: string, events: Record<string, WorkflowEvent>, options = {}) {
+      void w.waitForAny(key, events, options);
+      const waits = Object.entries(events ?? {}).map(async ([type, event]) => {
+        const data: unknown = await wait(`${key}/${type}`, undefined, () => {}, event);
+        return data === undefined ? undefined : { type, data };
+      });
+      return Promise.race(waits) as Promise<never>;
+    },
     now: (key) => value("now", key),
     random: (key) => value("random", key),
     // A run that has no record of it passed this point before the code had the call.

@@ -158,6 +158,23 @@ describe("replay of a workflow", () => {
     expect(await check(version({ before: (w) => w.patched("new") && inserted(w) }))).toMatch(SAME);
   });
 
+  it("plays a wait for one of several events, and the undo of a child that was still waiting", async () => {
+    const { runner, send, start, after, check } = desk();
+    const undo = () => ({ tool: send, args: { text: "release" } });
+    const run = (w) => w.call("hold", send, { text: "hold" }, { undo }).then(() => w.sleep("long", "9d"));
+    const child = workflowTool(workflow({ name: "child", run }));
+    const either = flow(async (w) => {
+      void w.call("child", child, {});
+      const next = (key) => w.waitForAny(key, { one: paid.for(1), two: paid.for(2) }, { timeout: "1d" });
+      return [await next("first"), await next("second")];
+    });
+    await start(either);
+    await runner.signal("s", paid.for(2), { cents: 5 });
+    await after("1h", either);
+    expect((await after("1d", either)).data).toEqual([{ type: "two", data: { cents: 5 } }, null]);
+    expect(await check(either)).toMatch(SAME);
+  });
+
   it("sees steps that have changed places", async () => {
     const { send, start, check } = desk();
     const inOrder = (keys) =>

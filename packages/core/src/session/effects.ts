@@ -97,6 +97,13 @@ export function undoneBy(call: Call): string | undefined {
 /** To ask again for an effect that has been taken back is no repeat. Under its old key, it would even be ignored. */
 function forgetUndone(session: Session, pair: readonly [Call, Call]): void {
   const keys = pair.map((call) => idempotencyKeyOf(session, call));
+  // A person has said that an earlier call stands for it, so that is the one that has been taken back.
+  const [{ repeats, effect }] = pair;
+  const earlier = effect === "none" && repeats && session.guarded.byCall[repeats.callId];
+  if (earlier && earlier.effect === "done") {
+    keys.push(earlier.key);
+    delete session.guarded.byCall[earlier.callId];
+  }
   for (const caller of callsAbove(session, pair[0])) {
     const left = caller.effectsBelow?.filter((effect) => !isAtOrBelow(effect, keys));
     caller.effectsBelow = left?.length ? left : undefined;

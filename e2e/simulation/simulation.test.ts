@@ -5,7 +5,7 @@ import { RIVALS, WORKFLOW_RIVALS } from "./driver/runs.js";
 import { CHECKS, violationsOf } from "./oracle/oracle.js";
 import { CHANGES } from "./program/changes.js";
 import { GATES, POINTS, SAFETIES } from "./program/program.js";
-import { BREAKING_CHANGES, SAFE_CHANGES } from "./program/workflow-changes.js";
+import { BREAKING_CHANGES, MENDING_CHANGES, SAFE_CHANGES } from "./program/workflow-changes.js";
 import { describeHistory, describePlayed } from "./report.js";
 import { type Options, type Played, simulate } from "./simulate.js";
 import { Tally } from "./tally.js";
@@ -44,7 +44,7 @@ const KINDS = {
     "holder's lease left to expire",
   ],
   action: [...Object.keys(ACTIONS), ...RIVALS, ...WORKFLOW_RIVALS, "sender tries again"],
-  change: Object.keys({ ...CHANGES, ...SAFE_CHANGES, ...BREAKING_CHANGES }),
+  change: Object.keys({ ...CHANGES, ...SAFE_CHANGES, ...BREAKING_CHANGES, ...MENDING_CHANGES }),
   answer: Object.values(HABITS).flatMap(Object.keys),
   outcome: [
     "completed",
@@ -218,8 +218,8 @@ describe("the oracle", () => {
       ["over a maxConcurrency", isAttempt, (event) => [event, withLimits(event, { maxConcurrency: 1 })]],
     ],
     noLostWakeUp: [
-      ["No worker has taken", hasSettled("waiting"), (event) => [{ ...event, status: "running" }]],
-      ["after it expired", hasSettled("paused"), (event) => [{ ...event, pending: [{ expiresAt: 0 }] }]],
+      ["No worker has taken", ...story({ ...settled(0), status: "running" })],
+      ["after it expired", ...story({ ...settled(0), pending: [{ args: {}, expiresAt: 0 }] })],
       ["past its deadline", ...story(asks(-1, "a", paid), rests("waiting"), settled(100))],
       ["has been acknowledged", ...story(asks(-1, "a", paid), rests("waiting"), signalled("x"), settled(1))],
     ],
@@ -272,7 +272,7 @@ describe("the oracle", () => {
       [
         "Nobody has been told",
         hasSettled("paused"),
-        (event) => [{ ...event, announces: true, since: Infinity, pending: [{ id: "untold" }] }],
+        (event) => [{ ...event, announces: true, since: Infinity, pending: [{ id: "untold", args: {} }] }],
       ],
     ],
   };

@@ -1,7 +1,7 @@
 import type { Answer } from "../events.js";
 import type { Family } from "../program/generate.js";
 import { Client } from "./client.js";
-import { deploy, deployBreaking, rollBack } from "./deploys.js";
+import { deploy, deployBreaking, deployMending, rollBack } from "./deploys.js";
 import { answer, pickHabit } from "./people.js";
 import { cancel, drive, type Rival, STALE, waitForLease } from "./runs.js";
 import { deleteSession, fork, loseRecords } from "./sessions.js";
@@ -107,6 +107,23 @@ export const ACTIONS = {
     isOptional: true,
     only: "workflows",
     take: deployBreaking,
+  },
+  "deploy during an undo": {
+    weights: { unknown: 4, paused: 4 },
+    isOptional: true,
+    only: "workflows",
+    take: deployMending,
+  },
+  // The duplicate takes the event out of the inbox and runs nothing, so only the session's row can say that it is due.
+  "event, duplicate request and lull": {
+    weights: { waiting: 2, paused: 0.3 },
+    only: "workflows",
+    async take(stage, session) {
+      const request = session.requests.at(-1);
+      await sendAwaited(stage, session);
+      if (request) await drive(stage, session, requestOperation(session, request));
+      await lull(stage);
+    },
   },
   "roll back": { weights: { stuck: 6 }, only: "workflows", take: rollBack },
 } satisfies Record<string, Action>;

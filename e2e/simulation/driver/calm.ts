@@ -46,20 +46,26 @@ function isUnfinished({ standing }: Session, view: SessionView | undefined): boo
 /** Gives a session one thing that it lacks. */
 async function help(stage: Stage, session: Session, view: SessionView | undefined): Promise<unknown> {
   const { clock, dice } = stage.world;
-  const { standing, pending, requests } = session;
+  const { standing, requests } = session;
   if (standing === "stuck") return rollBack(stage) || giveUp(stage, session);
   if (standing === "unconfirmed")
     return driveOrRollBack(stage, session, () =>
       drive(stage, session, requestOperation(session, requests.at(-1) as Request)),
     );
-  if (standing === "paused")
-    return driveOrRollBack(stage, session, () => decide(stage, session, pending, helpfulHabit));
+  if (standing === "paused") return driveOrRollBack(stage, session, () => answerAll(stage, session));
   // No worker takes up a run that has killed its processes, or a fork that has never been resumed.
   if (standing === "failed" || view?.status === "paused")
     return driveOrRollBack(stage, session, () => drive(stage, session, resumeOperation(session)));
   const names = view?.events ?? [];
   if (names.length > 0 && dice.chance(0.6)) return sendEvent(stage, session.id, dice.pick(names));
   return clock.sleep(dice.pick(DURATIONS.slice(-3)));
+}
+
+/** A host's call that follows is answered at once. If it expired each time, an undo would be in doubt for ever. */
+async function answerAll(stage: Stage, session: Session): Promise<void> {
+  await decide(stage, session, session.pending, helpfulHabit);
+  if (session.pending.some(({ kind }) => kind === "external"))
+    await decide(stage, session, session.pending, helpfulHabit);
 }
 
 async function driveOrRollBack(stage: Stage, session: Session, go: () => Promise<unknown>): Promise<void> {

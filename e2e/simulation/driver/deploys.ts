@@ -1,6 +1,6 @@
 import { buildRoots } from "../program/build.js";
 import { CHANGES, type Change } from "../program/changes.js";
-import { BREAKING_CHANGES, SAFE_CHANGES } from "../program/workflow-changes.js";
+import { BREAKING_CHANGES, MENDING_CHANGES, SAFE_CHANGES } from "../program/workflow-changes.js";
 import { type Code, hasWorkflows, type Stage } from "./stage.js";
 
 /** Deploys a change that every run must survive. */
@@ -10,8 +10,18 @@ export function deploy(stage: Stage): Promise<void> | false {
 }
 
 export function deployBreaking(stage: Stage): Promise<void> | false {
+  return breakWith(stage, BREAKING_CHANGES);
+}
+
+/** Somebody mends the code while a run is being undone. */
+export function deployMending(stage: Stage): Promise<void> | false {
+  const last = stage.world.history.findLast((event) => event.type === "noted");
+  return last?.entry.ref.endsWith("/undo") === true && breakWith(stage, MENDING_CHANGES);
+}
+
+function breakWith(stage: Stage, changes: Readonly<Record<string, Change>>): Promise<void> | false {
   const { code } = stage;
-  const deployed = deployOneOf(stage, BREAKING_CHANGES, ++stage.serial);
+  const deployed = deployOneOf(stage, changes, ++stage.serial);
   if (deployed) stage.earlier.push(code);
   return deployed;
 }

@@ -1,7 +1,7 @@
 import type { Answer, Args, Effect, Pending } from "../events.js";
 import { approversOf } from "../program/program.js";
 import { confirm, send } from "../world/service.js";
-import type { Session, Stage } from "./stage.js";
+import { hasWorkflows, type Session, type Stage } from "./stage.js";
 
 /** How often simulated people do each thing, by what is pending. The first of each is what moves a run on. */
 export const HABITS = {
@@ -10,6 +10,8 @@ export const HABITS = {
   in_doubt: { "tell the truth": 6, "leave it unknown": 2, "insist on another": 1 },
 } as const;
 
+const MAX_RETRIES = 20;
+
 type Kind = keyof typeof HABITS;
 export type Habit = { [Each in Kind]: keyof (typeof HABITS)[Each] }[Kind];
 
@@ -17,7 +19,11 @@ export function pickHabit({ world }: Stage, pending: Pending): Habit {
   return world.dice.weighted<Habit>(HABITS[pending.kind as Kind]);
 }
 
-export function helpfulHabit(_: Stage, pending: Pending): Habit {
+export function helpfulHabit(stage: Stage, pending: Pending): Habit {
+  // A tool with an undo is in doubt whenever it throws, and each retry can meet the same recorded failure below it.
+  const callsOthers = stage.code.program.tools.some(({ name, body }) => name === pending.tool && body.length > 0);
+  const tries = Number(/in_doubt-(\d+)/.exec(pending.id)?.[1] ?? 0);
+  if (hasWorkflows(stage) && callsOthers && tries > MAX_RETRIES) return "leave it unknown";
   return Object.keys(HABITS[pending.kind as Kind])[0] as Habit;
 }
 

@@ -22,6 +22,8 @@ export const noLostWakeUp: Check = (history, report) => {
     for (const { id, expiresAt = Infinity } of pending)
       if (expiresAt <= since) report(index, `${id} is still pending, ${since - expiresAt} ms after it expired.`);
 
+    // A run that is being compensated has given up on its workflows.
+    if (pending.some(({ args }) => JSON.stringify(args).includes("/compensation/"))) return;
     const waits = open.of(session);
     for (const { id, ref, latest } of waits) {
       if (latest <= since) report(index, `${ref} still waits, at least ${since - latest} ms past its deadline.`);
@@ -50,8 +52,7 @@ class OpenWaits {
 
   observe(event: History[number], { passes }: Durable): void {
     if (event.type === "noted") this.#note(event);
-    // A request may supersede the run.
-    if (event.type === "sent" && event.operation.request) this.#forget(event.operation.session);
+    if (event.type === "sent" && event.operation.request?.supersede) this.#forget(event.operation.session);
     if (event.type !== "written" || !event.rest) return;
     const { session, rest, at } = event;
     if (rest.status === "waiting" || rest.status === "paused") {

@@ -44,7 +44,8 @@ export function generateProgram(dice: Dice, family: Family): Program {
       isExclusive: dice.chance(0.15),
       isClass: isLocal && dice.chance(0.25),
       timeoutMs: isLocal && dice.chance(body.length > 0 ? 0.15 : 0.6) ? 1000 : undefined,
-      expiresInMs: hasWorkflows && dice.chance(0.5) ? dice.pick(DURATIONS.slice(1)) : undefined,
+      // Not so soon that nobody could answer in time.
+      expiresInMs: hasWorkflows && dice.chance(0.5) ? dice.pick(DURATIONS.slice(3)) : undefined,
       body,
       actsFirst: dice.chance(0.3),
     });
@@ -103,8 +104,11 @@ export function generateProgram(dice: Dice, family: Family): Program {
         return tool && use(tool);
       },
       stepTool: () => leafOtherThan("external"),
-      child: (childRole) =>
-        mayHaveChildren && workflowsBegun < MAX_WORKFLOWS ? newWorkflow(childRole, dice.chance(0.3)) : undefined,
+      child(childRole) {
+        if (!mayHaveChildren || workflowsBegun >= MAX_WORKFLOWS) return undefined;
+        const child = newWorkflow(childRole, dice.chance(0.3));
+        return childRole === "inline" ? use(child) : child;
+      },
     });
     const rounds = dice.pick([1, 1, 1, 1, 2, role === "root" ? 3 : 1]);
     workflows.push({ name, role, tools: [...used], maxConcurrency: dice.pick([1, 2, 100, 100]), rounds, body });

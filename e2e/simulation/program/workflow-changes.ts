@@ -62,6 +62,17 @@ export const BREAKING_CHANGES: Readonly<Record<string, Change>> = {
     ),
 };
 
+/** Breaking too. A run that has begun to undo must not go on under it. */
+export const MENDING_CHANGES: Readonly<Record<string, Change>> = {
+  "throw dropped": (program, dice) =>
+    change(
+      program,
+      dice,
+      ({ type }) => type === "throw",
+      (_, block, at) => block.splice(at, 1),
+    ),
+};
+
 /** `was` names one earlier key, so each is renamed only once. A child's session is named after its key, and `waitForAny` takes no `was`. */
 function isRenamable(statement: Statement): boolean {
   return isOperation(statement) && !["start", "any"].includes(statement.type) && statement.key === undefined;

@@ -6,6 +6,9 @@ import { never, type Process } from "./process.js";
 export const LEASE_MS = 3000;
 export const WRITE_RETRY_MS = 200;
 
+/** Far more than any process needs. One that spins never lets time pass, so it is made to hang, which is reported. */
+const MAX_CALLS = 30_000;
+
 const WRITES: Readonly<Record<string, Site | undefined>> = {
   append: "commit",
   acquire: "otherWrite",
@@ -21,9 +24,10 @@ export function connect(process: Process): CheckpointStore {
   const { world } = process;
   const store = withLostRecords(watched(underOwnName(world.store, process), process), world.truncated);
   let downUntil = 0;
+  let calls = 0;
 
   async function call(name: string, method: Method, args: unknown[]): Promise<unknown> {
-    if (process.isDead) return never();
+    if (process.isDead || ++calls > MAX_CALLS) return never();
     if (world.clock.now < downUntil) throw unreachable();
     const site = isTakeoverCount(name, args) ? "otherWrite" : WRITES[name];
     if (!site) return method(...args);

@@ -100,7 +100,7 @@ function forgetUndone(session: Session, pair: readonly [Call, Call]): void {
   // A person has said that an earlier call stands for it, so that is the one that has been taken back.
   const [{ repeats, effect }] = pair;
   const earlier = effect === "none" && repeats && session.guarded.byCall[repeats.callId];
-  if (earlier && earlier.effect === "done") {
+  if (earlier) {
     keys.push(earlier.key);
     delete session.guarded.byCall[earlier.callId];
   }

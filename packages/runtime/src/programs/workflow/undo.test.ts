@@ -198,6 +198,24 @@ describe("a workflow that throws", () => {
     expect(new Set(keys).size).toBe(4);
   });
 
+  it("does not offer an effect again once a call that stood for it has been undone", async () => {
+    const log = [];
+    const charge = spy("charge", log, { run: () => (log.length === 1 ? Promise.reject(new Error("Reset.")) : "ok") });
+    const undo = () => ({ tool: spy("refund", log), args: {} });
+    const order = flowOf((w) => w.call("charge", charge, {}, { undo }).then(() => Promise.reject(new Error("No."))), {
+      name: "order",
+    });
+    const flow = flowOf(async (w) => {
+      await w.call("uncertain", charge).catch(() => {});
+      for (const key of ["first", "second"]) await w.call(key, workflowTool(order)).catch(() => {});
+    });
+    const { runner } = inTime();
+    const paused = await runner.runWorkflow(flow, undefined, S);
+    const ended = await runner.resume(flow, "s", decideAll(paused, { type: "result", result: "ok" }));
+    expect(ended.status).toBe("completed");
+    expect(log).toEqual(["charge", "refund", "charge", "refund"]);
+  });
+
   it("goes on past an undo that fails, and says what is left", async () => {
     const { book, released } = bookings([], {
       run: ({ id }) => (id === "car" ? Promise.reject(new RefusedError("Too late.")) : "ok"),

@@ -56,6 +56,7 @@ export class Agents {
   /** The agents among its tools are verified as if they had been built themselves. */
   async buildWorkflow(name: string, namedAt: Place, offline: boolean): Promise<Workflow> {
     for (const agent of await this.workflows.agentsBehind(name)) await this.build(agent.name, offline);
+    await this.#checkDefaultRules();
     return this.workflows.equipped(name, namedAt);
   }
 
@@ -121,18 +122,34 @@ export class Agents {
     return agent;
   }
 
-  /** An agent's rules also bind its sub-agents and workflows, and a rule under `defaults` need only fit some agent. */
+  /** An agent's rules also bind its sub-agents and workflows, and a rule under `defaults` need only fit somewhere. */
   async #checkRules({ name, approval, spec, placeOf }: Declaration, modules: Modules): Promise<void> {
     const tools = await this.#boundTools(this.#teamOf(name), modules);
     if (!tools) return;
     const hasWorkflows = this.#project.spec.workflows.length > 0;
     for (const { rule, place, isDefault } of approval) {
       const isElsewhere = isDefault && toolsNamedBy(rule, tools).length === 0;
-      const candidates = isElsewhere ? await this.#boundTools([...this.declarations.values()], modules) : tools;
+      const candidates = isElsewhere ? await this.#everyTool(modules) : tools;
       if (candidates) assertApprovalApplies(rule, candidates, place, hasWorkflows);
     }
     for (const [index, rule] of spec.completionContract?.rules.entries() ?? [])
       assertCanBeMet(rule, tools, placeOf("completionContract").at("rules", index));
+  }
+
+  async #checkDefaultRules(): Promise<void> {
+    const { spec, place, modules } = this.#project;
+    const { approval: rules = [] } = spec.defaults;
+    const tools = rules.length > 0 && (await this.#everyTool(modules));
+    if (!tools) return;
+    for (const [at, rule] of rules.entries())
+      assertApprovalApplies(rule, tools, place.at("defaults", "approval", at), true);
+  }
+
+  /** Of all the file's agents and workflows. */
+  async #everyTool(modules: Modules): Promise<Capability[] | undefined> {
+    const ofAgents = await this.#boundTools([...this.declarations.values()], modules);
+    const ofWorkflows = ofAgents && (await this.workflows.allTools((source) => this.#mcp.isDown(source)));
+    return ofWorkflows && [...ofAgents, ...ofWorkflows];
   }
 
   async #boundTools(agents: readonly Declaration[], modules: Modules): Promise<Capability[] | undefined> {

@@ -30,6 +30,17 @@ describe("workflows in nonoka.yaml", () => {
     expect(pending).toMatchObject([{ tool: "refund", by: "manager" }]);
   });
 
+  it("are refused with a default rule that fits no tool, in a file with no agent", async () => {
+    const { config } = await project("defaults: { approval: [refnd] }\nworkflows: [./flows.ts]", files);
+    await expect((await config.workflows()).chase.build()).rejects.toThrow('Did you mean "refund"?');
+  });
+
+  it("satisfy a default rule that fits no agent's tool", async () => {
+    const yaml = "defaults: { model: scripted/any, approval: [refund] }\nworkflows: [./flows.ts]\nagents: { desk: {} }";
+    const { config } = await project(yaml, files);
+    expect(await config.agents.desk.build({ offline: true })).toMatchObject({ name: "desk" });
+  });
+
   it("are collected with their events and schedules, and can use the file's agents", async () => {
     const { config } = await project(
       `${MODEL}providers: { scripted: { replies: [Dear Ada.] } }

@@ -10,6 +10,7 @@ import { type Collected, collect, findWorkflow } from "./collect.js";
 import { reachOf } from "./reach.js";
 
 type LoadTools = (source: ToolSpec, place: Place) => Promise<ToolSource[]>;
+type IsDown = (source: ToolSource) => boolean;
 
 /** Imports the file's workflows on demand, and gives them the tools that it lists for them and its default rules. */
 export class Workflows {
@@ -64,7 +65,7 @@ export class Workflows {
   async toolsBehind(
     team: readonly Declaration[],
     teamTools: readonly Capability[],
-    isDown: (source: ToolSource) => boolean,
+    isDown: IsDown,
   ): Promise<Capability[] | undefined> {
     const named = team.filter(usesWorkflows).map(async ({ name, place }) => {
       const collected = await this.collected();
@@ -72,17 +73,28 @@ export class Workflows {
       return Promise.all(names.map((each) => this.equipped(each, place)));
     });
     const imported = teamTools.map(subAgentOf).filter(isWorkflow);
-    const family = new Set<Agent>([...(await Promise.all(named)).flat(), ...imported]);
-    const tools: Capability[] = [];
-    for (const member of family) {
-      if (member.tools.some(isDown)) return undefined;
-      for (const tool of toolsOf(member).values()) {
-        tools.push(tool);
-        family.add(subAgentOf(tool) ?? member);
-      }
-    }
-    return tools;
+    return toolsOfFamily([...(await Promise.all(named)).flat(), ...imported], isDown);
   }
+
+  /** The same for all the file's workflows. */
+  async allTools(isDown: IsDown): Promise<Capability[] | undefined> {
+    const flows = [...(await this.collected()).workflows].map(([name, { place }]) => this.equipped(name, place));
+    return toolsOfFamily(await Promise.all(flows), isDown);
+  }
+}
+
+/** With those of their sub-agents and child workflows. */
+function toolsOfFamily(heads: readonly Agent[], isDown: IsDown): Capability[] | undefined {
+  const family = new Set(heads);
+  const tools: Capability[] = [];
+  for (const member of family) {
+    if (member.tools.some(isDown)) return undefined;
+    for (const tool of toolsOf(member).values()) {
+      tools.push(tool);
+      family.add(subAgentOf(tool) ?? member);
+    }
+  }
+  return tools;
 }
 
 export function usesWorkflows({ spec }: Declaration): boolean {

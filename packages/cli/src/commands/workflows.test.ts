@@ -97,6 +97,24 @@ describe("a workflow on the command line", () => {
   });
 });
 
+it("resumes a background workflow that only an imported tool names", async () => {
+  const project = projectWith(`providers: { script: { import: "./model.ts:create" } }
+agent: { name: desk, model: script/any, tools: [./later.ts] }
+`);
+  project.write(
+    "later.ts",
+    `import { workflow } from "@nonoka/core";
+import { workflowTool } from "@nonoka/runtime";
+export const later = workflowTool(workflow({ name: "later", run: () => "done" }), { background: true });`,
+  );
+  await project.run("run", "--session", "s", script([["later", {}]], "$results"));
+  const { sessions } = await project.json("sessions", "list", "--agent", "later");
+  expect(await project.run("resume", sessions[0].id)).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("done"),
+  });
+});
+
 it("tells on_pending of an approval, and takes no answer once that has expired", async () => {
   const project = withDesk("tools: [./tools.ts:lookup], approval: [{ tool: lookup, expires_in: 1h }]");
   const config = await loadConfig(project.folder);

@@ -1,6 +1,6 @@
 import type { Config } from "@nonoka/config";
 import { type Agent, NonokaError, type Workflow } from "@nonoka/core";
-import { own } from "@nonoka/core/internal";
+import { own, withBackgroundAgents } from "@nonoka/core/internal";
 import type { Ownership, Runner, SessionView } from "@nonoka/runtime";
 import { commandLine } from "./command-line.js";
 import { StoppedShort } from "./stopped-short.js";
@@ -77,7 +77,16 @@ export class Project {
   /** The agent or the workflow of this name. */
   async findRunnable(name: string, options: { offline?: boolean } = {}): Promise<Agent | undefined> {
     const config = await this.config();
-    return (own(config.agents, name) ?? own(await config.workflows(), name))?.build(options);
+    const entry = own(config.agents, name) ?? own(await config.workflows(), name);
+    if (entry) return entry.build(options);
+    // A background workflow that comes with an imported tool is in no list of the config's.
+    for (const agent of Object.values(config.agents)) {
+      const found = [...withBackgroundAgents([await agent.build({ offline: true })])].find(
+        (each) => each.name === name,
+      );
+      if (found) return found;
+    }
+    return undefined;
   }
 
   /** The agent or the workflow that a session is tied to. */

@@ -27,6 +27,8 @@ export function event(name: string, schema: $ZodType): WorkflowEvent {
   if (!isName(name)) throw new NonokaError("invalid_event", `An event needs a name: ${NAME}.`);
   if (!isObject(schema) || !isZodSchema(schema))
     throw new NonokaError("invalid_event", `Event "${name}" needs a zod 4 schema for its data, such as z.object({}).`);
+  if (["void", "undefined"].includes(schema._zod.def.type))
+    throw new NonokaError("invalid_event", `Event "${name}" is sent as JSON. If it has no data, use z.object({}).`);
   function about(subject: string | number): WorkflowEvent {
     // A subject that came out undefined would give every item the same event.
     if (isName(subject) || Number.isFinite(subject)) return event(`${name}:${subject}`, schema);

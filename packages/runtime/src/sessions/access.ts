@@ -83,12 +83,17 @@ export function privateSessionId(chosen: string, { owner, tenant }: Ownership): 
   return chosen.startsWith(prefix) ? chosen : prefix + chosen;
 }
 
+/** The ids under which a session that was given this one can be stored. */
+export function storedIdsFor(chosen: string, whose: Ownership): string[] {
+  return [...new Set([chosen, privateSessionId(chosen, whose)])].filter((id) => id.length <= MAX_ID_LENGTH);
+}
+
 /** Finds a session by its stored id, or by the id that its owner chose for it. */
 export async function findRow(env: Environment, sessionId: string, whose: Ownership): Promise<SessionRow | undefined> {
   assertOpen(env);
   assertSessionId(sessionId);
-  for (const id of new Set([sessionId, privateSessionId(sessionId, whose)])) {
-    const row = id.length <= MAX_ID_LENGTH ? await env.store.describe(id) : undefined;
+  for (const id of storedIdsFor(sessionId, whose)) {
+    const row = await env.store.describe(id);
     if (isVisible(row, whose)) return row;
   }
   return undefined;

@@ -9,6 +9,7 @@ import { loadSession } from "../journal/reader.js";
 import { Journal } from "../journal/writer.js";
 import { assertSessionId, type Ownership, requireRow } from "./access.js";
 import type { ActiveRun, Environment } from "./environment.js";
+import { assertNoSchedule } from "./schedule-session.js";
 import { sendResult } from "./send-result.js";
 import { visit } from "./visit.js";
 
@@ -31,6 +32,7 @@ export async function cancelSession(env: Environment, givenId: string, whose: Ow
   // A cancel must outlast this process, and it can be stored only once its run has been.
   while (here.some((run) => !run.isRecorded && env.active.has(run))) await sleep(1);
   const row = await requireRow(env, givenId, whose);
+  assertNoSchedule(row);
   const { id: sessionId } = row;
   abort(sessionId === givenId ? here : runsOf(sessionId));
   // By its row where that will do: a run that has failed may be one that no process can load.

@@ -10,6 +10,7 @@ import { Journal } from "../journal/writer.js";
 import { assertSessionId, type Ownership, requireRow } from "./access.js";
 import type { Environment } from "./environment.js";
 import { readInheritedEffects } from "./inherit-effects.js";
+import { assertNoSchedule } from "./schedule-session.js";
 import { pinnedReads } from "./visit.js";
 
 export interface ForkOptions extends Ownership {
@@ -30,6 +31,7 @@ export async function forkSession(env: Environment, givenId: string, options: Fo
   const { at, sessionId = randomUUID() } = options;
   assertSessionId(sessionId);
   const source = await requireRow(env, givenId, options);
+  assertNoSchedule(source);
   const reads = pinnedReads(env, source);
   const { created, length } = await findForkPoint(reads, source.id, at);
   if (source.length < (created.forkedFrom?.length ?? 0)) throw forkIncomplete(source.id);

@@ -3,7 +3,7 @@ import { bytesOfEvent, isEvent, MAX_KEPT_EVENT_BYTES } from "@nonoka/core/intern
 import { toStoredValue } from "../calls/completed-values.js";
 import { digest } from "../journal/digest.js";
 import { post } from "../journal/inbox.js";
-import { assertName, findRow, type Ownership, sessionNotFound } from "./access.js";
+import { assertName, findRow, type Ownership, sessionNotFound, storedIdsFor } from "./access.js";
 import { type Environment, ownTime } from "./environment.js";
 
 export interface SignalOptions extends Ownership {
@@ -50,21 +50,20 @@ export async function signal(
   if (!row && (await env.store.describe(givenId)) && !(await findRow(env, givenId, whose)))
     throw sessionNotFound(givenId);
   const sessionId = row?.id ?? givenId;
-  const outcome = await post(
-    env.store,
-    sessionId,
-    { type: "event", name, data: stored.json, at: ownTime(env), ...whose },
-    {
-      id: id === undefined ? undefined : `event-${digest(id)}`,
-      maxUnread: Math.max(Math.floor((MAX_KEPT_EVENT_BYTES - (row?.eventBytes ?? 0)) / bytes), 0),
-      keepMs: KEEP_MS,
-    },
-  );
-  if (outcome === "full")
+  const news = { type: "event", name, data: stored.json, at: ownTime(env), ...whose } as const;
+  const limits = {
+    id: id === undefined ? undefined : `event-${digest(id)}`,
+    maxUnread: Math.max(Math.floor((MAX_KEPT_EVENT_BYTES - (row?.eventBytes ?? 0)) / bytes), 0),
+    keepMs: KEEP_MS,
+  };
+  // A session that is yet to come may be started by the program or through the server, which store it under different ids.
+  const addresses = row ? [sessionId] : storedIdsFor(givenId, whose);
+  const outcomes = await Promise.all(addresses.map((address) => post(env.store, address, news, limits)));
+  if (outcomes.includes("full"))
     throw new NonokaError(
       "inbox_full",
       `Session "${sessionId}" has no room for more events that it has not waited for. Send this one again later.`,
     );
   for (const worker of env.workers) worker.nudge();
-  return { sessionId, duplicate: outcome === "duplicate", status: row?.status };
+  return { sessionId, duplicate: outcomes.every((outcome) => outcome === "duplicate"), status: row?.status };
 }

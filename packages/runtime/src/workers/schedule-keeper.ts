@@ -9,6 +9,7 @@ import { storedInput } from "../programs/workflow/input.js";
 import { emptyInbox } from "../sessions/cancel.js";
 import { startDetached } from "../sessions/detached.js";
 import type { Environment } from "../sessions/environment.js";
+import { SCHEDULE_PREFIX } from "../sessions/schedule-session.js";
 import { latestTime } from "./schedule-times.js";
 
 /** How far a schedule has come. It is kept as the input of a session of the schedule's own, which only ever waits. */
@@ -22,14 +23,6 @@ type Progress = {
   /** Present while the session for `after` may not have been made yet: the first time that was missed before it, or `after`. */
   startingSince?: number | undefined;
 };
-
-/** What the id of a schedule's own session begins with. Its agent has the same name. */
-const SCHEDULE_PREFIX = "schedule:";
-
-/** Whether it is the session in which a schedule keeps its progress. That has no code to resume. */
-export function isScheduleSession({ id, agent }: { id: string; agent: string }): boolean {
-  return id === agent && id.startsWith(SCHEDULE_PREFIX);
-}
 
 /** Starts one schedule's runs. Any number of workers may keep the same one: its session's lease lets one act at a time. */
 export class ScheduleKeeper {
@@ -101,7 +94,7 @@ export class ScheduleKeeper {
     else if (session.root.agent !== session.id || session.tenant !== this.schedule.tenant)
       throw new NonokaError(
         "agent_mismatch",
-        `Session "${session.id}" is not this schedule's, or is another tenant's. Give the schedule a name of its own.`,
+        `Session "${session.id}" is not this schedule's, or is another tenant's. Give the schedule a name of its own. If it has moved to another tenant, delete that session.`,
       );
     const progress = (session.root.run.input as Progress | undefined) ?? { after: this.#after, times: this.#times };
     if (!isUnfinished(session)) {

@@ -146,6 +146,14 @@ describe("a schedule", () => {
     expect(errors).toEqual([expect.stringMatching(/another tenant's/)]);
   });
 
+  it("cannot be stopped or copied through its own session", async () => {
+    const { runner, worker } = scheduled("2031-03-04T07:00:00Z", { cron: "0 8 * * *" });
+    await worker().idle();
+    const [{ id }] = (await runner.listSessions()).sessions;
+    await expect(runner.cancel(id)).rejects.toThrow("take it out of the workers");
+    await expect(runner.fork(id)).rejects.toThrow("only holds a schedule's progress");
+  });
+
   it("says once why it cannot start a run", async () => {
     const { ran, errors, worker, pass } = scheduled("2031-03-04T07:00:00Z", {
       cron: "0 8 * * *",

@@ -16,7 +16,7 @@ export const eventBody = z.strictObject({
     .min(1)
     .max(200)
     .describe('One of the server\'s events, such as "paid", or "paid:7" for one subject.'),
-  data: z.unknown().describe("It must fit the event's schema."),
+  data: z.unknown().default({}).describe("It must fit the event's schema."),
   id: z.string().min(1).max(1000).optional().describe("A second event with this id is ignored."),
 });
 

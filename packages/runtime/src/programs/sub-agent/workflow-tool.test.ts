@@ -190,6 +190,11 @@ describe("w.start", () => {
     expect(await runner.getSession(ids[1])).toMatchObject({ status: "completed", output: "b: 5" });
   });
 
+  it("keeps the keys out of the id of a customer's session", async () => {
+    const { data } = await inTime().runner.runWorkflow(parentOf(), undefined, { ...S, owner: "ada" });
+    expect(data).toEqual([expect.stringMatching(/^child-[\w-]+$/), expect.stringMatching(/^child-[\w-]+$/)]);
+  });
+
   it("starts no second child after a crash, or in a fork", async () => {
     const store = memoryStore();
     const { runner, again } = inTime({ checkpoint: store });

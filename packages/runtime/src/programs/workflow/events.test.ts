@@ -1,5 +1,5 @@
 import { event } from "@nonoka/core";
-import { memoryStore, workflowTool } from "@nonoka/runtime";
+import { memoryStore, privateSessionId, workflowTool } from "@nonoka/runtime";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { failingAt, recordsOf } from "../../../test/kit.js";
@@ -185,6 +185,16 @@ describe("an event", () => {
     });
     await runner.signal("s", paid, { cents: 3 }, { tenant: "b" });
     expect(await runner.resume(payment, "s")).toMatchObject({ data: 3 });
+  });
+
+  it.each(["s", privateSessionId("s", { tenant: "a" })])("from a tenant waits for its session as %s", async (id) => {
+    const { runner } = inTime();
+    await runner.signal("s", paid, { cents: 1 }, { tenant: "a" });
+    expect(await runner.runWorkflow(payment, undefined, { sessionId: id, tenant: "a" })).toMatchObject({ data: 1 });
+  });
+
+  it("needs a schema that JSON can fit", () => {
+    for (const schema of [z.void(), z.undefined()]) expect(() => event("ping", schema)).toThrow("z.object({})");
   });
 
   it("that no longer fits the code's schema stops the run, and is still there when the code is mended", async () => {

@@ -52,6 +52,7 @@ export function childOf(
   const round = number > 1 || rounds > 0 ? `~${number}.${rounds}` : "";
   const place = [...path, `${stepOf(call)}${round}`].join("/");
   const id = `${session.firstId}:${place.replaceAll("/", ":")}`;
-  const isUsable = id.length <= MAX_ID_LENGTH && !/\p{C}/u.test(id);
+  // A customer sees the ids of their sessions, and must not see the steps' keys.
+  const isUsable = session.owner === undefined && id.length <= MAX_ID_LENGTH && !/\p{C}/u.test(id);
   return { sessionId: isUsable ? id : `child-${digest(id)}`, requestId: `${session.firstNonce} ${place}` };
 }

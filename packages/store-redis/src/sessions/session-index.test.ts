@@ -123,7 +123,7 @@ describe.skipIf(!hasRedis)("the session index", () => {
 });
 
 describe.skipIf(!hasRedis)("retention", () => {
-  it("removes finished sessions with their index entries, and spares running and paused ones", async () => {
+  it("removes finished sessions with their index entries, and spares those that have not ended", async () => {
     const server = await serverForTest();
     const store = openStore({ url: server.url, retentionMs: 50 });
     for (const status of STATUSES) {
@@ -136,9 +136,9 @@ describe.skipIf(!hasRedis)("retention", () => {
       const order = await server.command("ZRANGE", "nonoka:{index}:order", 0, -1);
       return [...new Set((order as string[]).map((member) => member.split(":").at(-1)))].sort();
     };
-    await expect.poll(indexed, PATIENCE).toEqual(["paused", "running"]);
-    expect(await listed(store)).toEqual(["paused", "running"]);
-    expect(await server.command("KEYS", "*{session:*")).toHaveLength(4);
+    await expect.poll(indexed, PATIENCE).toEqual(["paused", "running", "waiting"]);
+    expect((await listed(store)).sort()).toEqual(["paused", "running", "waiting"]);
+    expect(await server.command("KEYS", "*{session:*")).toHaveLength(6);
     expect(await server.command("EXISTS", "nonoka:{index}:due")).toBe(0);
   });
 

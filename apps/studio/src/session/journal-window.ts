@@ -1,4 +1,4 @@
-import { type JournalRecord, type RunEvent, type TraceSpan, textOf } from "@nonoka/core";
+import type { JournalRecord, RunEvent, TraceSpan } from "@nonoka/core";
 import { LastPage, PAGE_BYTES, TraceBuilder } from "@nonoka/core/internal";
 
 export const PAGE = 300;
@@ -14,8 +14,6 @@ export class JournalWindow {
   /** Each finished call's record, for what its span leaves out. */
   readonly results = new Map<string, JournalRecord<"tool_finished">>();
   readonly #builder = new TraceBuilder("");
-  /** The messages from the background that the model has yet to see. */
-  readonly #received: string[] = [];
   #characters = 0;
 
   constructor(records: readonly JournalRecord[]) {
@@ -64,18 +62,5 @@ export class JournalWindow {
     this.records.push(event);
     this.#characters += JSON.stringify(event).length;
     this.#builder.add(event);
-    this.#addMessages(event);
-  }
-
-  /** A trace has no span for a message that reaches the model in the middle of a run. */
-  #addMessages(record: JournalRecord): void {
-    if (record.type === "message_received") this.#received.push(textOf(record.message));
-    if (record.type === "run_started" && record.wasReceived) this.#received.shift();
-    if (record.type !== "messages_delivered") return;
-    const { seq, at } = record;
-    const { spans } = this.#builder.trace;
-    const parentId = spans.findLast((span) => span.kind === "run" && span.parentId === undefined)?.id;
-    const details = { text: this.#received.splice(0).join("\n") };
-    spans.push({ id: `event-${seq}`, parentId, kind: "event", name: "background", seq, start: at, end: at, details });
   }
 }

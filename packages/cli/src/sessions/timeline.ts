@@ -109,7 +109,7 @@ function describe(span: TraceSpan, brief: Brief): Entry | undefined {
       return { text: `? ${name}: ${outcome}`, tone: "yellow" };
     }
     case "event":
-      return { text: `← event ${name}${say(details.data)}`, tone: "cyan" };
+      return { text: `← event ${name}${say(details.data ?? details.text)}`, tone: "cyan" };
     case "continuation":
       return { text: `↻ next round${say(details.input)}`, tone: "dim" };
     case "compaction":

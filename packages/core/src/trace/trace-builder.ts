@@ -27,6 +27,8 @@ export class TraceBuilder {
   /** By call id. */
   readonly #calls = new Map<string, TraceSpan>();
   readonly #waits = new Map<string, TraceSpan>();
+  /** A message is shown where the model first sees it: before a turn, or as a run's task. */
+  readonly #received: string[] = [];
   readonly #log = new CallLog();
   #lastAt: number | undefined;
 
@@ -46,6 +48,7 @@ export class TraceBuilder {
     const thread = threadOf(record);
     if (record.type === "run_started") {
       const { agent, paradigm, prompt, plan, input } = record;
+      if (record.wasReceived) this.#received.shift();
       const details = {
         paradigm,
         task: prompt ? textOf(prompt) : plan?.objective,
@@ -122,7 +125,11 @@ export class TraceBuilder {
         this.#mark(record, { kind: "event", name: record.name, start: record.sentAt, details: { data: record.data } });
         return;
       case "message_received":
-        this.#mark(record, { kind: "event", name: "message", details: { text: textOf(record.message) } });
+        this.#received.push(textOf(record.message));
+        return;
+      case "messages_delivered":
+        for (const [index, text] of this.#received.splice(0).entries())
+          this.#mark(record, { id: `event-${record.seq}-${index}`, kind: "event", name: "message", details: { text } });
         return;
       case "step_skipped":
         this.#mark(record, {

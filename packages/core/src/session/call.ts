@@ -17,6 +17,8 @@ export type Origin =
    * `step` is the key that the code gave. `after`: the position of the last result that the code had been given.
    * `isInserted`: changed code added it at a point that the run had passed, and its result is given at that point.
    * `isUndoable`: the code may take it back, and so has to know whether it happened. `undoes`: the call that it takes back.
+   * `anyOf`: what the waits have in common, of which only the first to end counts.
+   * `isFinal`: the code has failed for good, so nothing that it has seen is ever tried again.
    */
   | {
       type: "code";
@@ -25,6 +27,8 @@ export type Origin =
       isInserted?: true | undefined;
       isUndoable?: true | undefined;
       undoes?: string;
+      anyOf?: string | undefined;
+      isFinal?: true;
     };
 
 /** What the outside world may have seen of a call. */

@@ -26,6 +26,8 @@ export interface FrameState {
   changed?: string[];
   /** In a main function's: the key of each call that has been forgotten. */
   forgotten?: string[];
+  /** In a main function's: the last result that led to an effect, if that call has since been forgotten. */
+  actedAfter?: number;
 }
 
 export type FrameName = CallbackPoint | "plan" | "main";
@@ -70,7 +72,9 @@ export function forgetCalls(
   if (!frame) return;
   const forgotten = new Set(frame.calls.filter((callId) => isForgotten(callOf(session, callId))));
   for (const callId of forgotten) {
-    frame.forgotten?.push(stepOf(callOf(session, callId)) as string);
+    const call = callOf(session, callId);
+    frame.forgotten?.push(stepOf(call) as string);
+    if ("after" in call.origin && hasActed(call)) frame.actedAfter = Math.max(frame.actedAfter ?? 0, call.origin.after);
     forgetCall(session, callId);
   }
   frame.calls = frame.calls.filter((callId) => !forgotten.has(callId));
@@ -85,9 +89,10 @@ export function forgetLastFailures(
   frame: FrameState | undefined,
   isFailure: (call: Call) => boolean,
 ): void {
-  const act = callsIn(session, frame).findLast(
-    (call) => hasActed(call) || isOpen(call) || resultOf(call)?.tookEvent !== undefined,
-  );
-  const lastAct = !act ? -1 : "after" in act.origin ? act.origin.after : act.seq;
+  const calls = callsIn(session, frame);
+  if (calls.some(({ origin }) => "isFinal" in origin)) return;
+  const lastAct = calls
+    .filter((call) => hasActed(call) || isOpen(call) || resultOf(call)?.tookEvent !== undefined)
+    .reduce((last, { origin, seq }) => Math.max(last, "after" in origin ? origin.after : seq), frame?.actedAfter ?? -1);
   forgetCalls(session, frame, (call) => !isOpen(call) && placeOfResult(call) > lastAct && isFailure(call));
 }

@@ -1,4 +1,4 @@
-import { callsAbove, type GuardedEffect, isOpen, type Session, threadOf } from "@nonoka/core/internal";
+import { type Call, callsAbove, type GuardedEffect, isOpen, type Session, threadOf } from "@nonoka/core/internal";
 import { describeRepeat, waysOut } from "./describe-effects.js";
 import type { PreparedCall } from "./prepared-call.js";
 import { RepeatIndex } from "./repeat-index.js";
@@ -8,9 +8,16 @@ import { stageWait } from "./wait.js";
 const MAX_NAMED = 10;
 
 /** A quick no for the usual case. A call that has run, has taken an effect over or has been let go is not asked again. */
-export function mayRepeat({ guarded }: Session, { call, tool }: PreparedCall): boolean {
-  if (guarded.added.length === 0 || tool.execution.readOnly || call.attempts > 0) return false;
-  return call.repeats?.key === undefined && !call.repeats?.isAllowed;
+export function mayRepeat(session: Session, { call, tool }: PreparedCall): boolean {
+  if (session.guarded.added.length === 0 || tool.execution.readOnly || call.attempts > 0) return false;
+  return call.repeats?.key === undefined && !call.repeats?.isAllowed && !undoesNewEffect(session, call);
+}
+
+/** No earlier call can have taken back what has only just happened, here. Under an earlier key, it would be left undone. */
+function undoesNewEffect({ calls }: Session, { origin }: Call): boolean {
+  const undone = "undoes" in origin ? calls[origin.undoes ?? ""] : undefined;
+  if (undone?.effect !== "done" || undone.effectsBelow || undone.nonce !== undefined) return false;
+  return undone.repeats === undefined || undone.repeats.isAllowed === true;
 }
 
 /**

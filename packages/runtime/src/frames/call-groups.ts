@@ -30,6 +30,11 @@ export class CallGroups {
     if (isLast) this.#groups.delete(key);
   }
 
+  some(fits: (call: Call) => boolean): boolean {
+    for (const key of this.#groups.keys()) for (const call of this.get(key)) if (fits(call)) return true;
+    return false;
+  }
+
   all(): Call[] {
     return [...this.#groups.values()].flatMap((group) => (group instanceof Set ? [...group] : group));
   }

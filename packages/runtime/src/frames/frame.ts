@@ -14,6 +14,7 @@ import {
 import { runsAlone } from "../calls/prepared-call.js";
 import type { CallScope } from "../calls/scope.js";
 import { Limiter } from "../control/limiter.js";
+import { digest } from "../journal/digest.js";
 import { CallGroups } from "./call-groups.js";
 
 /**
@@ -75,6 +76,10 @@ export class Frame {
     return this.#unclaimed.all();
   }
 
+  hasUnclaimed(fits: (call: Call) => boolean): boolean {
+    return this.#unclaimed.some(fits);
+  }
+
   unclaimedEffects(tool: string): Iterable<Call> {
     return this.#unclaimedEffects.get(tool);
   }
@@ -98,11 +103,17 @@ export class Frame {
   /** Records a new call. */
   request(tool: string, text: string, origin: Origin): Call {
     const { journal, path } = this.scope;
-    const callId =
-      "parent" in origin ? `${origin.parent}.${(this.state?.requested ?? 0) + 1}` : `c${journal.session.length}`;
+    const callId = this.#nextId(tool, text, origin);
     journal.stage({ type: "tool_requested", path, callId, tool, arguments: text, origin });
     this.#requested++;
     return callOf(journal.session, callId);
+  }
+
+  #nextId(tool: string, text: string, origin: Origin): string {
+    if ("parent" in origin) return `${origin.parent}.${(this.state?.requested ?? 0) + 1}`;
+    const id = `c${this.scope.journal.session.length}`;
+    // It runs before it is committed. If it never is, another call gets its position, and must not get its key.
+    return "isInserted" in origin && origin.isInserted ? `${id}_${digest(keyOf(tool, text)).slice(0, 8)}` : id;
   }
 
   /** What `generate` gave under this key. */

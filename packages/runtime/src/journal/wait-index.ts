@@ -1,4 +1,4 @@
-import { type Call, type KeptEvent, type Session, type Wait, waitOf } from "@nonoka/core/internal";
+import { type Call, type KeptEvent, resultOf, type Session, threadOf, type Wait, waitOf } from "@nonoka/core/internal";
 import TinyQueue from "tinyqueue";
 
 interface OpenWait {
@@ -27,6 +27,8 @@ export class WaitIndex {
   readonly #channels = new Map<string, Channel>();
   /** The oldest event of each channel that had a wait too. */
   readonly #matched = new TinyQueue<KeptEvent>([], (a, b) => a.seq - b.seq);
+  /** The waits of which only one may end, by their group. */
+  readonly #rivals = new Map<string, Call[]>();
   #indexed = 0;
 
   /** Undefined if nothing has ever waited, as in most sessions. */
@@ -75,6 +77,8 @@ export class WaitIndex {
       if (event) this.#addTo(event.name, ({ events }) => events.add(event));
 
       const call = typeof entry === "string" ? calls[entry] : undefined;
+      const group = call && groupOf(call);
+      if (call && group) this.#rivals.set(group, [...this.#rivalsOf(call), call]);
       const wait = call && waitOf(call);
       if (wait?.until !== undefined && call) this.#deadlines.push({ call, wait, until: wait.until });
       if (wait?.event !== undefined && call) this.#addTo(wait.event, (channel) => channel.waits.push({ call, wait }));
@@ -104,9 +108,19 @@ export class WaitIndex {
     return waits.peek();
   }
 
+  /** One that a rival has beaten is closed only when its code next runs, and must take no event meanwhile. */
   #isOpen({ call, wait }: OpenWait): boolean {
-    return waitOf(call) === wait && this.#session.calls[call.id] === call;
+    if (waitOf(call) !== wait || this.#session.calls[call.id] !== call) return false;
+    return !this.#rivalsOf(call).some((rival) => resultOf(rival)?.status === "ok");
   }
+
+  #rivalsOf(call: Call): Call[] {
+    return this.#rivals.get(groupOf(call) ?? "")?.filter((rival) => this.#session.calls[rival.id] === rival) ?? [];
+  }
+}
+
+function groupOf(call: Call): string | undefined {
+  return "anyOf" in call.origin && call.origin.anyOf ? `${threadOf(call)} ${call.origin.anyOf}` : undefined;
 }
 
 function inTurn(a: OpenWait, b: OpenWait): number {

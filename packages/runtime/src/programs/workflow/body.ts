@@ -97,7 +97,7 @@ export class Body {
 
     this.position = Math.max(this.position, Math.floor(placeOfResult(call)));
     this.lastKey = key;
-    if (work.type === "event" && work.rivals) this.withdrawn.push(...work.rivals.splice(0));
+    if (work.type === "event" && work.rivals) this.withdrawn.push(...work.rivals.waits.splice(0));
     await this.#wake(() => {
       try {
         const value = event ? event.value : unwrap(call, result);
@@ -119,7 +119,7 @@ export class Body {
     if (call) this.attach(operation, call);
     if (!call || isOpen(call)) this.asked.push(operation);
     if (work.type === "call" && work.undo) this.undoable.push(operation);
-    if (work.type === "event") work.rivals?.push(operation);
+    if (work.type === "event") work.rivals?.waits.push(operation);
   }
 
   reserve(key: string): void {
@@ -145,6 +145,12 @@ export class Body {
     if (isOpen(call)) this.#open.set(call.id, recorded);
     else if (operation.work.type !== "value") this.#ready.push(recorded);
     return recorded;
+  }
+
+  /** For an operation whose call has been forgotten. */
+  detach(operation: Operation): void {
+    if (operation.call) this.#open.delete(operation.call.id);
+    operation.call = undefined;
   }
 
   /** Looks at what the journal has gained. Returns the open operations that can now go on. */

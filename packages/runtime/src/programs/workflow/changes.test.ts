@@ -172,6 +172,44 @@ describe("new code under a waiting run", () => {
   });
 });
 
+describe("a read at a point that the run has passed", () => {
+  const gatedRead = (log) => spy("peek", log, { ...READ_ONLY, needsApproval: true });
+
+  it("waits for its approval if a dropped read has uncovered it", async () => {
+    const log = [];
+    const flowWith = (first) => flowOf((w) => first(w).then(() => w.call("peek", gatedRead(log))));
+    const { runner, again } = inTime();
+    await runner.runWorkflow(
+      flowWith((w) => w.call("look", gatedRead([]))),
+      undefined,
+      S,
+    );
+    const shorter = flowWith(async () => {});
+    const paused = await again().resume(shorter, "s");
+    expect(paused.pending).toMatchObject([{ step: "peek" }]);
+    expect(await again().resume(shorter, "s", decideAll(paused))).toMatchObject({ status: "completed" });
+    expect(log).toEqual(["peek"]);
+  });
+
+  it("is no change of code in a fork that was made just before it", async () => {
+    const flow = flowOf((w) => w.now("at") && w.call("peek", gatedRead([])));
+    const { runner } = inTime();
+    await runner.runWorkflow(flow, undefined, S);
+    expect(await runner.resume(flow, await runner.fork("s"))).toMatchObject({ pending: [{ step: "peek" }] });
+  });
+
+  it("has a key that no other call gets, even if it is never recorded", async () => {
+    const keys = [];
+    const run = (_, { idempotencyKey }) => keys.push(idempotencyKey);
+    const { runner, flowWith } = await waitingRun();
+    for (const name of ["one", "other"]) {
+      const flow = flowWith((w) => w.call(name, spy(name, [], { ...READ_ONLY, run })));
+      await expect(runner.resume(flow, "s")).rejects.toMatchObject({ code: "code_changed" });
+    }
+    expect(new Set(keys).size).toBe(2);
+  });
+});
+
 describe("a replay", () => {
   it("sees its branches' results in the order in which they first came, even with reads put in", async () => {
     const branches = fc.array(fc.array(fc.integer({ min: 0, max: 3 }), { minLength: 1, maxLength: 4 }), {

@@ -19,7 +19,7 @@ import {
 import type { Body } from "./body.js";
 import { EarlierWaits } from "./earlier-waits.js";
 import { Lane } from "./lane.js";
-import { type Operation, WAIT_FOR, type Work } from "./operation.js";
+import { type Operation, type Rivals, WAIT_FOR, type Work } from "./operation.js";
 import { childOf, startChild } from "./start-child.js";
 import { START_TOOL, stepTool } from "./step-tools.js";
 
@@ -105,13 +105,7 @@ export function workflowContext(body: Body, prefix = "", lane?: Lane): WorkflowC
     return recorded ? JSON.parse(recorded.output.text) : fresh;
   }
 
-  function waitFor(
-    method: string,
-    key: string,
-    event: unknown,
-    options: WaitOptions,
-    rivals?: Operation[],
-  ): Promise<never> {
+  function waitFor(method: string, key: string, event: unknown, options: WaitOptions, rivals?: Rivals): Promise<never> {
     return operation(method, key, options, ["timeout", ...RENAME], () => {
       if (!isEvent(event)) throw new Error("it needs an event from event()");
       const timeoutMs = options.timeout === undefined ? undefined : checkedDuration(options.timeout);
@@ -141,7 +135,7 @@ export function workflowContext(body: Body, prefix = "", lane?: Lane): WorkflowC
       if (!isObject(events) || isEvent(events) || Object.keys(events).length === 0)
         throw new Error("it needs events by name, such as { paid, cancelled }");
     });
-    const rivals: Operation[] = [];
+    const rivals: Rivals = { key: prefix + key, waits: [] };
     return Promise.race(
       Object.entries(events).map(async ([type, event]) => {
         const data: unknown = await waitFor("waitForAny", `${key}/${type}`, event, options, rivals);

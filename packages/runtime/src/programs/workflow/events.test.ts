@@ -1,4 +1,4 @@
-import { event } from "@nonoka/core";
+import { event, NonokaError } from "@nonoka/core";
 import { memoryStore, privateSessionId, workflowTool } from "@nonoka/runtime";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
@@ -111,6 +111,31 @@ describe("an event", () => {
       await runner.signal("s", stop, {});
       expect((await again().resume(flow, "s")).data).toEqual(["timeout", 1, 2, "stop"]);
     }
+  });
+
+  it("among several is left for the next wait, though a crash follows the one that was taken", async () => {
+    const stop = event("stop", z.object({}));
+    const next = (w, key) => w.waitForAny(key, { paid, stop }).then(({ type }) => type);
+    const twice = flowOf(async (w) => [await next(w, "first"), await next(w, "second")], { name: "twice" });
+    const flow = flowOf((w) => w.call("child", workflowTool(twice)));
+    const store = memoryStore();
+    const { runner, again } = inTime({ checkpoint: store });
+    await runner.runWorkflow(flow, undefined, S);
+    await runner.signal("s", paid, { cents: 1 });
+    await runner.signal("s", stop, {});
+    // As if the process had died with the first event taken, and the other wait still open.
+    const checkpoint = {
+      ...store,
+      async append(id, write) {
+        const at = write.records.findIndex((line) => line.includes('"tookEvent"'));
+        if (at < 0) return store.append(id, write);
+        const summary = await store.describe(id);
+        await store.append(id, { ...write, records: write.records.slice(0, at + 1), summary, release: true });
+        throw new NonokaError("store_read_only", "The disk has gone.");
+      },
+    };
+    await expect(again({ checkpoint }).resume(flow, "s")).rejects.toThrow("The disk has gone.");
+    expect(await again().resume(flow, "s")).toMatchObject({ data: ["paid", "stop"] });
   });
 
   it("is ignored the second time that its id is sent, before and after it has been taken", async () => {

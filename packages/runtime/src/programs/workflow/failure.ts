@@ -4,7 +4,7 @@ import { dispatch } from "../../calls/dispatch.js";
 import { Stop } from "../../control/stop.js";
 import type { Journal } from "../../journal/writer.js";
 import type { Body } from "./body.js";
-import { finishWith, originOf } from "./record.js";
+import { finishWith } from "./record.js";
 
 /** The key under which a failure is recorded before anything is undone, so that no deploy can let the body go on. */
 export const FAILED = "#failed";
@@ -32,7 +32,7 @@ export function recordFailure(
     callId,
     tool: "w.fail",
     arguments: "{}",
-    origin: originOf(FAILED, after),
+    origin: { type: "code", step: FAILED, after, isFinal: true },
   });
   finishWith(journal, callOf(journal.session, callId), { ...termination });
 }

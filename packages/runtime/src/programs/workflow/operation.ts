@@ -15,6 +15,9 @@ import type { Lane } from "./lane.js";
 export const STEP = "w.step";
 export const WAIT_FOR = "w.waitFor";
 
+/** What the key of an undo begins with. */
+export const UNDO = "#undo/";
+
 /** What has to be done for an operation that has no result yet. */
 export type Work =
   | {
@@ -28,8 +31,7 @@ export type Work =
       type: "event";
       name: string;
       priority: number | undefined;
-      /** The waits, this one among them, that are all closed once the body has had the result of one. */
-      rivals: Operation[] | undefined;
+      rivals: Rivals | undefined;
       deadline(now: number): number | undefined;
       parse(text: string): Awaitable<Validation>;
     }
@@ -37,6 +39,12 @@ export type Work =
   | { type: "value"; value: Json }
   /** The start of a map's item. When its place comes free depends on timing, so that is recorded like a result. */
   | { type: "item"; isWanted(): boolean };
+
+/** The waits of one `waitForAny`. They are all closed once the body has had the result of one. */
+export interface Rivals {
+  key: string;
+  waits: Operation[];
+}
 
 /** One thing that a workflow's body has asked of `w`. Each is recorded as a call of its frame. */
 export interface Operation {

@@ -1,4 +1,4 @@
-import type { Json, Origin } from "@nonoka/core";
+import type { Json } from "@nonoka/core";
 import type { Call } from "@nonoka/core/internal";
 import { stageFinish } from "../../calls/finish.js";
 import { stageWait } from "../../calls/wait.js";
@@ -12,7 +12,8 @@ export function record(body: Body, operation: Operation, isInserted?: true): Rec
   const { env, journal } = frame.scope;
   const { key, tool, text, work, after } = operation;
   const isUndoable = (work.type === "call" && work.undo !== undefined) || undefined;
-  const call = frame.request(tool, text, { type: "code", step: key, after, isInserted, isUndoable });
+  const anyOf = work.type === "event" ? work.rivals?.key : undefined;
+  const call = frame.request(tool, text, { type: "code", step: key, after, isInserted, isUndoable, anyOf });
   if (work.type === "value" || work.type === "item")
     finishWith(journal, call, work.type === "value" ? work.value : null);
   if (work.type === "timer" || work.type === "event") {
@@ -32,8 +33,4 @@ export function record(body: Body, operation: Operation, isInserted?: true): Rec
 export function finishWith(journal: Journal, call: Call, value: Json): void {
   const result = { status: "ok", output: { text: JSON.stringify(value), json: true } } as const;
   stageFinish(journal, { call, result, facts: { effect: "none" } });
-}
-
-export function originOf(step: string, after: number): Origin {
-  return { type: "code", step, after };
 }

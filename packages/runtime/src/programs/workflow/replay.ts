@@ -3,24 +3,20 @@ import {
   argumentsOf,
   type Call,
   excerpt,
-  isOpen,
   isWorkflow,
   messageOf,
   type Run,
   resultOf,
   stepOf,
-  subAgentOf,
 } from "@nonoka/core/internal";
-import { dispatch } from "../../calls/dispatch.js";
 import type { CallScope } from "../../calls/scope.js";
 import { Frame } from "../../frames/frame.js";
 import { Body } from "./body.js";
 import { workflowContext } from "./context.js";
 import { FAILED } from "./failure.js";
 import { parseInput } from "./input.js";
-import { hasEffect, type Operation, type Recorded, WAIT_FOR } from "./operation.js";
-import { originOf, record } from "./record.js";
-import { UNDO } from "./undo.js";
+import { isInsertedRead, runInserted } from "./inserted-reads.js";
+import { hasEffect, type Operation, type Recorded, UNDO, WAIT_FOR } from "./operation.js";
 
 /** A body that has had all the results that the journal holds. */
 export interface Replayed {
@@ -87,7 +83,7 @@ function takeKept(scope: CallScope): Replayed | undefined {
 async function begin(scope: CallScope): Promise<Replayed> {
   const flow: Agent = scope.agent;
   if (!isWorkflow(flow)) throw codeChanged(scope, `"${flow.name}" was a workflow, and no longer is.`);
-  const body = new Body(flow, new Frame(scope, originOf("", 0)));
+  const body = new Body(flow, new Frame(scope, { type: "code", step: "", after: 0 }));
   raiseHorizon(body, body.frame.unclaimed);
   await body.begin(workflowContext(body), await parseInput(flow, scope.thread.run.input));
   return { body, woken: [], failure: undefined };
@@ -99,22 +95,6 @@ function raiseHorizon(body: Body, calls: readonly Call[]): void {
 
 function afterOf({ origin }: Call): number {
   return "after" in origin ? origin.after : 0;
-}
-
-/** A read that new code makes at a point that the run has passed. The rest of the replay may depend on it. */
-function isInsertedRead(body: Body, { key, work, call, after }: Operation, forgotten: () => Set<string>): boolean {
-  if (work.type !== "call" || !work.tool.execution.readOnly || subAgentOf(work.tool)) return false;
-  if (call) return isOpen(call) && "isInserted" in call.origin && call.origin.isInserted === true;
-  return after <= body.horizon && !work.tool.external && !forgotten().has(key);
-}
-
-/** Its result comes before all that are still to come, now and on later replays, so that it changes no race. */
-async function runInserted(body: Body, operation: Operation): Promise<void> {
-  const { scope } = body.frame;
-  const { work, key } = operation;
-  const call = operation.call ?? record(body, operation, true).call;
-  if (work.type === "call") await dispatch(scope, call, work.tool, work.options);
-  if (isOpen(call)) throw codeChanged(scope, `the new step "${key}" has to wait, at a point that the run has passed.`);
 }
 
 function assertUnchanged({ body, failure }: Replayed): void {

@@ -92,11 +92,8 @@ export class Scheduler {
     if (asked.length + withdrawn.length === 0) return;
     body.asked = [];
     // All are recorded at once, so a replay can tell what the code asked for at this point.
-    for (const operation of asked) {
-      const { type } = operation.work;
-      const isRecordedNow = isHalted ? type === "value" && body.fault === undefined : type !== "item";
-      if (!operation.call && isRecordedNow) record(body, operation);
-    }
+    if (isHalted) body.asked = asked.filter(({ call }) => !call);
+    else for (const operation of asked) if (!operation.call && operation.work.type !== "item") record(body, operation);
     const unwanted = withdrawn.splice(0).flatMap(({ call }) => (call && isOpen(call) ? call : []));
     closeCalls(this.#scope.journal, unwanted, "another of its events came first");
     // Items that are under way come before those that have not begun.

@@ -1,7 +1,7 @@
 import { externalTool, RefusedError, TransientError } from "@nonoka/core";
 import { memoryStore, workflowTool } from "@nonoka/runtime";
 import { describe, expect, it } from "vitest";
-import { decideAll, failingAt, gate, isResult, spy } from "../../../test/kit.js";
+import { decideAll, failingAt, gate, isResult, READ_ONLY, spy } from "../../../test/kit.js";
 import { flowOf, inTime, S } from "../../../test/workflows.js";
 
 /** `book(w, name)` makes a call that can be undone. */
@@ -214,6 +214,46 @@ describe("a workflow that throws", () => {
     const ended = await runner.resume(flow, "s", decideAll(paused, { type: "result", result: "ok" }));
     expect(ended.status).toBe("completed");
     expect(log).toEqual(["charge", "refund", "charge", "refund"]);
+  });
+
+  it("does not make, at a later resume, a read that it had asked for when it failed", async () => {
+    const log = [];
+    const { book, released } = bookings(log, { needsApproval: true });
+    const ask = (w, name) => w.call(name, externalTool({ name, description: "Ask a host." }));
+    const flow = flowOf(async (w) => {
+      await book(w, "hotel");
+      await Promise.all([ask(w, "yes").then(() => w.call("look", spy("look", log, READ_ONLY))), ask(w, "no")]);
+    });
+    const { runner, again } = inTime();
+    const [yes, no] = (await runner.runWorkflow(flow, undefined, S)).pending;
+    const decisions = { [yes.id]: { type: "result", result: 1 }, [no.id]: { type: "reject" } };
+    const undoing = await again().resume(flow, "s", { decisions });
+    expect(await again().resume(flow, "s", decideAll(undoing))).toMatchObject({ status: "failed", final: true });
+    expect([released(), log.includes("look")]).toEqual([["hotel"], false]);
+  });
+
+  it("undoes a new effect under a new key, though the original of its fork has made the same undo", async () => {
+    const keys = [];
+    const run = (_, { idempotencyKey }) => keys.push(idempotencyKey);
+    const undo = () => ({ tool: spy("release", [], { execution: { idempotent: true }, run }), args: {} });
+    const flowFor = (room) =>
+      flowOf(async (w) => {
+        await w.call("hold", spy("hold", []), { room }, { undo });
+        await w.sleep("night", "1d");
+        throw new Error("Sold out.");
+      });
+    const { runner, clock } = inTime();
+    await runner.runWorkflow(flowFor(1), undefined, S);
+    const fork = await runner.fork("s", { at: 1 });
+    for (const [room, id] of [
+      [1, "s"],
+      [2, fork],
+    ]) {
+      await runner.resume(flowFor(room), id);
+      clock.advance("1d");
+      expect(await runner.resume(flowFor(room), id)).toMatchObject({ status: "failed", final: true });
+    }
+    expect(new Set(keys).size).toBe(2);
   });
 
   it("goes on past an undo that fails, and says what is left", async () => {

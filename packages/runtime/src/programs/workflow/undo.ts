@@ -18,10 +18,9 @@ import { loadResult, unwrap } from "../../frames/result-for-code.js";
 import { checkedText } from "./arguments.js";
 import type { Body } from "./body.js";
 import { hasUndosBelow, mayNeedUndo, recordFailure, stopChildren } from "./failure.js";
-import type { Recorded } from "./operation.js";
-
-/** What the key of an undo begins with. */
-export const UNDO = "#undo/";
+import { forgetUnmadeReads } from "./inserted-reads.js";
+import { type Recorded, UNDO } from "./operation.js";
+import { record } from "./record.js";
 
 const NOT_UNDONE = " was not undone: ";
 const MAX_LISTED = 10;
@@ -36,6 +35,8 @@ export async function failAndUndo(body: Body, termination: Termination, isRecord
     isRecorded ||
     body.undoable.some(({ call }) => mayNeedUndo(call)) ||
     [...body.open.values()].some(({ call }) => hasUndosBelow(journal.session, call));
+  for (const operation of body.asked) if (!operation.call && operation.work.type === "value") record(body, operation);
+  forgetUnmadeReads(body);
   if (isFinal && !isRecorded) recordFailure(journal, path, body.position, termination);
   if (!(await settleOpenCalls(body, isFinal))) return new Stop({ kind: "pause" });
 

@@ -254,6 +254,20 @@ describe("a workflow", () => {
     expect(log.map(([, { n }]) => n).sort()).toEqual([1, 2, 3, 3, 4, 5, 6]);
   });
 
+  it("keeps to its fallback once that may have acted, however often it is resumed", async () => {
+    const log = [];
+    const card = spy("card", log, { run: () => Promise.reject(new RefusedError("Declined.")) });
+    const transfer = spy("transfer", log, { run: () => Promise.reject(new Error("Reset.")) });
+    const flow = flowOf((w) => w.call("card", card).catch(() => w.call("transfer", transfer)));
+    const { runner } = inTime();
+    await runner.runWorkflow(flow, undefined, S);
+    // This stops before it asks for the transfer again.
+    const faulty = flowOf((w) => w.call("card", card).catch(() => w.sleep("pause", "soon")));
+    expect(await runner.resume(faulty, "s")).toMatchObject({ status: "failed" });
+    expect(await runner.resume(flow, "s")).toMatchObject({ pending: [{ tool: "transfer", kind: "in_doubt" }] });
+    expect(log).toEqual(["card", "transfer"]);
+  });
+
   it("does not pay twice after a crash in a step: it pauses in doubt, and runs safe steps again", async () => {
     const log = [];
     const step = (w, key, options) => w.step(key, ({ idempotencyKey }) => log.push([key, idempotencyKey]), options);

@@ -129,9 +129,7 @@ describe("the oracle", () => {
 
   const withEntry = (event, changes) => ({ ...event, entry: { ...event.entry, ...changes } });
   const noted = (type, pattern) => (event) => event.entry?.type === type && pattern.test(event.entry.value);
-  const isUndo = ({ type, attempt }) => type === "attemptBegan" && attempt.args.ref.endsWith("/undo");
   const isResting = ({ type, rest }) => type === "written" && rest?.status === "waiting";
-  const hasSettled = (status) => (event) => event.type === "settled" && event.status === status;
 
   /** Some rules are about a whole story. These write one, for a workflow of their own. */
   const instance = { session: "spoilt", id: "s", base: "s", isInline: false };
@@ -248,11 +246,8 @@ describe("the oracle", () => {
       ],
     ],
     undosHold: [
-      [
-        "had begun to undo",
-        isUndo,
-        (event) => [event, withAttempt(event, { args: { ref: `${event.attempt.args.ref}ne` } })],
-      ],
+      ["had begun to undo", ...story(...booked, throws(-1), ...undoes("b"), tries("c"))],
+      ["had begun to undo", ...story(...booked, rests("waiting"), throws(-1), ...undoes("b"), deployed, acts("c"))],
       ["which is newer", ...story(...booked, throws(-1), ...undoes("a"))],
       ["was never undone", ...story(...booked, throws(-1), ...undoes("b"), rests("failed"))],
       ["though it has failed", ...story(sees(-1, "a", "failed"), throws(-1), ...undoes("a"))],
@@ -269,11 +264,7 @@ describe("the oracle", () => {
       ],
     ],
     announcementsMade: [
-      [
-        "Nobody has been told",
-        hasSettled("paused"),
-        (event) => [{ ...event, announces: true, since: Infinity, pending: [{ id: "untold", args: {} }] }],
-      ],
+      ["Nobody has been told", ...story({ ...settled(Infinity), announces: true, pending: [{ id: "a", args: {} }] })],
     ],
   };
 

@@ -9,12 +9,13 @@ export function shown(world: World, session: string, call: PendingCall): Pending
   return { ...call, args, expiresAt: call.expiresAt && call.expiresAt - EPOCH };
 }
 
-/** A closure has no arguments to show, so people go by the code to learn what work it does. */
-function argumentsOfStep({ history }: World, session: string, { callId, agent, step }: PendingCall): Args {
+/** A closure has no arguments to show, so people go by its key, or else by the code, to learn what work it does. */
+function argumentsOfStep({ history }: World, session: string, call: PendingCall): Args {
+  const { idempotencyKey, reason = "", agent, step } = call;
+  const keys = [idempotencyKey, ...(reason.match(/[\w.-]*\w/g) ?? [])];
   let asked = "";
   for (const event of history) {
-    if (event.type === "attemptBegan" && event.attempt.session === session && event.attempt.callId === callId)
-      return event.attempt.args;
+    if (event.type === "attemptBegan" && keys.includes(event.attempt.key)) return event.attempt.args;
     if (event.type !== "noted" || event.entry.type !== "asked") continue;
     const { instance } = event.pass;
     // A rename only adds a letter to the key.

@@ -1,5 +1,5 @@
 import type { Entry, Event, Instance, Rest } from "../events.js";
-import { isAtOrBelow } from "./check.js";
+import { isAtOrBelow, UNDO } from "./check.js";
 import { nameOf, Passes, type PassLog } from "./passes.js";
 
 /** What a body is known to have done and seen, in order, by the type and `ref` of each entry. */
@@ -31,7 +31,13 @@ export class Durable {
   /** Gives the entries that the event has made durable. */
   observe(event: Event): Sealed[] {
     this.passes.observe(event);
-    if (event.type === "effect") return this.#actOn(event.effect.session, event.effect.args.ref);
+    if (event.type === "effect") {
+      const { session, args } = event.effect;
+      const sealed = this.#actOn(session, args.ref);
+      // What has been undone no longer holds a resume to the branch that led to it.
+      if (args.ref.endsWith(UNDO)) for (const known of this.#inSession(session)) known.acted = 0;
+      return sealed;
+    }
     // To Nonoka, a retry is a person's word that the call did not happen.
     if (event.type === "decided" && event.insists) for (const known of this.#inSession(event.session)) known.acted = 0;
     if (event.type !== "written" || !event.rest) return [];

@@ -38,8 +38,12 @@ export const endingsHold: Check = (history, report) => {
     } else if (event.type === "effect") {
       const { session, args, receipt } = event.effect;
       const undone = compensations.find((effect) => effect.session === session);
-      if (args.ref.includes("/compensation/")) compensations.push(event.effect);
-      else if (undone) report(index, `${receipt} went ahead after ${undone.receipt} had compensated for its run.`);
+      const isCompensation = args.ref.includes("/compensation/");
+      // A run may go on compensating while the request that will take its place has yet to be recorded.
+      if (isCompensation && args.ref.startsWith(`${latestRun.get(session) ?? args.ref.split("/")[0]}/`))
+        compensations.push(event.effect);
+      if (!isCompensation && undone)
+        report(index, `${receipt} went ahead after ${undone.receipt} had compensated for its run.`);
     }
   });
 };

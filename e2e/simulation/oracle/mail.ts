@@ -67,6 +67,9 @@ export class Mail {
     if (event.type === "noted" && event.entry.type === "result") {
       const reader = this.readers.get(waitId(event.pass.instance, event.entry.ref));
       if (reader) reader.mayHaveTaken = true;
+      // Another body of the process may have been given an event that it has yet to see.
+      for (const other of this.#unwritten.get(event.pass.process) ?? [])
+        if (!other.id.startsWith(`${nameOf(event.pass.instance)} `)) other.mayHaveTaken = true;
     }
     for (const { instance, entry } of sealed) {
       const reader = this.readers.get(waitId(instance, entry.ref));

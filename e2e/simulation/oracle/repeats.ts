@@ -1,5 +1,5 @@
 import type { Args, Effect, Event } from "../events.js";
-import { type Check, isAtOrBelow, seenCalls, UNDO } from "./check.js";
+import { type Check, isAtOrBelow, receiptIn, seenCalls, UNDO } from "./check.js";
 import { Lineage } from "./lineage.js";
 
 /** Makes one more effect a new request, where it would otherwise repeat an earlier one. */
@@ -12,11 +12,17 @@ export const noSecondEffect: Check = (history, report) => {
   const confirmed = new Set<Effect>();
   const permissions: { session: string; index: number; covers: Covers }[] = [];
   const requests = new Set<string>();
+  /** The receipt that each session's call last gave its body, and the one that each undo has taken back. */
+  const received = new Map<string, string | undefined>();
+  const takenBack = new Map<Effect, string | undefined>();
 
   function repeatedBy(effect: Effect): Effect | undefined {
     const { session } = effect;
     const originals = lineage.originalsOf(session);
-    const alike = effects.filter((earlier) => isSame(earlier.effect, effect));
+    // An effect that has rightly happened twice can be undone twice.
+    const undoesAnother = (earlier: Effect): boolean =>
+      takenBack.has(earlier) && takenBack.get(earlier) !== takenBack.get(effect);
+    const alike = effects.filter((earlier) => isSame(earlier.effect, effect) && !undoesAnother(earlier.effect));
     const own = alike.findLast((earlier) => earlier.effect.session === session);
     const last = own ?? alike.findLast(({ effect, index }) => index < (originals.get(effect.session) ?? 0));
     if (!last) return undefined;
@@ -34,7 +40,11 @@ export const noSecondEffect: Check = (history, report) => {
     // Nonoka knows calls by their keys, and a repeat that was insisted on shares the key of the effect before it.
     if (event.type === "confirmed")
       for (const { effect } of effects) if (effect.key === event.effect.key) confirmed.add(effect);
+    if (event.type === "noted" && event.entry.type === "result")
+      received.set(`${event.pass.instance.session} ${event.entry.ref}${UNDO}`, receiptIn(event.entry.value));
     if (event.type !== "effect") return;
+    const undone = received.get(`${event.effect.session} ${event.effect.args.ref}`);
+    if (undone) takenBack.set(event.effect, undone);
     const earlier = repeatedBy(event.effect);
     if (earlier) report(index, `${event.effect.receipt} repeats ${earlier.receipt}, and nobody asked for that.`);
     effects.push({ effect: event.effect, index });
@@ -52,7 +62,7 @@ function permissionsIn(event: Event, requests: Set<string>): { session: string; 
   if (work?.ref.endsWith(UNDO)) {
     const undone = work.ref.slice(0, -UNDO.length);
     const covers: Covers = ({ args }) => args.ref !== work.ref && isAtOrBelow(args.ref, undone);
-    return event.type === "effect" ? [{ session: work.session, covers }] : [];
+    return event.type !== "attemptBegan" ? [{ session: work.session, covers }] : [];
   }
   if (work) return [{ session: work.session, covers: ({ args }) => args.ref === work.ref + UNDO }];
 
@@ -75,10 +85,15 @@ function permissionsIn(event: Event, requests: Set<string>): { session: string; 
     ]);
 }
 
-/** The call that is at work, if any. A child workflow has no attempts, and a host's call only an effect. */
+/**
+ * The call that is at work, if any. A child workflow has no attempts, a host's call only an effect, and for a repeat a
+ * person may say that it is done.
+ */
 function workIn(event: Event): { session: string; ref: string } | undefined {
   if (event.type === "attemptBegan") return { session: event.attempt.session, ref: event.attempt.args.ref };
   if (event.type === "effect") return { session: event.effect.session, ref: event.effect.args.ref };
+  if (event.type === "decided" && event.answer.type === "result")
+    return { session: event.session, ref: (event.pending.args as Partial<Args>).ref ?? "" };
   if (event.type !== "noted" || event.entry.type !== "ended") return undefined;
   return { session: event.pass.instance.session, ref: event.entry.ref.replace(/\/round\d$/, "") };
 }

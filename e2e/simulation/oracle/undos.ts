@@ -2,6 +2,7 @@ import type { Event } from "../events.js";
 import { type Check, isAtOrBelow, UNDO } from "./check.js";
 import { isNatural } from "./durable.js";
 import { hasEnded, Passes, type PassLog } from "./passes.js";
+import { Shapes } from "./shapes.js";
 
 /**
  * When a body throws, each call of it that has succeeded is undone, newest first. From the first undo on, that run does
@@ -9,6 +10,7 @@ import { hasEnded, Passes, type PassLog } from "./passes.js";
  */
 export const undosHold: Check = (history, report) => {
   const passes = new Passes();
+  const shapes = new Shapes();
   /** The latest pass, and the instance that has begun to undo, by session and `base`. */
   const latest = new Map<string, PassLog>();
   const undoing = new Map<string, string>();
@@ -43,9 +45,16 @@ export const undosHold: Check = (history, report) => {
     });
   }
 
+  function checkNotUndoing(session: string, ref: string, index: number): void {
+    if (!ref.endsWith(UNDO) && above(session, ref).some(isUndoing))
+      report(index, `${ref} went ahead after its run had begun to undo.`);
+  }
+
   function checkAttempt(session: string, ref: string, index: number): void {
+    // Changed code may have to make a read on its way to the calls that it must undo, and may see them in another order.
+    const fits = shapes.fits(session);
+    if (fits) checkNotUndoing(session, ref, index);
     for (const log of above(session, ref)) {
-      if (!ref.endsWith(UNDO) && isUndoing(log)) report(index, `${ref} went ahead after its run had begun to undo.`);
       if (!ref.endsWith(UNDO) || !log.entries.some((entry) => entry.ref === ref)) continue;
       undoing.set(placeOf(log), log.instance.id);
       const undone = ref.slice(0, -UNDO.length);
@@ -53,7 +62,7 @@ export const undosHold: Check = (history, report) => {
         report(index, `${undone} is undone, though it has failed.`);
       const calls = toUndo(log);
       // The order of those that the body never saw is not known.
-      const isSeen = calls.includes(undone) && !late.get(log)?.includes(undone);
+      const isSeen = fits && calls.includes(undone) && !late.get(log)?.includes(undone);
       const skipped = isSeen && calls.slice(calls.indexOf(undone) + 1).find((newer) => !tried.has(newer + UNDO));
       if (skipped) report(index, `${undone} is undone before ${skipped}, which is newer.`);
     }
@@ -65,7 +74,11 @@ export const undosHold: Check = (history, report) => {
 
   history.forEach((event, index) => {
     passes.observe(event);
+    shapes.observe(event);
     tried.add(undoTriedIn(event) ?? "");
+    const cancelled = cancelledIn(event);
+    for (const [place, { instance }] of latest) if (instance.session === cancelled) latest.delete(place);
+    if (event.type === "effect") checkNotUndoing(event.effect.session, event.effect.args.ref, index);
     if (event.type === "fault") troubled.add(event.process);
     if (event.type === "attemptBegan") checkAttempt(event.attempt.session, event.attempt.args.ref, index);
     if (event.type === "confirmed") {
@@ -99,6 +112,12 @@ export const undosHold: Check = (history, report) => {
     }
   });
 };
+
+/** The session whose run may end here with nothing undone. */
+function cancelledIn(event: Event): string | undefined {
+  if (event.type === "sent" && event.operation.request?.supersede) return event.operation.session;
+  return event.type === "written" && event.rest?.status === "cancelled" ? event.session : undefined;
+}
 
 function hasThrown({ entries }: PassLog): boolean {
   return entries.some((entry) => entry.type === "ended" && entry.hasThrown);

@@ -10,6 +10,7 @@ import type { Block, Statement, WorkflowSpec } from "./workflow.js";
 
 export interface Input {
   ref: string;
+  cents?: number | undefined;
   round?: number | undefined;
 }
 
@@ -29,6 +30,8 @@ interface Place extends Parts {
   base: string;
   prefix: string;
   item: number | undefined;
+  /** The body's input. A step under another input is other work. */
+  cents: number;
   note(entry: Entry): void;
 }
 
@@ -45,7 +48,7 @@ export async function runWorkflow(
   spec: WorkflowSpec,
   parts: Parts,
   w: WorkflowContext<Process, Input>,
-  { ref, round = 0 }: Input,
+  { ref, cents = 100, round = 0 }: Input,
 ): Promise<string> {
   const { world } = parts;
   const process = world.clock.owner as Process;
@@ -65,7 +68,7 @@ export async function runWorkflow(
   world.tally.count("program", `${spec.role} workflow`);
   note({ type: "began", ref: base });
   try {
-    await runBlock(spec.body, { ...parts, w, base, prefix: "", item: undefined, note });
+    await runBlock(spec.body, { ...parts, w, base, prefix: "", item: undefined, cents, note });
   } catch (error) {
     note({ type: "ended", ref: base, hasThrown: true });
     throw error;
@@ -163,7 +166,8 @@ function ask(statement: Of<"call" | "step" | "start">, place: Place, ref: string
   const like = program.tools.find(({ name }) => name === tool) as ToolSpec;
   const [readOnly, idempotent] = [like.safety === "readOnly", like.safety === "idempotent"];
   const spec = { ...like, gate: undefined, isExclusive: false, ...(like.safety === "report" && { safety: "plain" }) };
-  const run = (ctx: Parameters<typeof runTool>[3]) => runTool(spec as ToolSpec, program, { ref, cents: 100 }, ctx);
+  const run = (ctx: Parameters<typeof runTool>[3]) =>
+    runTool(spec as ToolSpec, program, { ref, cents: place.cents }, ctx);
   return w.step(key, run, { ...options, readOnly, idempotent });
 }
 

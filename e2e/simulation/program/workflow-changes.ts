@@ -14,11 +14,12 @@ export const SAFE_CHANGES: Readonly<Record<string, Change>> = {
   "read inserted": (program, dice) =>
     change(program, dice, isOperation, (_, block, at) => block.splice(at, 0, { id: newId(program), type: "read" })),
 
+  // Another read that moves up into its place could win a race that it had lost, which the manual warns of.
   "read dropped": (program, dice) =>
     change(
       program,
       dice,
-      ({ type }) => type === "read",
+      ({ type }, next) => type === "read" && !program.tools.some((tool) => isReadWith(tool, next)),
       (_, block, at) => block.splice(at, 1),
     ),
 
@@ -76,6 +77,10 @@ export const MENDING_CHANGES: Readonly<Record<string, Change>> = {
 /** `was` names one earlier key, so each is renamed only once. A child's session is named after its key, and `waitForAny` takes no `was`. */
 function isRenamable(statement: Statement): boolean {
   return isOperation(statement) && !["start", "any"].includes(statement.type) && statement.key === undefined;
+}
+
+function isReadWith({ name, safety }: ToolSpec, statement: Statement | undefined): boolean {
+  return safety === "readOnly" && statement !== undefined && "tool" in statement && statement.tool === name;
 }
 
 function hasDuration(statement: Statement): boolean {

@@ -27,9 +27,9 @@ export const undosHold: Check = (history, report) => {
 
   /** Oldest first. */
   function toUndo(log: PassLog): string[] {
-    const seen = log.entries.flatMap((entry) =>
-      entry.type === "result" && entry.value.startsWith("ok") ? entry.ref : [],
-    );
+    // A deploy may drop a child that has only read.
+    const done = shapes.fits(log.instance.session) ? /^ok/ : /^ok receipt/;
+    const seen = log.entries.flatMap((entry) => (entry.type === "result" && done.test(entry.value) ? entry.ref : []));
     const unseen = troubled.has(log.process) ? [] : (late.get(log) ?? []);
     return [...seen, ...unseen].filter((ref) =>
       log.entries.some((entry) => entry.type === "asked" && entry.ref === ref && entry.hasUndo),

@@ -1,5 +1,5 @@
 import type { Event, History, Instance } from "../events.js";
-import { type Check, isAtOrBelow } from "./check.js";
+import { type Check, isAtOrBelow, UNDO } from "./check.js";
 import { Durable, isNatural } from "./durable.js";
 import { Mail, waitId } from "./mail.js";
 import { hasEnded, nameOf, type PassLog } from "./passes.js";
@@ -35,6 +35,11 @@ export const noLostWakeUp: Check = (history, report) => {
   });
 };
 
+/** A child that its caller has stopped undoes its work without ever ending. */
+function goesOn(log: PassLog): boolean {
+  return !hasEnded(log) && !log.entries.some(({ ref }) => ref.endsWith(UNDO));
+}
+
 interface OpenWait {
   id: string;
   ref: string;
@@ -56,7 +61,7 @@ class OpenWaits {
     if (event.type !== "written" || !event.rest) return;
     const { session, rest, at } = event;
     if (rest.status === "waiting" || rest.status === "paused") {
-      if (isNatural(rest)) for (const log of passes.wanted(session)) if (!hasEnded(log)) this.#leave(log, at);
+      if (isNatural(rest)) for (const log of passes.wanted(session).filter(goesOn)) this.#leave(log, at);
       return;
     }
     this.#forget(session);

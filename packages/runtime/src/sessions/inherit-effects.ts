@@ -53,6 +53,8 @@ async function effectsSince(
   const effects = new Map<string, GuardedEffect>();
   // Of the calls that can be undone, by id.
   const keysSince = new Map<string, string>();
+  // The calls that stand for an earlier effect, in whole or in part. The fork may know that one by another way.
+  const repeating = new Set<Call>();
   const changed = new Set<Call>();
   let { nonce, seq: length } = restart;
   let next = restart;
@@ -65,7 +67,9 @@ async function effectsSince(
       for (const effect of [...effects.values()]) if (isAtOrBelow(effect, [undone, key])) effects.delete(effect.key);
       return;
     }
-    if ("isUndoable" in call.origin && call.origin.isUndoable && call.seq >= seen) keysSince.set(call.id, key);
+    if (call.repeats) for (const each of [call, ...log.above(call)]) repeating.add(each);
+    const isNew = call.seq >= seen && !repeating.has(call);
+    if ("isUndoable" in call.origin && call.origin.isUndoable && isNew) keysSince.set(call.id, key);
     if (call.effect === "none" || call.subAgent !== undefined) return;
     const effect = { ...effectOf({ nonce }, call, log.above(call), "forked"), callId: `${sessionId}/${call.id}` };
     // The original may yet go on with a call that is open.

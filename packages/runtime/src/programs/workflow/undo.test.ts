@@ -256,6 +256,24 @@ describe("a workflow that throws", () => {
     expect(new Set(keys).size).toBe(2);
   });
 
+  it("does not undo again, in a fork of a fork, an effect that both have from their original", async () => {
+    const log = [];
+    const { book, released } = bookings(log);
+    const recover = () => ({ outcome: "done", result: "hotel" });
+    const flow = flowOf(async (w) => {
+      await book(w, "hotel", { recover });
+      if (w.sessionId === "s") return;
+      throw new Error("Sold out.");
+    });
+    const { runner } = inTime();
+    await runner.runWorkflow(flow, undefined, S);
+    const first = await runner.fork("s", { at: 1 });
+    const second = await runner.fork(first);
+    await runner.resume(flow, first);
+    expect(await runner.resume(flow, second)).toMatchObject({ pending: [{ tool: "release", kind: "in_doubt" }] });
+    expect(released()).toEqual(["hotel"]);
+  });
+
   it("goes on past an undo that fails, and says what is left", async () => {
     const { book, released } = bookings([], {
       run: ({ id }) => (id === "car" ? Promise.reject(new RefusedError("Too late.")) : "ok"),

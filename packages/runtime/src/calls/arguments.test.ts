@@ -54,8 +54,8 @@ describe("a key that the schema would drop", () => {
     expect((await call(args, options)).log).toHaveLength(1);
   });
 
-  it("is refused from a person's edit, and the call stays pending", async () => {
-    const { runner, agent, result, log } = await call({ cents: 5 }, { needsApproval: true });
+  it.each([{}, READ_ONLY])("is refused from a person's edit of %j, and the call stays pending", async (options) => {
+    const { runner, agent, result, log } = await call({ cents: 5 }, { ...options, needsApproval: true });
 
     await expect(
       runner.resume(agent, "s", decideAll(result, { type: "approve", args: MISSPELT })),

@@ -33,7 +33,7 @@ export async function intercept(scope: CallScope, proposed: PreparedCall): Promi
 
 async function rewrite(prepared: PreparedCall, text: string): Promise<PreparedCall> {
   if (sameArguments(text, prepared.text)) return prepared;
-  const parsed = await validateReplacement(prepared.tool, text);
+  const parsed = await validateReplacement(prepared.tool, text, "hook");
   if ("fault" in parsed) throw new Error(`it gave invalid arguments (${parsed.fault})`);
   return { ...prepared, text, args: parsed.value };
 }

@@ -65,7 +65,7 @@ function admit(
   // It was let through once, and turning it away now would leave it half done.
   if (call.attempts > 0 && hasBegun(session, call)) return { prepared };
 
-  const dropped = findDroppedFault(tool, text, parsed.value);
+  const dropped = !tool.execution.readOnly && findDroppedFault(tool, text, parsed.value);
   if (dropped) return turnAway(scope, call, tool, invalid(tool, dropped));
   const parent = session.calls[parentOf(call) ?? ""];
   if (parent?.execution?.readOnly && !tool.execution.readOnly)

@@ -55,8 +55,7 @@ export function validateArguments(tool: Capability, text: string): Promise<Valid
 
 /** A misspelt key would silently give way to a default, and the tool would then act on a value that nobody chose. */
 export function findDroppedFault(tool: Capability, text: string, output: unknown): string | undefined {
-  if (!tool.parameters || tool.execution.readOnly) return undefined;
-  return describeDropped(tool, findDroppedKeys(tool.parameters, JSON.parse(text), { output }));
+  return tool.parameters && describeDropped(tool, findDroppedKeys(tool.parameters, JSON.parse(text), { output }));
 }
 
 export function describeDropped(
@@ -70,9 +69,11 @@ export function describeDropped(
 }
 
 /** As `validateArguments`, for arguments that a hook or a person has put in place of a call's own. */
-export async function validateReplacement(tool: Capability, text: string): Promise<Validation> {
+export async function validateReplacement(tool: Capability, text: string, by: "hook" | "person"): Promise<Validation> {
   const parsed = await validateArguments(tool, text);
-  const fault = "value" in parsed && findDroppedFault(tool, text, parsed.value);
+  // What a person writes is what they approve, even for a read.
+  const mayDrop = by === "hook" && tool.execution.readOnly;
+  const fault = "value" in parsed && !mayDrop && findDroppedFault(tool, text, parsed.value);
   return fault ? { fault } : parsed;
 }
 

@@ -142,7 +142,7 @@ export async function checkEdits(checked: readonly CheckedDecision[], toolOf: To
 }
 
 async function assertEditFits(tool: Capability | undefined, pendingId: string, text: string): Promise<void> {
-  const parsed = tool && (await validateReplacement(tool, text));
+  const parsed = tool && (await validateReplacement(tool, text, "person"));
   if (parsed && "fault" in parsed)
     throw invalid(pendingId, `has arguments that ${tool.name} does not accept: ${parsed.fault}`);
 }

@@ -14,6 +14,7 @@ const CONSUMER_NEEDS = [
 ];
 const tarballOf = (name) => `./tarballs/${name}.tgz`;
 const EVERY_TARBALL = packages.map(({ name }) => tarballOf(name));
+const LIBRARIES_OF_CORE_AND_RUNTIME = ["@cfworker/json-schema", "croner", "tinyqueue", "zod"];
 
 /** All that core, runtime and one provider may bring, apart from what the vendor's own SDK needs. */
 function onlyWhatIsUsed(provider, sdk) {
@@ -21,7 +22,7 @@ function onlyWhatIsUsed(provider, sdk) {
     const ours = ["core", "runtime", provider];
     run("npm", "install", ...ours.map(tarballOf));
     const brought = JSON.parse(run("npm", "query", `:root *:not([name="${sdk}"] *), [name="zod"]`));
-    const expected = [...ours.map((name) => `@nonoka/${name}`), "@cfworker/json-schema", "zod", sdk];
+    const expected = [...ours.map((name) => `@nonoka/${name}`), ...LIBRARIES_OF_CORE_AND_RUNTIME, sdk];
     assert.deepEqual(brought.map(({ name }) => name).sort(), expected.sort());
     run("node", "--input-type=module", "--eval", ours.map((name) => `import "@nonoka/${name}";`).join(""));
   });

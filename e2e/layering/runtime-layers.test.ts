@@ -19,6 +19,7 @@ const LAYERS = [
   "programs/contract",
   "context",
   "extensions",
+  "handoffs",
   "frames",
   "calls",
   "models",

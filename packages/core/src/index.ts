@@ -3,6 +3,7 @@ export type { Agent, AgentSettings, ApprovalRule, RuntimeLimits } from "./agent/
 export { type AgentOptions, defineAgent } from "./agent/define-agent.js";
 export { type PromptTemplate, prompt } from "./agent/prompt.js";
 export type { Skill } from "./agent/skills.js";
+export { type Decided, DecisionConflictError } from "./errors/decision-conflict.js";
 export { type ErrorCode, NonokaError } from "./errors/nonoka-error.js";
 export {
   CallFailedError,

@@ -1,4 +1,5 @@
 // For Nonoka's own packages. Anything here may change in any release.
+export { handoffsOf, teamOf } from "./agent/handoffs.js";
 export { messageOf } from "./errors/nonoka-error.js";
 export { findDroppedKeys } from "./json/dropped-keys.js";
 export { findInexactNumber, parseExactJson } from "./json/exact-numbers.js";
@@ -50,10 +51,12 @@ export {
 export { callsIn, type FrameState, frameOf } from "./session/frames.js";
 export { hasEnded } from "./session/outcome.js";
 export { pendingCallOf, pendingCallsOf } from "./session/pending.js";
-export { bytesOfEvent, type KeptEvent, MAX_KEPT_EVENT_BYTES } from "./session/received.js";
+export { bytesOfEvent, type KeptEvent, type KeptMessage, MAX_KEPT_EVENT_BYTES } from "./session/received.js";
 export {
   type Briefing,
   type CallRecord,
+  type CheckedDecision,
+  type Delivery,
   type InheritedRule,
   JOURNAL_FORMAT,
   type KnownOriginal,
@@ -61,8 +64,11 @@ export {
   type RecordedDecision,
   type RecordFields,
   type ReplyAddress,
+  type RequestDigests,
+  type SentMessage,
 } from "./session/records.js";
 export { applyRecord } from "./session/reducer.js";
+export { withoutRewound } from "./session/rewound.js";
 export { afterRunHasActed } from "./session/run-rules.js";
 export { emptySession, isUnfinished, type Run, type Session, type Thread } from "./session/session.js";
 export { stepStateOf, stepStatesOf } from "./session/steps.js";

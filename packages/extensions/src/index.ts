@@ -4,6 +4,7 @@ export { type MemoryToolsOptions, memoryTools } from "./memory/memory-tools.js";
 export { type RecallOptions, recall } from "./memory/recall.js";
 export type { MemoryScope } from "./memory/scope.js";
 export { type ModelCatalogOptions, type ModelOverride, modelCatalog } from "./prices/model-catalog.js";
+export { type AskUserOptions, askUser } from "./questions/ask-user.js";
 export type { ArgsPattern } from "./review/call-pattern.js";
 export {
   type CommandOptions,

@@ -61,7 +61,7 @@ export function otel(options: OtelOptions = {}): { hooks: Hooks; middleware: Mid
     onPlanStepEnd: (event, run) => find(run)?.endStep(event),
   };
   const middleware: Middleware = {
-    turn: (input, next) => find(input)?.traceTurn(input.turn, next) ?? next(),
+    turn: (input, next) => find(input)?.traceTurn(input, next) ?? next(),
     tool: (input, next) => find(input)?.tools.traceAttempt(input, next) ?? next(),
     model(input, next) {
       const run = find(input);

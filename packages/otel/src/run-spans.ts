@@ -1,4 +1,4 @@
-import { type HookEvents, NonokaError, type RunInfo, type Spend } from "@nonoka/core";
+import { type HookEvents, NonokaError, type RunInfo, type Spend, type TurnInput } from "@nonoka/core";
 import { addSpend, emptyUsage } from "@nonoka/core/internal";
 import { modelLabels, usageAttributes } from "./attributes.js";
 import { type Ending, endingOf, failureOf } from "./failure.js";
@@ -10,7 +10,7 @@ import { noteRecord, type WorkflowRecord } from "./workflow-records.js";
 export class RunSpans {
   readonly telemetry: Telemetry;
   readonly tools: ToolSpans = new ToolSpans(this);
-  readonly #info: RunInfo;
+  #info: RunInfo;
   readonly #parent: RunSpans | undefined;
   readonly #run: Operation;
   readonly #steps = new Map<string, Operation>();
@@ -43,7 +43,9 @@ export class RunSpans {
     return this.#open(parent ?? this.#turn ?? this.#run, options);
   }
 
-  async traceTurn(number: number, next: () => Promise<void>): Promise<void> {
+  async traceTurn({ turn: number, ...info }: TurnInput, next: () => Promise<void>): Promise<void> {
+    // After a handoff, the turns and their cost are another agent's.
+    this.#info = info;
     const turn = this.start({ name: "turn", attributes: { "nonoka.turn": number } });
     this.#turn = turn;
     try {

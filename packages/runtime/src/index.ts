@@ -15,6 +15,7 @@ export type { ListOptions, SessionInfo, SessionPage } from "./sessions/list.js";
 export type { PlanResult, ReactResult, ReflectiveResult, RunResult, WorkflowResult } from "./sessions/result.js";
 export type { ResumeOptions } from "./sessions/resume.js";
 export { isScheduleSession } from "./sessions/schedule-session.js";
+export type { SendOptions, SendResult } from "./sessions/send.js";
 export type { SignalOptions, SignalResult } from "./sessions/signal.js";
 export { type StartOptions, sessionIdFor } from "./sessions/start.js";
 export type { RunStream } from "./sessions/stream.js";

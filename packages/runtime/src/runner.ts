@@ -20,6 +20,7 @@ import { infoOf, type ListOptions, listSessions, type SessionInfo, type SessionP
 import { readMedia } from "./sessions/read-media.js";
 import type { PlanResult, ReactResult, ReflectiveResult, RunResult, WorkflowResult } from "./sessions/result.js";
 import { type ResumeOptions, resumeEntry } from "./sessions/resume.js";
+import { type SendOptions, type SendResult, send } from "./sessions/send.js";
 import { type SignalOptions, type SignalResult, signal } from "./sessions/signal.js";
 import { type StartOptions, sessionIdFor, startEntry } from "./sessions/start.js";
 import { type RunStream, streamRun } from "./sessions/stream.js";
@@ -125,6 +126,25 @@ export class Runner {
   ): RunStream<WorkflowResult<Result>>;
   runWorkflowStream(workflow: Agent, input?: unknown, options: StartOptions = {}): RunStream<RunResult<unknown>> {
     return streamRun(this.#env, this.#start(workflow, workflowRequest(workflow, input, options.metadata), options));
+  }
+
+  /**
+   * Sends the user's message to a session, from any process and at any time, and resolves once it is stored. A run that
+   * is under way sees it at its next turn. If there is none, or it ends first, this Runner starts the next with it.
+   */
+  send<Deps, Data>(
+    agent: Agent<Deps, Data>,
+    sessionId: string,
+    content: Content,
+    ...options: WithDeps<SendOptions, Deps>
+  ): Promise<SendResult<Data>>;
+  async send(
+    agent: Agent,
+    sessionId: string,
+    content: Content,
+    options: SendOptions = {},
+  ): Promise<SendResult<unknown>> {
+    return send(this.#env, agent, sessionId, content, options);
   }
 
   /** Sends an event to a session, from any process. It is kept until a `w.waitFor` takes it, even if the session is yet to come. */

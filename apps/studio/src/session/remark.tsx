@@ -32,7 +32,7 @@ export function Remark({ span }: { span: TraceSpan }): JSX.Element {
   }
   if (kind === "event" && typeof details.text === "string")
     return (
-      <Note tone="quiet" icon="steer" title="From the background">
+      <Note tone="quiet" icon="steer" title={details.source ? "From the background" : "The user wrote"}>
         {details.text}
       </Note>
     );
@@ -41,6 +41,15 @@ export function Remark({ span }: { span: TraceSpan }): JSX.Element {
       <Note tone="quiet" icon="steer" title={`Received the event ${plain(name)}`}>
         {gistOf(details.data)}
       </Note>
+    );
+  if (kind === "handoff") return <Note tone="live" icon="steer" title={`Handed off to ${plain(name)}`} />;
+  if (kind === "rewind")
+    return (
+      <Note
+        tone="warn"
+        icon="fold"
+        title={`The conversation was rewound: the model no longer sees records ${details.from} to ${span.seq}`}
+      />
     );
   if (kind === "continuation")
     return (

@@ -67,7 +67,7 @@ function Row({ span, children, depth, finished, scale, isLive }: RowProps): JSX.
     children.find((child) => child.span.kind === "wait" && child.span.status === "approve")?.span.end ?? span.start;
   const status = spanStatus(span, isLive);
   const isIdle = kind === "wait" || kind === "takeover" || kind === "event";
-  const isInstant = kind === "decision" || kind === "compaction" || kind === "continuation";
+  const isInstant = ["decision", "compaction", "continuation", "handoff", "rewind"].includes(kind);
   const isBad = kind === "model" ? details.error !== undefined : lookOf(status)[0] === "bad";
   const hasRun = kind !== "tool" || details.attempts !== undefined;
   const summary = (

@@ -18,7 +18,7 @@ import { isLive, toolsOf } from "../tools/tool-registry.js";
 import type { Agent, RuntimeLimits } from "./agent.js";
 import type { AgentOptions } from "./define-agent.js";
 
-type Options = AgentOptions<unknown, unknown, unknown, never, never>;
+type Options = AgentOptions<unknown, unknown, unknown, never, never, unknown>;
 type Expectation = readonly [expected: string, schema: z.ZodMiniType];
 
 const POINTS: readonly string[] = ["beforeTurn", "afterToolBatch", "beforeFinalAnswer", "afterRun"];
@@ -64,10 +64,12 @@ const OPTIONS: Record<Exclude<keyof Options, "runtimeLimits">, Expectation> = {
     "a list of tools and registries",
     z.array(z.union([z.custom(isCapability), z.object({ list: anyFunction })])),
   ],
+  handoffs: ["a function that gives a list of agents, such as () => [billing]", anyFunction],
   output: ["a zod schema, or a JSON Schema whose type is one of JSON's", z.union([zodSchema, jsonSchema])],
   maxOutputRepairs: ["a whole number", whole],
   maxTurns: BUDGET,
   maxSteps: BUDGET,
+  maxHandoffs: COUNT,
   maxConcurrency: COUNT,
   maxToolResultBytes: COUNT,
   temperature: ["a number", z.number()],
@@ -136,8 +138,11 @@ export function checkAgent(agent: Agent): void {
   if (fault) throw new NonokaError("invalid_agent", `Agent "${agent.name}": ${fault}.`);
 }
 
-function findToolChoiceFault({ toolChoice, tools, vendorTools }: Agent, names: readonly string[]): string | undefined {
-  if (tools.some(isLive)) return undefined;
+function findToolChoiceFault(
+  { toolChoice, tools, vendorTools, handoffs }: Agent,
+  names: readonly string[],
+): string | undefined {
+  if (handoffs || tools.some(isLive)) return undefined;
   if (toolChoice === "required" && names.length === 0 && !vendorTools)
     return `toolChoice is "required", but it has no tools`;
   if (typeof toolChoice !== "object" || names.includes(toolChoice.tool)) return undefined;

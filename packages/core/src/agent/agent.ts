@@ -23,7 +23,7 @@ export interface RuntimeLimits {
   maxMediaBytes?: number;
 }
 
-/** Demands approval for calls, whatever the tool itself says. A root's rules also bind its sub-agents. */
+/** Demands approval for calls, whatever the tool itself says. A root's rules also bind its sub-agents and handoffs. */
 export interface ApprovalRule {
   /** A tool's name, in which `*` matches anything. */
   tool: string;
@@ -41,7 +41,7 @@ export interface ApprovalRule {
 export interface AgentSettings extends ModelSettings {
   /** Sessions are tied to this name. */
   name: string;
-  /** What the agent is for, as a parent that delegates to it is told. */
+  /** What the agent is for, as one that delegates or hands off to it is told. */
   description?: string;
   /** How many times an answer that does not fit `output` is sent back. 2 by default. */
   maxOutputRepairs?: number;
@@ -49,6 +49,8 @@ export interface AgentSettings extends ModelSettings {
   maxTurns?: number | null;
   /** Tool calls per run. 50 by default; `null` for no limit. */
   maxSteps?: number | null;
+  /** Handoffs per run. 5 by default. */
+  maxHandoffs?: number;
   /** How many calls or plan steps run together. 10 by default. */
   maxConcurrency?: number;
   /** The model sees the head and tail of a longer result. 100,000 by default. */
@@ -71,6 +73,7 @@ type Defaulted =
   | "maxOutputRepairs"
   | "maxTurns"
   | "maxSteps"
+  | "maxHandoffs"
   | "maxConcurrency"
   | "maxToolResultBytes"
   | "runtimeLimits"
@@ -85,6 +88,8 @@ export interface Agent<Deps = unknown, Data = unknown>
   readonly models: readonly string[];
   readonly systemPrompt: string | ((deps: Deps) => Awaitable<string>);
   readonly tools: readonly ToolSource<Deps>[];
+  /** The agents that it may hand the conversation to. */
+  readonly handoffs?: (() => readonly Agent<Deps>[]) | undefined;
   readonly extensions: readonly LoopExtension<Deps>[];
   readonly reflection?: Reflection<Deps> | undefined;
   readonly output?: { readonly jsonSchema: JsonSchema; readonly schema?: $ZodType<Data> } | undefined;

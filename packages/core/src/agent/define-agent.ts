@@ -10,12 +10,18 @@ import type { Agent, AgentSettings } from "./agent.js";
 import { checkAgent, checkAgentOptions } from "./agent-checks.js";
 import { type Skill, skillPrompt, skillTools } from "./skills.js";
 
-export interface AgentOptions<Tools, Extensions, Output, PromptDeps, ReflectionDeps> extends AgentSettings {
+export interface AgentOptions<Tools, Extensions, Output, PromptDeps, ReflectionDeps, Handoffs = readonly Agent[]>
+  extends AgentSettings {
   /** `provider/model`, or a list to fall back along. An agent that only runs plans needs none. */
   model?: string | readonly string[];
   /** A function is called at each run and resume. */
   systemPrompt?: string | ((deps: PromptDeps) => Awaitable<string>);
   tools?: Tools;
+  /**
+   * The agents that it may hand the conversation to. A function, so that two can name each other. TypeScript then needs
+   * the type of one of the lists: `handoffs: (): Agent[] => [triage]`.
+   */
+  handoffs?: () => Handoffs;
   /** The shape of the final answer: a zod schema, which types `result.data`, or a JSON Schema. */
   output?: Output;
   extensions?: Extensions;
@@ -31,27 +37,35 @@ type Needs<Part> = Part extends ToolSource<infer Deps> | LoopExtension<infer Dep
 export type AllNeeds<Parts extends readonly unknown[]> = [Needs<Parts[number]>] extends [(deps: infer Deps) => void]
   ? Deps
   : never;
+type HandoffNeeds<Handoffs extends readonly unknown[]> = [AgentNeeds<Handoffs[number]>] extends [
+  (deps: infer Deps) => void,
+]
+  ? Deps
+  : never;
+type AgentNeeds<Each> = Each extends Agent<infer Deps> ? (deps: Deps) => void : never;
 type DataOf<Output> = Output extends $ZodType ? output<Output> : Output extends undefined ? string : unknown;
 
 const DEFAULTS = {
   maxOutputRepairs: 2,
   maxTurns: 10,
   maxSteps: 50,
+  maxHandoffs: 5,
   maxConcurrency: 10,
   maxToolResultBytes: 100_000,
   loopDetection: true,
 };
 
-/** Checks and freezes an agent's configuration. Its `deps` are whatever its tools, prompt and extensions need. */
+/** Checks and freezes an agent's configuration. Its `deps` are whatever its tools, prompt, extensions and handoffs need. */
 export function defineAgent<
   const Tools extends readonly ToolSource<never>[] = readonly ToolSource[],
   const Extensions extends readonly LoopExtension<never>[] = readonly LoopExtension[],
   Output extends $ZodType | JsonSchema | undefined = undefined,
   PromptDeps = unknown,
   ReflectionDeps = unknown,
+  Handoffs extends readonly Agent<never>[] = readonly Agent[],
 >(
-  options: AgentOptions<Tools, Extensions, Output, PromptDeps, ReflectionDeps>,
-): Agent<AllNeeds<Tools> & AllNeeds<Extensions> & PromptDeps & ReflectionDeps, DataOf<Output>>;
+  options: AgentOptions<Tools, Extensions, Output, PromptDeps, ReflectionDeps, Handoffs>,
+): Agent<AllNeeds<Tools> & AllNeeds<Extensions> & HandoffNeeds<Handoffs> & PromptDeps & ReflectionDeps, DataOf<Output>>;
 export function defineAgent(
   options: AgentOptions<
     readonly ToolSource[],

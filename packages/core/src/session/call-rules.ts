@@ -4,11 +4,11 @@ import { type Call, newCall, parentOf, resultOf, updateCall } from "./call.js";
 import { callOf, forgetCallsBelow } from "./call-tree.js";
 import { guardAbandoned, settleRepeated, trackEffect } from "./effects.js";
 import { forgetCalls, forgetLastFailures, frameOf, openFrame } from "./frames.js";
-import { takeEvent } from "./received.js";
+import { takeEvent, takeMessage } from "./received.js";
 import type { CallRecord, CallResult, JournalRecord } from "./records.js";
 import type { Rules } from "./reducer.js";
 import { addGuidance, addMessage, type Session, type Thread } from "./session.js";
-import { noteChange, trackWait } from "./waits.js";
+import { noteChange, noteDecision, trackWait } from "./waits.js";
 
 /** What the life of a call means for the rest of the session. */
 export const callRules: Rules<CallRecord["type"] | "calls_abandoned" | "step_skipped"> = {
@@ -27,7 +27,7 @@ export const callRules: Rules<CallRecord["type"] | "calls_abandoned" | "step_ski
 
   tool_decided(session, _, record) {
     const call = advance(session, record);
-    session.decisions[record.pendingId] = { digest: record.digest, run: session.root.run.number };
+    noteDecision(session, record, record);
     if (record.decision === "retry") settleRepeated(session, call);
   },
 
@@ -38,6 +38,7 @@ export const callRules: Rules<CallRecord["type"] | "calls_abandoned" | "step_ski
     forgetCallsBelow(session, call);
     noteChange(session, call);
     if (record.tookEvent !== undefined) takeEvent(session, record.tookEvent);
+    if (record.tookMessage !== undefined) takeMessage(session, record.tookMessage);
     // A nested result is no progress: a parent that crashes after new calls each time would never be stopped.
     if (parentOf(call) === undefined) session.takeovers = 0;
     if (failure) (failure.reason === "safety" ? session.root : thread).run.failure ??= failure;

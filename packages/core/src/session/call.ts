@@ -51,6 +51,10 @@ export interface Wait {
   /** What a decision answers. */
   id: string;
   kind: WaitKind;
+  /** The position of the record that began it. */
+  seq: number;
+  /** The user's next message answers it. */
+  isQuestion?: true | undefined;
   /** A digest of the tool's schema when the wait began. */
   fingerprint: string;
   reason?: string | undefined;
@@ -155,8 +159,9 @@ export function updateCall(call: Call, record: CallRecord, holder: string): void
       call.state = { status: "requested", reason: record.reason };
       return;
     case "tool_waiting": {
-      const { pendingId: id, kind, fingerprint, reason, by, until, event, priority } = record;
-      call.state = { status: "waiting", wait: { id, kind, fingerprint, reason, by, until, event, priority } };
+      const { pendingId: id, kind, seq, isQuestion, fingerprint, reason, by, until, event, priority } = record;
+      const wait = { id, kind, seq, isQuestion, fingerprint, reason, by, until, event, priority };
+      call.state = { status: "waiting", wait };
       call.waits++;
       if (kind === "approval") call.approval = undefined;
       return;

@@ -4,7 +4,7 @@ import { callsAbove } from "./call-tree.js";
 import type { Session } from "./session.js";
 
 /** Why whoever asks next cannot be sure of an effect, or cannot see it. */
-export type GuardCause = "uncertain" | "caller_failed" | "forked" | "code_changed";
+export type GuardCause = "uncertain" | "caller_failed" | "forked" | "rewound" | "code_changed";
 
 /** An effect that must not silently happen again. A call with the same tool and arguments is a repeat of it. */
 export interface GuardedEffect extends EffectFacts {
@@ -134,6 +134,13 @@ export function settleRepeated({ calls, guarded }: Session, { repeats, proposed,
 export function guardInherited(session: Session, effects: readonly GuardedEffect[]): void {
   const known = new Set(Object.values(session.guarded.byCall).map(({ key }) => key));
   for (const effect of effects) if (!known.has(effect.key)) guard(session, effect);
+}
+
+/** The model no longer sees these effects, whatever it had been told of them. */
+export function guardRewound(session: Session, effects: readonly GuardedEffect[]): void {
+  const keys = new Set(effects.map(({ key }) => key));
+  for (const known of Object.values(session.guarded.byCall)) if (keys.has(known.key)) known.toldTo = undefined;
+  guardInherited(session, effects);
 }
 
 /** An effect that is only possible has been guarded since its own call finished. */

@@ -14,6 +14,7 @@ export type TerminationReason =
   | "skipped"
   | "max_turns"
   | "max_steps"
+  | "max_handoffs"
   | "max_total_tokens"
   | "max_cost"
   | "wall_timeout"

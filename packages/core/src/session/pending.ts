@@ -25,6 +25,8 @@ export interface PendingCall {
   reason?: string;
   /** Who may answer it over HTTP: a staff role, or "owner". Any of the staff by default. */
   by?: string;
+  /** It is a question to the user, and their next message answers it. */
+  isQuestion?: true;
   /** When it is closed unless it has been answered, in milliseconds since 1970. */
   expiresAt?: number;
 }
@@ -48,7 +50,9 @@ export function pendingCallsOf(session: Session): PendingCall[] {
   });
 }
 
-export function pendingCallOf(session: Session, call: Call, { id, kind, reason, by, until }: PendingWait): PendingCall {
+export function pendingCallOf(session: Session, call: Call, wait: PendingWait): PendingCall {
+  const { id, kind, reason, by, until, isQuestion } = wait;
+  const thread = session.children[threadOf(call)] ?? session.root;
   const step = stepOf(call);
   return {
     id,
@@ -57,11 +61,12 @@ export function pendingCallOf(session: Session, call: Call, { id, kind, reason, 
     args: argumentsOf(call) as Json,
     callId: call.id,
     idempotencyKey: idempotencyKeyOf(session, call),
-    agent: (session.children[threadOf(call)] ?? session.root).agent,
+    agent: thread.active ?? thread.agent,
     path: call.path,
     ...(step && { step }),
     ...(reason && { reason }),
     ...(by && { by }),
+    ...(isQuestion && { isQuestion }),
     ...(until !== undefined && { expiresAt: until }),
   };
 }

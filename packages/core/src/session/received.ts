@@ -1,8 +1,9 @@
 import type { Json } from "../json/json.js";
-import type { UserMessage } from "../messages/message.js";
+import { textOf } from "../messages/message.js";
+import type { Delivery, SentMessage } from "./records.js";
 import type { Rules } from "./reducer.js";
-import { addMessage, type Session } from "./session.js";
-import { waitingForAnswers } from "./waits.js";
+import { addMessage, nameAfter, type Session } from "./session.js";
+import { noteDecision, waitingForAnswers } from "./waits.js";
 
 export interface Received {
   /** The position of the last inbox entry that has a record. An entry up to there is never taken again. */
@@ -11,7 +12,12 @@ export interface Received {
   events: Record<number, KeptEvent>;
   eventBytes: number;
   /** The messages that the model has yet to see, oldest first. */
-  messages: UserMessage[];
+  messages: KeptMessage[];
+}
+
+export interface KeptMessage extends SentMessage, Delivery {
+  sentAt: number;
+  requestKey?: string | undefined;
 }
 
 export interface KeptEvent {
@@ -32,7 +38,13 @@ export function bytesOfEvent(data: Json | undefined): number {
 
 /** What comes in through the inbox, and what goes out to others. */
 export const receivedRules: Rules<
-  "event_received" | "message_received" | "messages_delivered" | "pending_offered" | "pending_announced" | "result_sent"
+  | "event_received"
+  | "message_received"
+  | "messages_delivered"
+  | "decisions_received"
+  | "pending_offered"
+  | "pending_announced"
+  | "result_sent"
 > = {
   event_received({ received, waits }, _, { seq, position, name, data, sentAt }) {
     const bytes = bytesOfEvent(data);
@@ -42,13 +54,27 @@ export const receivedRules: Rules<
     waits.log.push(seq);
   },
 
-  message_received({ received }, _, { position, message }) {
+  message_received({ received, requests }, { run }, record) {
+    const { seq, position, message, afterRun, seenLength, sentAt, request } = record;
     received.position = position;
-    received.messages.push(message);
+    received.messages.push({ seq, message, afterRun, seenLength, sentAt, requestKey: request?.key });
+    if (request) requests[request.key] = { digest: request.digest, run: run.number };
   },
 
-  messages_delivered({ received }, root) {
-    for (const message of received.messages.splice(0)) addMessage(root, message);
+  messages_delivered(session, root, { messages }) {
+    for (const { seq, message } of messages) {
+      takeMessage(session, seq);
+      if (!session.title) nameAfter(session, textOf(message));
+      addMessage(root, message);
+    }
+  },
+
+  decisions_received(session, _, record) {
+    session.received.position = record.position;
+    for (const decision of record.decisions) {
+      noteDecision(session, decision, record);
+      session.waits.decided[decision.callId] = decision;
+    }
   },
 
   pending_offered({ waits }, _, { retryAt }) {
@@ -67,6 +93,14 @@ export const receivedRules: Rules<
     if (run.replyTo) run.replyTo.owedFor = undefined;
   },
 };
+
+/** From here on, a repeat of its request is about the run that has taken it. */
+export function takeMessage({ received, requests, root }: Session, seq: number): void {
+  const index = received.messages.findIndex((kept) => kept.seq === seq);
+  const [taken] = index < 0 ? [] : received.messages.splice(index, 1);
+  const request = requests[taken?.requestKey ?? ""];
+  if (request) request.run = root.run.number;
+}
 
 export function takeEvent({ received }: Session, seq: number): void {
   received.eventBytes -= received.events[seq]?.bytes ?? 0;

@@ -49,6 +49,8 @@ export interface CallResult {
   expired?: true | undefined;
   /** The position of the `event_received` whose data this is. */
   tookEvent?: number | undefined;
+  /** The position of the `message_received` whose content this is: the user's answer to a question. */
+  tookMessage?: number | undefined;
   /** Ends the run. For a `SafetyError`, that is the root's. */
   failure?: Termination | undefined;
 }
@@ -92,6 +94,41 @@ export interface ReplyAddress {
   tool: string;
 }
 
+/** A message that was sent to a session, known by the position of its `message_received`. */
+export interface SentMessage {
+  seq: number;
+  message: UserMessage;
+}
+
+/** When a message is to reach the model. */
+export interface Delivery {
+  /** It waits for the end of the run, and not merely for the next turn. */
+  afterRun?: true | undefined;
+  /** Present if it may answer a question: the journal's length when it was sent, which says what had been asked. */
+  seenLength?: number | undefined;
+}
+
+/** Digests of a `requestId` and of what was asked. */
+export interface RequestDigests {
+  key: string;
+  digest: string;
+}
+
+/** A decision that has been checked against its call, and needs no more of the program's code to be carried out. */
+export interface CheckedDecision extends OfCall {
+  pendingId: string;
+  decision: "approve" | "reject" | "result" | "retry";
+  digest: string;
+  by?: string | undefined;
+  /** An approval's edit, a rejection's reason, or a result. */
+  arguments?: string | undefined;
+  reason?: string | undefined;
+  result?: CallResult | undefined;
+}
+
+/** A history, as ranges `[from, to)` of the one before it, and new messages. */
+export type HistoryPieces = readonly (readonly [from: number, to: number] | Message)[];
+
 /** A record that was made from the inbox's entry at this position. */
 interface FromInbox {
   position: number;
@@ -127,16 +164,17 @@ export interface RecordFields {
     paradigm: Paradigm;
     prompt?: UserMessage | undefined;
     plan?: PlanJson | undefined;
-    /** The prompt is the oldest of the messages that have been received. */
-    wasReceived?: true | undefined;
+    /** The position of the `message_received` that is its prompt. */
+    received?: number | undefined;
+    /** The agent that has the conversation, if that has been handed off. */
+    active?: string | undefined;
     /** What its main function is given. */
     input?: Json | undefined;
     approval?: readonly InheritedRule[] | undefined;
     replyTo?: ReplyAddress | undefined;
     /** Of a run that has no prompt to carry it. */
     metadata?: JsonObject | undefined;
-    /** Digests of the `requestId` and of what was asked. */
-    request?: { key: string; digest: string } | undefined;
+    request?: RequestDigests | undefined;
   };
   /** `takeover`: the last holder died or froze. */
   run_resumed: { format: number; holder: string; takeover: boolean };
@@ -164,9 +202,12 @@ export interface RecordFields {
   /** It is kept until a wait takes it. `sentAt`: when it reached the inbox. */
   event_received: FromInbox & { name: string; data?: Json | undefined; sentAt: number };
   /** It is kept until the model's next turn, or the next run. */
-  message_received: FromInbox & { message: UserMessage };
-  /** The messages that were kept enter the conversation. */
-  messages_delivered: unknown;
+  message_received: FromInbox &
+    Delivery & { message: UserMessage; sentAt: number; request?: RequestDigests | undefined };
+  /** Messages that were kept enter the conversation. */
+  messages_delivered: { messages: readonly SentMessage[] };
+  /** They came while a process ran the session. They stand from here on, and each is carried out by a `tool_decided`. */
+  decisions_received: FromInbox & { decisions: readonly CheckedDecision[] };
   /** `onPending` is about to be told of the pending calls. Those that it has not taken by `retryAt` are offered again. */
   pending_offered: { retryAt: number };
   pending_announced: FromInbox & { pendingIds: readonly string[] };
@@ -186,7 +227,18 @@ export interface RecordFields {
   };
   /** A reply to `generate`, outside the conversation. */
   aside_replied: { point: CallbackPoint; key: string; text: string; spend: Spend };
-  /** The new history: ranges `[from, to)` of the old one, and new messages. */
+  /** From here on, the agent `to` has the conversation. */
+  handed_off: { from: string; to: string };
+  /**
+   * What the records from position `from` on added to the conversation is dropped, and so are the messages that were
+   * kept. `effects` are those that the model no longer sees, and `active` is the agent that had the conversation then.
+   */
+  history_rewound: {
+    from: number;
+    pieces: HistoryPieces;
+    effects: readonly GuardedEffect[];
+    active?: string | undefined;
+  };
   context_compacted: {
     /**
      * `limit`: the history had come near the limit. `media_limit`: its images and files had passed theirs. In the other
@@ -194,7 +246,7 @@ export interface RecordFields {
      * `reasoning`, or the text of `refused` messages.
      */
     reason: "limit" | "media_limit" | "overflow" | "media" | "reasoning" | "refused";
-    pieces: readonly (readonly [from: number, to: number] | Message)[];
+    pieces: HistoryPieces;
     tokensBefore: number;
     tokensAfter: number;
   };
@@ -220,6 +272,8 @@ export interface RecordFields {
       reason?: string | undefined;
       /** Who may answer: a staff role, or "owner". Any of the staff by default. */
       by?: string | undefined;
+      /** The user's next message answers it. */
+      isQuestion?: true | undefined;
       /** The deadline, and the name of the event that it is for. */
       until?: number | undefined;
       event?: string | undefined;

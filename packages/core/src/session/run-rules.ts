@@ -1,14 +1,21 @@
 import { textOf } from "../messages/message.js";
-import { excerpt } from "../messages/shorten.js";
 import { type Call, hasActed, resultOf, startSubAgent, stepOf } from "./call.js";
 import { callOf, openCallsBelow } from "./call-tree.js";
 import { guardInherited } from "./effects.js";
 import { callsIn, closeFrame, forgetCalls, forgetLastFailures } from "./frames.js";
+import { takeMessage } from "./received.js";
 import type { Rules } from "./reducer.js";
-import { addGuidance, addMessage, emptyThread, newRun, type Run, type Session, type Thread } from "./session.js";
+import {
+  addGuidance,
+  addMessage,
+  emptyThread,
+  nameAfter,
+  newRun,
+  type Run,
+  type Session,
+  type Thread,
+} from "./session.js";
 import { isMostlyStale, restartWaits } from "./waits.js";
-
-const TITLE_LENGTH = 120;
 
 /** How sessions and runs begin and end. */
 export const runRules: Rules<
@@ -58,7 +65,7 @@ export const runRules: Rules<
     thread.run.metadata = metadata ?? prompt?.metadata;
     if (plan) thread.run.plan = { json: plan, skipped: {} };
     if (!prompt) Object.assign(thread.run, { input, approval, replyTo: replyTo && { ...replyTo } });
-    if (record.wasReceived) session.received.messages.shift();
+    if (record.received !== undefined) takeMessage(session, record.received);
     const isFirstPrompt = prompt !== undefined && thread.context.length === 0;
     if (prompt) addMessage(thread, prompt);
     if (callId !== undefined) {
@@ -70,7 +77,7 @@ export const runRules: Rules<
     Object.assign(session, { holder, takeovers: 0, calls: {}, children: {} });
     restartWaits(session);
     // A plan is the staff's, and once there is a conversation its owner sees the title.
-    if (isFirstPrompt || (!session.title && root.context.length === 0)) session.title = excerpt(task, TITLE_LENGTH);
+    if (isFirstPrompt || (!session.title && root.context.length === 0)) nameAfter(session, task);
     if (request) session.requests[request.key] = { digest: request.digest, run: thread.run.number };
   },
 

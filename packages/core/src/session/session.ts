@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from "../json/json.js";
 import { mediaBytesOf } from "../messages/media.js";
 import type { Citation, Message } from "../messages/message.js";
+import { excerpt } from "../messages/shorten.js";
 import type { FinishReason } from "../models/model-provider.js";
 import { emptyUsage, type Spend, type TokenUsage, type Usage } from "../models/usage.js";
 import type { PlanJson } from "../plan/plan-json.js";
@@ -9,7 +10,7 @@ import type { GuardedEffects } from "./effects.js";
 import type { FrameName, FrameState } from "./frames.js";
 import { hasEnded, type Paradigm, type RunStatus, type Termination } from "./outcome.js";
 import type { Received } from "./received.js";
-import type { InheritedRule, KnownOriginal, ReplyAddress, ToolOutput } from "./records.js";
+import type { InheritedRule, KnownOriginal, RecordFields, ReplyAddress, ToolOutput } from "./records.js";
 import type { Waits } from "./waits.js";
 
 /** What a journal adds up to: all that is needed to do the next thing. Plain JSON, changed only by `applyRecord`. */
@@ -48,8 +49,9 @@ export interface Session {
   waits: Waits;
   /** What has come in through the inbox, and has not yet been used. */
   received: Received;
-  /** By pending id, and by request key: what was asked, and in which run. */
-  decisions: Record<string, { digest: string; run: number }>;
+  /** By pending id. */
+  decisions: Record<string, PastDecision>;
+  /** By request key: what was asked, and in which run. */
   requests: Record<string, { digest: string; run: number }>;
   /** The digests of the briefings that the journal holds. */
   briefings: string[];
@@ -59,11 +61,19 @@ export interface Session {
   estimated: Estimate;
 }
 
+export type PastDecision = Pick<RecordFields["tool_decided"], "decision" | "digest" | "by" | "arguments"> & {
+  run: number;
+  seq: number;
+  at: number;
+};
+
 type Estimate = NonNullable<Spend["estimate"]>;
 
-/** One agent's conversation. */
+/** One conversation. */
 export interface Thread {
+  /** The agent that it began with, and the one that has it now, if that is another. */
   agent: string;
+  active?: string | undefined;
   /** What the model sees. Only appended to: a compaction puts a new array in its place. */
   context: Message[];
   /** Every message, with whole results. Kept only where a reader asks for it. */
@@ -105,6 +115,8 @@ export interface Run {
   phase: Phase;
   turns: number;
   steps: number;
+  /** How many handoffs there have been, and the position of the last. */
+  handoffs?: { count: number; seq: number } | undefined;
   /** A root's time so far, without pauses. For a sub-agent, its root's when it began. */
   activeMs: number;
   /** Its sub-agents' included. */
@@ -150,6 +162,8 @@ export interface Run {
   plan?: { json: PlanJson; skipped: Record<string, string> } | undefined;
 }
 
+const TITLE_LENGTH = 120;
+
 export function emptySession(id: string): Session {
   return {
     id,
@@ -167,7 +181,7 @@ export function emptySession(id: string): Session {
     children: {},
     calls: {},
     guarded: { byCall: {}, added: [] },
-    waits: { pending: {}, log: [] },
+    waits: { pending: {}, decided: {}, log: [] },
     received: { position: -1, events: {}, eventBytes: 0, messages: [] },
     decisions: {},
     requests: {},
@@ -220,6 +234,10 @@ export function addMessage(thread: Thread, message: Message, whole: Message = me
 
 export function addGuidance(thread: Thread, text: string): void {
   addMessage(thread, { role: "user", content: text, source: "guidance" });
+}
+
+export function nameAfter(session: Session, task: string): void {
+  session.title = excerpt(task, TITLE_LENGTH);
 }
 
 export function isUnfinished({ root }: Session): boolean {

@@ -3,16 +3,24 @@ import { answerOf, sourcesOf } from "../messages/reply.js";
 import { addSpend, type Spend } from "../models/usage.js";
 import { hasActed, newCall } from "./call.js";
 import { callOf } from "./call-tree.js";
+import { guardRewound } from "./effects.js";
 import { callsIn, closeFrame, forgetCalls, openFrame } from "./frames.js";
-import type { RecordedDecision } from "./records.js";
+import type { HistoryPieces, RecordedDecision } from "./records.js";
 import type { Rules } from "./reducer.js";
 import { addGuidance, addMessage, type Session, type Thread } from "./session.js";
 
 const BATCHES_KEPT = 3;
 
-/** How model calls, compactions and the decisions of extensions move a turn along. */
+/** How model calls, handoffs, changes to the history and the decisions of extensions move a turn along. */
 export const turnRules: Rules<
-  "model_briefed" | "model_replied" | "model_failed" | "aside_replied" | "context_compacted" | "loop_steered"
+  | "model_briefed"
+  | "model_replied"
+  | "model_failed"
+  | "aside_replied"
+  | "handed_off"
+  | "context_compacted"
+  | "history_rewound"
+  | "loop_steered"
 > = {
   model_briefed(session, thread, { digest, briefing }) {
     thread.briefing = digest;
@@ -58,13 +66,23 @@ export const turnRules: Rules<
     openFrame(session, run, { type: "code", point }).replies[key] = text;
   },
 
-  context_compacted(session, thread, { pieces }) {
-    const old = thread.context;
-    thread.context = pieces.flatMap((piece) => ("role" in piece ? piece : old.slice(piece[0], piece[1])));
-    thread.mediaBytes = thread.context.reduce((sum, { content }) => sum + mediaBytesOf(content), 0);
-    thread.compactions++;
+  handed_off(_, thread, { seq, to }) {
+    const { run } = thread;
+    thread.active = to === thread.agent ? undefined : to;
     thread.measured = undefined;
+    run.handoffs = { count: (run.handoffs?.count ?? 0) + 1, seq };
+  },
+
+  context_compacted(session, thread, { pieces }) {
+    rewrite(thread, pieces);
     closeFrame(session, thread.run, "compaction");
+  },
+
+  history_rewound(session, root, { pieces, effects, active }) {
+    rewrite(root, pieces);
+    root.active = active;
+    session.received.messages = [];
+    guardRewound(session, effects);
   },
 
   loop_steered(session, thread, { point, decisions, termination }) {
@@ -100,6 +118,14 @@ export const turnRules: Rules<
     run.phase = point === "beforeTurn" && !run.failure ? "prepared" : "ready";
   },
 };
+
+function rewrite(thread: Thread, pieces: HistoryPieces): void {
+  const old = thread.context;
+  thread.context = pieces.flatMap((piece) => ("role" in piece ? piece : old.slice(piece[0], piece[1])));
+  thread.mediaBytes = thread.context.reduce((sum, { content }) => sum + mediaBytesOf(content), 0);
+  thread.compactions++;
+  thread.measured = undefined;
+}
 
 function sendsBack({ continueLoop, feedback }: RecordedDecision): boolean {
   return continueLoop ?? Boolean(feedback);

@@ -2,13 +2,15 @@ import { type Call, type Wait, waitOf } from "./call.js";
 import { callsAbove } from "./call-tree.js";
 import { frameOf } from "./frames.js";
 import { MIN_EVENT_BYTES } from "./received.js";
-import type { PendingKind } from "./records.js";
+import type { CheckedDecision, JournalRecord, PendingKind, RecordFields } from "./records.js";
 import { runOf, type Session } from "./session.js";
 
 /** Which calls wait, so that nothing has to go through all the calls of a long run to find them. */
 export interface Waits {
   /** The ids of the calls that wait for a person or a host. */
   pending: Record<string, true>;
+  /** The decisions that have been received and are yet to be carried out, by the id of their call. */
+  decided: Record<string, CheckedDecision>;
   /** Each call that has begun to wait, by its id, and each event, by its position. An index keeps up by reading on. */
   log: (string | number)[];
   /** Set from when `onPending` is told of pending calls until it has taken them all. */
@@ -34,8 +36,9 @@ export function waitingForAnswers({ waits, calls }: Session): { call: Call; wait
 
 /** Keeps the session's waits in step with a call that has just left or entered one. */
 export function trackWait(session: Session, call: Call): void {
-  const { pending, log } = session.waits;
+  const { pending, decided, log } = session.waits;
   const wait = waitOf(call);
+  delete decided[call.id];
   if (isForAnswer(wait)) pending[call.id] = true;
   else delete pending[call.id];
   if (wait) return void log.push(call.id);
@@ -43,6 +46,16 @@ export function trackWait(session: Session, call: Call): void {
   const above = callsAbove(session, call);
   for (const caller of above) caller.isWoken = true;
   for (const each of [call, ...above]) noteChange(session, each);
+}
+
+/** The first word on a wait stands, from when it is recorded. */
+export function noteDecision(
+  session: Session,
+  decided: RecordFields["tool_decided"],
+  { seq, at }: JournalRecord,
+): void {
+  const { pendingId, decision, digest, by, arguments: args } = decided;
+  session.decisions[pendingId] ??= { digest, run: session.root.run.number, decision, by, seq, at, arguments: args };
 }
 
 /** Tells a main function that one of its calls has finished, or can go on. */
@@ -57,5 +70,5 @@ export function isMostlyStale({ waits, received }: Session): boolean {
 
 /** For a run or a round that begins. All that is left from before is the events that are kept. */
 export function restartWaits(session: Session): void {
-  session.waits = { pending: {}, log: Object.keys(session.received.events).map(Number) };
+  session.waits = { pending: {}, decided: {}, log: Object.keys(session.received.events).map(Number) };
 }

@@ -23,6 +23,8 @@ export interface SessionSummary {
   wakeAt?: number | undefined;
   /** What the events that no wait has taken count for. Absent if there are none. */
   eventBytes?: number | undefined;
+  /** How many messages the model has yet to see, beside those in the inbox. Absent if there are none. */
+  keptMessages?: number | undefined;
   /** How many processes in a row have taken the run up without getting any further. Absent if none has. */
   takeovers?: number | undefined;
 }

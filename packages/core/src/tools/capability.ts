@@ -66,6 +66,8 @@ export interface Capability<Deps = unknown> extends ToolDefinition {
   readonly external?: boolean | undefined;
   /** Who sends an external tool's result: a staff role, or "owner". Any of the staff by default. */
   readonly by?: string | undefined;
+  /** An external tool that asks the user something. Their next message is its result. */
+  readonly isQuestion?: boolean | undefined;
   /** How long an external tool's result is waited for. */
   readonly expiresIn?: Duration | undefined;
 }

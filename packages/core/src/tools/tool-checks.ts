@@ -68,6 +68,7 @@ const FIELDS: Record<keyof Capability, Rule> = {
     ),
   ),
   by: optional(rule(role, `needs ${ROLE}, as its by`)),
+  isQuestion: optional(rule(z.boolean(), "needs true or false as its isQuestion")),
   expiresIn: optional(rule(expiresIn, `needs an expiresIn ${EXPIRES_IN}`)),
   recover: optional(rule(anyFunction, "needs a function as its recover")),
   onInDoubt: optional(rule(z.enum(["pause", "report"]), `needs "pause" or "report" as its onInDoubt`)),
@@ -112,6 +113,8 @@ function findContradiction(tool: Capability<never>): string | undefined {
     return `has "by", which is for external tools. To say who approves it, write needsApproval: { by: "${by}" }`;
   if (tool.expiresIn !== undefined && !external)
     return `has "expiresIn", which is for external tools. For its approval to expire, write needsApproval: { expiresIn }`;
+  if (tool.isQuestion && !(by === "owner" && execution.readOnly))
+    return `is a question, so it must be an external tool with by: "owner" and execution: { readOnly: true }`;
   if (/GeneratorFunction/.test(invoke.constructor.name))
     return "cannot be a generator. Report with ctx.progress(), and return the result";
   return execution.readOnly && execution.mutatesWorkspace ? "cannot be both readOnly and mutatesWorkspace" : undefined;

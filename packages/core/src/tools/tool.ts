@@ -35,6 +35,8 @@ interface ToolDeclaration<Schema, Deps> {
 export interface ExternalToolOptions<Schema, Deps> extends ToolDeclaration<Schema, Deps> {
   /** Who sends the result: a staff role, or "owner" for the session's customer. Any of the staff by default. */
   by?: string;
+  /** It asks the user something, as `askUser()` does. Their next message is its result. It needs `by: "owner"`. */
+  isQuestion?: boolean;
   /** If no result has come after this long, the call ends without one. */
   expiresIn?: Duration;
 }

@@ -27,8 +27,8 @@ export class TraceBuilder {
   /** By call id. */
   readonly #calls = new Map<string, TraceSpan>();
   readonly #waits = new Map<string, TraceSpan>();
-  /** A message is shown where the model first sees it: before a turn, or as a run's task. */
-  readonly #received: string[] = [];
+  /** The agent that speaks, by thread. */
+  readonly #agents = new Map<string, string>();
   readonly #log = new CallLog();
   #lastAt: number | undefined;
 
@@ -48,7 +48,7 @@ export class TraceBuilder {
     const thread = threadOf(record);
     if (record.type === "run_started") {
       const { agent, paradigm, prompt, plan, input } = record;
-      if (record.wasReceived) this.#received.shift();
+      this.#agents.set(thread, record.active ?? agent);
       const details = {
         paradigm,
         task: prompt ? textOf(prompt) : plan?.objective,
@@ -124,12 +124,18 @@ export class TraceBuilder {
       case "event_received":
         this.#mark(record, { kind: "event", name: record.name, start: record.sentAt, details: { data: record.data } });
         return;
-      case "message_received":
-        this.#received.push(textOf(record.message));
-        return;
       case "messages_delivered":
-        for (const [index, text] of this.#received.splice(0).entries())
-          this.#mark(record, { id: `event-${record.seq}-${index}`, kind: "event", name: "message", details: { text } });
+        for (const [index, { message }] of record.messages.entries()) {
+          const details = { text: textOf(message), source: message.source };
+          this.#mark(record, { id: `event-${record.seq}-${index}`, kind: "event", name: "message", details });
+        }
+        return;
+      case "handed_off":
+        this.#agents.set(threadOf(record), record.to);
+        this.#mark(record, { kind: "handoff", name: record.to, details: { from: record.from } });
+        return;
+      case "history_rewound":
+        this.#open(record, { kind: "rewind", name: "rewind", end: record.at, details: { from: record.from } });
         return;
       case "step_skipped":
         this.#mark(record, {
@@ -232,7 +238,7 @@ export class TraceBuilder {
       name: model,
       status,
       start,
-      details: { ...details, ...spend?.usage, costUsd: spend?.costUsd },
+      details: { agent: this.#agents.get(thread), ...details, ...spend?.usage, costUsd: spend?.costUsd },
     });
     if (spend) for (const total of [this.trace.usage, this.#usageOf(model)]) addSpend(total, spend);
     return this.#turns.get(thread);

@@ -16,6 +16,10 @@ export type SpanKind =
   /** A workflow's `continueWith`. */
   | "continuation"
   | "compaction"
+  /** The conversation went to the agent that it is named after. */
+  | "handoff"
+  /** An edit dropped the end of the conversation. */
+  | "rewind"
   /** What an extension decided. */
   | "decision"
   /** From the last sign of a process that died or froze, to when another took over. */

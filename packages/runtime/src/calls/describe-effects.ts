@@ -12,6 +12,7 @@ const CAUSES: Record<GuardCause, string> = {
   uncertain: "before",
   caller_failed: "before, as part of a call that then failed",
   forked: "in the session that this one is a fork of",
+  rewound: "before, in a part of the conversation that has since been dropped",
   code_changed: "before, by code that has since changed",
 };
 

@@ -2,6 +2,8 @@ import type { Capability } from "@nonoka/core";
 import { type Call, isOpen } from "@nonoka/core/internal";
 import { isPending } from "../control/control.js";
 import { Slot } from "../control/limiter.js";
+import { keptDecisionFor } from "../journal/answers.js";
+import { carryOut, stageDecision, takeInHand } from "./answers.js";
 import { executeCall } from "./execute.js";
 import { finishCalls, knownEffect } from "./finish.js";
 import { type Preparation, prepareCall } from "./prepare.js";
@@ -22,10 +24,14 @@ export async function dispatch(
 ): Promise<void> {
   const { control, journal, limiter } = scope;
   const slot = new Slot(limiter, runsAlone(tool));
+  const letGo = call.state.status === "waiting" ? takeInHand([call]) : undefined;
   try {
     const turn = slot.take();
     if (turn) await control.until(turn);
-    for (let next = early; ; next = undefined) {
+    const decision = letGo && keptDecisionFor(journal.session, call);
+    if (decision) await carryOut(scope, stageDecision(journal, decision));
+    if (decision && !isOpen(call)) return;
+    for (let next = decision ? undefined : early; ; next = undefined) {
       const preparing = next ?? prepareCall(scope, call, tool, options);
       next = isPending(preparing) ? await preparing : preparing;
       control.check();
@@ -35,6 +41,7 @@ export async function dispatch(
       if (!(await executeCall(scope, next.prepared, slot))) return;
     }
   } finally {
+    letGo?.();
     slot.giveUp();
   }
 }

@@ -1,15 +1,27 @@
 import type { CallResult } from "@nonoka/core";
-import { type Call, isForAnswer, type KeptEvent, type PendingWait, threadOf, type Wait } from "@nonoka/core/internal";
+import {
+  type Call,
+  type CheckedDecision,
+  isForAnswer,
+  type KeptEvent,
+  type PendingWait,
+  type Session,
+  threadOf,
+  type Wait,
+  waitOf,
+} from "@nonoka/core/internal";
+import { keptDecisionFor, nextSettledQuestion, type SettledQuestion } from "../journal/answers.js";
 import { WaitIndex } from "../journal/wait-index.js";
 import { nextDeadlineOf } from "../journal/wake-time.js";
 import type { Journal } from "../journal/writer.js";
 import type { RunScope } from "../observe/scope.js";
+import { carryOut, nextDecided, stageAnswer, stageDecision } from "./answers.js";
 import { errorResult, finishCalls, knownEffect, pathOf, stageFinish, unansweredEffect } from "./finish.js";
 import { explainDoubt } from "./resolve-setback.js";
 import { stageWait } from "./wait.js";
 
 /** In place of the digest of a decision. */
-export const EXPIRED = "expired";
+const EXPIRED = "expired";
 
 const NOTHING: CallResult = { status: "ok", output: { text: "null", json: true } };
 
@@ -22,7 +34,11 @@ interface Progress {
   behind: Set<string>;
 }
 
-type DueWait = { call: Call; event: KeptEvent } | { call: Call; wait: Wait };
+type DueWait =
+  | { call: Call; event: KeptEvent }
+  | { call: Call; question: SettledQuestion }
+  | { call: Call; decision: CheckedDecision }
+  | { call: Call; wait: Wait };
 
 const progresses = new WeakMap<Journal, Progress>();
 
@@ -32,7 +48,7 @@ function progressOf(journal: Journal): Progress {
   return progress;
 }
 
-/** How many waits time and events have ended while this process has held the session. */
+/** How many waits time, events and kept answers have ended while this process has held the session. */
 export function waitsEnded(journal: Journal): number {
   return progresses.get(journal)?.ended ?? 0;
 }
@@ -49,7 +65,7 @@ export function mayEndWait({ env, journal }: RunScope): boolean {
 
 /**
  * Ends the wait whose event or deadline came first, if there is one. So an event that arrived in time beats its
- * deadline, however late this process is. Throws a `Stop` if the run has been told to.
+ * deadline, however late this process is, and so does an answer. Throws a `Stop` if the run has been told to.
  */
 export async function endNextWait(scope: RunScope): Promise<void> {
   const { env, journal, control } = scope;
@@ -68,6 +84,8 @@ export async function endNextWait(scope: RunScope): Promise<void> {
   progress.ended++;
   if ("after" in call.origin) progress.behind.add(threadOf(call));
   if ("wait" in due) await expire(scope, call, due.wait);
+  else if ("decision" in due) await carryOut(scope, stageDecision(journal, due.decision));
+  else if ("question" in due) await carryOut(scope, stageAnswer(journal, due.question));
   else stageFinish(journal, { call, result: resultOf(due.event), facts: { effect: "none" } });
 }
 
@@ -75,8 +93,24 @@ function nextToEnd(journal: Journal, now: number): DueWait | undefined {
   const index = WaitIndex.of(journal.session);
   const match = index?.nextMatch();
   const deadline = index?.nextDeadline();
-  const due = deadline && deadline.until <= now && (!match || deadline.until <= arrivalOf(match)) ? deadline : match;
+  const timed = deadline && deadline.until <= now && (!match || deadline.until <= arrivalOf(match)) ? deadline : match;
+  const due = timed && !isAnswered(journal.session, timed.call) ? timed : nextAnswer(journal.session);
   return due && progresses.get(journal)?.behind.has(threadOf(due.call)) ? undefined : due;
+}
+
+function isAnswered(session: Session, call: Call): boolean {
+  return (
+    keptDecisionFor(session, call) !== undefined ||
+    (isForAnswer(waitOf(call)) && nextSettledQuestion(session) !== undefined)
+  );
+}
+
+function nextAnswer(session: Session): DueWait | undefined {
+  const call = nextDecided(session);
+  const decision = call && keptDecisionFor(session, call);
+  if (decision) return { call, decision };
+  const question = nextSettledQuestion(session);
+  return question && { call: question.call, question };
 }
 
 /** An event that was there before its wait is in time for any deadline. */

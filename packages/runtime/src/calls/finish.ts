@@ -117,7 +117,7 @@ export function pathOf(call: Call): readonly string[] | undefined {
 }
 
 /** How many characters, half from each end, fit in `maxBytes`. Undefined if all do. */
-function charactersWithin(text: string, maxBytes: number): number | undefined {
+export function charactersWithin(text: string, maxBytes: number): number | undefined {
   if (text.length * 3 <= maxBytes) return undefined;
   let keep = text.length;
   for (let bytes = Buffer.byteLength(text); bytes > maxBytes; ) {

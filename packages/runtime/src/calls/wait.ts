@@ -52,6 +52,7 @@ export function stageWait(journal: Journal, request: WaitRequest): void {
     execution: (isUnderWay ? call.execution : tool?.execution) ?? {},
     reason: reason || undefined,
     by: request.by,
+    isQuestion: (kind === "external" && tool?.isQuestion) || undefined,
     until: request.until,
     event: request.event,
     priority: request.priority,

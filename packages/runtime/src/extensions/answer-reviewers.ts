@@ -4,19 +4,22 @@ import type { AgentScope } from "./scope.js";
 
 export const REFLECTION = "nonoka:reflection";
 
-/** The built-in extensions that judge an answer, after the agent's own. */
-export function answerReviewers({ agent, thread }: AgentScope): LoopExtension[] {
-  const { completionContract, reflection } = agent;
+/** The built-in extensions that judge an answer, after the agent's own. After a handoff, it must pass both agents'. */
+export function answerReviewers({ entry, agent, thread }: AgentScope): LoopExtension[] {
+  const isHandedOff = agent.name !== entry.name;
+  const suffix = `@${agent.name}`;
   return [
-    ...(reflection && thread.run.paradigm === "reflective" ? [reflectionReview(reflection)] : []),
-    // Last, so that its evidence includes whatever an evaluator has done.
-    ...(completionContract ? [contractReview(completionContract)] : []),
-  ];
+    isHandedOff && agent.reflection && reflectionReview(agent.reflection, suffix),
+    thread.run.paradigm === "reflective" && entry.reflection && reflectionReview(entry.reflection),
+    // Last, so that their evidence includes whatever an evaluator has done.
+    isHandedOff && agent.completionContract && contractReview(agent.completionContract, suffix),
+    entry.completionContract && contractReview(entry.completionContract),
+  ].filter((review) => typeof review === "object");
 }
 
-function contractReview({ rules, maxCorrections = 1, enforcement }: CompletionContract): LoopExtension {
+function contractReview({ rules, maxCorrections = 1, enforcement }: CompletionContract, suffix = ""): LoopExtension {
   return answerReview({
-    name: "nonoka:contract",
+    name: `nonoka:contract${suffix}`,
     maxRepairs: maxCorrections,
     reason: enforcement === "advisory" ? undefined : "completion_contract_unmet",
     async evaluator(ctx) {
@@ -30,9 +33,9 @@ function contractReview({ rules, maxCorrections = 1, enforcement }: CompletionCo
   });
 }
 
-function reflectionReview({ evaluate, maxIterations = 3 }: Reflection): LoopExtension {
+function reflectionReview({ evaluate, maxIterations = 3 }: Reflection, suffix = ""): LoopExtension {
   return answerReview({
-    name: REFLECTION,
+    name: REFLECTION + suffix,
     evaluator: evaluate,
     maxRepairs: maxIterations - 1,
     reason: "reflection_exhausted",

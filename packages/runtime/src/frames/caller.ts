@@ -3,6 +3,7 @@ import { type CallResult, type Capability, NonokaError, type Origin } from "@non
 import { argumentsText, type Call, isOpen } from "@nonoka/core/internal";
 import { dispatch } from "../calls/dispatch.js";
 import type { CallScope } from "../calls/scope.js";
+import { toolsetOf } from "../calls/toolset.js";
 import type { Slot } from "../control/limiter.js";
 import { Stop } from "../control/stop.js";
 import { abandonCall } from "./abandoned-calls.js";
@@ -102,13 +103,19 @@ export class Caller {
     args: unknown,
   ): Promise<{ call: Call; result: CallResult } | undefined> {
     scope.control.check();
-    const [name, tool] = typeof named === "string" ? [named, scope.toolset.byName.get(named)] : [named.name, named];
+    const [name, tool] = typeof named === "string" ? [named, this.#toolNamed(named)] : [named.name, named];
     const text = argumentsText(args);
     let call = this.#frame.claim(keyOf(name, text));
     if (!call && this.#hasUnclaimedEffect(name)) await this.#assertNoVariant(name);
     call ??= this.#frame.request(name, text, this.#origin);
     if (isOpen(call)) await this.#frame.whenFree(tool, () => dispatch(scope, call, tool));
     return isOpen(call) ? undefined : { call, result: await loadResult(scope, call) };
+  }
+
+  /** The entry agent's extensions go on after a handoff, and need its tools. */
+  #toolNamed(name: string): Capability | undefined {
+    const { toolset, entry } = this.#frame.scope;
+    return toolset.byName.get(name) ?? ("point" in this.#origin ? toolsetOf(entry).byName.get(name) : undefined);
   }
 
   #hasUnclaimedEffect(tool: string): boolean {

@@ -1,19 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { type CheckpointStore, type Json, NonokaError, type UserMessage } from "@nonoka/core";
+import { type CheckpointStore, NonokaError } from "@nonoka/core";
 import { isUnfinished, type RecordDraft, type Session } from "@nonoka/core/internal";
 import type { InboxPost, PostOutcome } from "@nonoka/core/store";
+import { isAwaited, type News, recordOf } from "./news.js";
 import type { StoreReads } from "./outages.js";
 import { PAGE } from "./reader.js";
 
 /** What can be sent to a session without its lease. */
 type InboxMessage = { type: "cancel"; run: number } | News;
-
-/** What the session records. By then its id may be another session's, so each says whom it is for. */
-type News =
-  /** `at` is present if the sender has a clock of its own. */
-  | { type: "event"; name: string; data: Json; at?: number | undefined; owner?: string; tenant?: string | null }
-  | { type: "message"; message: UserMessage; nonce: string }
-  | { type: "announced"; pendingIds: readonly string[] };
 
 /** Whoever holds the session now, or takes it next, will find the message. */
 export function post(
@@ -25,8 +19,9 @@ export function post(
   return store.post(sessionId, { ...options, id: options.id ?? randomUUID(), text: JSON.stringify(message) });
 }
 
-export async function holdsCancel(store: StoreReads, sessionId: string): Promise<boolean> {
-  return (await store.readInbox(sessionId, PAGE)).some(({ text }) => parse(sessionId, text).type === "cancel");
+/** The first page of what no holder has taken. */
+export async function peekInbox(store: StoreReads, sessionId: string): Promise<InboxMessage[]> {
+  return (await store.readInbox(sessionId, PAGE)).map(({ text }) => parse(sessionId, text));
 }
 
 /** A holder's view of its session's inbox. An entry is consumed only by the append that records what came of it. */
@@ -63,11 +58,20 @@ export class Inbox {
     return this.#news?.some(({ news }) => news.type === "event") ?? false;
   }
 
-  /** The records for what has been read, if there is anything. They must be staged at once. */
-  take(session: Session): RecordDraft[] | undefined {
+  /** Whether somebody is waiting to see some of what has been read in the journal. */
+  get isAwaited(): boolean {
+    return this.#news?.some(({ news }) => isAwaited(news)) ?? false;
+  }
+
+  /** Stages the records for what has been read, one by one, since each may make the next stale. */
+  take(session: Session, stage: (record: RecordDraft) => void): void {
     const taken = this.#news;
+    if (!taken) return;
     this.#news = undefined;
-    return taken?.flatMap(({ position, at, news }) => recordOf(session, position, at, news) ?? []);
+    for (const { position, at, news } of taken) {
+      const record = recordOf(session, position, at, news);
+      if (record) stage(record);
+    }
   }
 
   /** Whether the session's run has been asked to end, and has not yet. */
@@ -88,15 +92,6 @@ export class Inbox {
     const { number, termination } = session.root.run;
     if (run === number && (isUnfinished(session) || termination?.reason === "crash_loop")) this.#cancelledRun = run;
   }
-}
-
-function recordOf(session: Session, position: number, postedAt: number, news: News): RecordDraft | undefined {
-  if (news.type === "announced") return { type: "pending_announced", position, pendingIds: news.pendingIds };
-  if (news.type === "message")
-    return news.nonce === session.nonce ? { type: "message_received", position, message: news.message } : undefined;
-  const { name, data, at = postedAt, owner = session.owner, tenant = session.tenant } = news;
-  const isForIt = owner === session.owner && (tenant ?? undefined) === session.tenant;
-  return isForIt ? { type: "event_received", position, name, data, sentAt: at } : undefined;
 }
 
 function parse(sessionId: string, text: string): InboxMessage {

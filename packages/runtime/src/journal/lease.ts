@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type CheckpointStore, NonokaError } from "@nonoka/core";
+import type { SessionRow } from "@nonoka/core/store";
 import { isDead, thisHolder } from "./holder.js";
 
 export interface HeldLease {
@@ -29,6 +30,10 @@ export async function acquireLease(
 /** Machines cloned from one image look like one place, so only a local store may trust what a process can see. */
 export function isKnownDead(store: CheckpointStore, holder: string | undefined): boolean {
   return store.local && isDead(holder);
+}
+
+export function isHeld(store: CheckpointStore, { lease }: Pick<SessionRow, "lease">): boolean {
+  return lease !== undefined && !isKnownDead(store, lease.holder);
 }
 
 export function sessionBusy(sessionId: string): NonokaError {

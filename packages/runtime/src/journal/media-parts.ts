@@ -1,4 +1,4 @@
-import type { ContentPart, JournalRecord, MediaPart, Message } from "@nonoka/core";
+import type { ContentPart, JournalRecord, MediaPart, Message, ToolOutput } from "@nonoka/core";
 
 // Where a record can have images and files. Nothing is changed in place, and what has none is given back as it is.
 
@@ -12,15 +12,33 @@ export function isLarge(part: MediaPart): part is MediaPart & { data: string } {
 }
 
 export function mapRecordMedia(record: JournalRecord, change: MediaChange): JournalRecord {
-  if ((record.type === "tool_finished" || record.type === "run_ended") && record.output?.media)
-    return { ...record, output: { ...record.output, media: record.output.media.map(change) } };
+  if (record.type === "tool_finished" || record.type === "run_ended") return mapOutputMedia(record, change);
   if (record.type === "run_started" && Array.isArray(record.prompt?.content))
     return { ...record, prompt: mapMessageMedia(record.prompt, change) };
-  if (record.type !== "context_compacted") return record;
+  if (record.type === "message_received") return { ...record, message: mapMessageMedia(record.message, change) };
+  if (record.type === "messages_delivered") {
+    const messages = record.messages.map((sent) => ({ ...sent, message: mapMessageMedia(sent.message, change) }));
+    return { ...record, messages };
+  }
+  if (record.type === "decisions_received") {
+    const decisions = record.decisions.map((each) =>
+      each.result ? { ...each, result: mapOutputMedia(each.result, change) } : each,
+    );
+    return { ...record, decisions };
+  }
+  if (record.type !== "context_compacted" && record.type !== "history_rewound") return record;
   return {
     ...record,
     pieces: record.pieces.map((piece) => ("role" in piece ? mapMessageMedia(piece, change) : piece)),
   };
+}
+
+function mapOutputMedia<Holder extends { output?: ToolOutput | undefined }>(
+  holder: Holder,
+  change: MediaChange,
+): Holder {
+  const { output } = holder;
+  return output?.media ? { ...holder, output: { ...output, media: output.media.map(change) } } : holder;
 }
 
 export function mapMessageMedia<Kind extends Message>(message: Kind, change: MediaChange): Kind {

@@ -8,7 +8,7 @@ import type { StoreReads } from "./outages.js";
 export const PAGE: ReadLimit = { count: 500, bytes: 1024 * 1024 };
 
 /** Raise it whenever `Session` changes shape. Other snapshots are ignored, since the journal has everything. */
-const SNAPSHOT_FORMAT = "4 ";
+const SNAPSHOT_FORMAT = "5 ";
 
 /** A session that holds more text than this is loaded from an earlier snapshot, or from its records. */
 export const MAX_SNAPSHOT_CHARACTERS = 8 * 1024 * 1024;

@@ -23,6 +23,7 @@ export function summaryOf(session: Session): SessionSummary {
     reason: termination?.reason,
     wakeAt: wakeTimeOf(session),
     eventBytes: session.received.eventBytes || undefined,
+    keptMessages: session.received.messages.length || undefined,
     takeovers: (status === "running" && takeovers) || undefined,
   };
 }

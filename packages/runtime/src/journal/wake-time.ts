@@ -1,5 +1,6 @@
 import type { PendingCall } from "@nonoka/core";
-import { isUnfinished, pendingCallsOf, type Session, waitOf } from "@nonoka/core/internal";
+import { isOpen, isUnfinished, pendingCallsOf, type Session, waitOf } from "@nonoka/core/internal";
+import { hasAnswers } from "./answers.js";
 import { WaitIndex } from "./wait-index.js";
 
 /** When a session that no process holds next needs one. */
@@ -22,18 +23,29 @@ export function waitedForEvents(session: Session, max = 100): string[] {
   return (isUnfinished(session) && WaitIndex.of(session)?.eventNames(max)) || [];
 }
 
-/** Whether time or an event lets the run get further. */
+/** Whether time, an event or an answer lets the run get further. */
 export function canGoOn(session: Session, now: number): boolean {
   const index = WaitIndex.of(session);
-  if (session.root.run.isDue || index?.nextMatch()) return true;
+  if (session.root.run.isDue || index?.nextMatch() || hasAnswers(session) || isIdleWithMessage(session)) return true;
   return (index?.nextDeadline()?.until ?? Infinity) <= now;
 }
 
-/** A message has come that no run is going to see. One that has failed may yet be resumed, and see it. */
-export function hasNextPrompt({ root, received }: Session): boolean {
+/** A fork is paused with nothing pending. */
+function isIdleWithMessage(session: Session): boolean {
+  const { root, received } = session;
+  return received.messages.length > 0 && root.run.status === "paused" && pendingCallsOf(session).length === 0;
+}
+
+/**
+ * A message has come that no run is going to see. A new run closes the open calls of one that has failed, and only a
+ * person's message may do that: the failed run may yet be resumed.
+ */
+export function hasNextPrompt(session: Session): boolean {
+  const { root, received, calls } = session;
   const { status, paradigm } = root.run;
-  const hasConversation = paradigm === "react" || paradigm === "reflective";
-  return received.messages.length > 0 && hasConversation && (status === "completed" || status === "cancelled");
+  if (received.messages.length === 0 || isUnfinished(session) || paradigm === "workflow") return false;
+  if (received.messages.some(({ message }) => !message.source)) return true;
+  return paradigm !== "plan" && (status !== "failed" || !Object.values(calls).some(isOpen));
 }
 
 /** The pending calls that `onPending` has not yet taken. */

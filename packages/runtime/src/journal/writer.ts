@@ -112,6 +112,16 @@ export class Journal {
     return this.#inbox.hasEvents || this.isBehind;
   }
 
+  /** Whether it holds a message or a decision that the session does not have yet. */
+  get hasMail(): boolean {
+    return this.#inbox.isAwaited;
+  }
+
+  /** Looks at the inbox now, and not at the next write or renewal. */
+  lookForNews(): void {
+    void this.#heartbeat();
+  }
+
   /** Stages all that the inbox holds now, or stops at a cancel. The session must exist. */
   async receive(): Promise<void> {
     do {
@@ -136,6 +146,7 @@ export class Journal {
     const line = JSON.stringify(record);
     const { takeovers, root } = this.session;
     const { status } = root.run;
+    const messages = this.session.received.messages.length;
     applyRecord(this.session, record);
     this.#staged.push(line);
     this.#sinceSnapshot += line.length;
@@ -143,6 +154,7 @@ export class Journal {
     // Beside a model call that took its time, keeping the listed cost exact costs nothing.
     if ("spend" in record && Number(record.spend?.ms) >= SLOW_CALL_MS) this.#summarisedAt = -Infinity;
     if (record.type === "context_compacted" || record.type === "run_continued") this.#hasShrunk = true;
+    if (messages !== this.session.received.messages.length) this.#summarisedAt = -Infinity;
   }
 
   /** Whether it has written any record, or given the lease up, and with that written the session's row. */
@@ -182,6 +194,8 @@ export class Journal {
       cache.put({ session, characters: this.#loadedSize + this.#snapshotSize + this.#sinceSnapshot });
     if (isHeld) await store.release(session.id, this.#lease.token).catch(() => {});
   }
+
+  readonly #stageNews = (record: RecordDraft): void => this.stage(record);
 
   readonly #storeAside = (part: MediaPart): MediaPart => {
     const blobs = this.#blobs ?? [];
@@ -249,14 +263,15 @@ export class Journal {
     await this.#inbox.read(this.session);
     if (this.cancelRequested) this.listener?.cancelRequested();
     // Not before the first write: until then, the request may yet turn out to change nothing.
-    if (this.#hasAppended && !this.#isTentative) this.takeNews();
+    if (!this.#hasAppended || this.#isTentative) return;
+    if (this.#inbox.isAwaited && this.#state === "held") this.commit(true).catch(() => {});
+    else this.takeNews();
   }
 
   /** Stages what has been read from the inbox. A fork's copied records must stay in their positions, so it waits for those. */
   takeNews(): void {
     if (this.#state !== "held" || this.session.length === 0 || this.session.copying !== undefined) return;
-    const records = this.#inbox.take(this.session);
-    if (records) for (const record of records) this.stage(record);
+    this.#inbox.take(this.session, this.#stageNews);
   }
 
   /** Runs on a timer, so a slow tool never costs the lease. It also bounds how long a record stays only staged. */

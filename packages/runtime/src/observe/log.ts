@@ -1,9 +1,11 @@
 import { type JournalRecord, redact, type TerminationReason } from "@nonoka/core";
 import type { Logger, RunScope } from "./scope.js";
 
+type Source = Pick<RunScope, "env"> & { info: Pick<RunScope["info"], "sessionId" | "agent"> };
+
 /** What a log line may hold. Prompts, arguments and results are left to the journal. */
 const LOGGED_FIELDS = new Set(
-  "seq path paradigm takeover pending status termination finish spend model kind point reason tokensBefore tokensAfter callId tool step origin effect attempt pendingId decision by name until wakeAt final expired".split(
+  "seq path paradigm takeover pending status termination finish spend model kind point reason tokensBefore tokensAfter callId tool step origin effect attempt pendingId decision by name until wakeAt final expired from to".split(
     " ",
   ),
 );
@@ -30,7 +32,7 @@ export function logRecord(scope: RunScope, record: JournalRecord): void {
   log(scope, scope.env.logger, levelOf(record), fields, record.type);
 }
 
-export function logWarning(scope: RunScope, message: string): void {
+export function logWarning(scope: Source, message: string): void {
   if (scope.env.logger) log(scope, scope.env.logger, "warn", {}, message);
   // Quoted, since the text may come from a tool and is bound for a terminal.
   else process.emitWarning(JSON.stringify(redact(message)), "NonokaWarning");
@@ -61,7 +63,7 @@ function levelOf(record: JournalRecord): keyof Logger {
   }
 }
 
-function log({ info }: RunScope, logger: Logger, level: keyof Logger, fields: object, message: string): void {
+function log({ info }: Source, logger: Logger, level: keyof Logger, fields: object, message: string): void {
   try {
     logger[level]({ sessionId: info.sessionId, agent: info.agent, ...redact(fields) }, redact(message));
   } catch {

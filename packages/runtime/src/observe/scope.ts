@@ -30,6 +30,8 @@ export interface RunScope {
   readonly env: RunEnvironment;
   readonly journal: Journal;
   readonly control: Control;
+  /** The agent that the thread began with, and the one that acts now. They differ only where there are handoffs. */
+  readonly entry: Agent;
   readonly agent: Agent;
   readonly thread: Thread;
   /** The scope of the agent that delegated to this one. */

@@ -22,12 +22,12 @@ function replays({ paradigm }: Run): boolean {
  * was. Returns whether the root's code has more to do, even if no wait has ended.
  */
 export function catchUp(scope: AgentScope, confirm?: (toolOf: ToolFinder) => Promise<void>): Promise<boolean> {
-  const { journal, thread, agent, control } = scope;
+  const { journal, thread, entry, control } = scope;
   return journal.tentatively(async () => {
     try {
       const hasMore = await PROGRAMS[thread.run.paradigm].catchUp?.(scope);
-      if (checkedAgainst.get(thread.run) !== agent) await catchUpChildren(scope);
-      checkedAgainst.set(thread.run, agent);
+      if (checkedAgainst.get(thread.run) !== entry) await catchUpChildren(scope);
+      checkedAgainst.set(thread.run, entry);
       await confirm?.((call) => toolOf(scopeAt(scope, call.path), call));
       return hasMore ?? false;
     } catch (error) {
@@ -54,7 +54,7 @@ function scopeAt(root: AgentScope, path: readonly string[]): AgentScope | undefi
   let scope: AgentScope | undefined = root;
   for (const call of path.map((callId) => callOf(root.journal.session, callId))) {
     const agent = subAgentOf(toolOf(scope, call));
-    scope = scope && agent && childScope(scope, call, agent, "");
+    scope = scope && agent && childScope(scope, call, agent);
   }
   return scope;
 }

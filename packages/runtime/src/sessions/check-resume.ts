@@ -4,8 +4,8 @@ import { Control } from "../control/control.js";
 import { loadSession } from "../journal/reader.js";
 import { Journal } from "../journal/writer.js";
 import { type Ownership, requireRow } from "./access.js";
+import { assertMayEnter } from "./admit.js";
 import { catchUp } from "./catch-up.js";
-import { assertMayEnter } from "./enter.js";
 import type { Environment } from "./environment.js";
 import { preflight } from "./preflight.js";
 import { admitResume } from "./resume.js";
@@ -28,6 +28,6 @@ export async function checkResume(
   assertMayEnter({ agent, options }, row, row.agent);
   const session = await visit(env, row, (reads) => loadSession(reads, row.id));
   if (!isUnfinished(session)) return;
-  preflight(env, agent, admitResume(agent, session, [], undefined).request);
+  preflight(env, agent, admitResume(agent, session).request);
   await catchUp(rootScope(env, { agent }, Journal.scratch(env, session), new Control(), options.deps));
 }

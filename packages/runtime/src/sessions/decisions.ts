@@ -2,6 +2,7 @@ import {
   type Agent,
   type Capability,
   type Decision,
+  DecisionConflictError,
   NonokaError,
   type PendingCall,
   type PendingKind,
@@ -9,14 +10,13 @@ import {
 import {
   argumentsText,
   type Call,
+  type CheckedDecision,
   canonicalJson,
   excerpt,
   findDecisionFault,
   findReceiptFault,
-  hasBegun,
   isOpen,
   isReceipt,
-  OWNER,
   own,
   pendingCallOf,
   type Session,
@@ -24,27 +24,14 @@ import {
   waitingForAnswers,
   waitOf,
 } from "@nonoka/core/internal";
-import { EXPIRED } from "../calls/due-waits.js";
 import { decodeOutput } from "../calls/encoding.js";
-import { type Ending, errorResult, knownEffect, pathOf, stageFinish, unansweredEffect } from "../calls/finish.js";
+import { charactersWithin } from "../calls/finish.js";
 import { toCallResult } from "../calls/results.js";
 import { validateReplacement } from "../calls/validation.js";
 import { digest } from "../journal/digest.js";
-import type { Journal } from "../journal/writer.js";
+import { isRepeat } from "../journal/news.js";
 import type { ToolFinder } from "./catch-up.js";
 import { locateTool } from "./locate-tool.js";
-
-/** A decision that has been checked against its call. */
-export interface CheckedDecision {
-  call: Call;
-  agent: Agent;
-  pendingId: string;
-  decision: Decision["type"];
-  digest: string;
-  arguments?: string | undefined;
-  /** Present if the decision finishes the call. */
-  ending?: Ending | undefined;
-}
 
 export type MayAnswer = (call: PendingCall, decision: Decision) => boolean;
 
@@ -54,15 +41,18 @@ const ANSWERS: Record<PendingKind, readonly Decision["type"][]> = {
   in_doubt: ["result", "retry", "reject"],
 };
 
+interface Answers {
+  decisions?: Readonly<Record<string, Decision>> | undefined;
+  by: string | undefined;
+  mayAnswer?: MayAnswer | undefined;
+}
+
 /** Throws at the first bad decision, so that none is applied. Repeats are left out, and `repeatedRun` is theirs. */
 export async function checkDecisions(
   agent: Agent,
   session: Session,
   now: number,
-  {
-    decisions = {},
-    mayAnswer,
-  }: { decisions?: Readonly<Record<string, Decision>> | undefined; mayAnswer?: MayAnswer | undefined },
+  { decisions = {}, by, mayAnswer }: Answers,
 ): Promise<{ decisions: CheckedDecision[]; repeatedRun: number | undefined }> {
   const waiting = new Map(waitingForAnswers(session).map((each) => [each.wait.id, each]));
   const checked: CheckedDecision[] = [];
@@ -72,38 +62,22 @@ export async function checkDecisions(
     if (fault) throw invalid(pendingId, fault);
     const earlier = own(session.decisions, pendingId);
     const { call, wait } = waiting.get(pendingId) ?? {};
-    // However late the worker is that would have closed it.
-    if (earlier?.digest === EXPIRED || (wait?.until ?? Infinity) <= now)
-      throw new NonokaError(
-        "decision_conflict",
-        `"${pendingId}" in session "${session.id}" has expired, and can no longer be answered.`,
-      );
-    if (earlier && earlier.digest !== digestOf(decision)) {
-      throw new NonokaError(
-        "decision_conflict",
-        `"${pendingId}" in session "${session.id}" has already been decided otherwise. The first decision stands.`,
-      );
+    if (earlier && !isRepeat(session, { pendingId, digest: digestOf(decision), by })) {
+      const args = earlier.arguments && JSON.parse(earlier.arguments);
+      throw new DecisionConflictError({ pendingId, decision: earlier.decision, by: earlier.by, at: earlier.at, args });
     }
+    // However late the worker is that would have closed it.
+    if (!earlier && wait?.until !== undefined && wait.until <= now)
+      throw new DecisionConflictError({ pendingId, decision: "expire", at: wait.until });
     if (call && wait && mayAnswer) assertMayAnswer(pendingCallOf(session, call, wait), decision, mayAnswer);
     if (earlier) repeatedRun = earlier.run;
-    else if (call) checked.push(await checkDecision(agent, session, call, pendingId, decision));
+    else if (call) checked.push({ ...(await checkDecision(agent, session, call, pendingId, decision)), by });
     else {
       const message = `Session "${session.id}" is not waiting for "${excerpt(pendingId, 100)}". Pending: ${[...waiting.keys()].slice(0, 20).join(", ") || "nothing"}.`;
       throw new NonokaError("unknown_pending", message);
     }
   }
   return { decisions: checked, repeatedRun };
-}
-
-/** Returns the calls that the decisions finished. */
-export function stageDecisions(journal: Journal, checked: readonly CheckedDecision[], by: string | undefined): Call[] {
-  for (const { call, agent, ending, ...decided } of checked) {
-    // An earlier one may have finished a call above this one, which closed it.
-    if (!isOpen(call)) continue;
-    journal.stage({ type: "tool_decided", path: pathOf(call), callId: call.id, tool: call.tool, ...decided, by });
-    if (ending) stageFinish(journal, ending, agent);
-  }
-  return checked.flatMap(({ ending }) => ending?.call ?? []);
 }
 
 async function checkDecision(
@@ -117,28 +91,31 @@ async function checkDecision(
   if (!ANSWERS[kind].includes(decision.type))
     throw invalid(pendingId, `cannot be "${decision.type}". Answers to ${kind}: ${ANSWERS[kind].join(", ")}`);
   const { agent = root, tool } = locateTool(root, session, call) ?? {};
-  const checked: CheckedDecision = { call, agent, pendingId, decision: decision.type, digest: digestOf(decision) };
+  const checked = { callId: call.id, tool: call.tool, pendingId, decision: decision.type, digest: digestOf(decision) };
 
-  if (decision.type === "reject") checked.ending = rejection(session, call, kind, decision.reason);
+  if (decision.type === "reject") return { ...checked, reason: decision.reason };
   if (decision.type === "result") {
     assertAttested(call, pendingId, decision.result);
-    // For a repeat that has taken nothing over, what happened is the earlier call, under that call's key.
-    const hasNotRun = kind === "in_doubt" && call.repeats && call.effect === "none";
-    const effect = call.execution?.readOnly || hasNotRun ? "none" : "done";
-    checked.ending = { call, result: toCallResult(call.id, decision.result), facts: { effect } };
+    const result = toCallResult(call.id, decision.result);
+    if (!result.protected) result.shown = charactersWithin(result.output.text, agent.maxToolResultBytes);
+    return { ...checked, result };
   }
-  if (decision.type === "approve" && decision.args !== undefined) {
-    const text = argumentsText(decision.args);
-    await assertEditFits(tool, pendingId, text);
-    if (!sameArguments(call.arguments, text)) checked.arguments = text;
-  }
-  return checked;
+  if (decision.type === "retry" || decision.args === undefined) return checked;
+  const text = argumentsText(decision.args);
+  await assertEditFits(tool, pendingId, text);
+  return sameArguments(call.arguments, text) ? checked : { ...checked, arguments: text };
 }
 
 /** For the edits of calls whose tools only their code knows. */
-export async function checkEdits(checked: readonly CheckedDecision[], toolOf: ToolFinder): Promise<void> {
-  for (const { call, pendingId, arguments: text } of checked)
-    if (text !== undefined && isOpen(call)) await assertEditFits(toolOf(call), pendingId, text);
+export async function checkEdits(
+  session: Session,
+  checked: readonly CheckedDecision[],
+  toolOf: ToolFinder,
+): Promise<void> {
+  for (const { callId, pendingId, arguments: text } of checked) {
+    const call = session.calls[callId];
+    if (text !== undefined && call && isOpen(call)) await assertEditFits(toolOf(call), pendingId, text);
+  }
 }
 
 async function assertEditFits(tool: Capability | undefined, pendingId: string, text: string): Promise<void> {
@@ -151,17 +128,6 @@ function assertMayAnswer(call: PendingCall, decision: Decision, mayAnswer: MayAn
   if (mayAnswer(call, decision) === true) return;
   const who = call.by === undefined ? "the staff" : `"${call.by}"`;
   throw new NonokaError("forbidden", `This caller may not answer "${call.id}". It is for ${who} to answer.`);
-}
-
-function rejection(session: Session, call: Call, kind: PendingKind, reason: string | undefined): Ending {
-  const why = reason ? ` Reason: ${reason}` : "";
-  if (kind === "in_doubt" && hasBegun(session, call)) {
-    const text = `Its outcome is unknown, and a reviewer chose not to try it again.${why}`;
-    return { call, result: errorResult("unknown", text), facts: knownEffect(call) };
-  }
-  const who = kind === "external" ? "The host" : waitOf(call)?.by === OWNER ? "The user" : "A reviewer";
-  const text = `${who} rejected this call, so it did not run.${why}`;
-  return { call, result: errorResult("rejected", text), facts: unansweredEffect(call) };
 }
 
 function assertAttested(call: Call, pendingId: string, result: unknown): void {

@@ -37,7 +37,7 @@ async function requestKeysOf({ reads }: Environment, sessionId: string): Promise
   const keys: string[] = [];
   try {
     for await (const page of new JournalReader(reads, sessionId).pages())
-      for (const record of page) if (record.type === "run_started" && record.request) keys.push(record.request.key);
+      for (const record of page) if ("request" in record && record.request) keys.push(record.request.key);
   } catch (error) {
     if (!(error instanceof NonokaError && error.code === "store_corrupt")) throw error;
   }

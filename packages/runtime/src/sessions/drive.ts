@@ -1,11 +1,10 @@
-import { NonokaError } from "@nonoka/core";
 import { afterRunHasActed, type Call, pendingCallsOf } from "@nonoka/core/internal";
 import { endNextWait, mayEndWait, waitsEnded } from "../calls/due-waits.js";
 import { announceFinished } from "../calls/finish.js";
 import { Stop } from "../control/stop.js";
 import { runToEnd } from "../extensions/conclude.js";
 import type { AgentScope } from "../extensions/scope.js";
-import { holdsCancel } from "../journal/inbox.js";
+import { peekInbox } from "../journal/inbox.js";
 import { nextDeadlineOf } from "../journal/wake-time.js";
 import type { Journal } from "../journal/writer.js";
 import { wallTimeLeft, wallTimeout } from "../models/budgets.js";
@@ -15,7 +14,7 @@ import { Announcer, callsToAnnounce, stageOffer } from "./announce.js";
 import { CANCELLED, cancelAtRest, closeOpenCalls, stageCancellation } from "./cancel.js";
 import { catchUp, replaysCode } from "./catch-up.js";
 import type { Beginning } from "./entry.js";
-import type { ActiveRun, Environment } from "./environment.js";
+import { type ActiveRun, type Environment, leftUnfinished } from "./environment.js";
 import { type RunResult, runResult } from "./result.js";
 import { sendResult } from "./send-result.js";
 import { CRASH_LOOP, MAX_TAKEOVERS } from "./takeovers.js";
@@ -31,7 +30,7 @@ export async function drive(
   { resumed, confirm }: Pick<Beginning, "resumed" | "confirm">,
   finished: readonly Call[],
 ): Promise<RunResult<unknown>> {
-  const { journal, thread, agent } = scope;
+  const { journal, thread, entry } = scope;
   const { run } = thread;
   const announcer = env.onPending && new Announcer(env, scope);
   const timer = listenForStops(scope, active, announcer);
@@ -41,6 +40,7 @@ export async function drive(
     // Decisions are synced at once: whoever gave them will not be asked again.
     await journal.commit(resumed);
     active.isRecorded = true;
+    active.journal = journal;
     await notify(scope, "onSessionStart", () => ({ paradigm: run.paradigm, resumed }));
     if (finished.length > 0) await announceFinished(scope, finished);
     const stop = await runToRest(scope, resumed);
@@ -52,22 +52,14 @@ export async function drive(
     if (pending.length > 0) stageOffer(env, journal);
     await journal.commitAndRelease();
     if (closed.length > 0) await announceFinished(scope, closed);
-    if (run.status === "running") {
-      const [code, cause] = env.closed
-        ? ["runner_closed", "The Runner was closed"]
-        : ["run_suspended", "The run was suspended"];
-      throw new NonokaError(
-        code,
-        `${cause} before session "${scope.info.sessionId}" was finished. Resume it to go on.`,
-      );
-    }
+    if (run.status === "running") throw leftUnfinished(env, scope.info.sessionId);
     // A cancel came with the very write that ended or paused the run, too late for its sender to find the lease free.
     const { sessionId } = scope.info;
-    const later =
-      journal.hasUnread && (await holdsCancel(env.reads, sessionId)) ? await cancelAtRest(env, sessionId) : undefined;
+    const unread = journal.hasUnread ? await peekInbox(env.reads, sessionId) : [];
+    const later = unread.some(({ type }) => type === "cancel") ? await cancelAtRest(env, sessionId) : undefined;
     const isCancelled = later?.root.run.number === run.number && later.root.run.status === "cancelled";
     if (pending.length > 0 && !isCancelled) await (announcer ?? new Announcer(env, scope)).tell(pending);
-    return await runResult(env, agent, isCancelled ? later : journal.session, scope.parsed);
+    return await runResult(env, entry, isCancelled ? later : journal.session, scope.parsed);
   } catch (thrown) {
     error = thrown;
     throw thrown;
@@ -85,7 +77,7 @@ export async function drive(
   }
 }
 
-/** Runs the program until it ends, or until nothing that time and events have brought lets it get further. */
+/** Runs the program until it ends, or until nothing that time, events and answers have brought lets it get further. */
 async function runToRest(scope: AgentScope, resumed: boolean): Promise<Stop | undefined> {
   const { journal, thread, control } = scope;
   for (let isAgain = resumed; ; isAgain = true) {
@@ -111,7 +103,7 @@ function listenForStops(
   { onProgress }: ActiveRun,
   announcer: Announcer | undefined,
 ): NodeJS.Timeout | undefined {
-  const { journal, control, agent } = scope;
+  const { journal, control, entry } = scope;
   journal.listener = {
     committed(lines) {
       if (journal.session.takeovers === 0) onProgress?.();
@@ -123,9 +115,9 @@ function listenForStops(
   };
   if (journal.session.takeovers > MAX_TAKEOVERS) control.request(Stop.fail(CRASH_LOOP.reason, CRASH_LOOP.message));
   if (journal.cancelRequested) journal.listener.cancelRequested();
-  const leftMs = wallTimeLeft(scope);
+  const leftMs = wallTimeLeft({ ...scope, agent: entry });
   if (leftMs === Infinity) return undefined;
-  const expire = (): void => control.abort(wallTimeout(agent.runtimeLimits.wallTimeoutMs));
+  const expire = (): void => control.abort(wallTimeout(entry.runtimeLimits.wallTimeoutMs));
   if (leftMs <= 0) expire();
   return setTimeout(expire, Math.max(leftMs, 0));
 }

@@ -1,5 +1,5 @@
 import type { Agent } from "@nonoka/core";
-import type { Call, Session } from "@nonoka/core/internal";
+import type { Call, CheckedDecision, Session } from "@nonoka/core/internal";
 import type { Journal } from "../journal/writer.js";
 import type { Listener } from "../observe/scope.js";
 import type { RunRequest } from "../programs/contract/program.js";
@@ -31,6 +31,8 @@ export interface Entry {
   isIdGenerated?: boolean | undefined;
   /** A worker has found the session due, and nobody waits for the answer. */
   isWake?: boolean | undefined;
+  /** It asks only that the session go on, so a run that `send` has started in this Runner will do. */
+  mayJoin?: boolean | undefined;
   /** In place of `options.deps`. It is asked once the takeover is counted, and about the session as it really is. */
   depsOf?: ((session: Session) => Promise<unknown>) | undefined;
   listener?: Listener | undefined;
@@ -54,6 +56,8 @@ export interface Beginning {
   begin: (journal: Journal) => Call[];
   /** The last check before they are written, once the code has been replayed and its calls' tools are known. */
   confirm?: ((toolOf: ToolFinder) => Promise<void>) | undefined;
+  /** Present for a request that carries decisions, with those that are new. They do not have to wait for the lease. */
+  deciding?: { fresh: readonly CheckedDecision[]; pendingIds: readonly string[] } | undefined;
   request: RunRequest;
   resumed: boolean;
 }

@@ -18,6 +18,7 @@ import { assertKnownOptions } from "../control/options.js";
 import { localExecutor } from "../frames/local-executor.js";
 import { patientReads } from "../journal/outages.js";
 import { SessionCache } from "../journal/session-cache.js";
+import type { Journal } from "../journal/writer.js";
 import type { CircuitBreakerOptions } from "../models/circuit-breaker.js";
 import { Router } from "../models/router.js";
 import { HookRegistry } from "../observe/hook-registry.js";
@@ -27,7 +28,9 @@ import type { ProgramEnvironment } from "../programs/contract/detached-run.js";
 import { agentTool } from "../programs/sub-agent/agent-tool.js";
 import { subAgentExecutor } from "../programs/sub-agent/sub-agent-executor.js";
 import { startDetached } from "./detached.js";
+import type { Entry } from "./entry.js";
 import { failAtRest } from "./fail-at-rest.js";
+import type { RunResult } from "./result.js";
 
 export interface Observability {
   /** Gets a line for each committed record, with credentials redacted. Without one, only warnings are printed. */
@@ -63,10 +66,22 @@ export interface ActiveRun {
   control: Control;
   /** Its first records are stored. */
   isRecorded: boolean;
+  /** Present once this process drives the run. */
+  journal?: Journal;
+  /** While another process drives it: how much of the journal the caller's stream has been given. */
+  streamed?: number;
   /** Called at each commit once the run has got further than the processes that died on it. */
   onProgress?: (() => void) | undefined;
   /** Never rejects. */
   done: Promise<unknown>;
+}
+
+export interface FollowUp {
+  /** From the latest `send`. Undefined once that has been acted on. */
+  next: Entry | undefined;
+  /** Present while it holds the session, or is trying to. */
+  run?: Promise<RunResult<unknown>> | undefined;
+  done: Promise<void>;
 }
 
 /** All that one Runner's runs share. */
@@ -74,6 +89,9 @@ export interface Environment extends ProgramEnvironment {
   readonly onPending: RunnerOptions["onPending"];
   readonly memory: MemoryBackend | undefined;
   readonly active: Set<ActiveRun>;
+  /** By session: the last `send`, which the next waits for, and what sees to it that a run takes their messages. */
+  readonly sends: Map<string, Promise<unknown>>;
+  readonly followUps: Map<string, FollowUp>;
   /** For those who read sessions without holding them. */
   readonly shortVisits: Limiter;
   readonly longVisits: Limiter;
@@ -148,6 +166,8 @@ export function createEnvironment(options: RunnerOptions): Environment {
     graceMs,
     writeRetryMs,
     active: new Set(),
+    sends: new Map(),
+    followUps: new Map(),
     watchers: new Map(),
     shortVisits: new Limiter(8),
     longVisits: new Limiter(2),
@@ -159,6 +179,18 @@ export function createEnvironment(options: RunnerOptions): Environment {
 
 export function assertOpen(env: Environment): void {
   if (env.closed) throw new NonokaError("runner_closed", "This Runner has been closed. Create a new one.");
+}
+
+export function leftUnfinished(env: Environment, sessionId: string): NonokaError {
+  const [code, cause] = env.closed
+    ? ["runner_closed", "The Runner was closed"]
+    : ["run_suspended", "The run was suspended"];
+  return new NonokaError(code, `${cause} before session "${sessionId}" was finished. Resume it to go on.`);
+}
+
+/** If this Runner drives the session, it takes what has just been posted at once. */
+export function tellHolder({ active }: Environment, sessionId: string): void {
+  for (const run of active) if (run.sessionId === sessionId) run.journal?.lookForNews();
 }
 
 /** The time, if the Runner has a clock of its own. Otherwise the store's clock decides what is due, and what came first. */

@@ -3,6 +3,7 @@ import {
   type Call,
   CallLog,
   effectOf,
+  type GuardCause,
   type GuardedEffect,
   idempotencyKeyOf,
   isAtOrBelow,
@@ -31,7 +32,7 @@ export async function readInheritedEffects(store: StoreReads, fork: Session): Pr
       continue;
     // It is read once in any case, to learn where it came from.
     if (length === 0 || (length <= seen.length && seen.restart)) continue;
-    const { from, effects, ancestors } = await effectsSince(store, seen);
+    const { from, effects, ancestors } = await effectsSince(store, seen, "forked");
     records.push({ type: "effects_inherited", from, effects });
     for (const ancestor of ancestors) {
       if (originals.some(({ sessionId }) => sessionId === ancestor.sessionId)) continue;
@@ -42,10 +43,11 @@ export async function readInheritedEffects(store: StoreReads, fork: Session): Pr
   return records;
 }
 
-/** `ancestors`: if the original is itself a fork, how far it knows the sessions that it came from. */
-async function effectsSince(
+/** What a session has done, or may have, from a position on. `ancestors`: if the original is itself a fork, how far it knows the sessions that it came from. */
+export async function effectsSince(
   store: StoreReads,
   { sessionId, length: seen, restart = { seq: 0, nonce: "" } }: KnownOriginal,
+  cause: GuardCause,
 ): Promise<{ from: KnownOriginal; effects: GuardedEffect[]; ancestors: KnownOriginal[] }> {
   const log = new CallLog();
   const ancestors = new Map<string, KnownOriginal>();
@@ -71,7 +73,7 @@ async function effectsSince(
     const isNew = call.seq >= seen && !repeating.has(call);
     if ("isUndoable" in call.origin && call.origin.isUndoable && isNew) keysSince.set(call.id, key);
     if (call.effect === "none" || call.subAgent !== undefined) return;
-    const effect = { ...effectOf({ nonce }, call, log.above(call), "forked"), callId: `${sessionId}/${call.id}` };
+    const effect = { ...effectOf({ nonce }, call, log.above(call), cause), callId: `${sessionId}/${call.id}` };
     // The original may yet go on with a call that is open.
     effects.set(effect.key, isOpen(call) ? { ...effect, inFlight: "" } : effect);
   }

@@ -1,7 +1,7 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { NonokaError, type RunStatus } from "@nonoka/core";
 import type { SessionRow } from "@nonoka/core/store";
-import { isKnownDead } from "../journal/lease.js";
+import { isHeld } from "../journal/lease.js";
 import { isVisible, type Ownership } from "./access.js";
 import { assertOpen, type Environment } from "./environment.js";
 
@@ -75,5 +75,5 @@ export async function* allSessions(env: Environment, options: ListOptions): Asyn
 }
 
 export function infoOf({ store }: Environment, { lease, ...row }: SessionRow): SessionInfo {
-  return { ...row, interrupted: row.status === "running" && (!lease || isKnownDead(store, lease.holder)) };
+  return { ...row, interrupted: row.status === "running" && !isHeld(store, { lease }) };
 }

@@ -1,6 +1,7 @@
 import type { Agent, Capability } from "@nonoka/core";
-import { type Call, callOf, type Session, subAgentOf } from "@nonoka/core/internal";
+import { type Call, callOf, type Session, subAgentOf, type Thread } from "@nonoka/core/internal";
 import { toolsetOf } from "../calls/toolset.js";
+import { actingAgent } from "../handoffs/acting-agent.js";
 
 /**
  * Follows a call's path down to the agent that made it, and that agent's tool as it is today. Undefined if the path
@@ -11,11 +12,11 @@ export function locateTool(
   session: Session,
   call: Call,
 ): { agent: Agent; tool: Capability | undefined } | undefined {
-  let agent = root;
+  let agent = actingAgent(root, session.root);
   for (const link of call.path.map((id) => callOf(session, id))) {
     const child = subAgentOf(toolsetOf(agent).byName.get(link.tool));
     if (link.origin.type === "code" || !child) return undefined;
-    agent = child;
+    agent = actingAgent(child, session.children[link.id] as Thread);
   }
   // A workflow may call another tool of the same name.
   if ("after" in call.origin) return undefined;

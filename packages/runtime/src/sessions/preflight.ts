@@ -1,6 +1,7 @@
 import { type Agent, NonokaError } from "@nonoka/core";
-import { BACKGROUND_AGENT, isLive, isWorkflow, subAgentOf } from "@nonoka/core/internal";
+import { BACKGROUND_AGENT, isLive, isWorkflow, subAgentOf, teamOf } from "@nonoka/core/internal";
 import { toolsetOf } from "../calls/toolset.js";
+import { actingTeam } from "../handoffs/acting-agent.js";
 import { assertPriced } from "../models/budgets.js";
 import type { RunRequest } from "../programs/contract/program.js";
 import { PROGRAMS } from "../programs/programs.js";
@@ -9,6 +10,12 @@ import type { Environment } from "./environment.js";
 
 /** Refuses, before anything is recorded or spent, an agent or a sub-agent that this Runner cannot run as it is meant. */
 export function preflight(env: Environment, agent: Agent, request: RunRequest, isCapped = false, depth = 0): void {
+  const hasTeam = agent.handoffs && PROGRAMS[request.paradigm].usesModel;
+  for (const member of hasTeam ? actingTeam(agent).values() : [agent]) check(env, member, request, isCapped, depth);
+  if (agent.approval.length > 0 || hasTeam) for (const member of teamOf(agent).values()) assertRulesApply(member);
+}
+
+function check(env: Environment, agent: Agent, request: RunRequest, isCapped: boolean, depth: number): void {
   const program = PROGRAMS[request.paradigm];
   const needsPrices = isCapped || agent.runtimeLimits.maxCostUsd !== undefined;
   if (isWorkflow(agent as unknown) !== (request.paradigm === "workflow")) {
@@ -26,7 +33,6 @@ export function preflight(env: Environment, agent: Agent, request: RunRequest, i
     env.router.route(model);
     if (needsPrices) assertPriced(env, model);
   }
-  if (agent.approval.length > 0) assertRulesApply(agent);
   const children = childrenOf(agent, program.toolsNeeded?.(request));
   if (depth < MAX_AGENT_DEPTH)
     for (const child of children)
@@ -40,15 +46,17 @@ function childrenOf(agent: Agent, among?: readonly string[]): Agent[] {
 
 /** A rule with a misspelt name gates nothing. That can be told only where no tool can turn up later. */
 function assertRulesApply(root: Agent): void {
-  const family = new Set([root]);
-  for (const agent of family) for (const child of childrenOf(agent)) family.add(child);
+  if (root.approval.length === 0) return;
+  const family = new Set(actingTeam(root).values());
+  for (const agent of family)
+    for (const child of childrenOf(agent)) for (const each of actingTeam(child).values()) family.add(each);
   const mayGainTools = (agent: Agent): boolean =>
     agent.tools.some((tool) => isLive(tool) || BACKGROUND_AGENT in tool) ||
     agent.extensions.length > 0 ||
     Boolean(agent.reflection) ||
     isWorkflow(agent);
   if ([...family].some(mayGainTools)) return;
-  const tools = [...family].flatMap((agent) => [...toolsetOf(agent).byName.keys()]);
+  const tools = [...new Set([...family].flatMap((agent) => [...toolsetOf(agent).byName.keys()]))];
   const idle = root.approval.find((rule) => !rule.tool.includes("*") && !tools.includes(rule.tool));
   if (!idle) return;
   throw new NonokaError(

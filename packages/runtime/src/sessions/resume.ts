@@ -1,22 +1,27 @@
 import { type Agent, type Decision, NonokaError, type PendingCall } from "@nonoka/core";
 import {
   type Call,
+  type CheckedDecision,
   emptySession,
   isOpen,
   isUnfinished,
   JOURNAL_FORMAT,
+  type KeptMessage,
   pendingCallsOf,
   type Session,
 } from "@nonoka/core/internal";
+import { stageDecision } from "../calls/answers.js";
 import { toolsetOf } from "../calls/toolset.js";
+import { hasAnswers } from "../journal/answers.js";
 import { thisHolder } from "../journal/holder.js";
 import { JournalReader } from "../journal/reader.js";
 import { canGoOn, hasNextPrompt, waitedForEvents } from "../journal/wake-time.js";
 import type { Journal } from "../journal/writer.js";
 import { PROGRAMS } from "../programs/programs.js";
 import { assertOptions, sessionNotFound } from "./access.js";
+import { closeOpenCalls } from "./cancel.js";
 import { replaysCode } from "./catch-up.js";
-import { type CheckedDecision, checkDecisions, checkEdits, type MayAnswer, stageDecisions } from "./decisions.js";
+import { checkDecisions, checkEdits, type MayAnswer } from "./decisions.js";
 import { type Admission, type Arrival, type Beginning, ENTRY_OPTIONS, type Entry, type EntryOptions } from "./entry.js";
 import type { Environment } from "./environment.js";
 import { locateTool } from "./locate-tool.js";
@@ -35,13 +40,17 @@ export interface ResumeOptions extends EntryOptions {
 
 export function resumeEntry(env: Environment, agent: Agent, sessionId: string, options: ResumeOptions): Entry {
   assertOptions("resume", options, [...ENTRY_OPTIONS, "decisions", "decidedBy", "mayAnswer", "onlyIfInterrupted"]);
+  const answers = { ...options, by: options.decidedBy ?? options.owner };
+  const pendingIds = Object.keys(options.decisions ?? {});
+  // A decision is in time if it was when it was made, however long it then waits for the session's holder.
+  const now = env.clock.now();
 
   async function admit(session: Session, arrival: Arrival): Promise<Admission> {
     if (session.length === 0) throw sessionNotFound(sessionId);
-    const { decisions, repeatedRun } = await checkDecisions(agent, session, env.clock.now(), options);
-    if (decisions.length > 0 && !isFinal(session))
-      return admitResume(agent, session, decisions, options.decidedBy ?? options.owner);
-    if (repeatedRun !== undefined) return admitRepeat(env, agent, session, repeatedRun);
+    const { decisions: fresh, repeatedRun } = await checkDecisions(agent, session, now, answers);
+    const deciding = { fresh, pendingIds };
+    if (fresh.length > 0 && !isFinal(session)) return { ...admitResume(agent, session, fresh), deciding };
+    if (repeatedRun !== undefined) return { ...(await admitRepeat(env, agent, session, repeatedRun)), deciding };
 
     const { status } = session.root.run;
     if (options.onlyIfInterrupted && status !== "running") return { result: await runResult(env, agent, session) };
@@ -50,14 +59,14 @@ export function resumeEntry(env: Environment, agent: Agent, sessionId: string, o
       pending.length === 0 || pending.some(({ kind }) => kind === "in_doubt");
     const isAskedFor =
       status === "failed" ? !isFinal(session) : status === "paused" && isWorthALook(pendingCallsOf(session));
-    if (isAskedFor) return admitResume(agent, session, [], undefined);
+    if (isAskedFor) return admitResume(agent, session);
 
     const admission = await admitWake(env, agent, session, arrival);
     const mayHaveMore = "result" in admission && isUnfinished(session) && replaysCode(session);
-    return mayHaveMore ? { ...admission, unlessCode: admitResume(agent, session, [], undefined) } : admission;
+    return mayHaveMore ? { ...admission, unlessCode: admitResume(agent, session) } : admission;
   }
 
-  return { agent, sessionId, options, admit };
+  return { agent, sessionId, options, admit, mayJoin: pendingIds.length === 0 };
 }
 
 /** A worker's resume. It goes on only with what has been interrupted or is due. */
@@ -79,18 +88,19 @@ async function admitWake(
   if (hasNextPrompt(session)) return admitNextPrompt(agent, session);
   const hasNews = mayHaveEvents && waitedForEvents(session, 1).length > 0;
   const isDue = isUnfinished(session) && (hasNews || canGoOn(session, env.clock.now()));
-  return status === "running" || isDue
-    ? admitResume(agent, session, [], undefined)
-    : { result: await runResult(env, agent, session) };
+  return status === "running" || isDue ? admitResume(agent, session) : { result: await runResult(env, agent, session) };
 }
 
 function admitNextPrompt(agent: Agent, { root, received }: Session): Beginning {
-  const paradigm = agent.reflection ? root.run.paradigm : "react";
-  const request = { paradigm, prompt: received.messages[0] };
+  const { seq, message: prompt } = received.messages[0] as KeptMessage;
+  // Reflection may be a guardrail. A background result goes on in the way that the conversation has.
+  const isReflective = agent.reflection && (!prompt.source || root.run.paradigm === "reflective");
+  const request = { paradigm: isReflective ? "reflective" : "react", prompt } as const;
   function begin(journal: Journal): Call[] {
-    const stamp = { format: JOURNAL_FORMAT, holder: thisHolder(), agent: agent.name };
-    journal.stage({ type: "run_started", ...stamp, ...request, wasReceived: true });
-    return [];
+    const closed = closeOpenCalls(journal, "its run had failed");
+    const stamp = { format: JOURNAL_FORMAT, holder: thisHolder(), agent: agent.name, active: root.active };
+    journal.stage({ type: "run_started", ...stamp, ...request, received: seq });
+    return closed;
   }
   return { begin, request, resumed: false };
 }
@@ -104,8 +114,8 @@ export async function admitRepeat(
 ): Promise<Admission> {
   const { number, status } = session.root.run;
   if (number === runNumber)
-    return status === "running"
-      ? admitResume(agent, session, [], undefined)
+    return status === "running" || (hasAnswers(session) && isUnfinished(session))
+      ? admitResume(agent, session)
       : { result: await runResult(env, agent, session) };
   const past = emptySession(session.id);
   await new JournalReader(env.reads, session.id).replay(
@@ -115,23 +125,19 @@ export async function admitRepeat(
   return { result: await runResult(env, agent, past), isOfPastRun: true };
 }
 
-export function admitResume(
-  agent: Agent,
-  session: Session,
-  decisions: readonly CheckedDecision[],
-  by: string | undefined,
-): Beginning {
+export function admitResume(agent: Agent, session: Session, fresh: readonly CheckedDecision[] = []): Beginning {
+  const decisions = [...Object.values(session.waits.decided), ...fresh];
   // Code that is replayed brings its own tools.
   if (!PROGRAMS[session.root.run.paradigm].catchUp) assertToolsPresent(agent, session, decisions);
   function begin(journal: Journal): Call[] {
     const takeover = session.root.run.status === "running" && session.holder !== undefined;
     journal.stage({ type: "run_resumed", format: JOURNAL_FORMAT, holder: thisHolder(), takeover });
-    return stageDecisions(journal, decisions, by);
+    return decisions.flatMap((decision) => stageDecision(journal, decision));
   }
   const { paradigm, plan } = session.root.run;
   return {
     begin,
-    confirm: (toolOf) => checkEdits(decisions, toolOf),
+    confirm: (toolOf) => checkEdits(session, fresh, toolOf),
     request: { paradigm, plan: plan?.json },
     resumed: true,
   };
@@ -139,9 +145,11 @@ export function admitResume(
 
 /** A deploy that removed a tool must not turn an approved or half-done call into a mere error. */
 function assertToolsPresent(agent: Agent, session: Session, decisions: readonly CheckedDecision[]): void {
-  const closing = new Set(decisions.flatMap(({ ending }) => ending?.call ?? []));
+  const closing = new Set(
+    decisions.flatMap(({ callId, decision }) => (decision === "reject" || decision === "result" ? callId : [])),
+  );
   for (const call of Object.values(session.calls)) {
-    const isClosed = !isOpen(call) || closing.has(call);
+    const isClosed = !isOpen(call) || closing.has(call.id);
     if (isClosed || call.waits + call.attempts === 0) continue;
     const found = locateTool(agent, session, call);
     if (found && !found.tool) throw toolMissing(session, call.tool, found.agent);

@@ -1,4 +1,3 @@
-import type { Awaitable } from "@nonoka/core";
 import type { Control } from "../control/control.js";
 import { type AgentScope, agentScope } from "../extensions/scope.js";
 import type { Journal } from "../journal/writer.js";
@@ -7,33 +6,16 @@ import type { Environment } from "./environment.js";
 
 export function rootScope(
   env: Environment,
-  { agent, listener }: Pick<Entry, "agent" | "listener">,
+  { agent: entry, listener }: Pick<Entry, "agent" | "listener">,
   journal: Journal,
   control: Control,
   deps: unknown,
-  prompted: Awaitable<string> = "",
+  usesModel = false,
 ): AgentScope {
   const { id: sessionId, owner, tenant, root: thread } = journal.session;
-  const info = {
-    deps,
-    sessionId,
-    owner,
-    tenant,
-    agent: agent.name,
-    path: [],
-    signal: control.signal,
-    memory: env.memory,
-  };
-  return agentScope({
-    env,
-    journal,
-    control,
-    agent,
-    thread,
-    parent: undefined,
-    path: undefined,
-    info,
-    listener,
-    prompted,
-  });
+  const info = { deps, sessionId, owner, tenant, path: [], signal: control.signal, memory: env.memory };
+  return agentScope(
+    { env, journal, control, entry, thread, parent: undefined, path: undefined, info, listener },
+    usesModel,
+  );
 }

@@ -13,7 +13,7 @@ export async function sendResult(env: Environment, journal: Journal): Promise<vo
   if (replyTo?.owedFor === undefined) return;
   // The ending must be certain before anyone hears of it.
   await journal.commit(true);
-  const message = { type: "message", message: messageFor(session, replyTo), nonce: replyTo.nonce } as const;
+  const message = { type: "message", message: messageFor(session, replyTo), to: { nonce: replyTo.nonce } } as const;
   try {
     await post(env.store, replyTo.sessionId, message, { id: `result-${session.nonce}-${replyTo.owedFor}` });
   } catch {

@@ -8,7 +8,14 @@ import {
   type StepState,
   type Termination,
 } from "@nonoka/core";
-import { emptySession, LastPage, pendingCallsOf, type Session, stepStatesOf } from "@nonoka/core/internal";
+import {
+  emptySession,
+  LastPage,
+  pendingCallsOf,
+  type Session,
+  stepStatesOf,
+  withoutRewound,
+} from "@nonoka/core/internal";
 import { decodeOutput } from "../calls/encoding.js";
 import type { StoreReads } from "../journal/outages.js";
 import { JournalReader, loadSession } from "../journal/reader.js";
@@ -27,6 +34,8 @@ export interface SessionView extends Omit<SessionInfo, "pending" | "reason" | "e
   /** How many messages come before those, if only a page was asked for. */
   earlierMessages?: number | undefined;
   pending: PendingCall[];
+  /** The agent that has the conversation: `agent`, unless that has handed it off. */
+  activeAgent: string;
   /** The names of the events that it waits for: the first hundred. */
   events: string[];
   /** A workflow's, as of its last `continueWith`, and its result once it has completed. */
@@ -79,8 +88,10 @@ export async function viewSession(
     updatedAt,
     usage,
     messages: page?.items ?? [],
+    keptMessages: session.received.messages.length || undefined,
     earlierMessages: page?.earlier || undefined,
-    pending: status === "paused" ? pendingCallsOf(session) : [],
+    pending: pendingOf(session),
+    activeAgent: root.active ?? root.agent,
     events: waitedForEvents(session),
     input,
     output: output && decodeOutput(output),
@@ -92,20 +103,33 @@ export async function viewSession(
   };
 }
 
-async function withMessages(
+/** A host is given a call only once the run has paused, which is when its record is sure to be on disk. */
+function pendingOf(session: Session): PendingCall[] {
+  const { status } = session.root.run;
+  if (status !== "paused" && status !== "running") return [];
+  return pendingCallsOf(session).filter(
+    ({ id, kind }) => !(id in session.decisions) && (status === "paused" || kind !== "external"),
+  );
+}
+
+function withMessages(
   reads: StoreReads,
   id: string,
   wanted: true | { before?: number | undefined },
 ): Promise<{ session: Session; page: LastPage<Message> }> {
-  const page = wanted === true ? new LastPage<Message>({ bytes: Infinity }) : new LastPage<Message>(wanted);
-  const session = emptySession(id);
-  const transcript: Message[] = [];
-  session.root.transcript = transcript;
-  const drain = (): false => {
-    for (const message of transcript.splice(0)) page.add(message);
-    return false;
-  };
-  await new JournalReader(reads, id).replay(session, drain);
-  drain();
-  return { session, page };
+  return withoutRewound(async (isDropped) => {
+    const page = wanted === true ? new LastPage<Message>({ bytes: Infinity }) : new LastPage<Message>(wanted);
+    const session = emptySession(id);
+    const transcript: Message[] = [];
+    const drain = (): void => {
+      for (const message of transcript.splice(0)) page.add(message);
+    };
+    await new JournalReader(reads, id).replay(session, (record) => {
+      drain();
+      session.root.transcript = isDropped(record) ? undefined : transcript;
+      return false;
+    });
+    drain();
+    return { session, page };
+  });
 }

@@ -34,13 +34,15 @@ export function differences(then: RecordedRun, now: RecordedRun | undefined, whe
     if (recorded !== today) found.push({ seq, where: place, what, recorded, now: today });
   };
 
-  for (const [index, { reply, briefing, feedback }] of then.turns.entries()) {
-    const place = `${where}, turn ${index + 1}`;
+  for (const [index, { reply, agent, briefing, feedback }] of then.turns.entries()) {
+    const place = `${where}, turn ${index + 1}${agent === then.start.agent ? "" : `, by ${agent}`}`;
     const turn = now?.turns[index];
     if (!turn) {
       compare(reply.seq, place, "what happens", "The model is asked.", endingOf(now));
       break;
     }
+    if (agent !== then.start.agent || turn.agent !== now?.start.agent)
+      compare(reply.seq, place, "the agent that speaks", agent, turn.agent);
     const [before, after] = [briefingParts(briefing), briefingParts(turn.briefing)];
     for (const part of new Set([...before.keys(), ...after.keys()]))
       compare(reply.seq, place, part, before.get(part) ?? "(none)", after.get(part) ?? "(none)");

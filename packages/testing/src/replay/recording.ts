@@ -1,5 +1,6 @@
 import { type JournalRecord, textOf, type UserMessage } from "@nonoka/core";
 import { type Briefing, type Call, CallLog, threadOf, waitOf } from "@nonoka/core/internal";
+import { MessagePlaces } from "./message-places.js";
 
 /** A journal sorted by thread, turn and call, so that two journals can be laid side by side though their ids differ. */
 export interface RecordedRun {
@@ -18,8 +19,12 @@ export interface RecordedRun {
   rounds: { seq: number; steps: RecordedCall[] }[];
   /** Filled by the replay: by its name, the position at which today's code asks for a step that is not here. */
   unrecorded: Map<string, number>;
-  /** The messages from the background that have entered the conversation since the model's last reply. */
+  /** The messages that have entered the conversation since the model's last reply. */
   messages: UserMessage[];
+  /** The agent that has the conversation. */
+  agent: string;
+  /** The message whose place its prompt took, named as in `Sorter.messages`. */
+  rewoundTo?: string | undefined;
   /** The last position up to which it is known to have made all the calls that it was going to. */
   settledAt: number;
   end?: JournalRecord<"run_ended"> | undefined;
@@ -27,6 +32,7 @@ export interface RecordedRun {
 
 export interface RecordedTurn {
   reply: JournalRecord<"model_replied">;
+  agent: string;
   briefing: Briefing | undefined;
   feedback: string[];
   messages: UserMessage[];
@@ -56,14 +62,22 @@ export function stepName(key: string, round: number): string {
   return round > 1 ? `round ${round}, step "${key}"` : `step "${key}"`;
 }
 
-/** Sorts records as they are added. `runs` are the root's, in order. */
-export function journalSorter(): { runs: readonly RecordedRun[]; add: (record: JournalRecord) => void } {
+export interface Sorter {
+  /** The root's, in order. */
+  runs: readonly RecordedRun[];
+  messages: MessagePlaces;
+  add(record: JournalRecord): void;
+}
+
+/** Sorts records as they are added. */
+export function journalSorter(): Sorter {
   const roots: RecordedRun[] = [];
   const log = new CallLog();
   const calls = new Map<string, RecordedCall>();
   const briefings = new Map<string, Briefing>();
   const briefed = new Map<string, string>();
-  const received: UserMessage[] = [];
+  const messages = new MessagePlaces();
+  let rewoundTo: string | undefined;
 
   function add(record: JournalRecord): void {
     const recorded = "callId" in record ? calls.get(record.callId) : undefined;
@@ -72,6 +86,8 @@ export function journalSorter(): { runs: readonly RecordedRun[]; add: (record: J
     const opened = log.add(record);
     const thread = threadOf(record);
     const parent = calls.get(thread);
+    messages.add(record);
+    if (record.type === "history_rewound") rewoundTo = messages.nameAt(record.from);
     if (record.type === "run_started") {
       const run: RecordedRun = {
         start: record,
@@ -84,9 +100,11 @@ export function journalSorter(): { runs: readonly RecordedRun[]; add: (record: J
         rounds: [{ seq: record.seq, steps: [] }],
         unrecorded: new Map(),
         messages: [],
+        agent: record.active ?? record.agent,
+        rewoundTo,
         settledAt: -1,
       };
-      if (record.wasReceived) received.shift();
+      rewoundTo = undefined;
       if (parent) parent.child = run;
       else if (!thread) roots.push(run);
     }
@@ -105,6 +123,7 @@ export function journalSorter(): { runs: readonly RecordedRun[]; add: (record: J
     } else if (record.type === "model_replied") {
       const turn = run.turns.push({
         reply: record,
+        agent: run.agent,
         briefing: briefings.get(briefed.get(thread) ?? ""),
         feedback: run.feedback.splice(0),
         messages: run.messages.splice(0),
@@ -121,10 +140,8 @@ export function journalSorter(): { runs: readonly RecordedRun[]; add: (record: J
       }
       if ("point" in origin)
         open(`${[origin.point, origin.extension].join(" ").trim()}, call ${run.calls.size + 1}`, opened[0] as Call);
-    } else if (record.type === "message_received") {
-      received.push(record.message);
     } else if (record.type === "messages_delivered") {
-      run.messages.push(...received.splice(0));
+      run.messages.push(...record.messages.map(({ message }) => message));
     } else if (record.type === "run_paused" || (record.type === "run_waiting" && !record.isDue)) {
       for (const each of [run, ...[...log.open.keys()].flatMap((id) => calls.get(id)?.child ?? [])])
         each.settledAt = record.seq;
@@ -132,7 +149,7 @@ export function journalSorter(): { runs: readonly RecordedRun[]; add: (record: J
       updateRun(run, record);
     }
   }
-  return { runs: roots, add };
+  return { runs: roots, messages, add };
 }
 
 function updateRun(run: RecordedRun, record: JournalRecord): void {
@@ -140,6 +157,7 @@ function updateRun(run: RecordedRun, record: JournalRecord): void {
     const key = `${record.point} ${record.key}`;
     run.sideReplies.set(key, [...(run.sideReplies.get(key) ?? []), record.text]);
   }
+  if (record.type === "handed_off") run.agent = record.to;
   if (record.type === "run_continued") run.rounds.push({ seq: record.seq, steps: [] });
   if (record.type === "run_ended") run.end = record;
   if (record.type === "run_resumed") Object.assign(run, { end: undefined, retries: run.retries + (run.end ? 1 : 0) });

@@ -7,7 +7,7 @@ import {
   NonokaError,
   type RunEvent,
 } from "@nonoka/core";
-import { subAgentOf, toolsOf } from "@nonoka/core/internal";
+import { handoffsOf, subAgentOf, toolsOf } from "@nonoka/core/internal";
 import { memoryStore, ownershipOf, Runner } from "@nonoka/runtime";
 import { testClock } from "../test-clock.js";
 import { type Difference, differences } from "./differences.js";
@@ -60,9 +60,14 @@ export async function replay({ runner, agent, sessionId, deps }: ReplayOptions<u
   };
 
   for (const [index, run] of recorded.runs.entries()) {
-    const standIn = new StandIn(run, media, (message) => postMessage(settings.checkpoint, sessionId, message));
+    const standIn = new StandIn(run, media, (...sent) => postMessage(settings.checkpoint, sessionId, ...sent));
     const player = new Runner({ ...settings, middleware: standIn.middleware });
-    const stage = { runner: player, clock, options: { sessionId, deps, ...whose } };
+    const stage = {
+      runner: player,
+      clock,
+      rewindTo: played.messages.seqOf(run.rewoundTo),
+      options: { sessionId, deps, ...whose },
+    };
     const found = await playAgain(stage, agent, run, standIn).then(
       () => differences(run, played.runs[index], `run ${index + 1}`),
       (error) => [refusal(run, `run ${index + 1}`, error)],
@@ -94,10 +99,11 @@ async function journalOf(runner: Runner, sessionId: string): Promise<JournalReco
   return records;
 }
 
-/** Those of the agent and its sub-agents, and those that extensions and the agents of workflows were seen to use. */
+/** Those of the agent with its sub-agents and handoffs, and those that extensions and the agents of workflows were seen to use. */
 function providerNames(root: Agent, records: readonly JournalRecord[]): string[] {
   const agents = new Set([root]);
   for (const agent of agents) {
+    for (const next of handoffsOf(agent)) agents.add(next);
     for (const tool of toolsOf(agent).values()) agents.add(subAgentOf(tool) ?? agent);
   }
   const models = [

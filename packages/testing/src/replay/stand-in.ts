@@ -16,12 +16,13 @@ import type { RecordedCall, RecordedRun } from "./recording.js";
 
 export const END_OF_RECORDING = "The model is asked once more than in the recording.";
 
+type Post = (message: UserMessage, isAnswer?: boolean) => Promise<void>;
 type Asked = Pick<PendingCall, "path" | "callId" | "tool"> & { args: unknown; step?: string | undefined };
 
 /** Plays the model, the tools and the people of one recorded run. */
 export class StandIn {
   readonly workflows = new PlayedWorkflows();
-  readonly #post: (message: UserMessage) => Promise<void>;
+  readonly #post: Post;
   readonly #root: RecordedRun;
   readonly #media: RecordedMedia;
   /** For each call, whose turn to approve it is, and how often they have been asked. */
@@ -32,7 +33,7 @@ export class StandIn {
   readonly #indexes = new Map<RecordedRun, Map<string, RecordedCall[]>>();
   readonly #turnsServed = new Map<RecordedRun, number>();
 
-  constructor(root: RecordedRun, media: RecordedMedia, post: (message: UserMessage) => Promise<void>) {
+  constructor(root: RecordedRun, media: RecordedMedia, post: Post) {
     this.#post = post;
     this.#root = root;
     this.#media = media;
@@ -57,10 +58,20 @@ export class StandIn {
     return typeof content === "string" ? content : this.#media.withData(content);
   }
 
-  /** Sends these, and those that came from the background before the model's next turn. */
+  /** Sends these, and those that came before the model's next turn. */
   async sendMessages(first: readonly UserMessage[]): Promise<void> {
     const turn = this.#root.turns[this.#turnsServed.get(this.#root) ?? 0];
     for (const message of [...first, ...(turn?.messages ?? [])]) await this.#post(message);
+  }
+
+  /** Sends the message that answered a question. Returns false if none did. */
+  async answer(pending: PendingCall): Promise<boolean> {
+    const recorded = pending.isQuestion && this.#match(pending);
+    const result = recorded ? resultOf(recorded.call) : undefined;
+    if (result?.tookMessage === undefined) return false;
+    const { text, media = [] } = result.output;
+    await this.#post({ role: "user", content: [{ type: "text", text }, ...media] }, true);
+    return true;
   }
 
   hasExpired(pending: PendingCall): boolean {
@@ -76,8 +87,9 @@ export class StandIn {
     if (kind === "in_doubt") return recorded?.ran ? { type: "retry" } : undefined;
     if (kind === "external") {
       if (this.hasExpired(pending)) return undefined;
-      const status = recorded && resultOf(recorded.call)?.status;
-      if (status === "rejected") return { type: "reject" };
+      const { status, tookMessage, interrupted } = (recorded && resultOf(recorded.call)) ?? {};
+      if (tookMessage !== undefined) return undefined;
+      if (status === "rejected" || (status === "not_run" && !interrupted)) return { type: "reject" };
       return status === "ok" || status === "error"
         ? { type: "result", result: await returnValueOf(recorded, this.#media) }
         : undefined;

@@ -1,13 +1,5 @@
-import type { Agent, Awaitable } from "@nonoka/core";
 import type { AgentScope } from "../../extensions/scope.js";
 import { digest } from "../../journal/digest.js";
-
-export function systemPromptOf({ systemPrompt }: Agent, deps: unknown): Awaitable<string> {
-  const prompted = typeof systemPrompt === "string" ? systemPrompt : systemPrompt(deps);
-  // The run may stop before the loop gets to wait for it.
-  if (typeof prompted !== "string") prompted.then(undefined, () => {});
-  return prompted;
-}
 
 /** Records the prompt and the tools when they change: for the audit trail, for `replay`, and to bind reasoning to. */
 export function stageBriefing(scope: AgentScope): void {

@@ -1,5 +1,5 @@
 import { type Agent, type Content, type JsonObject, NonokaError, type Paradigm } from "@nonoka/core";
-import { findPartFault } from "@nonoka/core/internal";
+import { findJsonExcess, findPartFault } from "@nonoka/core/internal";
 import type { RunRequest } from "../contract/program.js";
 
 const MAX_PROMPT_CHARACTERS = 32 * 1024 * 1024;
@@ -10,6 +10,7 @@ export function promptRequest(paradigm: Paradigm, content: Content, metadata: Js
     ? "it must be some text, or a list of parts"
     : typeof content !== "string" && content.map(findPartFault).find(Boolean);
   if (fault) throw new NonokaError("invalid_argument", `The prompt cannot be used: ${fault}.`);
+  assertMetadataFits(metadata);
   const json = JSON.stringify({
     role: "user",
     content: typeof content === "string" ? content.toWellFormed() : content,
@@ -18,6 +19,11 @@ export function promptRequest(paradigm: Paradigm, content: Content, metadata: Js
   if (json.length > MAX_PROMPT_CHARACTERS)
     throw new NonokaError("invalid_argument", "The prompt is over the limit of 32 MB. Give large files by URL.");
   return { paradigm, prompt: JSON.parse(json) };
+}
+
+export function assertMetadataFits(metadata: JsonObject | undefined): void {
+  const excess = metadata && findJsonExcess(JSON.stringify(metadata));
+  if (excess) throw new NonokaError("invalid_argument", `The metadata is ${excess}. Flatten it.`);
 }
 
 export function reflectiveRequest(agent: Agent, content: Content, metadata: JsonObject | undefined): RunRequest {

@@ -7,6 +7,8 @@ import { checkBudgets } from "../../models/budgets.js";
 import { assertCanGoOn } from "../../observe/scope.js";
 import { askModel } from "./ask-model.js";
 import { runBatch } from "./batch.js";
+import { deliverMessages } from "./deliver-messages.js";
+import { handOff } from "./hand-off.js";
 import { reviewAnswer } from "./review-answer.js";
 import { asTurn, hasReplied } from "./turn-middleware.js";
 
@@ -18,6 +20,8 @@ export async function runReactLoop(scope: AgentScope): Promise<void> {
     // Most turns have nothing to wait for here, and even an idle `await` costs memory.
     const steering = run.phase === "observed" && steer(scope, "afterToolBatch");
     if (steering) await steering;
+    const handingOff = !hasReplied(run) && handOff(scope);
+    if (handingOff) await handingOff;
     await asTurn(scope, takeTurn);
   }
 }
@@ -28,8 +32,8 @@ async function takeTurn(scope: AgentScope): Promise<void> {
   assertCanGoOn(scope);
   if (!hasReplied(run)) {
     checkBudgets(scope);
-    if (!scope.parent && scope.journal.session.received.messages.length > 0)
-      scope.journal.stage({ type: "messages_delivered" });
+    const delivering = deliverMessages(scope);
+    if (delivering) await delivering;
     const steering = run.phase !== "prepared" && steer(scope, "beforeTurn");
     if (steering) await steering;
     scope.toolset = toolsetOf(scope.agent);

@@ -12,7 +12,7 @@ export const reactProgram: Program = {
   async resultFields({ agent, session, parsed }) {
     const { status, reply } = session.root.run;
     if (status !== "completed") return {};
-    const data = parsed && parsed.text === reply?.text ? parsed.data : await storedData(agent, session);
+    const data = agent.output && parsed && parsed.text === reply?.text ? parsed.data : await storedData(agent, session);
     return reply?.sources ? { data, sources: structuredClone(reply.sources) } : { data };
   },
 };

@@ -49,6 +49,8 @@ export function toolNameOf({ name }: Pick<Agent, "name">): string {
 
 /** A sub-agent may do whatever its tools do. */
 function executionOf(agent: Agent): Execution {
+  // Whom it hands off to may not have been defined yet.
+  if (agent.handoffs) return { exclusive: true };
   const tools = [...toolsOf(agent).values()];
   return {
     readOnly: !agent.tools.some(isLive) && tools.every(({ execution }) => execution.readOnly),

@@ -1,4 +1,4 @@
-import { type Agent, type Awaitable, type RunStatus, receipt, type Termination } from "@nonoka/core";
+import { type Agent, type RunStatus, receipt, type Termination } from "@nonoka/core";
 import {
   type Call,
   isWorkflow,
@@ -23,7 +23,6 @@ import { type AgentScope, agentScope } from "../../extensions/scope.js";
 import { thisHolder } from "../../journal/holder.js";
 import { notify } from "../../observe/emit.js";
 import type { RunRequest } from "../contract/program.js";
-import { systemPromptOf } from "../react/briefing.js";
 import { reactProgram } from "../react/react-program.js";
 import { workflowProgram } from "../workflow/workflow-program.js";
 
@@ -82,15 +81,15 @@ async function enterChild(parent: AgentScope, prepared: PreparedCall, agent: Age
       ...request,
     });
   }
-  const scope = childScope(parent, call, agent, systemPromptOf(agent, info.deps));
+  const scope = childScope(parent, call, agent, true);
   const { run } = scope.thread;
   if (run.status === "running") await work(scope, call, resumed);
 
   const { termination, reply, output } = run;
   if (termination) return receipt({ failed: true, result: describeFailure(agent, termination) });
   if (output) return decodeOutput(output);
-  const data = await answerData(scope);
-  return "value" in data ? data.value : reply?.text;
+  const data = agent.output && (await answerData(scope));
+  return data && "value" in data ? data.value : reply?.text;
 }
 
 function requestFor(agent: Agent, { args, text }: PreparedCall): RunRequest {
@@ -101,12 +100,12 @@ function requestFor(agent: Agent, { args, text }: PreparedCall): RunRequest {
 }
 
 /** The scope of the child that has been started under a call. */
-export function childScope(parent: AgentScope, call: Call, agent: Agent, prompted: Awaitable<string>): AgentScope {
+export function childScope(parent: AgentScope, call: Call, entry: Agent, usesModel = false): AgentScope {
   const { env, journal, control, listener, beforeNewEffect } = parent;
   const path = [...parent.info.path, call.id];
   const thread = journal.session.children[call.id] as Thread;
-  const info = { ...parent.info, agent: agent.name, path };
-  return agentScope({ env, journal, control, agent, thread, parent, path, info, listener, prompted, beforeNewEffect });
+  const info = { ...parent.info, path };
+  return agentScope({ env, journal, control, entry, thread, parent, path, info, listener, beforeNewEffect }, usesModel);
 }
 
 /** A child's own failure is a result for its parent. Any other stop is the root's, and leaves the child to be resumed. */

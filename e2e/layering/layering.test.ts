@@ -21,7 +21,15 @@ const ALLOWED = {
   otel: [...CORE, "@opentelemetry/api"],
   testing: RUNTIME,
   config: [...RUNTIME, "fastest-levenshtein", "jiti", "yaml", "zod"],
-  server: [...RUNTIME, "@asteasolutions/zod-to-openapi", "@hono/node-server", "hono", "rate-limiter-flexible", "zod"],
+  server: [
+    ...RUNTIME,
+    "@asteasolutions/zod-to-openapi",
+    "@hono/node-server",
+    "eventsource-parser",
+    "hono",
+    "rate-limiter-flexible",
+    "zod",
+  ],
   "worker-bullmq": [...RUNTIME, "bullmq", "ioredis"],
   cli: [...CORE, "@nonoka/*", "commander", "wrap-ansi", "yaml", "zod"],
 };

@@ -38,6 +38,8 @@ export interface Session {
   updatedAt: number;
   /** The process that last took the run up, or undefined if it left cleanly. */
   holder?: string | undefined;
+  /** The position of the last `history_rewound`. */
+  rewoundAt?: number | undefined;
   /** Takeovers since the last progress. */
   takeovers: number;
   root: Thread;

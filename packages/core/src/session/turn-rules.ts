@@ -78,7 +78,8 @@ export const turnRules: Rules<
     closeFrame(session, thread.run, "compaction");
   },
 
-  history_rewound(session, root, { pieces, effects, active }) {
+  history_rewound(session, root, { seq, pieces, effects, active }) {
+    session.rewoundAt = seq;
     rewrite(root, pieces);
     root.active = active;
     session.received.messages = [];

@@ -25,6 +25,8 @@ export interface SessionSummary {
   eventBytes?: number | undefined;
   /** How many messages the model has yet to see, beside those in the inbox. Absent if there are none. */
   keptMessages?: number | undefined;
+  /** The position at which its conversation was last rewound. */
+  rewoundAt?: number | undefined;
   /** How many processes in a row have taken the run up without getting any further. Absent if none has. */
   takeovers?: number | undefined;
 }

@@ -24,6 +24,7 @@ export function summaryOf(session: Session): SessionSummary {
     wakeAt: wakeTimeOf(session),
     eventBytes: session.received.eventBytes || undefined,
     keptMessages: session.received.messages.length || undefined,
+    rewoundAt: session.rewoundAt,
     takeovers: (status === "running" && takeovers) || undefined,
   };
 }

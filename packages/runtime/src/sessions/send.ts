@@ -112,7 +112,6 @@ async function deliver(
   tellHolder(env, sessionId);
   const entry = { ...wakeEntry(env, agent, sessionId), options: runOptions };
   if (!options.suspend?.aborted) void followUp(env, entry);
-  else for (const worker of env.workers) worker.nudge();
 
   async function result(): Promise<RunResult<unknown>> {
     // Somebody is waiting now.

@@ -3,6 +3,7 @@ import { agentTool, inMemoryBackend, memoryStore, Runner, workflowTool } from "@
 import { Hono } from "hono";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { z } from "zod";
+import { framesOf } from "../../test/fixtures.js";
 import { mount } from "../http/mount.js";
 import { createServer } from "../index.js";
 import { principalOf } from "./callers.js";
@@ -28,6 +29,8 @@ const CHATS = ["completed", "paused", "failed", "doubtful", "waiting", "backgrou
 const FLOWS = ["flow-completed", "flow-paused", "flow-waiting", "flow-failed"];
 const SESSIONS = [...CHATS, "planned", ...FLOWS];
 
+const OF_AGENT = ["startRun", "sendMessage", "chat", "getChat", "followChat", "rejoinChat"];
+
 const INPUT = { note: "SECRET input" };
 const noted = event("SECRET-event", z.string());
 const message = { id: "m", role: "user", parts: [{ type: "text", text: "completed" }] };
@@ -38,6 +41,7 @@ const ROUTES = {
     callers: "customer staff operator",
     body: (id) => ({ prompt: id, sessionId: id, supersede: true, wait: true }),
   },
+  sendMessage: { callers: "customer staff operator", body: (id) => ({ sessionId: id, content: id }) },
   resumeRun: { callers: "customer staff operator", body: () => ({ wait: true }) },
   startWorkflow: { callers: "staff operator", body: (id) => ({ sessionId: `new-${id}`, input: INPUT, wait: true }) },
   sendEvent: { callers: "staff operator", body: () => ({ name: noted.name, data: "SECRET data" }) },
@@ -55,6 +59,8 @@ const ROUTES = {
     callers: "customer staff operator",
     body: (id) => ({ id, supersede: true, messages: [{ ...message, parts: [{ type: "text", text: id }] }] }),
   },
+  getChat: { callers: "customer staff operator" },
+  followChat: { callers: "customer staff operator", isEndless: true },
   rejoinChat: { callers: "customer staff operator" },
   listAgents: { callers: "customer staff operator" },
   checkHealth: { callers: "public" },
@@ -183,12 +189,14 @@ async function world() {
   });
 
   async function ask(who, { method, path, operationId }, id, agent = "support") {
-    const { body, query = "" } = ROUTES[operationId];
+    const { body, query = "", isEndless } = ROUTES[operationId];
     const names = { id, agent, workflow: "flow", owner: "ann", media: content[1].stored.id };
     const url = `http://127.0.0.1${path.replace(/{(\w+)}/g, (_, name) => names[name])}${query}`;
     const init = { method: method.toUpperCase(), headers: { who }, body: body && JSON.stringify(body(id)) };
     const response = await server.fetch(new Request(url, init));
-    return { status: response.status, text: await response.text() };
+    if (!isEndless || !response.ok) return { status: response.status, text: await response.text() };
+    for await (const { data } of framesOf(response))
+      if (data) return { status: response.status, text: JSON.stringify(data) };
   }
   const lengths = async () => (await runner.listSessions(CALLERS.customer)).sessions.map(({ length }) => length);
   return { ask, lengths };
@@ -271,8 +279,9 @@ function expectedStatus(name, who, id) {
   if (name === "resumeRun" && who === "customer" && id === "planned") return 403;
   if (name === "getMedia" && !CHATS.includes(id)) return 404;
   if (FLOWS.includes(id) && who === "customer" && ["resumeRun", "cancelSession"].includes(name)) return 403;
-  if (FLOWS.includes(id) && SEES_ANN.includes(who) && ["startRun", "chat"].includes(name)) return 409;
+  if (FLOWS.includes(id) && SEES_ANN.includes(who) && OF_AGENT.includes(name)) return 409;
+  if (name === "rejoinChat" && !(SEES_ANN.includes(who) && CHATS.includes(id))) return 204;
   // The name is ambiguous without a tenant.
   if (name === "eraseOwner" && who === "operator") return 400;
-  return { forkSession: 201, deleteSession: 204, rejoinChat: 204 }[name] ?? 200;
+  return { forkSession: 201, deleteSession: 204, sendMessage: 202 }[name] ?? 200;
 }

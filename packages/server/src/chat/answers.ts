@@ -1,77 +1,88 @@
 import { type Decision, NonokaError } from "@nonoka/core";
-import type { SessionInfo } from "@nonoka/runtime";
-import type { Principal } from "../access/callers.js";
-import { requireSession } from "../access/session-ids.js";
-import type { Api } from "../options.js";
+import { notFound } from "../access/session-ids.js";
+import { HttpError } from "../http/errors.js";
 import type { Started } from "../runs/launch.js";
 import { resumeRun } from "../runs/requests.js";
-import { findLast, recordsOf, startsRun } from "../sessions/records.js";
-import type { ChatRun } from "./stream.js";
+import type { Asked } from "./call-parts.js";
+import { type Chat, type OpenChat, readFrom, sessionOf } from "./chat.js";
+import { answersOf, type Listed, positionOf } from "./request.js";
+import type { ChatStream } from "./stream.js";
 
 type Decisions = Record<string, Decision>;
+type Answer = Asked & { decision: Decision };
 
-/** Gives a chat's answers to its run, and says where the client's message goes on from. */
-export async function answer(
-  api: Api,
-  caller: Principal,
-  session: SessionInfo,
-  decisions: Decisions,
-): Promise<ChatRun> {
-  const run = await decide(api, caller, session, decisions);
-  const { length } = await requireSession(api, caller, session.id);
-  // The client's message ends at the pause that it answers. That holds even if the answers are a repeat.
-  const after = await findLast(
-    api,
-    session,
-    length,
-    (record) => record.type === "run_paused" && Object.keys(decisions).every((id) => record.pending.includes(id)),
+/**
+ * Gives the run the approvals and the tool results that one of the page's messages holds. That message then goes on, or
+ * is sent whole if it is not the one that the page is adding to.
+ */
+export async function answer(given: Chat, message: Listed, isContinued: boolean): Promise<ChatStream> {
+  const answers = answersOf(message);
+  if (answers.size === 0) {
+    const fault = "The last message must be the user's, or answer an approval or a tool.";
+    throw new HttpError("invalid_request", fault, { field: `messages.${message.index}` });
+  }
+  const session = await sessionOf(given);
+  if (!session) throw notFound(given.id);
+  const chat = await readFrom(given, session, positionOf(message, session.id) ?? 0, [message.id]);
+  const asked = askedOf(chat, answers);
+  const [first] = asked;
+  // If the page was asked for none of them, the Runner says why they are not this caller's to give.
+  const { run, error } = await decide(chat, first ? decisionsOf(asked) : Object.fromEntries(answers), asked.length > 0);
+  const { length = 0 } = (await sessionOf(chat)) ?? {};
+
+  const reply = first?.reply ?? chat.conversation.current;
+  if (!reply) throw notFound(given.id);
+  const had = message.metadata?.seq ?? asked.reduce((latest, { seq }) => Math.max(latest, seq), -1);
+  return { chat, subject: { reply, after: isContinued ? had : -1 }, run, length: run ? run.after + 2 : length, error };
+}
+
+/** For answers that come with a new message. The run that they set off is left to the caller. */
+export async function answerBeside(chat: OpenChat, message: Listed): Promise<Started | undefined> {
+  const open = askedOf(chat, answersOf(message)).filter(
+    ({ callId, pendingId }) => chat.conversation.waitOf(callId)?.id === pendingId,
   );
-  const start = await findLast(api, session, after < 0 ? length : after, startsRun);
-  if (run && after >= 0 && (await hasRested(api, session, after, run.after)))
-    return { session, start, after: run.after, events: run.events };
-  run?.events?.cancel().catch(() => {});
-  return { session, start, after: Math.max(after, start) };
+  return open.length > 0 ? (await decide(chat, decisionsOf(open), true)).run : undefined;
+}
+
+function askedOf({ conversation }: OpenChat, answers: ReadonlyMap<string, Decision>): Answer[] {
+  return [...answers].flatMap(([id, decision]) => {
+    const asked = conversation.asked(id);
+    return asked && !asked.reply.isDropped ? { ...asked, decision } : [];
+  });
+}
+
+function decisionsOf(answers: readonly Answer[]): Decisions {
+  return Object.fromEntries(answers.map(({ pendingId, decision }) => [pendingId, decision]));
 }
 
 /**
- * Undefined if it has set nothing off. An answer that comes too late is dropped: a front end cannot take it back, and
- * would otherwise never be told that the call was denied, or what followed.
+ * An answer that comes too late is dropped, and the rest are given. A page cannot take it back, and would otherwise never
+ * be shown what did happen. `error` says who was first.
  */
 async function decide(
-  api: Api,
-  caller: Principal,
-  session: SessionInfo,
-  decisions: Decisions,
-): Promise<Started | undefined> {
-  try {
-    const { run } = await resumeRun(api, caller, session, decisions);
-    return "status" in run ? undefined : run;
-  } catch (error) {
-    if (!(error instanceof NonokaError && error.code === "decision_conflict")) throw error;
-    const now = await requireSession(api, caller, session.id);
-    const expired = await expiredOf(api, now, Object.keys(decisions));
-    if (expired.size === 0) throw error;
-    const inTime = Object.entries(decisions).filter(([id]) => !expired.has(id));
-    const isOwed = inTime.length > 0 || now.status === "paused";
-    return isOwed ? decide(api, caller, now, Object.fromEntries(inTime)) : undefined;
+  chat: OpenChat,
+  given: Decisions,
+  wereAsked: boolean,
+): Promise<{ run?: Started; error?: string | undefined }> {
+  const { api, caller, session } = chat;
+  const decisions = { ...given };
+  let error: string | undefined;
+  for (let isOwed = true; isOwed; ) {
+    try {
+      const { run } = await resumeRun(api, caller, session, decisions);
+      return "status" in run ? { error } : { run, error };
+    } catch (thrown) {
+      const decided = thrown instanceof HttpError ? thrown.details.decided : undefined;
+      // The run has been cancelled meanwhile.
+      if (wereAsked && thrown instanceof NonokaError && thrown.code === "unknown_pending") return { error };
+      if (!decided || !wereAsked) throw thrown;
+      if (decided.decision !== "expire") error ??= (thrown as HttpError).message;
+      delete decisions[decided.pendingId];
+      // No worker may have closed a call that has expired.
+      isOwed =
+        Object.keys(decisions).length > 0 ||
+        (decided.decision === "expire" && (await sessionOf(chat))?.status === "paused");
+    }
   }
-}
-
-/** Those of the pending ids whose deadline has passed with no answer, whether or not a worker has closed them yet. */
-async function expiredOf(api: Api, session: SessionInfo, ids: readonly string[]): Promise<Set<string>> {
-  const [wanted, expired] = [new Set(ids), new Set<string>()];
-  for await (const record of recordsOf(api, session, 0, session.length)) {
-    if (!("pendingId" in record && wanted.has(record.pendingId))) continue;
-    const isLate =
-      record.type === "tool_waiting" ? (record.until ?? Infinity) <= Date.now() : record.decision === "expire";
-    if (isLate) expired.add(record.pendingId);
-    else expired.delete(record.pendingId);
-  }
-  return expired;
-}
-
-/** Whether the run stood still from its pause up to this seq. Events and `onPending` add records meanwhile. */
-async function hasRested(api: Api, session: SessionInfo, pause: number, upTo: number): Promise<boolean> {
-  for await (const { type } of recordsOf(api, session, pause + 1, upTo + 1)) if (type.startsWith("run_")) return false;
-  return pause <= upTo;
+  return { error };
 }

@@ -1,92 +1,111 @@
-import { type Agent, type Content, NonokaError } from "@nonoka/core";
-import type { SessionInfo } from "@nonoka/runtime";
-import type { z } from "zod";
-import type { Principal } from "../access/callers.js";
+import { z } from "zod";
 import { agentNamed } from "../access/permissions.js";
-import { locate, requireSession } from "../access/session-ids.js";
-import { EVERYONE, type Route, route } from "../http/route.js";
+import { describeError } from "../http/errors.js";
+import { wholeNumber } from "../http/input.js";
+import { type Call, EVERYONE, type Frame, type Route, route } from "../http/route.js";
 import type { Api } from "../options.js";
-import { resumeRun, startRun } from "../runs/requests.js";
-import { findLast, startsRun } from "../sessions/records.js";
 import { answer } from "./answers.js";
-import { chatBody, readChatRequest } from "./request.js";
-import { type ChatRun, chatReply } from "./stream.js";
+import { type Chat, readFrom, sessionOf } from "./chat.js";
+import { historyOf, updatesOf } from "./history.js";
+import { answersOf, chatBody, type Listed, lastReplyIn, listOf } from "./request.js";
+import { say } from "./say.js";
+import { chatReply } from "./stream.js";
+
+const chatPage = z.object({
+  messages: z.array(
+    z.looseObject({ id: z.string(), role: z.enum(["user", "assistant"]), parts: z.array(z.looseObject({})) }),
+  ),
+  before: z.int().optional().describe("Present if there are earlier messages."),
+});
 
 export function chatRoutes(api: Api): Route[] {
+  const chatOf = ({ caller, param }: Call, id = param("id")): Chat => ({
+    api,
+    caller,
+    agent: agentNamed(api, caller, param("agent")),
+    id,
+  });
   return [
     route({
       name: "chat",
       method: "post",
       path: "/agents/:agent/chat",
-      summary: "Send a message or answer approvals, as the AI SDK's useChat does.",
+      summary: "Send, edit or regenerate a message, or answer approvals and tools, as the AI SDK's useChat does.",
       callers: EVERYONE,
       body: chatBody,
-      // None of its numbers is read: they are the front end's own, or the history.
+      // A number in a tool's output keeps its digits. No other is read: they are the front end's own, or the history.
       keepsDigits: () => true,
       responses: { 200: ["A UI message stream.", "text/event-stream"] },
-      async handle({ caller, param, body, ended, holdStream }) {
-        const agent = agentNamed(api, caller, param("agent"));
-        const request = readChatRequest(body.messages);
+      async handle(call) {
+        const { body, ended, holdStream, inTurn } = call;
+        const chat = chatOf(call, body.id);
+        const list = listOf(body);
         holdStream();
-        const run =
-          "decisions" in request
-            ? await answer(api, caller, await chatOf(api, caller, agent, body.id), request.decisions)
-            : await send(api, caller, agent, body, request);
-        return chatReply(api, caller, run, ended);
+        const continued = list.find(({ id }) => id === body.messageId) ?? (list.at(-1) as Listed);
+        if (continued.role !== "user" && body.trigger !== "regenerate-message") {
+          const holder = answersOf(continued).size > 0 ? continued : (lastReplyIn(list) ?? continued);
+          return chatReply(await answer(chat, holder, holder === continued), ended);
+        }
+        // In turn, so that of two messages sent at once the second finds the first in the journal.
+        return chatReply(await inTurn(() => say(chat, body, list, ended)), ended);
       },
+    }),
+
+    route({
+      name: "getChat",
+      method: "get",
+      path: "/agents/:agent/chat/:id",
+      summary: "Give a chat's history as UI messages, with its pending calls. A chat that has yet to begin has none.",
+      callers: EVERYONE,
+      query: z.strictObject({
+        before: wholeNumber(1).optional().describe("A page's before, to get the messages before that page."),
+      }),
+      responses: { 200: ["The last 4 MB or so.", chatPage] },
+      handle: async (call) => ({ status: 200, json: await historyOf(chatOf(call), call, call.query.before) }),
     }),
 
     route({
       name: "rejoinChat",
       method: "get",
       path: "/agents/:agent/chat/:id/stream",
-      summary: "Replay the reply under way from its start, and follow it.",
+      summary: "Replay the latest reply from its start, and follow it if it is under way.",
       callers: EVERYONE,
-      responses: { 200: ["A UI message stream.", "text/event-stream"], 204: ["No run is under way."] },
-      async handle({ caller, param, ended, holdStream }) {
-        const agent = agentNamed(api, caller, param("agent"));
-        const { session } = await locate(api, caller, param("id"));
-        if (session?.status !== "running" || session.agent !== agent.name) return { status: 204 };
-        holdStream();
-        const start = await findLast(api, session, session.length, startsRun);
-        return chatReply(api, caller, { session, start, after: start }, ended);
+      responses: { 200: ["A UI message stream.", "text/event-stream"], 204: ["The chat has no reply."] },
+      async handle(call) {
+        const given = chatOf(call);
+        const session = await sessionOf(given);
+        const chat = session && (await call.inTurn(() => readFrom(given, session, session.length)));
+        const reply = chat?.conversation.current;
+        if (!chat || !reply || !chat.conversation.shown.includes(reply)) return { status: 204 };
+        call.holdStream();
+        return chatReply({ chat, subject: { reply, after: -1 }, length: chat.session.length }, call.ended);
+      },
+    }),
+
+    route({
+      name: "followChat",
+      method: "get",
+      path: "/agents/:agent/chat/:id/updates",
+      summary: "Give a chat's history, and then each change to it. followChat() from @nonoka/server/chat reads it.",
+      callers: EVERYONE,
+      responses: {
+        200: [
+          "Each event has keep and messages: the first keep messages stay, and these follow them.",
+          "text/event-stream",
+        ],
+      },
+      async handle(call) {
+        const chat = chatOf(call);
+        const session = await sessionOf(chat);
+        call.holdStream();
+        async function* frames(): AsyncGenerator<Frame> {
+          for await (const update of updatesOf(chat, call, session)) yield { data: JSON.stringify(update) };
+        }
+        return {
+          frames: frames(),
+          onError: (error) => ({ event: "failure", data: JSON.stringify({ error: describeError(error) }) }),
+        };
       },
     }),
   ];
-}
-
-async function chatOf(api: Api, caller: Principal, { name }: Agent, id: string): Promise<SessionInfo> {
-  const session = await requireSession(api, caller, id);
-  if (session.agent === name) return session;
-  throw new NonokaError("agent_mismatch", `Chat "${id}" belongs to agent "${session.agent}", not "${name}".`);
-}
-
-/** A message's id is its requestId, so one that is sent twice is answered twice and run once. */
-async function send(
-  api: Api,
-  caller: Principal,
-  agent: Agent,
-  { id, trigger, supersede }: z.infer<typeof chatBody>,
-  { messageId, prompt }: { messageId: string; prompt: Content },
-): Promise<ChatRun> {
-  const options = { sessionId: id, requestId: `message:${messageId}`, metadata: { messageId }, supersede };
-  const { sessionId, run } = await startRun(api, caller, agent, { prompt }, options);
-  const session = await requireSession(api, caller, sessionId);
-  const start = await findLast(
-    api,
-    session,
-    session.length,
-    (record) => startsRun(record) && record.prompt?.metadata?.messageId === messageId,
-  );
-  const whole = { session, start, after: start };
-  if (!("status" in run)) {
-    if (start > run.after) return { ...whole, after: run.after, events: run.events };
-    // The message's run had been interrupted, and the client has none of it.
-    run.events?.cancel().catch(() => {});
-  } else if (trigger === "regenerate-message" && run.status === "failed") {
-    const isLatest = start === (await findLast(api, session, session.length, startsRun));
-    const retry = isLatest && (await resumeRun(api, caller, session, {})).run;
-    if (retry && !("status" in retry)) retry.events?.cancel().catch(() => {});
-  }
-  return whole;
 }

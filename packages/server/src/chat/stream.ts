@@ -1,30 +1,40 @@
 import type { RunEvent } from "@nonoka/core";
-import type { SessionInfo } from "@nonoka/runtime";
-import type { Principal } from "../access/callers.js";
-import { Audience } from "../customers/audience.js";
-import { terminationFor } from "../customers/customer-views.js";
+import { hasEnded } from "@nonoka/core/internal";
+import { ownershipOf } from "@nonoka/runtime";
 import { describeError, serverClosed } from "../http/errors.js";
-import type { Frame, Reply } from "../http/route.js";
-import type { Api } from "../options.js";
-import { recordsOf, startsRun, watch } from "../sessions/records.js";
-import { type Chunk, UiMessage } from "./ui-message.js";
+import type { Frame, Reply as HttpReply } from "../http/route.js";
+import type { Started } from "../runs/launch.js";
+import { watch } from "../sessions/records.js";
+import { type OpenChat, readUpTo } from "./chat.js";
+import type { Conversation } from "./conversation.js";
+import type { Reply, Said } from "./entries.js";
+import type { Chunk } from "./protocol.js";
 
-export interface ChatRun {
-  session: SessionInfo;
-  /** The seq of the run's first record. */
-  start: number;
-  /** The client already has what the records up to this seq came to. */
-  after: number;
-  /** The events after that, if the run is in this process. */
-  events?: ReadableStream<RunEvent> | undefined;
+/** What a request is answered with: the reply to a user's message, or a reply as it goes on from position `after`. */
+export type Subject = { messageId: string } | { reply: Reply; after: number };
+
+export interface ChatStream {
+  chat: OpenChat;
+  subject: Subject;
+  /** The run that the request has set off. */
+  run?: Started | undefined;
+  /** A watch that began before the request took effect, and so misses none of the reply's deltas. */
+  watching?: AsyncIterable<RunEvent> | undefined;
+  /** The journal's length once the request had taken effect. */
+  length: number;
+  /** What the page is told at the end, in place of the run's status. */
+  error?: string | undefined;
 }
 
-export function chatReply(api: Api, caller: Principal, run: ChatRun, ended: AbortSignal): Reply {
+export function streamOf(chat: OpenChat, subject: Subject, run: Started | undefined): ChatStream {
+  return { chat, subject, run, length: Math.max(chat.session.length, (run?.after ?? 0) + 2) };
+}
+
+export function chatReply(stream: ChatStream, ended: AbortSignal): HttpReply {
   // Piped, so that the end of the request cancels it, whether or not it is being read.
-  const events = run.events?.pipeThrough(new TransformStream<RunEvent, RunEvent>(), { signal: ended });
+  const events = stream.run?.events?.pipeThrough(new TransformStream<RunEvent, RunEvent>(), { signal: ended });
   async function* frames(): AsyncGenerator<Frame> {
-    for await (const chunk of chunksOf(api, new Audience(api, caller, run.session), { ...run, events }, ended))
-      yield { data: JSON.stringify(chunk) };
+    for await (const chunk of chunksOf(stream, events ?? stream.watching, ended)) yield { data: JSON.stringify(chunk) };
     yield { data: "[DONE]" };
   }
   return {
@@ -36,40 +46,108 @@ export function chatReply(api: Api, caller: Principal, run: ChatRun, ended: Abor
   };
 }
 
-async function* chunksOf(api: Api, audience: Audience, run: ChatRun, signal: AbortSignal): AsyncGenerator<Chunk> {
-  const { session, start, after } = run;
-  const sessionId = session.id;
-  const message = new UiMessage(audience);
-  for await (const record of recordsOf(api, session, start, after + 1)) skip(message.chunksOf(record));
-  skip(message.end());
-  yield { type: "start", messageId: `${sessionId}:${start}`, messageMetadata: { sessionId } };
+/** Resolves once the watch has begun. */
+export async function startWatching(
+  { api, session, conversation }: OpenChat,
+  signal: AbortSignal,
+): Promise<AsyncIterable<RunEvent>> {
+  const events = watch(api, session, { after: conversation.length - 2, until: "aborted", signal });
+  await events.next();
+  signal.addEventListener("abort", () => void events.return(undefined));
+  return events;
+}
 
-  let last: RunEvent | undefined;
-  for await (const event of run.events ?? watch(api, session, { after, signal })) {
-    // A watcher may have joined in the middle of a reply, so it waits for the whole.
-    if (!run.events && !("seq" in event)) continue;
-    if (startsRun(event) && event.seq > start && last) break;
-    yield* message.chunksOf(event);
-    if (!event.path?.length && ["run_paused", "run_waiting", "run_ended", "run_resumed"].includes(event.type))
-      last = event;
+async function* chunksOf(
+  stream: ChatStream,
+  live: AsyncIterable<RunEvent> | undefined,
+  signal: AbortSignal,
+): AsyncGenerator<Chunk> {
+  const { chat, subject } = stream;
+  const { conversation } = chat;
+  let said: Said | undefined;
+  let reply = "reply" in subject ? subject.reply : undefined;
+  let sent: number | undefined;
+
+  for await (const _ of steps(stream, live, signal)) {
+    // What went before the request, such as the message that an edit replaces, is not its answer.
+    if (conversation.length < stream.length) continue;
+    if ("messageId" in subject) said ??= conversation.find(subject.messageId) as Said | undefined;
+    if (said && !reply) {
+      const next =
+        said.from === undefined ? undefined : conversation.entries[conversation.entries.lastIndexOf(said) + 1];
+      // Messages that the model gets together have one reply, which goes to the last of them.
+      if (said.isDropped || next?.role === "user") return yield { type: "finish", finishReason: "other" };
+      reply = next;
+    }
+    if (reply) {
+      if (sent === undefined) yield { type: "start", messageId: reply.id, messageMetadata: startOf(reply, subject) };
+      for (const { seq, chunk } of reply.chunks.slice(sent))
+        if (!("after" in subject) || seq > subject.after) yield safe(conversation, chunk);
+      sent = reply.chunks.length;
+    }
+    if ((reply || said) && (await isOver(chat, reply))) return yield ending(reply, stream.error);
   }
-  yield* message.end();
-  yield ending(last, audience);
+  throw serverClosed();
 }
 
-/** For chunks that the client already has. Making them still brings the message up to date. */
-function skip(chunks: Iterable<Chunk>): void {
-  for (const _ of chunks);
+/** Reads the conversation on, and yields after each change. */
+async function* steps(
+  { chat, run, length }: ChatStream,
+  live: AsyncIterable<RunEvent> | undefined,
+  signal: AbortSignal,
+): AsyncGenerator<void> {
+  const { api, session, conversation } = chat;
+  await readUpTo(chat, run?.events ? run.after + 1 : length);
+  if (!run?.events) yield;
+  // A watch that joins in the middle of a model's reply has missed some of its deltas, and waits for the whole.
+  let hasAllDeltas = Boolean(run?.events);
+  for await (const event of live ?? []) {
+    if ("seq" in event) await readUpTo(chat, event.seq);
+    if ("seq" in event ? event.seq >= conversation.length : hasAllDeltas) conversation.add(event);
+    hasAllDeltas ||= "seq" in event && event.seq === conversation.length - 1 && beginsTurn(event);
+    yield;
+  }
+  for await (const event of watch(api, session, { after: conversation.length - 1, until: "aborted", signal })) {
+    if ("seq" in event) conversation.add(event);
+    yield;
+  }
 }
 
-function ending(last: RunEvent | undefined, { isStaff }: Audience): Chunk {
-  if (last?.type === "run_paused")
-    return { type: "finish", finishReason: "tool-calls", messageMetadata: { status: "paused" } };
-  if (last?.type === "run_waiting")
-    return { type: "finish", finishReason: "other", messageMetadata: { status: "waiting" } };
-  if (last?.type !== "run_ended") throw serverClosed();
-  const { status } = last;
-  const termination = isStaff ? last.termination : terminationFor(last.termination);
-  if (status === "failed") return { type: "error", errorText: `${termination?.reason}: ${termination?.message}` };
-  return { type: "finish", finishReason: status === "completed" ? "stop" : "other", messageMetadata: { status } };
+function beginsTurn({ type }: RunEvent): boolean {
+  return type === "run_started" || type === "messages_delivered" || type === "tool_finished";
+}
+
+function startOf({ from, metadata }: Reply, subject: Subject): object {
+  const { sessionId, agent } = metadata;
+  return "after" in subject && subject.after >= from
+    ? { sessionId }
+    : { sessionId, agent, seq: from, status: "running" };
+}
+
+/** A page must not be made to run a tool whose result has come since. */
+function safe(conversation: Conversation, chunk: Chunk): Chunk {
+  const isStale =
+    chunk.providerExecuted === false && conversation.waitOf(String(chunk.toolCallId))?.kind !== "external";
+  return isStale ? { ...chunk, providerExecuted: true } : chunk;
+}
+
+/** With no reply, the message is still queued. */
+async function isOver({ api, session, conversation }: OpenChat, reply: Reply | undefined): Promise<boolean> {
+  const { status, current, length } = conversation;
+  if (reply && (reply.isDropped || (reply !== current && reply.openCalls === 0))) return true;
+  if (status === "running" || hasEnded(status)) return status !== "running" && reply !== undefined;
+  // The run is at rest, but something that it has been sent may let it go on at once.
+  const row = await api.runner.describeSession(session.id, ownershipOf(session));
+  if (!row) return true;
+  const isDue = row.keptMessages !== undefined && (row.wakeAt ?? Infinity) <= row.updatedAt;
+  return row.length <= length && !isDue;
+}
+
+function ending(reply: Reply | undefined, told: string | undefined): Chunk {
+  const { status, error } = reply?.metadata ?? {};
+  if (told || status === "failed") return { type: "error", errorText: told ?? error };
+  return {
+    type: "finish",
+    finishReason: status === "paused" ? "tool-calls" : status === "completed" ? "stop" : "other",
+  };
 }

@@ -7,7 +7,7 @@ import type {
   RunEvent,
   WaitKind,
 } from "@nonoka/core";
-import { commentaryOf, fitsPattern, OWNER, sourcesOf, toolCallsOf, type Wait } from "@nonoka/core/internal";
+import { commentaryOf, fitsPattern, OWNER, sourcesOf, teamOf, toolCallsOf, type Wait } from "@nonoka/core/internal";
 import type { SessionInfo } from "@nonoka/runtime";
 import type { Principal } from "../access/callers.js";
 import { isFor } from "../access/permissions.js";
@@ -110,8 +110,14 @@ export function isPendingKind(kind: WaitKind): kind is PendingKind {
 
 /** Such an agent's text is not streamed to customers, since it may be a draft that a guardrail will stop. */
 function reviewsAnswers(agent: Agent | undefined): boolean {
-  if (!agent || agent.reflection || agent.completionContract) return true;
-  return agent.extensions.some(({ beforeFinalAnswer, afterRun }) => beforeFinalAnswer ?? afterRun);
+  return !agent || [...teamOf(agent).values()].some(hasGuardrail);
+}
+
+function hasGuardrail({ reflection, completionContract, extensions }: Agent): boolean {
+  return (
+    Boolean(reflection ?? completionContract) ||
+    extensions.some(({ beforeFinalAnswer, afterRun }) => beforeFinalAnswer ?? afterRun)
+  );
 }
 
 /** A guardrail is asked only about an answer: not about commentary, nor about what is said beside a call. */

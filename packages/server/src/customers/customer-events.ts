@@ -14,7 +14,7 @@ import type {
   ToolOutput,
   UserMessage,
 } from "@nonoka/core";
-import { answerOf, type CallRecord, sourcesOf, toolCallsOf } from "@nonoka/core/internal";
+import { answerOf, type CallRecord, type SentMessage, sourcesOf, toolCallsOf } from "@nonoka/core/internal";
 import { type Audience, isPendingKind } from "./audience.js";
 import { terminationFor } from "./customer-views.js";
 
@@ -22,7 +22,11 @@ type Part = AssistantPart | Omit<ToolCallPart, "arguments">;
 
 type OfRun =
   | { type: "text_delta"; text: string }
-  | { type: "run_started"; agent: string; paradigm: Paradigm; prompt?: UserMessage }
+  | { type: "run_started"; agent: string; paradigm: Paradigm; prompt?: UserMessage; received?: number; active?: string }
+  | { type: "message_received"; message: UserMessage }
+  | { type: "messages_delivered"; messages: SentMessage[] }
+  | { type: "handed_off"; from: string; to: string }
+  | { type: "history_rewound"; from: number }
   | { type: "model_replied"; message: { role: "assistant"; content: Part[] } }
   | { type: "run_paused"; pending: readonly string[] }
   | { type: "run_ended"; status: RunStatus; termination?: Termination; answer?: string; sources?: Citation[] }
@@ -37,6 +41,7 @@ type OfCall = { callId: string; tool: string } & (
       kind: PendingKind;
       by?: string;
       until?: number;
+      isQuestion?: true;
       arguments?: string;
       reason?: string;
     }
@@ -76,11 +81,23 @@ export class CustomerEvents {
       case "run_started": {
         this.#calls.clear();
         this.#answer = undefined;
-        const { type, agent, paradigm, prompt } = event;
+        const { type, agent, paradigm, prompt, received, active } = event;
         // A prompt with a source, such as a background result, is not the customer's. Nor may its metadata be.
-        if (!prompt || prompt.source) return { type, agent, paradigm };
-        return { type, agent, paradigm, prompt: { role: "user", content: prompt.content } };
+        if (!prompt || prompt.source) return { type, agent, paradigm, active };
+        return { type, agent, paradigm, active, received, prompt: ownWords(prompt) };
       }
+      case "message_received":
+        return event.message.source ? undefined : { type: event.type, message: ownWords(event.message) };
+      case "messages_delivered": {
+        const messages = event.messages.flatMap(({ seq, message }) =>
+          message.source ? [] : { seq, message: ownWords(message) },
+        );
+        return messages.length > 0 ? { type: event.type, messages } : undefined;
+      }
+      case "handed_off":
+        return { type: event.type, from: event.from, to: event.to };
+      case "history_rewound":
+        return { type: event.type, from: event.from };
       case "model_replied":
         return this.#ofReply(event);
       case "run_paused":
@@ -126,10 +143,10 @@ export class CustomerEvents {
       case "tool_progress":
         return seesDetails ? { type: event.type, callId, tool, message: event.message, data: event.data } : undefined;
       case "tool_waiting": {
-        const { type, pendingId, kind, by, until } = event;
+        const { type, pendingId, kind, by, until, isQuestion } = event;
         if (!isPendingKind(kind)) return undefined;
         const details = seesDetails && { arguments: event.arguments, reason: this.#audience.reasonOf(event) };
-        return { type, callId, tool, pendingId, kind, by, until, ...details };
+        return { type, callId, tool, pendingId, kind, by, until, isQuestion, ...details };
       }
       case "tool_decided":
         return { type: event.type, callId, tool, pendingId: event.pendingId, decision: event.decision };
@@ -142,4 +159,8 @@ export class CustomerEvents {
         return undefined;
     }
   }
+}
+
+function ownWords({ role, content }: UserMessage): UserMessage {
+  return { role, content };
 }

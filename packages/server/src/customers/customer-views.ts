@@ -20,7 +20,13 @@ export function infoFor(session: SessionInfo): object {
 
 export function viewFor(audience: Audience, view: SessionView): object {
   const pending = view.pending.map((call) => pendingFor(audience, call));
-  return { ...described(view), pending, answer: view.answer, termination: terminationFor(view.termination) };
+  return {
+    ...described(view),
+    pending,
+    activeAgent: view.activeAgent,
+    answer: view.answer,
+    termination: terminationFor(view.termination),
+  };
 }
 
 /** `seesPlans`: the caller may run plans, and so could get any step's result for themselves. */
@@ -37,15 +43,16 @@ export function resultFor(audience: Audience, result: RunResult<unknown>, seesPl
 }
 
 function described(session: SessionInfo | SessionView): object {
-  const { id, agent, owner, tenant, status, interrupted, paradigm, createdAt, updatedAt, length } = session;
+  const { id, agent, owner, tenant, status, interrupted, paradigm, createdAt, updatedAt, length, keptMessages } =
+    session;
   // Only a conversation's title is made of the customer's own words.
   const title = paradigm === "plan" || paradigm === "workflow" ? "" : session.title;
-  return { id, agent, owner, tenant, title, status, interrupted, paradigm, createdAt, updatedAt, length };
+  return { id, agent, owner, tenant, title, status, interrupted, paradigm, createdAt, updatedAt, length, keptMessages };
 }
 
 function pendingFor(audience: Audience, call: PendingCall): object {
-  const { id, kind, tool, callId, by, expiresAt, args, idempotencyKey } = call;
-  const common = { id, kind, tool, callId, by, expiresAt };
+  const { id, kind, tool, callId, by, expiresAt, isQuestion, args, idempotencyKey } = call;
+  const common = { id, kind, tool, callId, by, expiresAt, isQuestion };
   if (isOperation(tool)) return common;
   if (audience.isAsked(call)) return { ...common, args, idempotencyKey, reason: audience.reasonOf(call) };
   return audience.seesDetails(tool, callId) ? { ...common, args } : common;

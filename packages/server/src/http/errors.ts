@@ -1,4 +1,4 @@
-import { NonokaError } from "@nonoka/core";
+import { type Decided, NonokaError } from "@nonoka/core";
 import { z } from "zod";
 
 const STATUS_CODES: [status: number, codes: string[]][] = [
@@ -25,6 +25,10 @@ export const errorBody = z
       message: z.string(),
       field: z.string().optional().describe("The field at fault, such as decisions.ID.type."),
       sessionId: z.string().optional().describe("The session that a start or a resume was for."),
+      decided: z
+        .looseObject({ pendingId: z.string(), decision: z.string(), by: z.string().optional(), at: z.number() })
+        .optional()
+        .describe("For a decision_conflict: the decision that stands."),
     }),
   })
   .meta({ id: "Error" });
@@ -32,6 +36,7 @@ export const errorBody = z
 type ErrorBody = z.infer<typeof errorBody>;
 
 interface Details extends Pick<ErrorBody["error"], "field" | "sessionId"> {
+  decided?: Decided;
   headers?: Record<string, string>;
 }
 
@@ -71,8 +76,8 @@ export function statusOf(error: unknown): number {
 /** Only our own messages are shown. Any other may come from the host's code, and hold anything. */
 export function describeError(error: unknown): ErrorBody["error"] {
   if (!(error instanceof NonokaError)) return { code: "internal", message: "The server failed. Its log says why." };
-  const { field, sessionId } = error instanceof HttpError ? error.details : {};
-  return { code: error.code, message: error.message, field, sessionId };
+  const { field, sessionId, decided } = error instanceof HttpError ? error.details : {};
+  return { code: error.code, message: error.message, field, sessionId, decided: decided && { ...decided } };
 }
 
 export function errorResponse(error: unknown): Response {

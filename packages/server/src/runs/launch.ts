@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { NonokaError, type RunEvent } from "@nonoka/core";
+import { type Decided, DecisionConflictError, NonokaError, type RunEvent } from "@nonoka/core";
 import type { Ownership, RunResult, RunStream, SessionInfo, SessionRef } from "@nonoka/runtime";
 import type { Principal } from "../access/callers.js";
 import { notFound } from "../access/session-ids.js";
@@ -37,6 +37,7 @@ export async function launch(api: Api, caller: Principal, ref: SessionRef, enter
   const stream = releasedAtEnd(() => enter(options, false), release);
   const iterator = stream[Symbol.asyncIterator]();
   const first = await iterator.next().catch((error: unknown) => {
+    if (error instanceof DecisionConflictError) throw conflictFor(caller, error.decided, sessionId);
     // Whoever repeats a request because its answer was lost does not know the session's id yet.
     throw error instanceof NonokaError ? new HttpError(error.code, error.message, { sessionId }) : error;
   });
@@ -59,9 +60,17 @@ export async function launch(api: Api, caller: Principal, ref: SessionRef, enter
 }
 
 /** A customer's run must not go on as whoever approved it: their deps would get the refund, or answer the rules. */
-function depsFor({ deps }: Api, caller: Principal, ref: SessionRef): unknown {
+export function depsFor({ deps }: Api, caller: Principal, ref: SessionRef): unknown {
   const isAnothers = caller.kind === "staff" && ref.owner !== undefined;
   return deps && (isAnothers || caller.deps === undefined || caller.deps === null) ? deps(ref) : caller.deps;
+}
+
+/** A customer learns that the staff have decided, and not which of them or with what arguments. */
+function conflictFor({ kind, name, whose }: Principal, given: Decided, sessionId: string): HttpError {
+  const isOwn = given.by !== undefined && (given.by === name || given.by === whose.owner);
+  const by = isOwn || given.decision === "expire" ? given.by : "the staff";
+  const decided = kind === "customer" ? { ...given, by, args: undefined } : given;
+  return new HttpError("decision_conflict", new DecisionConflictError(decided).message, { sessionId, decided });
 }
 
 function releasedAtEnd(start: () => RunStream<Result>, release: () => void): RunStream<Result> {

@@ -1,11 +1,19 @@
 import { randomUUID } from "node:crypto";
 import type { Agent, Content, Decision, Plan, Workflow } from "@nonoka/core";
-import { type RunResult, type SessionInfo, type SessionRef, type StartOptions, sessionIdFor } from "@nonoka/runtime";
+import { OWNER } from "@nonoka/core/internal";
+import {
+  type RunResult,
+  type SendOptions,
+  type SessionInfo,
+  type SessionRef,
+  type StartOptions,
+  sessionIdFor,
+} from "@nonoka/runtime";
 import type { Principal } from "../access/callers.js";
 import { agentOfSession, assertMayGive, assertMayRunPlans, assertMaySteer, isFor } from "../access/permissions.js";
 import { locate } from "../access/session-ids.js";
 import type { Api } from "../options.js";
-import { launch, type Started } from "./launch.js";
+import { depsFor, launch, type Started } from "./launch.js";
 
 export type Task = { prompt: Content; reflective?: boolean | undefined } | { plan: Plan } | { input: unknown };
 
@@ -19,7 +27,7 @@ export async function startRun(
   caller: Principal,
   agent: Agent,
   task: Task,
-  given: Pick<StartOptions, "sessionId" | "requestId" | "supersede" | "metadata">,
+  given: Pick<StartOptions, "sessionId" | "requestId" | "supersede" | "rewindTo" | "metadata">,
 ): Promise<Launched> {
   const { runner } = api;
   const { id: sessionId, session } =
@@ -33,7 +41,7 @@ export async function startRun(
   const { owner, tenant } = session ?? caller.whose;
   const ref = { sessionId, agent: agent.name, owner, tenant: tenant ?? undefined };
   const run = await launch(api, caller, ref, (common) => {
-    const options = { ...request, ...common };
+    const options = { ...request, ...common, mayAnswer: isFor(caller, { by: OWNER }, owner) };
     if ("input" in task) return runner.runWorkflowStream(agent as Workflow, task.input, options);
     if ("plan" in task) return runner.runPlanStream(agent, task.plan, options);
     // Reflection may be a guardrail, which is not for a customer to leave out.
@@ -42,6 +50,27 @@ export async function startRun(
     return runner.runReactStream(agent, task.prompt, options);
   });
   return { ...ref, run };
+}
+
+/** `isHeldBack`: it is only stored, since another message is about to follow. */
+export async function sendMessage(
+  api: Api,
+  caller: Principal,
+  agent: Agent,
+  givenId: string,
+  content: Content,
+  { isHeldBack, ...given }: Pick<SendOptions, "when" | "requestId" | "metadata"> & { isHeldBack?: boolean },
+): Promise<{ sessionId: string; duplicate: boolean; after: number }> {
+  const { id: sessionId, session } = await locate(api, caller, givenId);
+  const { owner, tenant } = session ?? caller.whose;
+  const deps = await depsFor(api, caller, { sessionId, agent: agent.name, owner, tenant: tenant ?? undefined });
+  const suspend = api.queue || isHeldBack ? AbortSignal.abort() : undefined;
+  const options = { ...given, ...caller.whose, deps, suspend, mayAnswer: isFor(caller, { by: OWNER }, owner) };
+  const release = caller.kind === "customer" ? api.limiter.holdRun(caller.key) : () => {};
+  const sending = api.runner.send(agent, sessionId, content, options);
+  // The Runner reports a run that it cannot start.
+  sending.then((sent) => (suspend ? undefined : sent.result())).then(release, release);
+  return { sessionId, duplicate: (await sending).duplicate, after: (session?.length ?? 0) - 1 };
 }
 
 export async function resumeRun(

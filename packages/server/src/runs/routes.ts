@@ -8,8 +8,8 @@ import { HttpError } from "../http/errors.js";
 import { EVERYONE, type Route, route } from "../http/route.js";
 import type { Api } from "../options.js";
 import { runReply, runResponses } from "./reply.js";
-import { resumeRun, startRun, type Task } from "./requests.js";
-import { idempotencyKey, resumeBody, startBody } from "./schemas.js";
+import { resumeRun, sendMessage, startRun, type Task } from "./requests.js";
+import { idempotencyKey, messageBody, messageReceipt, resumeBody, startBody } from "./schemas.js";
 
 export function runRoutes(api: Api): Route[] {
   return [
@@ -29,6 +29,23 @@ export function runRoutes(api: Api): Route[] {
         const options = { sessionId, supersede, metadata, requestId: headers["idempotency-key"] };
         const launched = await startRun(api, caller, agent, taskOf(caller, agent, body), options);
         return runReply(api, { caller, ended }, launched, wait);
+      },
+    }),
+
+    route({
+      name: "sendMessage",
+      method: "post",
+      path: "/agents/:agent/messages",
+      summary:
+        "Send the user's message at any time. It answers a question, joins the run under way, or starts the next.",
+      callers: EVERYONE,
+      headers: idempotencyKey,
+      body: messageBody,
+      responses: { 202: ["The message is stored.", messageReceipt] },
+      async handle({ caller, param, headers, body: { sessionId, content, ...given } }) {
+        const agent = agentNamed(api, caller, param("agent"));
+        const options = { ...given, requestId: headers["idempotency-key"] };
+        return { status: 202, json: await sendMessage(api, caller, agent, sessionId, content, options) };
       },
     }),
 

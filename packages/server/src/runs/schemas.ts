@@ -32,6 +32,8 @@ const mediaPart = z
 
 const part = z.discriminatedUnion("type", [z.strictObject({ type: z.literal("text"), text: z.string() }), mediaPart]);
 
+const content = atMost(1000, z.union([nonBlank, z.array(part).min(1)], "It must be text, or a list of parts"));
+
 export const wait = z.boolean().default(false).describe("Answer with the result, once the run ends, pauses or waits.");
 
 export const metadata = fields.transform((parsed) => parsed as JsonObject).optional();
@@ -42,7 +44,7 @@ export const idempotencyKey = z.object({
 
 export const startBody = z
   .strictObject({
-    prompt: atMost(1000, z.union([nonBlank, z.array(part).min(1)], "It must be text, or a list of parts")).optional(),
+    prompt: content.optional(),
     plan: fields.optional().describe("{ objective, steps: [{ id, tool, args }] }, in place of a prompt."),
     reflective: z.boolean().optional().describe("Have the agent's reflection judge each answer."),
     sessionId: chosenId.optional().describe("The session to add the run to, which is created if need be."),
@@ -58,6 +60,22 @@ export const startBody = z
     path: ["plan"],
     message: "A plan takes neither reflective nor metadata",
   });
+
+export const messageBody = z.strictObject({
+  sessionId: chosenId.describe("The session to send it to, which is created if need be."),
+  content,
+  when: z
+    .enum(["next_turn", "after_run"])
+    .optional()
+    .describe("When a run that is under way lets it in. next_turn by default."),
+  metadata: metadata.describe("Stored with the message."),
+});
+
+export const messageReceipt = z.object({
+  sessionId: z.string(),
+  duplicate: z.boolean().describe("A message with this Idempotency-Key had come before."),
+  after: z.int().describe("Pass it to the events route, with until=never, to follow what comes of the message."),
+});
 
 // Checked as one, so that a long list of wrong items is one fault.
 const paths = z

@@ -37,6 +37,7 @@ export const pendingCall = z
     callId: z.string(),
     by: z.string().optional().describe('Who may answer: a staff role, or "owner". Any of the staff if it is absent.'),
     args: z.unknown().optional().describe("A customer gets them only for a call that is theirs to answer."),
+    isQuestion: z.literal(true).optional().describe("The user's next message answers it."),
     idempotencyKey: z.string().optional(),
     agent: z.string().optional(),
     path: z.array(z.string()).optional(),
@@ -58,6 +59,7 @@ const described = {
   createdAt: z.number(),
   updatedAt: z.number(),
   length: z.int().describe("How many records it has."),
+  keptMessages: z.int().optional().describe("How many messages the model has yet to see."),
   usage: usage.optional(),
   wakeAt,
 };
@@ -70,6 +72,7 @@ export const sessionView = z
   .looseObject({
     ...described,
     pending: z.array(pendingCall),
+    activeAgent: z.string().describe("The agent that has the conversation."),
     events: awaitedEvents,
     input: z.unknown().optional().describe("A workflow's."),
     output: z.unknown().optional().describe("A workflow's result, once it has completed."),

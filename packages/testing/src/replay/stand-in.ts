@@ -84,12 +84,12 @@ export class StandIn {
     const { kind, by, step } = pending;
     if (step === FIRST_STEP) return { type: "approve" };
     const recorded = this.#match(pending);
-    if (kind === "in_doubt") return recorded?.ran ? { type: "retry" } : undefined;
-    if (kind === "external") {
+    if (kind === "in_doubt" && recorded?.ran) return { type: "retry" };
+    if (kind !== "approval") {
       if (this.hasExpired(pending)) return undefined;
       const { status, tookMessage, interrupted } = (recorded && resultOf(recorded.call)) ?? {};
       if (tookMessage !== undefined) return undefined;
-      if (status === "rejected" || (status === "not_run" && !interrupted)) return { type: "reject" };
+      if (status && status !== "ok" && status !== "error" && !interrupted) return { type: "reject" };
       return status === "ok" || status === "error"
         ? { type: "result", result: await returnValueOf(recorded, this.#media) }
         : undefined;
@@ -149,7 +149,9 @@ export class StandIn {
     const known = this.#indexes.get(run);
     if (known) return known;
     const index = new Map<string, RecordedCall[]>();
-    for (const call of [...run.calls.values()].filter(({ ran, shown }) => ran || shown).reverse()) {
+    for (const call of [...run.calls.values()]
+      .filter(({ ran, shown, call }) => ran || shown || call.repeats)
+      .reverse()) {
       const { tool, arguments: last } = call.call;
       const spellings = [call.shown ?? last, last].map(canonicalArguments);
       for (const key of new Set([tool, ...spellings.map((args) => `${tool} ${args}`)])) {

@@ -1,5 +1,6 @@
 import { Plan, type StepState, type ToolOutput } from "@nonoka/core";
-import { type Call, pendingCallsOf, stepStateOf, stepStatesOf } from "@nonoka/core/internal";
+import { type Call, isOpen, pendingCallsOf, stepStateOf, stepStatesOf } from "@nonoka/core/internal";
+import { endNextWait, mayEndWait, waitsEnded } from "../../calls/due-waits.js";
 import { decodeOutput } from "../../calls/encoding.js";
 import type { CallScope } from "../../calls/scope.js";
 import { Mailbox } from "../../control/mailbox.js";
@@ -8,6 +9,9 @@ import { Frame } from "../../frames/frame.js";
 import { hasStoredMedia, withOutputData } from "../../journal/stored-media.js";
 import { notify } from "../../observe/emit.js";
 import { runStep } from "./run-step.js";
+
+/** How often it looks for answers and deadlines, while some steps wait and others run. */
+const POLL_MS = 250;
 
 /** Runs what is left of the run's plan. It returns once every step has ended, and throws a `Stop` otherwise. */
 export async function runPlanSteps(scope: CallScope, resumed: boolean): Promise<void> {
@@ -26,8 +30,10 @@ class Scheduler {
   readonly #unmet = new Map<string, number>();
   readonly #results = new Map<string, unknown>();
   readonly #ended = new Mailbox<void>();
+  /** The steps that wait, each with its call's state when it began to. */
+  readonly #resting = new Map<string, { call: Call; state: Call["state"] }>();
   #underWay = 0;
-  #isWaiting = false;
+  #waitsSeen = 0;
   /** What a failed step threw. Once it is set, nothing new starts. */
   #failure: unknown;
 
@@ -40,13 +46,16 @@ class Scheduler {
 
   async run(): Promise<void> {
     await this.#catchUp();
-    while (this.#underWay > 0) await this.#ended.waitForItems();
+    while (this.#underWay > 0) {
+      await this.#ended.waitForItems(this.#resting.size > 0 ? POLL_MS : undefined);
+      if (this.#underWay > 0 && this.#failure === undefined) await this.#wake();
+    }
     // A failure never hides a call in doubt: that is settled first.
     const isInDoubt = (): boolean =>
       pendingCallsOf(this.#scope.journal.session).some(({ kind }) => kind === "in_doubt");
     if (this.#failure !== undefined && !isInDoubt()) throw this.#failure;
     this.#scope.control.check();
-    if (this.#failure !== undefined || this.#isWaiting) throw new Stop({ kind: "pause" });
+    if (this.#failure !== undefined || this.#resting.size > 0) throw new Stop({ kind: "pause" });
   }
 
   async #catchUp(): Promise<void> {
@@ -58,38 +67,61 @@ class Scheduler {
     for (const id of [...open, ...ready]) this.#start(id);
   }
 
-  #start(id: string): void {
-    const tool = this.#scope.toolset.byName.get(this.#plan.node(id).step.tool);
-    this.#underWay++;
-    void this.#frame
-      .whenFree(tool, () => this.#runStep(id))
-      .then(() => {
-        if (--this.#underWay === 0) this.#ended.wake();
-      });
-  }
-
-  /** Never rejects. A failure is known before the step gives up its place to the next. */
-  async #runStep(id: string): Promise<void> {
-    const recorded = this.#frame.claim(id);
-    if (this.#scope.control.stop || (this.#failure !== undefined && !mustBeSeenThrough(recorded))) return;
+  /** Goes on with the steps whose waits have ended while others are still under way. Never rejects. */
+  async #wake(): Promise<void> {
+    const scope = this.#scope;
     try {
-      const withMedia = this.#plan.node(id).sources.filter((each) => hasStoredMedia(this.#outputOf(each)));
-      const resultOf = withMedia.length > 0 ? await this.#load(withMedia) : this.#resultOf;
-      const call = await runStep(this.#frame, this.#plan, id, recorded, resultOf);
-      this.#states[id] = stepStateOf(call);
-      for (const next of await this.#follow(id)) this.#start(next);
+      while (this.#resting.size > 0 && mayEndWait(scope)) await endNextWait(scope);
+      if (this.#waitsSeen === waitsEnded(scope.journal)) return;
+      this.#waitsSeen = waitsEnded(scope.journal);
+      for (const [id, rest] of [...this.#resting]) {
+        const { call } = rest;
+        if (call.state === rest.state && !call.isWoken) continue;
+        this.#resting.delete(id);
+        if (isOpen(call)) this.#start(id, call);
+        else await this.#settle(id, call);
+      }
     } catch (error) {
       this.#failure ??= error;
     }
   }
 
-  /** Acts on where a step stands, and returns the steps that this has made ready. One that waits holds back only its dependants. */
+  #start(id: string, woken?: Call): void {
+    const tool = this.#scope.toolset.byName.get(this.#plan.node(id).step.tool);
+    this.#underWay++;
+    void this.#frame
+      .whenFree(tool, () => this.#runStep(id, woken))
+      .then(() => {
+        if (--this.#underWay === 0 || this.#resting.size > 0) this.#ended.wake();
+      });
+  }
+
+  /** Never rejects. A failure is known before the step gives up its place to the next. */
+  async #runStep(id: string, woken: Call | undefined): Promise<void> {
+    const recorded = woken ?? this.#frame.claim(id);
+    if (this.#scope.control.stop || (this.#failure !== undefined && !mustBeSeenThrough(recorded))) return;
+    try {
+      const withMedia = this.#plan.node(id).sources.filter((each) => hasStoredMedia(this.#outputOf(each)));
+      const resultOf = withMedia.length > 0 ? await this.#load(withMedia) : this.#resultOf;
+      await this.#settle(id, await runStep(this.#frame, this.#plan, id, recorded, resultOf));
+    } catch (error) {
+      this.#failure ??= error;
+    }
+  }
+
+  /** A step that waits holds back only its dependants. */
+  async #settle(id: string, call: Call): Promise<void> {
+    this.#states[id] = stepStateOf(call);
+    if (isOpen(call)) this.#resting.set(id, { call, state: call.state });
+    else for (const next of await this.#follow(id)) this.#start(next);
+  }
+
+  /** Acts on how a step has ended, and returns the steps that this has made ready. */
   async #follow(id: string): Promise<string[]> {
     const state = this.#states[id] as StepState;
     const { step, dependants } = this.#plan.node(id);
     if (state.status === "ok") return dependants.filter((next) => this.#meetOne(next) && !this.#states[next]);
-    if (state.status === "open") this.#isWaiting = true;
-    else if (state.status === "failed" && step.onError !== "skip") this.#failure ??= Stop.stepFailed(id, state.reason);
+    if (state.status === "failed" && step.onError !== "skip") this.#failure ??= Stop.stepFailed(id, state.reason);
     else await this.#skipAfter(id);
     return [];
   }

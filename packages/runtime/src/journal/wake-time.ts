@@ -43,9 +43,10 @@ function isIdleWithMessage(session: Session): boolean {
 export function hasNextPrompt(session: Session): boolean {
   const { root, received, calls } = session;
   const { status, paradigm } = root.run;
-  if (received.messages.length === 0 || isUnfinished(session) || paradigm === "workflow") return false;
+  if (received.messages.length === 0 || isUnfinished(session)) return false;
   if (received.messages.some(({ message }) => !message.source)) return true;
-  return paradigm !== "plan" && (status !== "failed" || !Object.values(calls).some(isOpen));
+  const hasConversation = paradigm === "react" || paradigm === "reflective";
+  return hasConversation && (status !== "failed" || !Object.values(calls).some(isOpen));
 }
 
 /** The pending calls that `onPending` has not yet taken. */

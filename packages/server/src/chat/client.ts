@@ -1,8 +1,5 @@
-// For a chat's page, beside the AI SDK's `useChat`. It imports nothing of the server's, and runs in a browser.
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import type { ChatMetadata, ChatUpdate } from "./protocol.js";
-
-export type { ChatData, ChatMetadata } from "./protocol.js";
 
 /** As much of the AI SDK's `UIMessage` as is needed here. */
 export interface ChatMessage {

@@ -1,4 +1,4 @@
-import { messageOf, toolsOf } from "@nonoka/core/internal";
+import { handoffsOf, messageOf, toolsOf } from "@nonoka/core/internal";
 import type { Agents } from "./agents/agents.js";
 import { warnOfUnsentSettings } from "./agents/model-settings.js";
 import type { Config } from "./config.js";
@@ -13,6 +13,8 @@ export interface AgentReport {
   models: string[];
   tools: string[];
   skills: string[];
+  /** The agents that it may hand a conversation to. */
+  handoffs: string[];
 }
 
 export interface CheckReport {
@@ -54,6 +56,7 @@ export async function checkEverything(config: Config, parts: Parts): Promise<Age
       models: [...agent.models],
       tools: [...toolsOf(agent).keys()],
       skills: (await agents.defined(agent.name)).skills.map(({ name }) => name),
+      handoffs: handoffsOf(agent).map(({ name }) => name),
     })),
   );
 }

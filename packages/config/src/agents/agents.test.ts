@@ -117,7 +117,7 @@ agents:
     const files = { "s/eager/SKILL.md": skill("eager"), "t/lazy/SKILL.md": skill("lazy") };
     const { config, agent } = await project(`${AGENT}  skills: [./s, { path: ./t, lazy: true }]`, files);
     expect((await config.check()).agents).toEqual([
-      { name: "agent", models: ["scripted/x"], tools: ["load_skill"], skills: ["eager", "lazy"] },
+      { name: "agent", models: ["scripted/x"], tools: ["load_skill"], handoffs: [], skills: ["eager", "lazy"] },
     ]);
     expect(String((await agent()).systemPrompt).match(/Guidance for \w+/g)).toEqual(["Guidance for eager"]);
     expect(await mistakeIn(`${AGENT}  skills: [./s]`, { "s/bad/SKILL.md": "No front matter" })).toMatch(

@@ -10,6 +10,7 @@ import { assertPriced } from "../runner/prices.js";
 import { usesWorkflows, Workflows } from "../workflows/workflows.js";
 import { type Declaration, type Declarations, declareAgents, modelsOf, teamOf } from "./declarations.js";
 import { type Defined, define } from "./define.js";
+import { handoffNames, transferTool } from "./handoffs.js";
 import { assertProvidersKnown, assertToolChoiceFits } from "./model-settings.js";
 import { ReloadableTools } from "./reloadable-tools.js";
 import { assertApprovalApplies, assertCanBeMet, toolsNamedBy } from "./rule-checks.js";
@@ -25,6 +26,8 @@ export class Agents {
   readonly #defined = new Once<Defined>();
   readonly #equipped = new WeakMap<Modules, Once<Agent>>();
   readonly #handedOut = new Once<Agent>();
+  /** Those of them that are ready, since an agent gives its handoffs without waiting. */
+  readonly #ready = new Map<string, Agent>();
   readonly #registries = new Map<string, ReloadableTools>();
 
   constructor(project: Project, providers: Providers, mcp: McpServers) {
@@ -39,9 +42,7 @@ export class Agents {
 
   async build(name: string, offline: boolean): Promise<Agent> {
     const direct = this.#teamOf(name);
-    const team = direct.some(usesWorkflows)
-      ? [...new Set([...direct, ...(await this.workflows.agentsBehind(name))])]
-      : direct;
+    const team = await this.#withAgentsBehind(direct);
     for (const { model, place } of team.flatMap(modelsOf)) {
       place.requireVariables();
       this.#providers.assertKnown(model, place);
@@ -50,6 +51,7 @@ export class Agents {
     for (const member of team) assertProvidersKnown(member, this.#providers);
     if (!offline) for (const member of team) await assertPriced(this.#project, this.declarations, member);
     for (const member of team) if (!direct.includes(member)) await this.#checked(member.name, this.#project.modules);
+    for (const target of team.flatMap(handoffNames)) await this.#live(target);
     return this.#live(name);
   }
 
@@ -61,7 +63,17 @@ export class Agents {
   }
 
   defined(name: string): Promise<Defined> {
-    return this.#defined.get(name, () => define(this.#project, this.#declaration(name), (other) => this.#live(other)));
+    return this.#defined.get(name, () => {
+      const declaration = this.#declaration(name);
+      const targets = handoffNames(declaration);
+      const handoffs = (): Agent[] => targets.map((target) => this.#ready.get(target) as Agent);
+      return define(
+        this.#project,
+        declaration,
+        (other) => this.#live(other),
+        targets.length > 0 ? handoffs : undefined,
+      );
+    });
   }
 
   /** All agents change together, and only once every one of them has loaded. */
@@ -81,7 +93,9 @@ export class Agents {
       const agent = await this.#checked(name, this.#project.modules);
       const registry = new ReloadableTools(agent.tools);
       this.#registries.set(name, registry);
-      return Object.freeze({ ...agent, tools: Object.freeze([registry]) });
+      const live = Object.freeze({ ...agent, tools: Object.freeze([registry]) });
+      this.#ready.set(name, live);
+      return live;
     });
   }
 
@@ -122,7 +136,7 @@ export class Agents {
     return agent;
   }
 
-  /** An agent's rules also bind its sub-agents and workflows, and a rule under `defaults` need only fit somewhere. */
+  /** An agent's rules also bind its sub-agents, workflows and handoffs, and a rule under `defaults` need only fit somewhere. */
   async #checkRules({ name, approval, spec, placeOf }: Declaration, modules: Modules): Promise<void> {
     const tools = await this.#boundTools(this.#teamOf(name), modules);
     if (!tools) return;
@@ -153,7 +167,7 @@ export class Agents {
   }
 
   async #boundTools(agents: readonly Declaration[], modules: Modules): Promise<Capability[] | undefined> {
-    const tools = await this.#allTools(agents, modules);
+    const tools = await this.#allTools(await this.#withAgentsBehind(agents), modules);
     const behind = tools && (await this.workflows.toolsBehind(agents, tools, (source) => this.#mcp.isDown(source)));
     return behind && [...tools, ...behind];
   }
@@ -162,7 +176,18 @@ export class Agents {
   async #allTools(agents: readonly Declaration[], modules: Modules): Promise<Capability[] | undefined> {
     const equipped = await Promise.all(agents.map(({ name }) => this.#equip(name, modules)));
     if (equipped.some(({ tools }) => tools.some((source) => this.#mcp.isDown(source)))) return undefined;
-    return equipped.flatMap((agent) => [...toolsOf(agent).values()]);
+    const lists = equipped.map((agent) => {
+      const declaration = this.#declaration(agent.name);
+      const tools = [...agent.tools, ...handoffNames(declaration).map(transferTool)];
+      return declaration.placeOf("handoffs").blame(() => [...toolsOf({ ...agent, tools }).values()]);
+    });
+    return (await Promise.all(lists)).flat();
+  }
+
+  /** With the agents that their workflows use. */
+  async #withAgentsBehind(agents: readonly Declaration[]): Promise<Declaration[]> {
+    const behind = agents.filter(usesWorkflows).map(({ name }) => this.workflows.agentsBehind(name));
+    return [...new Set([...agents, ...(await Promise.all(behind)).flat()])];
   }
 
   #teamOf(name: string): Declaration[] {

@@ -3,6 +3,8 @@ import { suggest } from "../file/suggest.js";
 import type { Project } from "../project.js";
 import type { AgentSpec, ApprovalSpec } from "../schema/agent.js";
 import { snakeCase } from "../schema/values.js";
+import { assertNoCycle, type Link } from "./cycles.js";
+import { checkHandoffs, handoffLinks } from "./handoffs.js";
 
 /** An agent as the file states it, with the defaults applied. */
 export interface Declaration {
@@ -13,10 +15,10 @@ export interface Declaration {
   readonly approval: readonly { rule: ApprovalSpec; place: Place; isDefault: boolean }[];
   /** Where the value that applies is written: on the agent, or under `defaults`. */
   placeOf(key: keyof AgentSpec): Place;
+  isDefault(key: keyof AgentSpec): boolean;
 }
 
 export type Declarations = ReadonlyMap<string, Declaration>;
-type Use = { name: string; place: Place };
 
 export function declareAgents({ spec, place }: Project): Declarations {
   const declared = Object.entries(spec.agents).map(([name, own]) => declare(name, own, place.at("agents", name)));
@@ -28,8 +30,14 @@ export function declareAgents({ spec, place }: Project): Declarations {
     declared.push(declare(name, own, place.at("agent")));
   }
   const declarations = new Map(declared.map((declaration) => [declaration.name, declaration]));
-  const sound = new Set<string>();
-  for (const declaration of declared) checkUses(declarations, declaration, [], sound);
+  for (const declaration of declared) {
+    checkHandoffs(declarations, declaration, spec.workflows.length > 0);
+    for (const link of agentLinks(declaration)) {
+      link.place.requireVariables();
+      findAgent(declarations, link.name, link.place);
+    }
+  }
+  assertNoCycle(declarations.keys(), (name) => agentLinks(declarations.get(name) as Declaration), "These agents");
   return declarations;
 
   function declare(name: string, own: AgentSpec, at: Place): Declaration {
@@ -37,12 +45,14 @@ export function declareAgents({ spec, place }: Project): Declarations {
     const defaultsAt = place.at("defaults");
     const rulesOf = ({ approval = [] }: AgentSpec, from: Place): Declaration["approval"] =>
       approval.map((rule, index) => ({ rule, place: from.at("approval", index), isDefault: from === defaultsAt }));
+    const isDefault = (key: keyof AgentSpec): boolean => key in defaults && !(key in own);
     return {
       name,
       place: at,
       spec: { ...defaults, ...own, runtimeLimits: { ...defaults.runtimeLimits, ...own.runtimeLimits } },
       approval: [...rulesOf(defaults, defaultsAt), ...rulesOf(own, at)],
-      placeOf: (key) => (key in own || !(key in defaults) ? at : defaultsAt).at(snakeCase(key)),
+      placeOf: (key) => (isDefault(key) ? defaultsAt : at).at(snakeCase(key)),
+      isDefault,
     };
   }
 }
@@ -53,21 +63,25 @@ export function findAgent(declarations: Declarations, name: string, place: Place
   throw place.error(`There is no agent "${name}". ${suggest(name, [...declarations.keys()], "Agents")}`);
 }
 
-/** The agents that it delegates to or is judged by. */
-export function agentsUsedBy({ spec, placeOf }: Declaration): Use[] {
+/** The agents that it delegates to, is judged by or hands off to. */
+export function agentLinks(agent: Declaration): Link[] {
+  const { spec, placeOf } = agent;
   const uses = [
     ...(spec.tools ?? []).map((source, index) => ({ source, place: placeOf("tools").at(index) })),
     { source: spec.reflection?.evaluate, place: placeOf("reflection").at("evaluate") },
     { source: spec.verifier?.evaluate, place: placeOf("verifier").at("evaluate") },
   ];
-  return uses.flatMap(({ source, place }) => (source && "agent" in source ? [{ name: source.agent, place }] : []));
+  const used = uses.flatMap(({ source, place }) =>
+    source && "agent" in source ? [{ name: source.agent, place }] : [],
+  );
+  return [...used, ...handoffLinks(agent)];
 }
 
-/** The agent itself, and all that may work for it. */
+/** The agent itself, and all that may work for it or take its place. */
 export function teamOf(declarations: Declarations, agent: Declaration): Declaration[] {
   const team = new Set([agent]);
   for (const member of team) {
-    for (const { name, place } of agentsUsedBy(member)) team.add(findAgent(declarations, name, place));
+    for (const { name, place } of agentLinks(member)) team.add(findAgent(declarations, name, place));
   }
   return [...team];
 }
@@ -80,18 +94,4 @@ export function modelsOf({ spec, placeOf }: Declaration): { model: string; place
     ...model.map((name, index) => ({ model: name, place: placeOf("model").at(index) })),
     ...summarisers.map((name) => ({ model: name, place: placeOf("contextStrategy").at("summarise", "model") })),
   ];
-}
-
-function checkUses(declarations: Declarations, agent: Declaration, above: string[], sound: Set<string>): void {
-  if (sound.has(agent.name)) return;
-  const chain = [...above, agent.name];
-  for (const { name, place } of agentsUsedBy(agent)) {
-    place.requireVariables();
-    if (chain.includes(name)) {
-      const cycle = [...chain.slice(chain.indexOf(name)), name].join(" → ");
-      throw place.error(`These agents use each other in a cycle: ${cycle}. Remove one link.`);
-    }
-    checkUses(declarations, findAgent(declarations, name, place), chain, sound);
-  }
-  sound.add(agent.name);
 }

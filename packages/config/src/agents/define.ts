@@ -39,11 +39,12 @@ export async function define(
   { modules, warn }: Project,
   declaration: Declaration,
   agentNamed: (name: string) => Promise<Agent>,
+  handoffs: Agent["handoffs"],
 ): Promise<Defined> {
   const { name, spec, place, placeOf } = declaration;
   for (const key of Object.keys(spec) as (keyof AgentSpec)[])
     if (!BY_PROVIDER.some((other) => other === key)) placeOf(key).requireVariables();
-  const { memory: _memory, readResult: _readResult, verifier: _verifier, output, ...rest } = spec;
+  const { memory: _memory, readResult: _readResult, askUser: _askUser, verifier: _verifier, output, ...rest } = spec;
   const { toolChoice: _toolChoice, providerOptions: _providerOptions, vendorTools: _vendorTools, ...settings } = rest;
   const steering = await steeringOf(modules, declaration, agentNamed);
   const memory = await memoryOf(modules, declaration);
@@ -51,11 +52,12 @@ export async function define(
     ...settings,
     ...steering,
     name,
+    handoffs,
     systemPrompt: await promptOf(modules, declaration),
     output:
       typeof output === "string" ? await importValue(modules, { import: output }, SCHEMA, placeOf("output")) : output,
     approval: await Promise.all(declaration.approval.map((each) => approvalRule(modules, each.rule, each.place))),
-    tools: [...memory.tools, ...(await readerOf(declaration))],
+    tools: [...memory.tools, ...(await readerOf(declaration)), ...(await askerOf(declaration))],
     extensions: [...memory.extensions, ...steering.extensions],
     skills: await skillsOf(declaration, warn),
   };
@@ -75,6 +77,13 @@ async function readerOf({ spec, placeOf }: Declaration): Promise<Capability[]> {
   const place = placeOf("readResult");
   const { readResult } = await need("@nonoka/extensions", place);
   return place.blame(() => [readResult(spec.readResult)]);
+}
+
+async function askerOf({ spec, placeOf }: Declaration): Promise<Capability[]> {
+  if (!spec.askUser) return [];
+  const place = placeOf("askUser");
+  const { askUser } = await need("@nonoka/extensions", place);
+  return place.blame(() => [askUser(spec.askUser)]);
 }
 
 async function skillsOf({ spec: { skills = [] }, placeOf }: Declaration, warn: Project["warn"]): Promise<Skill[]> {

@@ -143,6 +143,11 @@ const shared = {
   model: list(model).optional(),
   system_prompt: prompt.optional(),
   tools: list(toolSchema).optional(),
+  handoffs: list(short((text) => text.replace(/^agent:/, ""), word)).optional(),
+  max_handoffs: count.optional(),
+  ask_user: toggle(
+    section({ name: word.optional(), description: word.optional(), expires_in: expiresIn.optional() }),
+  ).optional(),
   output: output.optional(),
   max_output_repairs: whole.optional(),
   max_turns: budget.optional(),

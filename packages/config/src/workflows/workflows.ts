@@ -1,7 +1,8 @@
 import type { Agent, Capability, ToolSource, Workflow } from "@nonoka/core";
-import { isWorkflow, subAgentOf, toolsOf } from "@nonoka/core/internal";
+import { handoffsOf, isWorkflow, subAgentOf, toolsOf } from "@nonoka/core/internal";
 import { approvalRule } from "../agents/approval.js";
 import type { Declaration, Declarations } from "../agents/declarations.js";
+import { transferTool } from "../agents/handoffs.js";
 import type { Place } from "../file/place.js";
 import { Once } from "../once.js";
 import type { Project } from "../project.js";
@@ -73,18 +74,18 @@ export class Workflows {
       return Promise.all(names.map((each) => this.equipped(each, place)));
     });
     const imported = teamTools.map(subAgentOf).filter(isWorkflow);
-    return toolsOfFamily([...(await Promise.all(named)).flat(), ...imported], isDown);
+    return toolsOfFamily([...(await Promise.all(named)).flat(), ...imported], this.#agents, isDown);
   }
 
   /** The same for all the file's workflows. */
   async allTools(isDown: IsDown): Promise<Capability[] | undefined> {
     const flows = [...(await this.collected()).workflows].map(([name, { place }]) => this.equipped(name, place));
-    return toolsOfFamily(await Promise.all(flows), isDown);
+    return toolsOfFamily(await Promise.all(flows), this.#agents, isDown);
   }
 }
 
-/** With those of their sub-agents and child workflows. */
-function toolsOfFamily(heads: readonly Agent[], isDown: IsDown): Capability[] | undefined {
+/** With those of their sub-agents, child workflows and handoffs. */
+function toolsOfFamily(heads: readonly Agent[], declared: Declarations, isDown: IsDown): Capability[] | undefined {
   const family = new Set(heads);
   const tools: Capability[] = [];
   for (const member of family) {
@@ -92,6 +93,11 @@ function toolsOfFamily(heads: readonly Agent[], isDown: IsDown): Capability[] | 
     for (const tool of toolsOf(member).values()) {
       tools.push(tool);
       family.add(subAgentOf(tool) ?? member);
+    }
+    // The file's own agents may not all be built yet. The caller has their tools.
+    for (const next of declared.has(member.name) ? [] : handoffsOf(member)) {
+      tools.push(transferTool(next.name));
+      family.add(next);
     }
   }
   return tools;

@@ -8,6 +8,10 @@ import { onTestFinished, vi } from "vitest";
 
 export const BIN = fileURLToPath(new URL("../dist/bin.js", import.meta.url));
 
+/** Makes the command take its pipes for a terminal, which Node cannot open by itself. */
+const AS_TERMINAL = `data:text/javascript,process.stdin.isTTY = true;
+  Object.assign(process.stderr, { isTTY: true, hasColors: () => false });`;
+
 export interface Ended {
   code: number | null;
   stdout: string;
@@ -51,6 +55,7 @@ export function emptyProject() {
     path,
     read,
     start,
+    startAtTerminal: (...args: string[]) => spawnHere(process.execPath, ["--import", AS_TERMINAL, BIN, ...args]),
     pipe,
     write: (name: string, data: string | Buffer) => writeFileSync(path(name), data),
     run: (...args: string[]) => pipe("", ...args),
@@ -73,6 +78,21 @@ export function twoApprovalsProject() {
   const project = fixtureProject();
   const rules = "    approval: [{ tool: refund, by: manager }, { tool: refund, by: owner }]\n";
   project.write("nonoka.yaml", project.read("nonoka.yaml") + rules);
+  return project;
+}
+
+/** A fixture whose `desk` asks questions, and shares its conversations with `billing`, which alone can refund. */
+export function teamProject(desk = {}) {
+  const project = fixtureProject();
+  const agents = {
+    desk: { tools: ["./tools.ts:deploy"], handoffs: ["billing"], ...desk },
+    billing: { model: "script/large", tools: ["./tools.ts:refund"], handoffs: ["desk"] },
+  };
+  const providers = { script: { import: "./model.ts:create" } };
+  project.write(
+    "nonoka.yaml",
+    JSON.stringify({ providers, defaults: { model: "script/any", ask_user: true }, agents }),
+  );
   return project;
 }
 

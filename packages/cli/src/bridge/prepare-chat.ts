@@ -1,8 +1,9 @@
-import { type Agent, type Decision, externalTool, type NonokaError, receipt } from "@nonoka/core";
-import { isWorkflow, toolsOf } from "@nonoka/core/internal";
+import { type Decision, type NonokaError, receipt } from "@nonoka/core";
+import { isWorkflow } from "@nonoka/core/internal";
 import { ownershipOf, type RunResult, type RunStream } from "@nonoka/runtime";
 import type { Project } from "../invocation/project.js";
 import { startPrompt } from "../runs/start-prompt.js";
+import { isHostCall, withHostTools } from "./host-tools.js";
 import { type Chat, invalidMessage } from "./messages.js";
 
 /** Checks a chat, and returns what starts it: a new run for a prompt, or else a resume with the answers it brings. */
@@ -19,7 +20,7 @@ export async function prepareChat(
   const run = { deps: await project.deps(), signal, ...whose };
   if (prompt !== undefined) {
     if (decisions.size > 0) throw invalidMessage("a chat has a prompt or answers to pending calls, never both");
-    const agent = withHostTools(await project.agent(await project.agentName(chat.agent, sessionId)), chat);
+    const agent = withHostTools(await project.agent(await project.agentName(chat.agent, sessionId)), chat.tools);
     const earlier = sessionId === undefined || chat.tools ? undefined : await project.findSession(sessionId, whose);
     if (earlier?.metadata?.hostTools) throw toolsMissing();
     const metadata = chat.tools?.length ? { hostTools: true } : undefined;
@@ -31,12 +32,10 @@ export async function prepareChat(
   const session = await project.session(sessionId, whose);
   const agent = withHostTools(
     await (chat.agent === undefined ? project.runnableOf(session) : project.agent(chat.agent)),
-    chat,
+    chat.tools,
   );
-  const own = toolsOf(agent);
   // A workflow's body brings tools that it does not list.
-  const waitsForHost =
-    !isWorkflow(agent) && session.pending.some(({ tool, path }) => path.length === 0 && !own.has(tool));
+  const waitsForHost = !isWorkflow(agent) && session.pending.some((call) => isHostCall(agent, call));
   if (!chat.tools && (session.metadata?.hostTools || waitsForHost)) throw toolsMissing();
   return () => runner.resumeStream(agent, sessionId, { ...run, decisions: Object.fromEntries(decisions), decidedBy });
 }
@@ -44,19 +43,6 @@ export async function prepareChat(
 /** Otherwise the model would go on with the host's tools, and the approvals that they demand, silently gone. */
 function toolsMissing(): NonokaError {
   return invalidMessage(`the host's tools are not stored, so send "tools" with every chat, or [] to go on with none`);
-}
-
-/** Where the config declares the same external tool, its declaration stands. Either side may demand approval. */
-function withHostTools(agent: Agent, { tools = [] }: Chat): Agent {
-  const own = toolsOf(agent);
-  const added = tools.filter(({ name }) => !own.get(name)?.external).map((declared) => externalTool(declared));
-  const guarded = tools.filter(({ name, needsApproval }) => needsApproval && own.has(name));
-  const rules = guarded.map(({ name, needsApproval }) => ({
-    tool: name,
-    ...(needsApproval !== true && needsApproval),
-  }));
-  const approval = [...agent.approval, ...rules];
-  return { ...agent, tools: [...agent.tools, ...added], approval };
 }
 
 /** Receipts have a field of their own, so that no result is taken for one because of its keys. */

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { fixtureProject, script } from "../../test/cli.js";
+import { fixtureProject, script, teamProject } from "../../test/cli.js";
 
 const HELLO = { type: "hello", protocol: 1 };
 const tools = [
@@ -16,8 +16,7 @@ const decode = (stdout: string) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
-function host() {
-  const project = fixtureProject();
+function host(project = fixtureProject()) {
   const send = async (...lines: unknown[]) => decode((await project.pipe(encode(...lines), "bridge")).stdout);
   const chat = async (fields: object) => (await send(HELLO, { type: "chat", sessionId: "s", tools, ...fields })).at(-1);
   return { ...project, send, chat };
@@ -53,6 +52,43 @@ describe("nonoka bridge", () => {
     const tools = [{ name: "push", description: "Push.", needsApproval: { by: "lead" } }];
 
     expect((await chat({ prompt: script([["push"]]), tools })).pending).toMatchObject([{ by: "lead" }]);
+  });
+
+  it("gives the host's tools, and its demand for approval, to whichever agent has the conversation", async () => {
+    const { chat } = host(teamProject({ tools: [{ external: "push", description: "Push." }] }));
+    const tools = [{ name: "push", description: "Push.", needsApproval: true }];
+    const prompt = script([["transfer_to_billing"]], [["push"]], [["transfer_to_desk"]], "Back.");
+
+    const [gate] = (await chat({ agent: "desk", prompt, tools })).pending;
+    const [call] = (await chat({ decisions: { [gate.id]: { type: "approve" } }, tools })).pending;
+
+    expect([gate, call]).toMatchObject([{ agent: "billing", kind: "approval" }, { kind: "external" }]);
+    expect(await chat({ results: { [call.id]: "pushed" }, tools })).toMatchObject({ data: "Back." });
+  });
+
+  it("takes neither a handoff nor another agent's tool for the host's, and lets a prompt answer a question", async () => {
+    const { chat } = host(teamProject({ approval: ["transfer_to_billing"] }));
+    const turns = [[["transfer_to_billing"]], [["refund", { cents: 5 }]], [["ask_user", { question: "More?" }]]];
+    const approve = ({ pending }) => chat({ decisions: { [pending[0].id]: { type: "approve" } }, tools: undefined });
+
+    const first = await chat({ agent: "desk", prompt: script(...turns, "$results"), tools: undefined });
+
+    expect((await approve(await approve(first))).pending).toMatchObject([{ isQuestion: true, agent: "billing" }]);
+    expect((await chat({ prompt: "No.", tools: undefined })).data).toMatch(/refunded 5 \| No\.$/);
+  });
+
+  it("takes a decision that is sent again for a repeat, and tells anyone else which one stands", async () => {
+    const { chat, effects } = host();
+    const { pending } = await chat({ prompt: script([["refund", { cents: 5 }]], "Done.") });
+    const decisions = { [pending[0].id]: { type: "approve" } };
+    await chat({ decisions });
+
+    expect(await chat({ decisions })).toMatchObject({ data: "Done." });
+    expect(await chat({ decisions, decidedBy: "ada" })).toMatchObject({
+      code: "decision_conflict",
+      decided: { decision: "approve", by: "bridge" },
+    });
+    expect(effects()).toEqual(["refund 5"]);
   });
 
   it("refuses a chat that forgets the tools that its session had", async () => {

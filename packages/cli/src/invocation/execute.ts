@@ -1,4 +1,4 @@
-import { NonokaError } from "@nonoka/core";
+import { DecisionConflictError, NonokaError } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
 import { captureOutput } from "../terminal/capture-output.js";
 import { Terminal } from "../terminal/terminal.js";
@@ -49,6 +49,11 @@ export function reportError({ terminal, json }: Invocation, error: unknown): num
   return isExpected ? exitCodeFor(error.code) : EXIT.failed;
 }
 
-export function errorJson(error: unknown): { code: string; message: string } {
-  return { code: error instanceof NonokaError ? error.code : "unexpected", message: messageOf(error) };
+export function errorJson(error: unknown): {
+  code: string;
+  message: string;
+  decided?: DecisionConflictError["decided"];
+} {
+  const code = error instanceof NonokaError ? error.code : "unexpected";
+  return { code, message: messageOf(error), ...(error instanceof DecisionConflictError && { decided: error.decided }) };
 }

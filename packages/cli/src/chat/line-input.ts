@@ -7,12 +7,15 @@ const UNMARK_PASTES = "\u001b[?2004l";
 
 /** Reads what a person types, with line editing and history, or the lines of a pipe. */
 export class LineInput {
+  readonly isTerminal: boolean = process.stdin.isTTY && process.stderr.isTTY;
   readonly #cli: Invocation;
-  readonly #isTerminal = process.stdin.isTTY && process.stderr.isTTY;
   readonly #lines: Interface;
   #queue: string[] = [];
   #isPasting = false;
   #pasted = "";
+  /** An unfinished line that a question has interrupted. */
+  #draft = { pasted: "", line: "" };
+  #take: ((line: string) => boolean) | undefined;
   #isClosed = false;
   /** Set while a question is open. */
   #wake: (() => void) | undefined;
@@ -22,19 +25,19 @@ export class LineInput {
     const output = new Writable({
       write: (chunk, _, done) => {
         // Keys pressed during a run are not echoed into its output.
-        if (this.#wake && this.#isTerminal) cli.terminal.raw(String(chunk));
+        if (this.#wake && this.isTerminal) cli.terminal.raw(String(chunk));
         done();
       },
     });
     Object.defineProperty(output, "columns", { get: () => process.stderr.columns });
-    this.#lines = createInterface({ input: process.stdin, output, terminal: this.#isTerminal, crlfDelay: Infinity });
+    this.#lines = createInterface({ input: process.stdin, output, terminal: this.isTerminal, crlfDelay: Infinity });
     this.#lines.on("line", (line) => this.#receive(line));
     this.#lines.on("SIGINT", () => cli.signals.send("cancel"));
     this.#lines.on("close", () => {
       this.#isClosed = true;
       this.#wake?.();
     });
-    if (!this.#isTerminal) return;
+    if (!this.isTerminal) return;
     cli.terminal.raw(MARK_PASTES);
     process.stdin.on("keypress", (_, key) => {
       if (key?.name?.startsWith("paste-")) this.#isPasting = key.name === "paste-start";
@@ -44,7 +47,7 @@ export class LineInput {
   /** Undefined at the end of input, and for Ctrl-C on an empty line. */
   async ask(prompt: string): Promise<string | undefined> {
     if (this.#queue.length > 0 || this.#isClosed) {
-      if (this.#isTerminal && this.#queue.length > 0) this.#cli.terminal.note(prompt + this.#queue[0]);
+      if (this.isTerminal && this.#queue.length > 0) this.#cli.terminal.note(prompt + this.#queue[0]);
       return this.#queue.shift();
     }
     const answered = new Promise<void>((wake) => {
@@ -57,19 +60,37 @@ export class LineInput {
       () => answered,
     );
     this.#wake = undefined;
-    if (this.#queue.length === 0 && this.#isTerminal) this.#cli.terminal.raw("\n");
+    if (this.#queue.length === 0 && this.isTerminal) this.#cli.terminal.raw("\n");
     return this.#queue.shift();
   }
 
-  /** Forgets what was typed ahead, which must not answer a question that the person has yet to see. */
+  /** At a terminal, offers `take` each line that answers no question. A pipe's lines always wait their turn. */
+  divert(take: ((line: string) => boolean) | undefined): void {
+    this.#take = this.isTerminal ? take : undefined;
+    if (this.#take) this.#queue = this.#queue.filter((line) => !take?.(line));
+  }
+
+  /** What was typed ahead must not answer a question that the person has yet to see. An unfinished line is put by. */
   discardTypeAhead(): void {
-    if (!this.#isTerminal || this.#isClosed) return;
+    if (!this.isTerminal || this.#isClosed) return;
     this.#queue = [];
+    this.#draft = { pasted: this.#draft.pasted + this.#pasted, line: this.#draft.line + this.#lines.line };
     this.#clear();
   }
 
+  /** Puts back the unfinished line that was put by, before whatever has been typed since. */
+  restoreDraft(): void {
+    const { pasted, line } = this.#draft;
+    if (this.#isClosed || pasted + line === "") return;
+    this.#draft = { pasted: "", line: "" };
+    this.#pasted = pasted + this.#pasted;
+    this.#lines.write(null, { ctrl: true, name: "a" });
+    this.#lines.write(line);
+    this.#lines.write(null, { ctrl: true, name: "e" });
+  }
+
   close(): void {
-    if (this.#isTerminal) this.#cli.terminal.raw(UNMARK_PASTES);
+    if (this.isTerminal) this.#cli.terminal.raw(UNMARK_PASTES);
     this.#lines.close();
   }
 
@@ -79,8 +100,9 @@ export class LineInput {
       this.#pasted += `${line}\n`;
       return;
     }
-    this.#queue.push(this.#pasted + line);
+    const whole = this.#pasted + line;
     this.#pasted = "";
+    if (this.#wake || !this.#take?.(whole)) this.#queue.push(whole);
     this.#wake?.();
   }
 

@@ -1,24 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { type Agent, type Decision, NonokaError, type PendingCall } from "@nonoka/core";
-import { type Ownership, ownershipOf, type Runner } from "@nonoka/runtime";
-import { askDecision } from "../chat/ask-decision.js";
+import { teamOf } from "@nonoka/core/internal";
+import { ownershipOf, type SessionView } from "@nonoka/runtime";
+import { type Chat, Conversation } from "../chat/conversation.js";
 import { LineInput } from "../chat/line-input.js";
+import { isGoodbye } from "../chat/outbox.js";
+import { isAsking, settle } from "../chat/settle.js";
 import { type Invocation, reportError } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
-import { decider, hasExpired } from "../runs/decisions.js";
-import { type Followed, followRun, type StartRun } from "../runs/follow-run.js";
+import { decider } from "../runs/decisions.js";
 import { reportResult } from "../runs/report-result.js";
-import { startPrompt } from "../runs/start-prompt.js";
-
-interface Chat {
-  cli: Invocation;
-  input: LineInput;
-  runner: Runner;
-  agent: Agent;
-  sessionId: string;
-  whose: Ownership;
-  decidedBy: string;
-}
+import { describeKept } from "../runs/show-kept.js";
 
 export async function chat(
   cli: Invocation,
@@ -30,85 +21,44 @@ export async function chat(
   const agent = await project.agent(await project.agentName(options.agent, chosen));
   const runner = await project.runner();
   const sessionId = chosen ?? randomUUID();
-  terminal.note(`${agent.name} · ${agent.models.join(", ")} · Ctrl-C stops a reply, and Ctrl-D leaves`, "dim");
+  const earlier = await project.findSession(sessionId, whose);
+  const { name, models } = teamOf(agent).get(earlier?.activeAgent ?? agent.name) ?? agent;
+  terminal.note(`${name} · ${models.join(", ")} · Ctrl-C stops a reply, and Ctrl-D leaves`, "dim");
 
   const input = new LineInput(cli);
-  const exitCode = await converse({
-    cli,
-    input,
-    runner,
-    agent,
-    sessionId,
-    whose,
-    decidedBy: decider(options.by),
-  }).finally(() => input.close());
+  const chat: Chat = { cli, input, runner, agent, sessionId, whose, decidedBy: decider(options.by) };
+  const conversation = new Conversation(chat, earlier?.length ?? 0);
+  const exitCode = await converse(chat, conversation, earlier).finally(async () => {
+    await conversation.outbox.close();
+    input.close();
+  });
   if (signals.draining) return EXIT.terminated;
-  if (await project.findSession(sessionId, whose))
+  const session = await project.findSession(sessionId, whose);
+  if (session?.keptMessages) terminal.note(describeKept(session.keptMessages), "yellow");
+  if (session)
     terminal.command(project.commandLine("chat", undefined, [`--session=${sessionId}`]), "come back to this chat");
   return exitCode;
 }
 
-async function converse(chat: Chat): Promise<number> {
-  const { cli, input, runner, agent, sessionId, whose } = chat;
-  const earlier = await cli.project.findSession(sessionId, whose);
-  const isUnfinished =
-    earlier?.status === "running" || earlier?.status === "waiting" || Boolean(earlier?.pending.length);
-  const left = isUnfinished ? await takeTurn(chat, resumeWith(chat, {})) : undefined;
-  if (left !== undefined) return left;
+async function converse(chat: Chat, conversation: Conversation, earlier: SessionView | undefined): Promise<number> {
+  const { cli, input } = chat;
+  const { status, pending = [] } = earlier ?? {};
+  const isUnfinished = status === "running" || status === "waiting" || pending.length > 0;
+  let open = await settle(chat, conversation, isUnfinished ? await conversation.resume({}, pending) : undefined);
 
-  while (!cli.signals.draining) {
-    const prompt = (await input.ask("> "))?.trim();
-    if (prompt === undefined || /^\/(exit|quit)$/i.test(prompt)) break;
-    if (prompt === "") continue;
+  while (!cli.signals.draining && (!open || isAsking(open))) {
+    const line = (await input.ask("> "))?.trim();
+    if (line === undefined || isGoodbye(line)) break;
+    if (line === "") continue;
     try {
       await (await cli.project.config()).reload();
-      const exitCode = await takeTurn(chat, (live) =>
-        startPrompt(runner, agent, prompt, { ...live, ...whose, sessionId }),
-      );
-      if (exitCode !== undefined) return exitCode;
+      const followed = await conversation.say(line);
+      open = undefined;
+      open = await settle(chat, conversation, followed);
     } catch (error) {
       reportError(cli, error);
+      await conversation.outbox.close();
     }
   }
-  return EXIT.completed;
-}
-
-/** Takes a run through its pauses to its end. Gives an exit code if it is left unfinished, and so takes no prompt. */
-async function takeTurn(chat: Chat, start: StartRun): Promise<number | undefined> {
-  let followed = await followRun(chat.cli, start);
-  while (followed.result.status === "paused") {
-    const [call] = followed.result.pending;
-    const next = call && (await decide(chat, call));
-    if (!next) break;
-    followed = next;
-  }
-  const exitCode = reportResult(chat.cli, followed);
-  return exitCode === EXIT.paused || exitCode === EXIT.waiting ? exitCode : undefined;
-}
-
-/** Each answer is committed as it is given, so that none is lost if the person then leaves. */
-async function decide(chat: Chat, call: PendingCall): Promise<Followed | undefined> {
-  const { cli, input } = chat;
-  while (!cli.signals.draining) {
-    const decision = await askDecision(cli.terminal, input, call);
-    if (!decision) break;
-    if (hasExpired(call)) {
-      cli.terminal.warn("That call expired before it was answered.");
-      return followRun(cli, resumeWith(chat, {}), [call]);
-    }
-    try {
-      return await followRun(cli, resumeWith(chat, { [call.id]: decision }), [call]);
-    } catch (error) {
-      if (!(error instanceof NonokaError && ["invalid_decision", "invalid_receipt"].includes(error.code))) throw error;
-      reportError(cli, error);
-    }
-  }
-  return undefined;
-}
-
-function resumeWith(
-  { runner, agent, sessionId, whose, decidedBy }: Chat,
-  decisions: Record<string, Decision>,
-): StartRun {
-  return (live) => runner.resumeStream(agent, sessionId, { ...live, ...whose, decisions, decidedBy });
+  return open ? reportResult(cli, open) : EXIT.completed;
 }

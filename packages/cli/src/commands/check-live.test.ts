@@ -41,6 +41,20 @@ describe("nonoka check --live", () => {
     expect(existsSync(path(".nonoka/sessions.db"))).toBe(false);
   });
 
+  it("checks, with one agent, those that it can hand off to", async () => {
+    const agents = {
+      desk: { model: "local/m", handoffs: ["faq"] },
+      faq: { model: "local/n" },
+      other: { model: "local/o" },
+    };
+    const { check } = await setUp(undefined, { agents });
+
+    expect((await check("--agent", "desk")).report.models).toMatchObject([
+      { model: "local/m", agents: ["desk"] },
+      { model: "local/n", agents: ["faq"] },
+    ]);
+  });
+
   it("sends no field that is known to multiply the cost, and names the others before it asks", async () => {
     const provider = { extra_body: { n: 8, web_search_options: {}, max_tokens: 90_000, top_k: 5, gone: 1 } };
     const local = {

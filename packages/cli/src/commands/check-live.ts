@@ -1,4 +1,5 @@
 import { NonokaError } from "@nonoka/core";
+import { teamOf } from "@nonoka/core/internal";
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
 import { type BatteryReport, runBattery } from "../live/battery.js";
@@ -49,7 +50,8 @@ async function quotesFor({ project }: Invocation, { agent, maxTokens }: LiveOpti
   if (maxTokens === 0) throw new NonokaError("invalid_argument", "--max-tokens must be 1 or more.");
   const config = await project.config();
   const names = agent === undefined ? Object.keys(config.agents) : [agent];
-  const agents = await Promise.all(names.map((name) => project.agent(name)));
+  const entries = await Promise.all(names.map((name) => project.agent(name)));
+  const agents = [...new Set([...entries, ...entries.flatMap((entry) => [...teamOf(entry).values()])])];
   const quotes: Quote[] = [];
   for (const target of targetsOf(agents, maxTokens ?? DEFAULT_MAX_TOKENS, config.extraBody)) {
     const limits = limitsFor(target.settings.maxTokens);

@@ -30,10 +30,11 @@ export async function check(
     terminal.json({ path: config.path, agents, plans, workflows, events, schedules, warnings });
     return EXIT.completed;
   }
-  for (const { name, models, tools, skills } of agents) {
+  for (const { name, models, tools, skills, handoffs } of agents) {
     terminal.printRow(name, "bold");
     for (const [label, names] of Object.entries({ models, tools, skills }))
       terminal.printRow(`  ${label.padEnd(8)}${names.join(", ") || "none"}`);
+    if (handoffs.length > 0) terminal.printRow(`  hands off to ${handoffs.join(", ")}`);
   }
   for (const [label, names] of Object.entries({ Plans: plans, Workflows: workflows, Events: events }))
     if (names.length > 0) terminal.printRow(`${label}: ${names.join(", ")}`);

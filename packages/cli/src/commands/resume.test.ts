@@ -43,6 +43,40 @@ describe("nonoka resume", () => {
     expect((await run("sessions", "show", sessionId)).stdout).toContain("approval: reject by ops");
   });
 
+  it("tells whoever decides second who decided what", async () => {
+    const { run, json, effects } = fixtureProject();
+    const { sessionId, pending } = await json("run", script(refunds(100), "Done."));
+    await run("resume", sessionId, "--reject", pending[0].id, "--by", "ada");
+
+    expect(await run("resume", sessionId, "--approve", pending[0].id, "--by", "bob")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("already been rejected by ada"),
+    });
+    expect(effects()).toEqual([]);
+  });
+
+  it("decides while another process holds the session, and prints the result that comes of it", async () => {
+    const { start, json, write, read, effects } = fixtureProject();
+    const sessionId = "s";
+    // A plan's steps go side by side, so one can wait for approval while the other works.
+    write("tools.ts", read("tools.ts").replace('name: "deploy",', "$& execution: { readOnly: true },"));
+    const steps = [
+      { id: "pay", tool: "refund", args: { cents: 100 } },
+      { id: "ship", tool: "deploy" },
+    ];
+    write("plan.json", JSON.stringify({ objective: "Both", steps }));
+    await start("run", "-s", sessionId, "--plan", "plan.json").until("stderr", "deploying");
+    const [refund] = (await json("sessions", "show", sessionId)).pending;
+
+    const second = start("resume", sessionId, "--approve", refund.id);
+    await expect.poll(async () => (await json("sessions", "show", sessionId)).pending, { timeout: 50_000 }).toEqual([]);
+    write("go", "");
+
+    expect(await second.ended).toMatchObject({ code: 0, stdout: expect.stringContaining("refunded 100") });
+    expect(await json("resume", sessionId, "--approve", refund.id)).toMatchObject({ data: { pay: "refunded 100" } });
+    expect(effects().slice(1)).toEqual(["refund 100"]);
+  });
+
   it("refuses bad decisions whole", async () => {
     const { json, effects } = fixtureProject();
     const { sessionId, pending } = await json("run", script(refunds(100, 200), "Done."));

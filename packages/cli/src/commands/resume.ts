@@ -1,7 +1,7 @@
 import type { Invocation } from "../invocation/execute.js";
 import { type DecisionFlags, decider, decisionsFrom } from "../runs/decisions.js";
 import { followRun, type StartRun } from "../runs/follow-run.js";
-import { reportResult } from "../runs/report-result.js";
+import { reportLastResult } from "../runs/report-result.js";
 import { openStepsOf } from "../sessions/open-steps.js";
 
 export async function resume(
@@ -14,5 +14,6 @@ export async function resume(
   const agent = await cli.project.runnableOf(session, { offline: session.paradigm === "plan" });
   const runner = await cli.project.runner();
   const start: StartRun = (run) => runner.resumeStream(agent, id, { ...run, ...decided });
-  return reportResult(cli, await followRun(cli, start, session.pending, await openStepsOf(runner, session)));
+  const openSteps = await openStepsOf(runner, session);
+  return reportLastResult(cli, await followRun(cli, start, { pending: session.pending, openSteps }));
 }

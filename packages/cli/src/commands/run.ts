@@ -6,9 +6,9 @@ import { ownershipOf, type StartOptions } from "@nonoka/runtime";
 import type { Invocation } from "../invocation/execute.js";
 import type { Project } from "../invocation/project.js";
 import { followRun, type StartRun } from "../runs/follow-run.js";
-import { isStdinUnread, readPrompt } from "../runs/read-input.js";
+import { readPrompt, warnOfUnreadStdin } from "../runs/read-input.js";
 import { readJson } from "../runs/read-json.js";
-import { reportResult } from "../runs/report-result.js";
+import { reportLastResult } from "../runs/report-result.js";
 import { startPrompt } from "../runs/start-prompt.js";
 
 interface RunOptions {
@@ -33,12 +33,12 @@ export async function run(cli: Invocation, given: RunOptions, words: readonly st
     throw new NonokaError("invalid_argument", "A workflow takes no prompt. Give its input with --input.");
   if (workflow === undefined && given.input !== undefined)
     throw new NonokaError("invalid_argument", "--input goes with --workflow.");
-  if (isStdinUnread(words)) terminal.warn('stdin is not read. To add it to the prompt, put a "-" after the words.');
+  warnOfUnreadStdin(terminal, words);
   const options = { ...given, session: await project.storedId(given.session, ownershipOf(given)) };
   let start: StartRun;
   if (workflow !== undefined) start = await workflowRun(cli, options, workflow);
   else start = plan === undefined ? await promptRun(project, options, words) : await planRun(project, options, plan);
-  return reportResult(cli, await followRun(cli, start));
+  return reportLastResult(cli, await followRun(cli, start));
 }
 
 async function promptRun(project: Project, options: RunOptions, words: readonly string[]): Promise<StartRun> {

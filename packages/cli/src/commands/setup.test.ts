@@ -18,7 +18,7 @@ describe("nonoka init", () => {
     expect(paused.code).toBe(3);
     expect((await shell(String(/.* --approve .*/.exec(paused.stderr)))).stdout).toContain("refund 6400 cents");
     expect((await json("check", "-c", "my shop")).agents).toEqual([
-      { name: "support", models: ["scripted/demo"], tools: ["find_order", "refund_order"], skills: [] },
+      { name: "support", models: ["scripted/demo"], tools: ["find_order", "refund_order"], skills: [], handoffs: [] },
     ]);
   });
 

@@ -6,6 +6,8 @@ export function declareRuns(program: Command, lazy: Lazy): void {
   const session = new Option("-s, --session <id>", "the session to add to, which is created if need be");
   const owner = new Option("--owner <name>", "whose session it is, and so whose memories it uses").argParser(named);
   const tenant = new Option("--tenant <name>", "the organisation that it belongs to").argParser(named);
+  const onlyOwners = new Option("--owner <name>", "only if the session is this owner's").argParser(named);
+  const onlyTenants = new Option("--tenant <name>", "only if the session is this tenant's").argParser(named);
   const by = new Option("--by <name>", "who decides, for the record (default: your user name)");
   program
     .command("run")
@@ -45,14 +47,24 @@ export function declareRuns(program: Command, lazy: Lazy): void {
     .addOption(by)
     .action(lazy(async () => (await import("../commands/resume.js")).resume));
   program
+    .command("send")
+    .description("leave a message for a session's agent, even while it works")
+    .argument("<session>", "the session", named)
+    .argument("[text...]", 'the message; with none, or for a "-", stdin is read')
+    .option("--after-run", "keep it until the run under way has ended, not only until its next turn")
+    .option("--request-id <id>", "make the command safe to repeat: a second message with this id is ignored", named)
+    .addOption(onlyOwners)
+    .addOption(onlyTenants)
+    .action(lazy(async () => (await import("../commands/send.js")).send));
+  program
     .command("signal")
     .description("send an event to a session")
     .argument("<session>", "the session, which need not exist yet", named)
     .argument("<event>", 'the event\'s name, such as "paid" or "paid:7"')
     .argument("[data]", 'its data: JSON, @FILE, or "-" for stdin')
     .option("--id <id>", "make the command safe to repeat: a second event with this id is ignored", named)
-    .option("--owner <name>", "only if the session is this owner's", named)
-    .option("--tenant <name>", "only if the session is this tenant's", named)
+    .addOption(onlyOwners)
+    .addOption(onlyTenants)
     .action(lazy(async () => (await import("../commands/signal.js")).signal));
   program
     .command("cancel")

@@ -1,4 +1,4 @@
-import { NonokaError, type PendingCall, type RunEvent } from "@nonoka/core";
+import { DecisionConflictError, NonokaError, type PendingCall, type RunEvent } from "@nonoka/core";
 import { own } from "@nonoka/core/internal";
 import type { RunResult, RunStream } from "@nonoka/runtime";
 import type { Invocation } from "../invocation/execute.js";
@@ -12,7 +12,7 @@ import type { VendorToolUse } from "./research.js";
 const UNFINISHED: Record<string, string> = {
   runner_closed: "The process was told to stop before the run was over.",
   session_unfinished:
-    "The session's last run is paused, waiting or interrupted. Resume it, cancel it, or use run --supersede.",
+    "The session's last run is paused, waiting or interrupted. Resume it, cancel it, leave it a message with send, or use run --supersede.",
 };
 
 export interface Followed {
@@ -27,12 +27,18 @@ export interface Followed {
 
 export type StartRun = (options: { deps: unknown; signal: AbortSignal }) => RunStream<RunResult<unknown>>;
 
+interface FollowOptions {
+  /** What a resumed run's events do not say again. */
+  pending?: readonly PendingCall[];
+  openSteps?: ReadonlyMap<string, string>;
+  onEvent?: (event: RunEvent) => void;
+}
+
 /** Starts a run and shows it. Ctrl-C cancels it. SIGTERM lets the call under way finish, and leaves it resumable. */
 export async function followRun(
   cli: Invocation,
   start: StartRun,
-  pending: readonly PendingCall[] = [],
-  openSteps: ReadonlyMap<string, string> = new Map(),
+  { pending = [], openSteps = new Map(), onEvent }: FollowOptions = {},
 ): Promise<Followed> {
   const { terminal, project, signals } = cli;
   const controller = new AbortController();
@@ -44,6 +50,7 @@ export async function followRun(
     // Said at once: after a kill -9, this is how to find the run again.
     if (event.type === "session_created") terminal.note(`session ${stream.sessionId}`, "dim");
     progress.show(event);
+    onEvent?.(event);
   }
   function stop(how: Stop): void {
     terminal.note(how === "cancel" ? "Cancelling…" : "Finishing the call under way…", "yellow");
@@ -70,7 +77,7 @@ function withNextStep(
     new StoppedShort(error.code, message, sessionId, project.commandLine(command, sessionId), comment);
   if (error.code === "fork_incomplete") return offer("sessions delete", error.message, "delete it");
   if (error.code === "crash_loop") return offer("resume", error.message, "once the cause is gone");
-  if (error.code === "decision_conflict" && pending.some(hasExpired))
+  if (error instanceof DecisionConflictError && error.decided.decision === "expire" && pending.some(hasExpired))
     return offer("resume", error.message, "close what has expired, and go on");
   const message = own(UNFINISHED, error.code);
   return message ? offer("resume", message) : error;

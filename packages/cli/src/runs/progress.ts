@@ -5,6 +5,7 @@ import {
   CallLog,
   type CallRecord,
   commentaryOf,
+  type SentMessage,
   stepOf,
   threadOf,
   vendorToolsOf,
@@ -14,7 +15,7 @@ import { oneLine } from "../terminal/plain-text.js";
 import type { Terminal, Tone } from "../terminal/terminal.js";
 import { type VendorToolUse, vendorToolLine } from "./research.js";
 import { callName, describeWait, hasArguments, hasStartedSession, isBookkeeping, isWait } from "./steps.js";
-import { BAD_REPLY, describeCompaction } from "./wording.js";
+import { BAD_REPLY, describeCompaction, describeHandoff, describeMessage, describeRewind } from "./wording.js";
 
 export const CALL_MARKS: Record<CallStatus, readonly [mark: string, tone: Tone]> = {
   ok: ["✓", "green"],
@@ -35,6 +36,10 @@ export class Progress {
   readonly #openSteps: ReadonlyMap<string, string>;
   readonly #log: CallLog;
   readonly #startedAt = new WeakMap<Call, number>();
+  /** The agents that sub-agents have handed off to, by thread. */
+  readonly #speakers = new Map<string, string>();
+  /** The positions of the messages that have been shown. */
+  readonly #messages = new Set<number>();
   #steps: { done: number; total: number } | undefined;
 
   /** A resumed run's events do not say again what its `pending` calls are, or the keys of its `openSteps`. */
@@ -76,6 +81,10 @@ export class Progress {
       case "run_started":
         if (record.paradigm === "workflow" && !record.path?.length)
           this.#line(record, `Workflow: ${oneLine(record.agent)}`, "bold");
+        if (record.prompt && record.received !== undefined)
+          this.#showMessage(record, { seq: record.received, message: record.prompt });
+        if (record.active && record.active !== record.agent)
+          this.#line(record, `⇄ ${oneLine(record.active)} answers`, "bold");
         if (!record.plan) return;
         this.#steps = { done: 0, total: record.plan.steps.length };
         this.#line(record, `Plan: ${brief(record.plan.objective)} (${count(this.#steps.total, "step")})`, "bold");
@@ -90,7 +99,17 @@ export class Progress {
         this.#line(record, `← event ${oneLine(record.name, 200)}`, "cyan");
         return;
       case "message_received":
-        this.#line(record, `← ${brief(textOf(record.message), 300)}`, "cyan");
+        this.#showMessage(record, record);
+        return;
+      case "messages_delivered":
+        for (const sent of record.messages) this.#showMessage(record, sent);
+        return;
+      case "handed_off":
+        this.#line(record, describeHandoff(record.from, record.to), "bold");
+        this.#speakers.set(threadOf(record), record.to);
+        return;
+      case "history_rewound":
+        this.#line(record, describeRewind(record.from), "yellow");
         return;
       case "model_replied":
         this.#showReply(record);
@@ -108,6 +127,15 @@ export class Progress {
       case "step_skipped":
         this.#line(record, `- ${this.#tally()}${oneLine(record.step)} skipped: ${brief(record.reason)}`, "yellow");
     }
+  }
+
+  /** When it comes or, if that was before this run was followed, when the model gets it. */
+  #showMessage(record: JournalRecord, { seq, message }: SentMessage): void {
+    if (this.#messages.has(seq)) return;
+    this.#messages.add(seq);
+    const text = brief(textOf(message), 300);
+    if (record.type === "message_received") this.#line(record, describeMessage(text, message.source), "cyan");
+    else this.#line(record, `· now reading: ${text}`, "dim");
   }
 
   #showReply(record: JournalRecord<"model_replied">): void {
@@ -135,7 +163,9 @@ export class Progress {
   }
 
   #showCall(record: CallRecord, call: Call): void {
-    if (isBookkeeping(call.tool)) return;
+    // The answer to a question has been shown as the user's message.
+    const isAnswered = record.type === "tool_finished" && this.#messages.has(record.tookMessage ?? -1);
+    if (isBookkeeping(call.tool) || isAnswered) return;
     const name = callName(stepOf(call) ?? this.#openSteps.get(call.id), call.tool);
     if (isWait(call.tool)) {
       this.#showWait(record, name);
@@ -182,7 +212,8 @@ export class Progress {
   }
 
   #line({ path = [] }: RunEvent, text: string, tone: Tone): void {
-    const agent = this.#log.open.get(threadOf({ path }))?.subAgent ?? "sub-agent";
+    const thread = threadOf({ path });
+    const agent = this.#speakers.get(thread) ?? this.#log.open.get(thread)?.subAgent ?? "sub-agent";
     const speaker = path.length > 0 ? `[${agent}] ` : "";
     this.#terminal.note("  ".repeat(path.length) + speaker + text, tone);
   }

@@ -4,6 +4,7 @@ import type { Readable } from "node:stream";
 import { type Content, type ContentPart, file, image, NonokaError } from "@nonoka/core";
 import { messageOf, own } from "@nonoka/core/internal";
 import { statStream } from "../terminal/stat-stream.js";
+import type { Terminal } from "../terminal/terminal.js";
 
 /** As base64, this much still fits the 32 MB that a prompt may have. */
 const MAX_INPUT_BYTES = 20 * 1024 * 1024;
@@ -19,7 +20,11 @@ const IMAGE_TYPES: Record<string, string> = {
 };
 
 /** The words of the command line, with stdin in the place of a `-` or of none at all, and then the attachments. */
-export async function readPrompt(words: readonly string[], attachments: readonly string[]): Promise<Content> {
+export async function readPrompt(
+  words: readonly string[],
+  attachments: readonly string[],
+  example = 'nonoka run "Hello"',
+): Promise<Content> {
   const given = words.length === 0 && !process.stdin.isTTY ? ["-"] : words;
   const at = given.indexOf("-");
   const pieces =
@@ -32,18 +37,16 @@ export async function readPrompt(words: readonly string[], attachments: readonly
         ];
   const text = pieces.filter(Boolean).join("\n\n");
   if (!text.trim())
-    throw new NonokaError(
-      "invalid_argument",
-      'There is no prompt. Give one, as in: nonoka run "Hello", or pipe one in.',
-    );
+    throw new NonokaError("invalid_argument", `There is no prompt. Give one, as in: ${example}, or pipe one in.`);
   if (attachments.length === 0) return text;
   return [{ type: "text", text }, ...(await Promise.all(attachments.map(readAttachment)))];
 }
 
 /** Reading stdin unasked could hang, or take a shell loop's input, but to drop it silently would mislead. */
-export function isStdinUnread(words: readonly string[]): boolean {
+export function warnOfUnreadStdin(terminal: Terminal, words: readonly string[]): void {
   const stdin = statStream(0);
-  return words.length > 0 && !words.includes("-") && (stdin.isFIFO() || stdin.isFile());
+  if (words.length > 0 && !words.includes("-") && (stdin.isFIFO() || stdin.isFile()))
+    terminal.warn('stdin is not read. To add it to the prompt, put a "-" after the words.');
 }
 
 async function readAttachment(path: string): Promise<ContentPart> {

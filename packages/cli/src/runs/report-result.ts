@@ -5,6 +5,7 @@ import { usageLine } from "../terminal/figures.js";
 import { visibleJson } from "../terminal/plain-text.js";
 import type { Followed } from "./follow-run.js";
 import { sourceLine } from "./research.js";
+import { showKept } from "./show-kept.js";
 import { showPending } from "./show-pending.js";
 import { showWaiting } from "./show-waiting.js";
 
@@ -25,12 +26,21 @@ export function reportResult(cli: Invocation, { result, shownReply, vendorTools,
   }
 
   terminal.note(`${result.status} · ${usageLine(result.usage)}`, "dim");
-  if (result.status === "paused") showPending(cli, result.sessionId, result.pending);
+  if (result.status === "paused") showPending(cli, result.sessionId, result);
   if (result.status === "failed") showFailure(cli, result.sessionId, result.termination, result);
   if (result.status === "waiting") showWaiting(cli, result.sessionId, result);
   else if (needsWorker)
     terminal.command(cli.project.commandLine("worker"), "run the workflows that it started, if no worker is running");
   return EXIT[result.status];
+}
+
+/** For a command that ends with this run, and so leaves the messages that have come for the next. */
+export async function reportLastResult(cli: Invocation, followed: Followed): Promise<number> {
+  const exitCode = reportResult(cli, followed);
+  const runner = await cli.project.runner();
+  // The run's outcome stands, even if the store has gone since.
+  showKept(cli, await runner.describeSession(followed.result.sessionId).catch(() => undefined));
+  return exitCode;
 }
 
 export function showFailure(

@@ -3,7 +3,7 @@ import { isObject, own } from "@nonoka/core/internal";
 import { CALL_MARKS } from "../runs/progress.js";
 import { sourceLine, type VendorToolUse, vendorToolLine } from "../runs/research.js";
 import { callName, describeWait, hasArguments, isBookkeeping, isWait } from "../runs/steps.js";
-import { BAD_REPLY, describeCompaction } from "../runs/wording.js";
+import { BAD_REPLY, describeCompaction, describeHandoff, describeMessage, describeRewind } from "../runs/wording.js";
 import { count, dollars, duration, tokens } from "../terminal/figures.js";
 import { oneLine, visibleJson } from "../terminal/plain-text.js";
 import type { Tone } from "../terminal/terminal.js";
@@ -29,9 +29,12 @@ interface Branch extends Pick<TraceSpan, "seq" | "start"> {
 export async function timelineOf(spans: AsyncIterable<TraceSpan>, textLength: number): Promise<Entry[]> {
   const roots: Branch[] = [];
   const childrenOf = new Map<string | undefined, Branch[]>();
+  /** By span, the agent that its run is named after. */
+  const agents = new Map<string | undefined, string | undefined>();
   let numberWidth = 0;
   for await (const span of spans) {
-    const branch = branchOf(span, textLength);
+    agents.set(span.id, span.kind === "run" ? span.name : agents.get(span.parentId));
+    const branch = branchOf(span, textLength, agents.get(span.id));
     (childrenOf.get(span.parentId) ?? roots).push(branch);
     childrenOf.set(span.id, branch.children);
     numberWidth = `#${span.seq}`.length;
@@ -58,12 +61,14 @@ export async function timelineOf(spans: AsyncIterable<TraceSpan>, textLength: nu
   return entries;
 }
 
-function branchOf(span: TraceSpan, textLength: number): Branch {
+function branchOf(span: TraceSpan, textLength: number, runsAgent: string | undefined): Branch {
   const { seq, start, details } = span;
   const brief: Brief = (value) => oneLine(typeof value === "string" ? value : visibleJson(value), textLength);
   const asides = researchOf(span, textLength);
   if (details.commentary) asides.unshift({ text: `  commentary: ${brief(details.commentary)}`, tone: "dim" });
   const [opening, closing] = [describe(span, brief), conclude(span, brief)];
+  if (opening && span.kind === "model" && typeof details.agent === "string" && details.agent !== runsAgent)
+    opening.text = `[${oneLine(details.agent)}] ${opening.text}`;
   // A copy, since a piece of a string keeps the whole string in memory.
   return structuredClone({ seq, start, opening, asides, children: [], closing });
 }
@@ -108,8 +113,13 @@ function describe(span: TraceSpan, brief: Brief): Entry | undefined {
           : `${status === "expire" ? "expired" : (status ?? "closed")}${by} after ${took(span)}`;
       return { text: `? ${name}: ${outcome}`, tone: "yellow" };
     }
+    case "handoff":
+      return { text: describeHandoff(String(details.from), span.name), tone: "bold" };
+    case "rewind":
+      return { text: describeRewind(details.from), tone: "yellow" };
     case "event":
-      return { text: `← event ${name}${say(details.data ?? details.text)}`, tone: "cyan" };
+      if ("text" in details) return { text: describeMessage(brief(details.text), details.source), tone: "cyan" };
+      return { text: `← event ${name}${say(details.data)}`, tone: "cyan" };
     case "continuation":
       return { text: `↻ next round${say(details.input)}`, tone: "dim" };
     case "compaction":

@@ -94,3 +94,10 @@ if (result.status === "completed") exactly<{ due: Date }>()(result.data);
 const resumed = await runner.resume(typed, "s");
 if (resumed.status === "completed" && resumed.paradigm !== "plan") exactly<{ due: Date }>()(resumed.data);
 if (resumed.status === "completed" && resumed.paradigm === "plan") exactly<Record<string, unknown>>()(resumed.data);
+
+// An agent needs the deps of those that it hands off to.
+const teller = defineAgent({ name: "teller", tools: [refund] });
+const reception = defineAgent({ name: "reception", handoffs: () => [teller, defineAgent({ name: "faq" })] });
+void runner.send(reception, "s", "Hi", { deps: { bank } });
+// @ts-expect-error: the specialist's deps are missing
+void runner.send(reception, "s", "Hi");

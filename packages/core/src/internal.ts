@@ -1,5 +1,5 @@
 // For Nonoka's own packages. Anything here may change in any release.
-export { handoffsOf, teamOf } from "./agent/handoffs.js";
+export { handoffsOf, handoffToolName, teamOf } from "./agent/handoffs.js";
 export { messageOf } from "./errors/nonoka-error.js";
 export { findDroppedKeys } from "./json/dropped-keys.js";
 export { findInexactNumber, parseExactJson } from "./json/exact-numbers.js";

@@ -111,7 +111,7 @@ function describe(span: TraceSpan, brief: Brief): Entry | undefined {
         span.end === undefined
           ? `waiting for ${took(span)}`
           : `${status === "expire" ? "expired" : (status ?? "closed")}${by} after ${took(span)}`;
-      return { text: `? ${name}: ${outcome}`, tone: "yellow" };
+      return { text: `? ${details.isQuestion ? "question" : name}: ${outcome}`, tone: "yellow" };
     }
     case "handoff":
       return { text: describeHandoff(String(details.from), span.name), tone: "bold" };

@@ -1,10 +1,9 @@
-import { createHash } from "node:crypto";
 import { type Capability, tool } from "@nonoka/core";
+import { handoffToolName } from "@nonoka/core/internal";
 import { suggest } from "../file/suggest.js";
 import type { Link } from "./cycles.js";
 import type { Declaration, Declarations } from "./declarations.js";
 
-const MAX_NAME_LENGTH = 52;
 const FOR_A_WORKFLOW = `A workflow cannot take a conversation over: put "workflow:NAME" under tools.`;
 
 /** The agents that it may hand a conversation to. A list under `defaults` is for all the others. */
@@ -38,9 +37,5 @@ export function checkHandoffs(declarations: Declarations, agent: Declaration, ha
 
 /** Stands in for the tool that a Runner adds for a handoff, so that the rules that name it can be checked. */
 export function transferTool(agent: string): Capability {
-  const plain = agent.replace(/[^\w-]/g, "_");
-  const isWhole = /^[ -~]+$/.test(agent) && plain.length <= MAX_NAME_LENGTH;
-  const digest = createHash("sha256").update(agent).digest("hex").slice(0, 8);
-  const name = isWhole ? plain : `${plain.slice(0, MAX_NAME_LENGTH - 9)}_${digest}`;
-  return tool({ name: `transfer_to_${name}`, description: `Hands off to ${agent}.`, run() {} });
+  return tool({ name: handoffToolName(agent), description: `Hands off to ${agent}.`, run() {} });
 }

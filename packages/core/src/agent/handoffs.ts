@@ -26,6 +26,12 @@ export function teamOf(entry: Agent): ReadonlyMap<string, Agent> {
   return team;
 }
 
+/** A tool's name is ASCII, so a letter of another script is written as its code. */
+export function handoffToolName(agentName: string): string {
+  const plain = agentName.replace(/[^\w-]/gu, (char) => (char <= "~" ? "_" : Number(char.codePointAt(0)).toString(36)));
+  return `transfer_to_${plain}`.slice(0, 64);
+}
+
 function checked(agent: Agent, list: readonly Agent[]): readonly Agent[] {
   if (!Array.isArray(list) || !list.every((each) => Array.isArray(each?.models)))
     throw invalid(agent, "handoffs must give a list of agents from defineAgent()");

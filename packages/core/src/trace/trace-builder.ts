@@ -187,7 +187,13 @@ export class TraceBuilder {
         id: record.pendingId,
         parentId: span.id,
         name: record.kind,
-        details: { reason: record.reason, for: record.by, until: record.until, event: record.event },
+        details: {
+          reason: record.reason,
+          for: record.by,
+          until: record.until,
+          event: record.event,
+          isQuestion: record.isQuestion,
+        },
       };
       this.#waits.set(record.callId, this.#open(record, { kind: "wait", ...opening }));
     }

@@ -1,17 +1,15 @@
 import { type Agent, type Capability, RefusedError, tool } from "@nonoka/core";
-import { type Call, callOf, resultOf } from "@nonoka/core/internal";
+import { type Call, callOf, handoffToolName, resultOf } from "@nonoka/core/internal";
 import { SCOPED_RUN, type ScopedRun } from "../calls/prepared-call.js";
 import type { CallScope } from "../calls/scope.js";
-import { digest } from "../journal/digest.js";
 
 /** Under this key, a tool holds the name of the agent that it hands the conversation to. */
 const HANDOFF = Symbol.for("nonoka.handoff");
-const MAX_NAME_LENGTH = 52;
 
 /** An ordinary call, so hooks and approval rules apply to it. The loop makes the handoff once it has succeeded. */
 export function handoffTool({ name, description }: Agent): Capability {
   const declared = tool({
-    name: `transfer_to_${toolNameFor(name)}`,
+    name: handoffToolName(name),
     description:
       `Hand the conversation to the ${name} agent, who sees all of it and answers from then on. ${description ?? ""}`.trim(),
     execution: { readOnly: true, exclusive: true },
@@ -36,11 +34,4 @@ export function handoffIn({ toolset }: CallScope, batch: readonly Call[]): { cal
     if (to !== undefined && resultOf(call)?.status === "ok") return { call, to };
   }
   return undefined;
-}
-
-/** Names in other scripts, and long ones, must still differ. */
-function toolNameFor(name: string): string {
-  const plain = name.replace(/[^\w-]/g, "_");
-  const isWhole = /^[ -~]+$/.test(name) && plain.length <= MAX_NAME_LENGTH;
-  return isWhole ? plain : `${plain.slice(0, MAX_NAME_LENGTH - 9)}_${digest(name).slice(0, 8)}`;
 }

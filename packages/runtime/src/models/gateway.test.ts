@@ -3,7 +3,7 @@ import { ToolRegistry } from "@nonoka/core";
 import { memoryStore, Runner } from "@nonoka/runtime";
 import { calls, fails, says, scriptedModel } from "@nonoka/testing";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { agentWith, QUICK, setUp, spy } from "../../test/kit.js";
+import { agentWith, gate, QUICK, setUp, spy } from "../../test/kit.js";
 
 afterEach(() => vi.useRealTimers());
 
@@ -83,7 +83,12 @@ describe("fallback and the circuit breaker", () => {
   });
 
   it.each(["rate_limit", "server"])("do not fail runs that meet a short burst of %s errors together", async (kind) => {
-    const { runner } = setUp([...Array(8).fill(fails("Not now.", kind)), ...Array(9).fill("Hi.")]);
+    const together = gate();
+    const burst = () => {
+      if (model.requests.length === 8) together.open();
+      return together.then(() => fails("Not now.", kind));
+    };
+    const { runner, model } = setUp([...Array(8).fill(burst), ...Array(9).fill("Hi.")]);
     const ask = async () => (await runner.runReact(agentWith({ defaultRetry: { initialDelayMs: 200 } }), "Go")).data;
     expect([...(await Promise.all(Array.from({ length: 8 }, ask))), await ask()]).toEqual(Array(9).fill("Hi."));
   });

@@ -57,8 +57,12 @@ export function resumeEntry(env: Environment, agent: Agent, sessionId: string, o
     // A call in doubt is worth another look even with no decision: its `recover` may know more by now.
     const isWorthALook = (pending: PendingCall[]): boolean =>
       pending.length === 0 || pending.some(({ kind }) => kind === "in_doubt");
+    // With no call to finish, the run that a message is owed does all that a resume would, and has a budget of its own.
+    const isOvertaken = (): boolean => hasNextPrompt(session) && !Object.values(session.calls).some(isOpen);
     const isAskedFor =
-      status === "failed" ? !isFinal(session) : status === "paused" && isWorthALook(pendingCallsOf(session));
+      status === "failed"
+        ? !isFinal(session) && !isOvertaken()
+        : status === "paused" && isWorthALook(pendingCallsOf(session));
     if (isAskedFor) return admitResume(agent, session);
 
     const admission = await admitWake(env, agent, session, arrival);

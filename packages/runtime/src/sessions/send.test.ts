@@ -70,6 +70,14 @@ describe("a message", () => {
     expect((await sent.result()).data).toBe("re More");
   });
 
+  it("gets a run of its own from a resume, after one that has used up its turns", async () => {
+    const look = spy("look", [], { run: () => runner.send(agent, "s", "More", STORE_ONLY) });
+    const agent = agentWith({ tools: [look], maxTurns: 1 });
+    const { runner } = setUp([calls("look"), echo]);
+    expect((await runner.runReact(agent, "Go", S)).termination.reason).toBe("max_turns");
+    expect((await runner.resume(agent, "s")).data).toBe("re More");
+  });
+
   it("waits behind an approval, and cancels nothing", async () => {
     const log = [];
     const agent = agentWith({ tools: [spy("refund", log, { needsApproval: true })] });

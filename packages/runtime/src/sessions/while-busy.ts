@@ -73,6 +73,8 @@ async function decideThroughHolder(
       await post(env.store, sessionId, { type: "cancel", run }, { id: `cancel-${session.nonce}-${run}` });
     const now = await env.reads.describe(sessionId);
     if (!now || !isSameSession(row, now)) throw sessionNotFound(sessionId);
+    // Before the journal is read, so that the holder's last records are never missed.
+    const isFree = !isHeld(env.store, now);
     const { length } = session;
     await reader.replay(session);
     // It throws if somebody else's decision has come first.
@@ -82,8 +84,8 @@ async function decideThroughHolder(
     const recordedAt = seqs.reduce((a, b) => Math.max(a, b));
     if (recordedAt < Infinity) await streamUpTo(entry, active, reader, session, recordedAt);
     if (env.closed || (recordedAt < Infinity && stop?.why.kind === "suspend")) throw leftUnfinished(env, sessionId);
+    if (isFree || session.root.run.number !== run) return;
     await sleep(pollMs);
-    if (!isHeld(env.store, now) || session.root.run.number !== run) return;
   }
 }
 

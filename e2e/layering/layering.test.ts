@@ -13,6 +13,7 @@ const ALLOWED = {
   runtime: [...CORE, "@cfworker/json-schema", "tinyqueue"],
   "store-sqlite": [...CORE, "better-sqlite3"],
   "store-redis": [...CORE, "ioredis"],
+  "store-postgres": [...CORE, "pg"],
   "provider-openai": [...CORE, "openai"],
   "provider-anthropic": [...CORE, "@anthropic-ai/sdk"],
   "provider-ai-sdk": [...CORE, "@ai-sdk/provider"],

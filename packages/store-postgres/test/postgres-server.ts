@@ -1,9 +1,18 @@
 import { type ChildProcess, execFile, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chownSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import pg from "pg";
@@ -16,7 +25,9 @@ const folders = [
   ...(existsSync(DEBIAN) ? readdirSync(DEBIAN).sort().reverse() : []).map((version) => join(DEBIAN, version, "bin")),
 ];
 const find = (program: string) => folders.find((folder) => existsSync(join(folder, program)));
-const bin = find("initdb");
+const initdb = find("initdb");
+// The others are beside it, though only it may be linked into PATH.
+const bin = initdb && dirname(realpathSync(join(initdb, "initdb")));
 
 /** Whether to run the tests that need each. In CI they always run, so that a missing program fails them. */
 export const hasPostgres = bin !== undefined || process.env.CI === "true";

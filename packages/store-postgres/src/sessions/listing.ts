@@ -29,7 +29,7 @@ export async function listSessions(database: Database, { limit, cursor, ...filte
   });
   const rows = await database.query(
     `SELECT ${COLUMNS}, s.created_at FROM ${database.schema}.sessions s
-     WHERE (s.created_at, s.id) < ($2, $3) AND ${IS_KEPT} ${conditions.join(" ")} ORDER BY s.created_at DESC, s.id DESC LIMIT $1`,
+     WHERE s.created_at IS NOT NULL AND (s.created_at, s.id) < ($2, $3) AND ${IS_KEPT} ${conditions.join(" ")} ORDER BY s.created_at DESC, s.id DESC LIMIT $1`,
     values,
   );
   return pageOf(rows, limit);

@@ -58,5 +58,7 @@ export function sessionTables(schema: string): string {
       UNIQUE (session_key, id)
     );
     CREATE TABLE ${schema}.tombstones (id_digest bytea PRIMARY KEY, text text NOT NULL, expires_at float8 NOT NULL);
-    CREATE INDEX tombstones_expiring ON ${schema}.tombstones (expires_at);`;
+    CREATE INDEX tombstones_expiring ON ${schema}.tombstones (expires_at);
+    -- A row that stays, so that the table has a page before the disk is full, and a delete needs no new one.
+    INSERT INTO ${schema}.tombstones VALUES ('', '', 'infinity');`;
 }

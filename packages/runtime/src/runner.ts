@@ -1,4 +1,14 @@
-import type { Agent, Content, MemoryBackend, Plan, RunEvent, Trace, Workflow, WorkflowEvent } from "@nonoka/core";
+import type {
+  Agent,
+  Content,
+  MemoryBackend,
+  Plan,
+  RunEvent,
+  Trace,
+  UserMessage,
+  Workflow,
+  WorkflowEvent,
+} from "@nonoka/core";
 import { assertKnownOptions } from "./control/options.js";
 import type { HookRegistry } from "./observe/hook-registry.js";
 import { readTrace } from "./observe/read-trace.js";
@@ -20,7 +30,7 @@ import { infoOf, type ListOptions, listSessions, type SessionInfo, type SessionP
 import { readMedia } from "./sessions/read-media.js";
 import type { PlanResult, ReactResult, ReflectiveResult, RunResult, WorkflowResult } from "./sessions/result.js";
 import { type ResumeOptions, resumeEntry } from "./sessions/resume.js";
-import { type SendOptions, type SendResult, send } from "./sessions/send.js";
+import { type SendOptions, type SendResult, send, unreadMessages } from "./sessions/send.js";
 import { type SignalOptions, type SignalResult, signal } from "./sessions/signal.js";
 import { type StartOptions, sessionIdFor, startEntry } from "./sessions/start.js";
 import { type RunStream, streamRun } from "./sessions/stream.js";
@@ -145,6 +155,12 @@ export class Runner {
     options: SendOptions = {},
   ): Promise<SendResult<unknown>> {
     return send(this.#env, agent, sessionId, content, options);
+  }
+
+  /** The messages that have been sent to a session, and that no process has yet put in its journal: the first megabyte of them. */
+  async unreadMessages(sessionId: string, options: Ownership = {}): Promise<UserMessage[]> {
+    assertOptions("unreadMessages", options);
+    return unreadMessages(this.#env, sessionId, options);
   }
 
   /** Sends an event to a session, from any process. It is kept until a `w.waitFor` takes it, even if the session is yet to come. */

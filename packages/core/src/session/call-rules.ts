@@ -7,7 +7,7 @@ import { forgetCalls, forgetLastFailures, frameOf, openFrame } from "./frames.js
 import { takeEvent, takeMessage } from "./received.js";
 import type { CallRecord, CallResult, JournalRecord } from "./records.js";
 import type { Rules } from "./reducer.js";
-import { addGuidance, addMessage, type Session, type Thread } from "./session.js";
+import { addGuidance, addMessage, addToTask, type Session, type Thread } from "./session.js";
 import { noteChange, noteDecision, trackWait } from "./waits.js";
 
 /** What the life of a call means for the rest of the session. */
@@ -38,7 +38,12 @@ export const callRules: Rules<CallRecord["type"] | "calls_abandoned" | "step_ski
     forgetCallsBelow(session, call);
     noteChange(session, call);
     if (record.tookEvent !== undefined) takeEvent(session, record.tookEvent);
-    if (record.tookMessage !== undefined) takeMessage(session, record.tookMessage);
+    if (record.tookMessage !== undefined) {
+      takeMessage(session, record.tookMessage);
+      addToTask(run, record.output.text);
+      run.turnsBeforeAnswer = run.turns;
+      run.handoffs &&= { ...run.handoffs, count: 0 };
+    }
     // A nested result is no progress: a parent that crashes after new calls each time would never be stopped.
     if (parentOf(call) === undefined) session.takeovers = 0;
     if (failure) (failure.reason === "safety" ? session.root : thread).run.failure ??= failure;
@@ -110,5 +115,6 @@ function toolMessage({ id, tool, origin, effect }: Call, result: CallResult, sho
   if (result.status !== "ok") message.isError = true;
   if (result.protected) message.protected = true;
   if (result.status !== "ok" && effect !== "none") message.metadata = { mayHaveActed: true };
+  if (result.tookMessage !== undefined) message.metadata = { isAnswer: true };
   return message;
 }

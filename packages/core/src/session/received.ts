@@ -2,7 +2,7 @@ import type { Json } from "../json/json.js";
 import { textOf } from "../messages/message.js";
 import type { Delivery, SentMessage } from "./records.js";
 import type { Rules } from "./reducer.js";
-import { addMessage, nameAfter, type Session } from "./session.js";
+import { addMessage, addToTask, isUnfinished, nameAfter, type Session } from "./session.js";
 import { noteDecision, waitingForAnswers } from "./waits.js";
 
 export interface Received {
@@ -13,6 +13,8 @@ export interface Received {
   eventBytes: number;
   /** The messages that the model has yet to see, oldest first. */
   messages: KeptMessage[];
+  /** None of them starts a run before this time. */
+  heldUntil?: number | undefined;
 }
 
 export interface KeptMessage extends SentMessage, Delivery {
@@ -40,6 +42,7 @@ export function bytesOfEvent(data: Json | undefined): number {
 export const receivedRules: Rules<
   | "event_received"
   | "message_received"
+  | "messages_held"
   | "messages_delivered"
   | "decisions_received"
   | "pending_offered"
@@ -55,16 +58,24 @@ export const receivedRules: Rules<
   },
 
   message_received({ received, requests }, { run }, record) {
-    const { seq, position, message, afterRun, seenLength, sentAt, request } = record;
+    const { seq, position, message, afterRun, seenLength, sentAt, request, replaces = Infinity } = record;
     received.position = position;
+    if (received.messages.some((kept) => kept.seq === replaces))
+      received.messages = received.messages.filter((kept) => kept.seq < replaces || kept.message.source);
     received.messages.push({ seq, message, afterRun, seenLength, sentAt, requestKey: request?.key });
     if (request) requests[request.key] = { digest: request.digest, run: run.number };
+  },
+
+  messages_held({ received }, _, { position, until }) {
+    received.position = position;
+    received.heldUntil = until;
   },
 
   messages_delivered(session, root, { messages }) {
     for (const { seq, message } of messages) {
       takeMessage(session, seq);
       if (!session.title) nameAfter(session, textOf(message));
+      if (!message.source && isUnfinished(session)) addToTask(root.run, textOf(message));
       addMessage(root, message);
     }
   },

@@ -106,6 +106,8 @@ export interface Delivery {
   afterRun?: true | undefined;
   /** Present if it may answer a question: the journal's length when it was sent, which says what had been asked. */
   seenLength?: number | undefined;
+  /** The position of a kept message whose place it takes. The user's messages that were kept after that one go too. */
+  replaces?: number | undefined;
 }
 
 /** Digests of a `requestId` and of what was asked. */
@@ -204,6 +206,8 @@ export interface RecordFields {
   /** It is kept until the model's next turn, or the next run. */
   message_received: FromInbox &
     Delivery & { message: UserMessage; sentAt: number; request?: RequestDigests | undefined };
+  /** A prompt is about to rewind the conversation, so until then no kept message starts a run. */
+  messages_held: FromInbox & { until: number };
   /** Messages that were kept enter the conversation. */
   messages_delivered: { messages: readonly SentMessage[] };
   /** They came while a process ran the session. They stand from here on, and each is carried out by a `tool_decided`. */

@@ -75,6 +75,7 @@ export const runRules: Rules<
       return;
     }
     Object.assign(session, { holder, takeovers: 0, calls: {}, children: {} });
+    session.received.heldUntil = undefined;
     restartWaits(session);
     // A plan is the staff's, and once there is a conversation its owner sees the title.
     if (isFirstPrompt || (!session.title && root.context.length === 0)) nameAfter(session, task);

@@ -116,6 +116,8 @@ export interface Run {
   status: RunStatus;
   phase: Phase;
   turns: number;
+  /** How many of them came before the user last answered a question. An answer renews the run's turns and handoffs, as a prompt would. */
+  turnsBeforeAnswer?: number | undefined;
   steps: number;
   /** How many handoffs there have been, and the position of the last. */
   handoffs?: { count: number; seq: number } | undefined;
@@ -236,6 +238,11 @@ export function addMessage(thread: Thread, message: Message, whole: Message = me
 
 export function addGuidance(thread: Thread, text: string): void {
   addMessage(thread, { role: "user", content: text, source: "guidance" });
+}
+
+/** What the user says during a run is part of what it has been asked. */
+export function addToTask(run: Run, text: string): void {
+  if (text) run.task += `\n\n${text}`;
 }
 
 export function nameAfter(session: Session, task: string): void {

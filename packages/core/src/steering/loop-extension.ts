@@ -1,4 +1,5 @@
 import type { Json } from "../json/json.js";
+import type { UserMessage } from "../messages/message.js";
 import type { Termination } from "../session/outcome.js";
 import type { Awaitable } from "../tools/capability.js";
 import type { FinishedCall, SteeringContext } from "./steering-context.js";
@@ -25,6 +26,8 @@ export interface LoopDecision<State = unknown> {
 export interface ExtensionContext<Deps = unknown, State = unknown> extends SteeringContext<Deps> {
   /** The `state` that this extension last returned in this run. */
   readonly state: State | undefined;
+  /** What the user has said since the model's last reply: prompts, messages and answers to questions. A guardrail checks these. */
+  readonly newMessages: readonly UserMessage[];
 }
 
 export interface AnswerContext<Deps = unknown, State = unknown> extends ExtensionContext<Deps, State> {

@@ -36,13 +36,13 @@ const ASKED_TOGETHER = errorResult(
 );
 
 /** The waiting calls that something is at work on. Their decisions are left to it, or it would act on what is no longer so. */
-const inHand = new WeakMap<Call, number>();
+const locks = new WeakMap<Call, number>();
 
-/** Returns a function that lets go of them, or nothing if none of them waits. */
-export function takeInHand(calls: readonly Call[]): (() => void) | undefined {
+/** Returns a function that unlocks them, or nothing if none of them waits. */
+export function lockCalls(calls: readonly Call[]): (() => void) | undefined {
   if (!calls.some(waitOf)) return undefined;
   const count = (change: number): void => {
-    for (const call of calls) inHand.set(call, (inHand.get(call) ?? 0) + change);
+    for (const call of calls) locks.set(call, (locks.get(call) ?? 0) + change);
   };
   count(1);
   return () => count(-1);
@@ -50,7 +50,7 @@ export function takeInHand(calls: readonly Call[]): (() => void) | undefined {
 
 /** The first call with a kept decision that can be carried out now. */
 export function nextDecided(session: Session): Call | undefined {
-  for (const call of decidedCalls(session)) if (!inHand.get(call)) return call;
+  for (const call of decidedCalls(session)) if (!locks.get(call)) return call;
   return undefined;
 }
 

@@ -3,7 +3,7 @@ import { type Call, isOpen } from "@nonoka/core/internal";
 import { isPending } from "../control/control.js";
 import { Slot } from "../control/limiter.js";
 import { keptDecisionFor } from "../journal/answers.js";
-import { carryOut, stageDecision, takeInHand } from "./answers.js";
+import { carryOut, lockCalls, stageDecision } from "./answers.js";
 import { executeCall } from "./execute.js";
 import { finishCalls, knownEffect } from "./finish.js";
 import { type Preparation, prepareCall } from "./prepare.js";
@@ -24,11 +24,11 @@ export async function dispatch(
 ): Promise<void> {
   const { control, journal, limiter } = scope;
   const slot = new Slot(limiter, runsAlone(tool));
-  const letGo = call.state.status === "waiting" ? takeInHand([call]) : undefined;
+  const unlock = call.state.status === "waiting" ? lockCalls([call]) : undefined;
   try {
     const turn = slot.take();
     if (turn) await control.until(turn);
-    const decision = letGo && keptDecisionFor(journal.session, call);
+    const decision = unlock && keptDecisionFor(journal.session, call);
     if (decision) await carryOut(scope, stageDecision(journal, decision));
     if (decision && !isOpen(call)) return;
     for (let next = decision ? undefined : early; ; next = undefined) {
@@ -41,7 +41,7 @@ export async function dispatch(
       if (!(await executeCall(scope, next.prepared, slot))) return;
     }
   } finally {
-    letGo?.();
+    unlock?.();
     slot.giveUp();
   }
 }

@@ -1,4 +1,4 @@
-import type { FinishedCall, LoopExtension, SteeringPoint, Termination } from "@nonoka/core";
+import type { FinishedCall, LoopExtension, Message, SteeringPoint, Termination, UserMessage } from "@nonoka/core";
 import { callOf, own, type RecordedDecision } from "@nonoka/core/internal";
 import { finishedCalls } from "../calls/evidence.js";
 import { Stop } from "../control/stop.js";
@@ -73,8 +73,18 @@ async function contextFor(
   scope: AgentScope,
   { name }: LoopExtension,
   point: SteeringPoint,
-): Promise<{ state: unknown; calls: FinishedCall[] }> {
+): Promise<{ state: unknown; calls: FinishedCall[]; newMessages: UserMessage[] }> {
   const { run } = scope.thread;
   const batch = point === "afterToolBatch" ? run.batch.map((id) => callOf(scope.journal.session, id)) : [];
-  return { state: structuredClone(own(run.extensionState, name)), calls: await finishedCalls(scope, batch) };
+  const state = structuredClone(own(run.extensionState, name));
+  return { state, calls: await finishedCalls(scope, batch), newMessages: newMessagesIn(scope.thread.context) };
+}
+
+function newMessagesIn(context: readonly Message[]): UserMessage[] {
+  return context
+    .slice(context.findLastIndex(({ role }) => role === "assistant") + 1)
+    .flatMap((message): UserMessage | [] => {
+      if (message.role === "tool" && message.metadata?.isAnswer) return { role: "user", content: message.content };
+      return message.role === "user" && !message.source ? message : [];
+    });
 }

@@ -22,7 +22,7 @@ export function handoffTool({ name, description }: Agent): Capability {
     const batch = scope.thread.run.batch.map((id) => callOf(scope.journal.session, id));
     const earlier = handoffIn(scope, batch);
     if (earlier) throw new RefusedError(`The conversation has already been handed to ${earlier.to}.`);
-    return `The conversation is now with ${name}.`;
+    return `The conversation goes to ${name}, once the other calls of this reply have run.`;
   };
   return Object.freeze({ ...declared, [SCOPED_RUN]: run, [HANDOFF]: name });
 }

@@ -3,7 +3,7 @@ import { agentTool, memoryStore, workflowTool } from "@nonoka/runtime";
 import { calls, replay } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
-import { agentWith, decideAll, lastSeen, recordsOf, resultsSeen, setUp, spy } from "../../test/kit.js";
+import { agentWith, decideAll, forever, lastSeen, recordsOf, resultsSeen, setUp, spy } from "../../test/kit.js";
 
 const TO_BILLING = calls("transfer_to_billing");
 const S = { sessionId: "s" };
@@ -79,6 +79,12 @@ describe("an agent that is handed the conversation", () => {
     });
     await runner.runReact(triage, "Go");
     expect(agents).toEqual(["triage", "billing", "billing", "billing"]);
+  });
+
+  it("is cut off at a wall time of its own", async () => {
+    const { triage } = desk({ billing: { runtimeLimits: { wallTimeoutMs: 50 } } });
+    const { termination } = await setUp([TO_BILLING, forever]).runner.runReact(triage, "Go");
+    expect(termination).toMatchObject({ reason: "wall_timeout", message: expect.stringContaining("50 ms") });
   });
 
   it("gives the conversation back if a deploy has removed it", async () => {

@@ -16,6 +16,7 @@ export type News =
   | { type: "event"; name: string; data: Json; at?: number | undefined; owner?: string; tenant?: string | null }
   | MessageNews
   | { type: "decisions"; decisions: readonly CheckedDecision[] }
+  | { type: "hold"; until: number }
   | { type: "announced"; pendingIds: readonly string[] };
 
 export interface MessageNews extends Delivery {
@@ -36,6 +37,8 @@ export function recordOf(session: Session, position: number, postedAt: number, n
   switch (news.type) {
     case "announced":
       return { type: "pending_announced", position, pendingIds: news.pendingIds };
+    case "hold":
+      return { type: "messages_held", position, until: news.until };
     case "decisions": {
       const decisions = news.decisions.filter((each) => !isRepeat(session, each));
       const areOpen = decisions.length > 0 && decisions.every((each) => isOpenTo(session, each));

@@ -7,7 +7,10 @@ import { WaitIndex } from "./wait-index.js";
 export function wakeTimeOf(session: Session): number | undefined {
   const { root, waits, updatedAt, copying } = session;
   if (root.run.status === "running" || copying !== undefined) return undefined;
-  if (!isUnfinished(session)) return root.run.replyTo?.owedFor || hasNextPrompt(session) ? updatedAt : undefined;
+  if (!isUnfinished(session)) {
+    if (root.run.replyTo?.owedFor) return updatedAt;
+    return hasNextPrompt(session, Infinity) ? Math.max(updatedAt, session.received.heldUntil ?? 0) : undefined;
+  }
   if (canGoOn(session, -Infinity)) return updatedAt;
   const retryAt = waits.offer && unannouncedOf(session).length > 0 ? waits.offer.retryAt : Infinity;
   const first = Math.min(nextDeadlineOf(session) ?? Infinity, retryAt);
@@ -40,10 +43,10 @@ function isIdleWithMessage(session: Session): boolean {
  * A message has come that no run is going to see. A new run closes the open calls of one that has failed, and only a
  * person's message may do that: the failed run may yet be resumed.
  */
-export function hasNextPrompt(session: Session): boolean {
+export function hasNextPrompt(session: Session, now: number): boolean {
   const { root, received, calls } = session;
   const { status, paradigm } = root.run;
-  if (received.messages.length === 0 || isUnfinished(session)) return false;
+  if (received.messages.length === 0 || isUnfinished(session) || now < (received.heldUntil ?? 0)) return false;
   if (received.messages.some(({ message }) => !message.source)) return true;
   const hasConversation = paradigm === "react" || paradigm === "reflective";
   return hasConversation && (status !== "failed" || !Object.values(calls).some(isOpen));

@@ -113,7 +113,7 @@ export class Journal {
   }
 
   /** Whether it holds a message or a decision that the session does not have yet. */
-  get hasMail(): boolean {
+  get hasMessagesOrDecisions(): boolean {
     return this.#inbox.isAwaited;
   }
 

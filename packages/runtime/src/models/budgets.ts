@@ -9,7 +9,8 @@ const RAISE = "Raise it and resume the session to go on.";
 /** The limits that are checked before a turn. A root's wall time also has a timer. */
 export function checkBudgets(scope: ModelScope): void {
   const { maxTurns, runtimeLimits } = scope.agent;
-  if (maxTurns !== null && scope.thread.run.turns >= maxTurns) {
+  const { turns, turnsBeforeAnswer = 0 } = scope.thread.run;
+  if (maxTurns !== null && turns - turnsBeforeAnswer >= maxTurns) {
     throw Stop.fail("max_turns", `The run has used its ${maxTurns} turns (maxTurns). ${RAISE}`);
   }
   if (wallTimeLeft(scope) <= 0) throw wallTimeout(runtimeLimits.wallTimeoutMs);

@@ -8,7 +8,7 @@ import { acquireLease } from "../journal/lease.js";
 import { loadSession } from "../journal/reader.js";
 import { Journal } from "../journal/writer.js";
 import { assertSessionId, type Ownership, requireRow } from "./access.js";
-import type { ActiveRun, Environment } from "./environment.js";
+import { type ActiveRun, type Environment, unpark } from "./environment.js";
 import { assertNoSchedule } from "./schedule-session.js";
 import { sendResult } from "./send-result.js";
 import { visit } from "./visit.js";
@@ -47,6 +47,7 @@ export async function cancelSession(env: Environment, givenId: string, whose: Ow
     await sleep(VISITOR_WAIT_MS);
     ended = await cancelAtRest(env, sessionId);
   }
+  unpark(env, sessionId);
   const now = ended?.root.run.status;
   return now !== undefined && hasEnded(now) ? now : "cancelling";
 }

@@ -7,7 +7,6 @@ import type { AgentScope } from "../extensions/scope.js";
 import { peekInbox } from "../journal/inbox.js";
 import { nextDeadlineOf } from "../journal/wake-time.js";
 import type { Journal } from "../journal/writer.js";
-import { wallTimeLeft, wallTimeout } from "../models/budgets.js";
 import { emitCommitted, notify } from "../observe/emit.js";
 import { PROGRAMS } from "../programs/programs.js";
 import { Announcer, callsToAnnounce, stageOffer } from "./announce.js";
@@ -18,6 +17,7 @@ import { type ActiveRun, type Environment, leftUnfinished } from "./environment.
 import { type RunResult, runResult } from "./result.js";
 import { sendResult } from "./send-result.js";
 import { CRASH_LOOP, MAX_TAKEOVERS } from "./takeovers.js";
+import { type WallTimer, wallTimer } from "./wall-timer.js";
 
 /** A run with many pending calls may pause once for each, and its journal must not grow as their square. */
 const MAX_PENDING_LISTED = 100;
@@ -33,7 +33,8 @@ export async function drive(
   const { journal, thread, entry } = scope;
   const { run } = thread;
   const announcer = env.onPending && new Announcer(env, scope);
-  const timer = listenForStops(scope, active, announcer);
+  const timer = wallTimer(scope);
+  listenForStops(scope, active, announcer, timer);
   let error: unknown;
   try {
     if (resumed && !scope.control.aborted && replaysCode(journal.session)) await catchUp(scope, confirm);
@@ -44,7 +45,7 @@ export async function drive(
     await notify(scope, "onSessionStart", () => ({ paradigm: run.paradigm, resumed }));
     if (finished.length > 0) await announceFinished(scope, finished);
     const stop = await runToRest(scope, resumed);
-    clearTimeout(timer);
+    timer.stop();
     announcer?.stop();
     const closed = stageEnding(scope, stop);
     if (run.replyTo) await sendResult(env, journal);
@@ -64,7 +65,7 @@ export async function drive(
     error = thrown;
     throw thrown;
   } finally {
-    clearTimeout(timer);
+    timer.stop();
     announcer?.stop();
     if (active.isRecorded) {
       await notify(scope, "onSessionEnd", () => ({
@@ -97,17 +98,18 @@ async function runToRest(scope: AgentScope, resumed: boolean): Promise<Stop | un
   }
 }
 
-/** Returns the wall-time timer, if there is one. */
 function listenForStops(
   scope: AgentScope,
   { onProgress }: ActiveRun,
   announcer: Announcer | undefined,
-): NodeJS.Timeout | undefined {
-  const { journal, control, entry } = scope;
+  timer: WallTimer,
+): void {
+  const { journal, control } = scope;
   journal.listener = {
     committed(lines) {
       if (journal.session.takeovers === 0) onProgress?.();
       announcer?.look();
+      timer.follow();
       emitCommitted(scope, lines);
     },
     cancelRequested: () => control.abort(new Stop({ kind: "cancel" })),
@@ -115,11 +117,7 @@ function listenForStops(
   };
   if (journal.session.takeovers > MAX_TAKEOVERS) control.request(Stop.fail(CRASH_LOOP.reason, CRASH_LOOP.message));
   if (journal.cancelRequested) journal.listener.cancelRequested();
-  const leftMs = wallTimeLeft({ ...scope, agent: entry });
-  if (leftMs === Infinity) return undefined;
-  const expire = (): void => control.abort(wallTimeout(entry.runtimeLimits.wallTimeoutMs));
-  if (leftMs <= 0) expire();
-  return setTimeout(expire, Math.max(leftMs, 0));
+  timer.follow();
 }
 
 /** Returns the calls that it had to close. A failed run otherwise keeps its open calls, for a resume to finish. */

@@ -9,7 +9,7 @@ import { admit, assertAgent, assertMayEnter } from "./admit.js";
 import { catchUp } from "./catch-up.js";
 import { drive } from "./drive.js";
 import type { Beginning, Entry } from "./entry.js";
-import { type ActiveRun, assertOpen, type Environment } from "./environment.js";
+import { type ActiveRun, assertOpen, type Environment, unpark } from "./environment.js";
 import { readInheritedEffects } from "./inherit-effects.js";
 import { preflight } from "./preflight.js";
 import type { RunResult } from "./result.js";
@@ -37,6 +37,7 @@ export async function enter(env: Environment, entry: Entry, control = new Contro
     return await result;
   } finally {
     env.active.delete(active);
+    if (active.journal) unpark(env, active.sessionId);
     for (const stop of stopListening) stop?.();
   }
 }
@@ -92,7 +93,7 @@ async function underLease(env: Environment, entry: Entry, active: ActiveRun): Pr
 function hasNewsToTake(journal: Journal): boolean {
   const { status } = journal.session.root.run;
   if (status === "completed" || status === "cancelled") return journal.hasUnread;
-  return status !== "running" && journal.hasMail && !journal.cancelRequested;
+  return status !== "running" && journal.hasMessagesOrDecisions && !journal.cancelRequested;
 }
 
 /** What can be told from the session's row, which is safe to read however large the session is. */

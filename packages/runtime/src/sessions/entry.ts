@@ -33,6 +33,8 @@ export interface Entry {
   isWake?: boolean | undefined;
   /** It asks only that the session go on, so a run that `send` has started in this Runner will do. */
   mayJoin?: boolean | undefined;
+  /** It takes the place of the run under way, and so cancels one that a process holds. */
+  rewinds?: boolean | undefined;
   /** In place of `options.deps`. It is asked once the takeover is counted, and about the session as it really is. */
   depsOf?: ((session: Session) => Promise<unknown>) | undefined;
   listener?: Listener | undefined;

@@ -92,6 +92,8 @@ export interface Environment extends ProgramEnvironment {
   /** By session: the last `send`, which the next waits for, and what sees to it that a run takes their messages. */
   readonly sends: Map<string, Promise<unknown>>;
   readonly followUps: Map<string, FollowUp>;
+  /** By session: takes up again a follow-up whose messages were kept behind a pause. */
+  readonly parked: Map<string, () => void>;
   /** For those who read sessions without holding them. */
   readonly shortVisits: Limiter;
   readonly longVisits: Limiter;
@@ -168,6 +170,7 @@ export function createEnvironment(options: RunnerOptions): Environment {
     active: new Set(),
     sends: new Map(),
     followUps: new Map(),
+    parked: new Map(),
     watchers: new Map(),
     shortVisits: new Limiter(8),
     longVisits: new Limiter(2),
@@ -186,6 +189,12 @@ export function leftUnfinished(env: Environment, sessionId: string): NonokaError
     ? ["runner_closed", "The Runner was closed"]
     : ["run_suspended", "The run was suspended"];
   return new NonokaError(code, `${cause} before session "${sessionId}" was finished. Resume it to go on.`);
+}
+
+export function unpark({ parked }: Environment, sessionId: string): void {
+  const takeUp = parked.get(sessionId);
+  parked.delete(sessionId);
+  takeUp?.();
 }
 
 /** If this Runner drives the session, it takes what has just been posted at once. */

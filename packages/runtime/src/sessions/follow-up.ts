@@ -9,6 +9,7 @@ import type { Entry } from "./entry.js";
 import type { Environment, FollowUp } from "./environment.js";
 
 const POLL_MS = 100;
+const MAX_PARKED = 1000;
 /** Somebody else goes on with the session, or nobody is to. */
 const HARMLESS = ["session_not_found", "lease_lost", "runner_closed", "run_suspended"];
 
@@ -36,23 +37,37 @@ export function followUp(env: Environment, entry: Entry): Promise<void> {
 
 async function follow(env: Environment, state: FollowUp, first: Entry): Promise<void> {
   const { sessionId } = first;
+  let entry = first;
+  /** The journal's length when a run was last tried. With no more records, another try would change nothing either. */
+  let triedAt = -1;
   try {
     // Not at once, so that a caller who goes on to resume or stream the session gets it first.
     await sleep(0);
-    for (let entry = first, length = -1; !env.closed; state.run = undefined) {
-      if (state.next) [entry, length, state.next] = [state.next, -1, undefined];
+    while (!env.closed) {
+      if (state.next) [entry, triedAt, state.next] = [state.next, -1, undefined];
       const row = await env.reads.describe(sessionId);
       const isOwed = row !== undefined && (await owesRun(env, row));
-      if (isOwed && isHeld(env.store, row)) await untilFree(env, sessionId);
-      // A look that has changed nothing would change nothing the next time.
-      else if (isOwed && row.length > length) {
+      if (isOwed && isHeld(env.store, row)) {
+        await untilFree(env, sessionId);
+      } else if (isOwed && row.length > triedAt) {
         state.run = enter(env, entry);
-        if (await state.run.then(() => true, unlessBusy)) length = row.length;
-      } else if (!state.next) return;
+        if (await state.run.then(() => true, unlessBusy)) triedAt = row.length;
+        state.run = undefined;
+      } else if (!state.next) {
+        if (row?.keptMessages) park(env, entry);
+        return;
+      }
     }
   } finally {
     env.followUps.delete(sessionId);
   }
+}
+
+/** The run waits for someone. If this Runner is the one to end it, the messages are followed up again. */
+function park(env: Environment, entry: Entry): void {
+  const { parked } = env;
+  parked.set(entry.sessionId, () => void followUp(env, entry));
+  if (parked.size > MAX_PARKED) parked.delete(parked.keys().next().value as string);
 }
 
 async function owesRun({ reads }: Environment, row: SessionRow): Promise<boolean> {

@@ -58,7 +58,8 @@ export function resumeEntry(env: Environment, agent: Agent, sessionId: string, o
     const isWorthALook = (pending: PendingCall[]): boolean =>
       pending.length === 0 || pending.some(({ kind }) => kind === "in_doubt");
     // With no call to finish, the run that a message is owed does all that a resume would, and has a budget of its own.
-    const isOvertaken = (): boolean => hasNextPrompt(session) && !Object.values(session.calls).some(isOpen);
+    const isOvertaken = (): boolean =>
+      hasNextPrompt(session, env.clock.now()) && !Object.values(session.calls).some(isOpen);
     const isAskedFor =
       status === "failed"
         ? !isFinal(session) && !isOvertaken()
@@ -89,7 +90,7 @@ async function admitWake(
   { mayHaveEvents }: Arrival,
 ): Promise<Admission> {
   const { status } = session.root.run;
-  if (hasNextPrompt(session)) return admitNextPrompt(agent, session);
+  if (hasNextPrompt(session, env.clock.now())) return admitNextPrompt(agent, session);
   const hasNews = mayHaveEvents && waitedForEvents(session, 1).length > 0;
   const isDue = isUnfinished(session) && (hasNews || canGoOn(session, env.clock.now()));
   return status === "running" || isDue ? admitResume(agent, session) : { result: await runResult(env, agent, session) };

@@ -1,7 +1,7 @@
 import { textOf } from "@nonoka/core";
 import { calls, replay } from "@nonoka/testing";
 import { expect, it } from "vitest";
-import { agentWith, decideAll, recordsOf, setUp, spy } from "../../test/kit.js";
+import { agentWith, decideAll, gate, recordsOf, setUp, spy, untilAborted } from "../../test/kit.js";
 
 const S = { sessionId: "s" };
 const seen = (model) => model.requests.at(-1).messages.map(textOf).filter(Boolean);
@@ -65,6 +65,16 @@ it.each([true, false])("keeps the messages before the one that it replaces, deli
   if (isDelivered) await runner.resume(agent, "s", decideAll(paused));
   await runner.runReact(agent, "New", { ...S, rewindTo: await seqOf(runner, "B") });
   expect(seen(model).slice(2)).toEqual(["A", "New"]);
+});
+
+it("cancels a run that another process holds", async () => {
+  const started = gate();
+  const { runner, store } = setUp(({ signal }) => started.open() ?? untilAborted(signal));
+  const running = runner.runReact(agentWith(), "One", S);
+  await started;
+  const other = setUp(script, { checkpoint: store });
+  await other.runner.runReact(agentWith(), "Two", { ...S, rewindTo: 1 });
+  expect([(await running).status, seen(other.model)]).toEqual(["cancelled", ["Two"]]);
 });
 
 it("refuses a position that brought no message, or one that is already dropped, and changes nothing", async () => {

@@ -89,6 +89,18 @@ describe("a message", () => {
     expect([log, seen(model)]).toEqual([["refund"], ["Go", "ok", "Any news?"]]);
   });
 
+  it.each(["resumes", "cancels"])(
+    "that was kept behind a pause gets its run once its sender %s the one before",
+    async (how) => {
+      const agent = agentWith({ tools: [spy("refund", [], { needsApproval: true })] });
+      const { runner } = setUp([calls("refund"), echo, echo]);
+      const paused = await runner.runReact(agent, "Go", S);
+      await (await runner.send(agent, "s", "Later", { when: "after_run" })).result();
+      await (how === "resumes" ? runner.resume(agent, "s", decideAll(paused)) : runner.cancel("s"));
+      await expect.poll(async () => (await runner.getSession("s")).answer).toBe("re Later");
+    },
+  );
+
   it("is left for a worker if its sender is gone, and stays before a later prompt", async () => {
     const { runner, model } = setUp(echo);
     await runner.send(agentWith(), "s", "One", STORE_ONLY);
@@ -175,6 +187,23 @@ describe("a question", () => {
       expect((await replay({ runner, agent: asker, ...S })).matches).toBe(true);
     },
   );
+
+  it("renews the run's turns when it is answered, and a guardrail is given each answer and message", async () => {
+    const checked = [];
+    const guard = {
+      name: "guard",
+      beforeTurn: ({ newMessages, task }) => void checked.push([newMessages.map(textOf).join(), task]),
+    };
+    const agent = agentWith({ tools: [askUser()], extensions: [guard], maxTurns: 1 });
+    const { runner } = setUp([ASK, echo]);
+    await runner.send(agent, "s", "First", STORE_ONLY);
+    await runner.runReact(agent, "Go", S);
+    expect((await (await runner.send(agent, "s", "Seven", STORE_ONLY)).result()).data).toBe("re Seven");
+    expect(checked).toEqual([
+      ["First,Go", "Go"],
+      ["Seven", "Go\n\nSeven"],
+    ]);
+  });
 
   it("is not asked if the user has written meanwhile", async () => {
     const { runner, model } = setUp([async () => (await runner.send(asker, "s", "Order 9")) && ASK, echo]);

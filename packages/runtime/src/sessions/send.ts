@@ -29,6 +29,8 @@ export interface SendOptions extends Ownership, Pick<EntryOptions, "deps" | "sus
   requestId?: string | undefined;
   /** Stored on the message. */
   metadata?: JsonObject | undefined;
+  /** The `seq` of a `message_received`. If the model has yet to see that message, this one takes its place, and that of those after it. */
+  replaces?: number | undefined;
   /** With false, it is never taken for the answer to a question. */
   mayAnswer?: boolean | undefined;
 }
@@ -67,10 +69,12 @@ export function send(
 type Unaddressed = Omit<MessageNews, "to">;
 
 function checked(env: Environment, agent: Agent, content: Content, options: SendOptions): Unaddressed {
-  assertOptions("send", options, ["deps", "suspend", "when", "requestId", "metadata", "mayAnswer"]);
-  const { when = "next_turn", requestId, metadata } = options;
+  assertOptions("send", options, ["deps", "suspend", "when", "requestId", "metadata", "mayAnswer", "replaces"]);
+  const { when = "next_turn", requestId, metadata, replaces } = options;
   if (when !== "next_turn" && when !== "after_run")
     throw new NonokaError("invalid_argument", `The "when" of send must be "next_turn" or "after_run".`);
+  if (replaces !== undefined && !Number.isInteger(replaces))
+    throw new NonokaError("invalid_argument", "replaces must be the seq of a message_received.");
   if (requestId !== undefined) assertName("A requestId", requestId, 1000);
   const task = promptRequest(agent.reflection ? "reflective" : "react", content, metadata);
   preflight(env, agent, task);
@@ -79,6 +83,7 @@ function checked(env: Environment, agent: Agent, content: Content, options: Send
     message: task.prompt as UserMessage,
     afterRun: when === "after_run" || undefined,
     request: requestId === undefined ? undefined : { key: digest(requestId), digest: digestOfRequest(task) },
+    replaces,
     at: ownTime(env),
   };
 }
@@ -90,7 +95,7 @@ async function deliver(
   news: Unaddressed,
   options: SendOptions,
 ): Promise<SendResult<unknown>> {
-  const { when: _, requestId, metadata: __, mayAnswer = true, ...runOptions } = options;
+  const { when: _, requestId, metadata: __, replaces: ___, mayAnswer = true, ...runOptions } = options;
   const row = (await findRow(env, givenId, options)) ?? (await createSession(env, agent, givenId, news, options));
   assertMayEnter({ agent, options }, row, row.agent);
   const { id: sessionId, createdAt, owner, tenant, length, keptMessages = 0 } = row;
@@ -110,8 +115,12 @@ async function deliver(
   if (duplicate && news.request && (await differs(env, row, news.request))) throw requestConflict(requestId, sessionId);
 
   tellHolder(env, sessionId);
-  const entry = { ...wakeEntry(env, agent, sessionId), options: runOptions };
-  if (!options.suspend?.aborted) void followUp(env, entry);
+  const isOnlyStored = options.suspend?.aborted;
+  const entry = {
+    ...wakeEntry(env, agent, sessionId),
+    options: isOnlyStored ? { ...runOptions, suspend: undefined } : runOptions,
+  };
+  if (!isOnlyStored) void followUp(env, entry);
 
   async function result(): Promise<RunResult<unknown>> {
     // Somebody is waiting now.
@@ -129,6 +138,11 @@ async function deliver(
     }
   }
   return Object.defineProperty({ sessionId, duplicate, result }, "result", { enumerable: false });
+}
+
+export async function unreadMessages(env: Environment, sessionId: string, whose: Ownership): Promise<UserMessage[]> {
+  const { id } = await requireRow(env, sessionId, whose);
+  return (await peekInbox(env.reads, id)).flatMap((news) => (news.type === "message" ? news.message : []));
 }
 
 /** With no run, so that its first message comes in like any other. */

@@ -25,7 +25,7 @@ export interface StartOptions extends EntryOptions {
   supersede?: boolean | undefined;
   /**
    * Puts the prompt in place of an earlier message, by the `seq` of its `run_started` or `message_received`. The model no
-   * longer sees that message or what followed. It supersedes a run that is unfinished.
+   * longer sees that message or what followed. It cancels a run that is unfinished, whichever process holds it.
    */
   rewindTo?: number | undefined;
   /** With false, the prompt is never taken for the answer to a question that the run is paused on. */
@@ -137,7 +137,14 @@ export function startEntry(
     return closed;
   }
 
-  return { agent, sessionId, options, admit, isIdGenerated: options.sessionId === undefined };
+  return {
+    agent,
+    sessionId,
+    options,
+    admit,
+    rewinds: rewindTo !== undefined,
+    isIdGenerated: options.sessionId === undefined,
+  };
 }
 
 async function admitSecondStart(
@@ -156,9 +163,9 @@ async function admitSecondStart(
   );
 }
 
-function asksUser(session: Session, { paradigm, prompt }: RunRequest): boolean {
+function asksUser(session: Session, { prompt }: RunRequest): boolean {
   const { run } = session.root;
-  const isAlike = prompt !== undefined && run.paradigm === paradigm;
+  const isAlike = prompt !== undefined && PROGRAMS[run.paradigm].usesModel;
   return isAlike && run.status === "paused" && pendingCallsOf(session).some(({ isQuestion }) => isQuestion);
 }
 

@@ -14,10 +14,11 @@ import { isSameSession, pinnedReads, visit } from "./visit.js";
 
 const FIRST_POLL_MS = 10;
 const MAX_POLL_MS = 200;
+const HOLDER_NOTICES_MS = 2000;
 
 /**
  * For a request that finds another process holding its session. A repeat of something that is over, or a contradiction,
- * is answered from the journal, and decisions go to the holder. Undefined means that it is to try for the lease again.
+ * is answered from the journal, decisions go to the holder, and a rewind cancels its run. Undefined means that it is to try for the lease again.
  */
 export async function answerWhileBusy(
   env: Environment,
@@ -34,9 +35,25 @@ export async function answerWhileBusy(
   const session = await visit(env, row, (reads) => loadSession(reads, sessionId));
   const admission = await admitOrBusy(entry, session, row);
   if ("result" in admission) return admission.result;
-  if (!admission.deciding) throw sessionBusy(sessionId);
-  await decideThroughHolder(env, entry, active, row, session, admission.deciding);
+  if (admission.deciding) await decideThroughHolder(env, entry, active, row, session, admission.deciding);
+  else if (entry.rewinds && !admission.resumed) await cancelHolder(env, active, session);
+  else throw sessionBusy(sessionId);
   return undefined;
+}
+
+/** The messages that are kept must not start a run in between, since the rewind may be about to drop them. */
+async function cancelHolder(env: Environment, active: ActiveRun, { id, root }: Session): Promise<void> {
+  active.isRecorded = true;
+  await post(env.store, id, { type: "hold", until: env.clock.now() + env.graceMs + env.leaseMs });
+  await post(env.store, id, { type: "cancel", run: root.run.number });
+  tellHolder(env, id);
+  // By then, a process that still holds the session has begun another run.
+  const deadline = performance.now() + env.graceMs + HOLDER_NOTICES_MS;
+  for (let pollMs = FIRST_POLL_MS; performance.now() < deadline; pollMs = Math.min(pollMs * 2, MAX_POLL_MS)) {
+    if (active.control.stop) throw sessionBusy(id);
+    await sleep(pollMs);
+    if (!isHeld(env.store, (await env.reads.describe(id)) ?? {})) return;
+  }
 }
 
 async function admitOrBusy(entry: Entry, session: Session, { status }: SessionRow): ReturnType<Entry["admit"]> {

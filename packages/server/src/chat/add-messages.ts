@@ -1,13 +1,12 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import type { Content } from "@nonoka/core";
+import { type Content, NonokaError } from "@nonoka/core";
+import { findPartFault } from "@nonoka/core/internal";
 import type { StartOptions } from "@nonoka/runtime";
 import { notFound } from "../access/session-ids.js";
-import { serverClosed } from "../http/errors.js";
-import type { Started } from "../runs/launch.js";
 import { type Launched, sendMessage, startRun } from "../runs/requests.js";
 import { answerBeside } from "./answers.js";
 import { copyOf } from "./changes.js";
 import { type Chat, type OpenChat, openAt, readFrom, sessionOf } from "./chat.js";
+import type { UserEntry } from "./entries.js";
 import { startedOf, unlessBusy } from "./launching.js";
 import { contentOf, type Listed, lastReplyIn } from "./request.js";
 import { type ChatStream, startWatching, streamOf } from "./stream.js";
@@ -17,50 +16,52 @@ interface Request {
   /** Undefined for a new chat. */
   open: OpenChat | undefined;
   list: readonly Listed[];
+  supersede: boolean | undefined;
   ended: AbortSignal;
 }
 
 interface Draft extends Pick<StartOptions, "requestId" | "metadata"> {
   content: Content;
+  replaces?: number | undefined;
 }
-
-type Replacing = Pick<StartOptions, "rewindTo" | "supersede">;
 
 /** What has come of the last message. `isRepeat`: an earlier request had brought it. */
 interface Outcome extends Pick<ChatStream, "run" | "watching"> {
   isRepeat?: boolean;
 }
 
-const CANCEL_POLL_MS = 50;
-
-/** Adds the user's messages to the conversation. The stream is the reply to the last. */
+/** Adds the user's messages to the conversation, at its end or in place of `replaced`. The stream is the reply to the last. */
 export async function addMessages(
   request: Request,
   messages: readonly Listed[],
-  replacing: Replacing,
+  replaced?: UserEntry,
 ): Promise<ChatStream> {
   const { chat, open } = request;
-  const drafts = await Promise.all(messages.map((message) => draftOf(request, message)));
-  const isReplacing = replacing.rewindTo !== undefined || replacing.supersede;
-  const { run, watching, isRepeat } = await (isReplacing
-    ? replace(request, drafts, replacing)
-    : append(request, drafts));
+  const [first, ...rest] = (await draftsOf(request, messages)) as [Draft, ...Draft[]];
+  // To replace a message that is still queued need not disturb the run.
+  const { run, watching, isRepeat } =
+    replaced?.from === undefined
+      ? await append(request, [{ ...first, replaces: replaced?.seq }, ...rest])
+      : await rewind(chat, replaced.seq, first, rest);
 
   const session = await sessionOf(chat);
   if (!session) throw notFound(chat.id);
   const messageId = messages.at(-1)?.id ?? "";
   const read = isRepeat ? await readFrom(chat, session, 0, [messageId]) : (open ?? openAt(chat, session, 0));
-  return { ...streamOf({ ...read, session }, { messageId }, run), watching };
+  const subject = { messageId, after: isRepeat || !replaced ? -1 : (open?.session.length ?? 0) - 1 };
+  return { ...streamOf({ ...read, session }, subject, run), watching };
 }
 
 /** All but the last are only stored, so that the model gets them together and one reply answers them. */
-async function append({ chat, open, list, ended }: Request, drafts: readonly Draft[]): Promise<Outcome> {
+async function append({ chat, open, list, supersede, ended }: Request, drafts: readonly Draft[]): Promise<Outcome> {
   const last = drafts.at(-1) as Draft;
   for (const draft of drafts.slice(0, -1)) await send(chat, draft, true);
-  const launched = open?.session.status === "running" ? undefined : await unlessBusy(start(chat, last));
+  const mayStart = last.replaces === undefined && (supersede || open?.session.status !== "running");
+  const launched = mayStart ? await unlessBusy(start(chat, last, { supersede })) : undefined;
   if (launched) return { run: startedOf(launched), isRepeat: "status" in launched.run };
 
   const watching = open && (await startWatching(open, ended));
+  if (supersede) await chat.api.runner.cancel(chat.id, chat.caller.whose);
   const { duplicate } = await send(chat, last, false);
   const holder = lastReplyIn(list);
   const answered = open && holder && (await answerBeside(open, holder));
@@ -68,31 +69,18 @@ async function append({ chat, open, list, ended }: Request, drafts: readonly Dra
   return { watching, isRepeat: duplicate };
 }
 
-/** A run that a process holds is cancelled first. */
-async function replace(
-  { chat, ended }: Request,
-  [first, ...rest]: readonly Draft[],
-  replacing: Replacing,
-): Promise<Outcome> {
-  let run: Started | undefined;
-  for (;;) {
-    const launched = await unlessBusy(start(chat, first as Draft, replacing));
-    run = startedOf(launched);
-    if (launched) break;
-    if (ended.aborted) throw serverClosed();
-    await chat.api.runner.cancel(chat.id, chat.caller.whose);
-    await sleep(CANCEL_POLL_MS);
-  }
+async function rewind(chat: Chat, rewindTo: number, first: Draft, rest: readonly Draft[]): Promise<Outcome> {
+  const run = startedOf(await start(chat, first, { rewindTo }));
   for (const draft of rest) await send(chat, draft, false);
   return { run };
 }
 
 function start(
   { api, caller, agent, id }: Chat,
-  { content, ...options }: Draft,
-  replacing?: Replacing,
+  { content, requestId, metadata }: Draft,
+  more: StartOptions,
 ): Promise<Launched> {
-  return startRun(api, caller, agent, { prompt: content }, { ...options, ...replacing, sessionId: id });
+  return startRun(api, caller, agent, { prompt: content }, { ...more, requestId, metadata, sessionId: id });
 }
 
 function send(
@@ -103,10 +91,26 @@ function send(
   return sendMessage(api, caller, agent, id, content, { ...options, isHeldBack });
 }
 
+/** A message that was refused stays in the page's list. It is passed over, or every later one would be refused with it. */
+async function draftsOf(request: Request, messages: readonly Listed[]): Promise<Draft[]> {
+  const drafts: Draft[] = [];
+  for (const message of messages.slice(0, -1)) {
+    const draft = await draftOf(request, message).catch((error) => {
+      if (!(error instanceof NonokaError && ["invalid_request", "media_not_found"].includes(error.code))) throw error;
+    });
+    if (draft && isSendable(draft.content)) drafts.push(draft);
+  }
+  return [...drafts, await draftOf(request, messages.at(-1) as Listed)];
+}
+
+function isSendable(content: Content): boolean {
+  return typeof content === "string" ? content.trim() !== "" : content.length > 0 && !content.some(findPartFault);
+}
+
 /** A message's id is its requestId. With an edit or after a rewind, the same id is another request. */
 async function draftOf({ chat, open, list }: Request, message: Listed): Promise<Draft> {
   const { id: messageId } = message;
-  const version = open?.conversation.find(messageId) ? `edit${open.session.length}` : open?.session.rewoundAt;
-  const requestId = `message${version ?? ""}:${messageId}`;
+  const isKnown = open && (open.conversation.find(messageId) || open.conversation.dropped.includes(messageId));
+  const requestId = `message${isKnown ? `-again-${open.session.length}` : (open?.session.rewoundAt ?? "")}:${messageId}`;
   return { content: await contentOf(chat, message), requestId, metadata: { messageId, copy: copyOf(list) } };
 }

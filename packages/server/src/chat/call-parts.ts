@@ -107,7 +107,7 @@ export class CallParts {
     const { id, kind, by, until: expiresAt } = wait;
     shown.waitId = id;
     yield* this.#settle(shown, "closed");
-    if (wait.isQuestion) {
+    if (wait.isQuestion && this.#audience.isAsked(wait)) {
       const args = argumentsOf(call);
       if (isObject(args) && typeof args.question === "string") yield* shown.reply.text.say(args.question);
       return yield { type: "data-question", id, data: { tool: call.tool, args } };

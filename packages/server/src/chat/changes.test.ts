@@ -1,3 +1,4 @@
+import { memoryStore } from "@nonoka/runtime";
 import { describe, expect, it } from "vitest";
 import { MAJORS, screen, shown } from "../../test/chat-client.js";
 import { eventually, expectScreen, openDesk } from "../../test/desk.js";
@@ -61,6 +62,67 @@ describe.each(MAJORS)("with %s", (_, ai) => {
     await chat.sendMessage({ text: "Four" });
     await open().sendMessage({ text: "Five" });
     expect(seen().filter((text) => !text.includes("read"))).toEqual(["One", "Two", "Three", "Four", "Five"]);
+  });
+
+  it("two tabs that began with no history drop nothing of each other's, and one that is behind cannot regenerate", async () => {
+    const { chat, open, seen } = await talk("A1");
+    await open().sendMessage({ text: "B1" });
+    await chat.regenerate();
+    expect(chat.error.message).toContain("chat_changed");
+    await chat.sendMessage({ text: "A2" });
+    expect(seen().filter((text) => !text.includes("read"))).toEqual(["A1", "B1", "A2"]);
+  });
+
+  it("an edit whose request failed goes with the next message, and a refused message holds none up", async () => {
+    const { open, seen } = await talk();
+    let isDown = false;
+    const chat = open({
+      fetch: (...request) => (isDown ? Promise.reject(new TypeError("network")) : fetch(...request)),
+    });
+    await chat.sendMessage({ text: "Order 7" });
+    isDown = true;
+    await chat.sendMessage({ text: "Order 9", messageId: chat.messages[0].id });
+    isDown = false;
+    await chat.sendMessage({ text: "Go ahead" });
+    await chat.sendMessage({ text: " " });
+    await chat.sendMessage({ text: "Look", files: [{ type: "file", mediaType: "image/png", url: "blob:x" }] });
+    await chat.sendMessage({ text: "Thanks" });
+    expect(seen().filter((text) => !text.includes("read"))).toEqual(["Order 9", "Go ahead", "Thanks"]);
+  });
+
+  it("an edit of a queued message leaves the approval before it alone", async () => {
+    const { chat, decide, effects, seen } = await talk("/refund", "any nws?");
+    await chat.sendMessage({ text: "Any news?", messageId: chat.lastMessage.id });
+    await expectScreen(chat, ["> /refund", "data-pending", "> Any news?"]);
+    await decide("sam");
+    expect([effects, seen()]).toEqual([["refund"], ["/refund", "done", "Any news?"]]);
+  });
+
+  it("an edit through another server never lets a message that it drops start a run", async () => {
+    const store = memoryStore();
+    const [a, b] = [await openDesk(ai, { store }), await openDesk(ai, { store })];
+    const chat = a.open();
+    void chat.sendMessage({ text: "/hold" });
+    await eventually(() => shown(chat)).toEqual(["tool-hold input-available"]);
+    void chat.sendMessage({ text: "/email" });
+    await eventually(async () => screen(await chat.history())).toContain("> /email");
+    const other = await b.open().load();
+    await other.sendMessage({ text: "Nothing", messageId: other.messages[0].id });
+    await expectScreen(other, ["> Nothing", "support read Nothing"]);
+    expect([...a.effects, ...b.effects]).toEqual([]);
+  });
+
+  it("a file that is changed, with the same name and size, is an edit", async () => {
+    const { chat, model } = await talk();
+    const file = (text) => ({
+      type: "file",
+      filename: "a",
+      mediaType: "text/plain",
+      url: `data:text/plain;base64,${btoa(text.padEnd(30_000))}`,
+    });
+    await chat.sendMessage({ files: [file("order 7")] });
+    await chat.sendMessage({ files: [file("order 9")], messageId: chat.messages[0].id });
+    expect(atob(model.requests.at(-1).messages[0].content[0].data).trim()).toBe("order 9");
   });
 
   it("an effect in the dropped part is not silently had again", async () => {

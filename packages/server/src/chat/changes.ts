@@ -1,51 +1,65 @@
-import { type Content, textOf, type UserMessage } from "@nonoka/core";
+import { type Content, textOf } from "@nonoka/core";
+import type { Chat } from "./chat.js";
 import type { Conversation } from "./conversation.js";
-import type { Said } from "./entries.js";
-import type { Listed } from "./request.js";
+import type { UserEntry } from "./entries.js";
+import { storedData } from "./files.js";
+import { contentOf, type Listed } from "./request.js";
 
 // What a page's list of messages asks for, beside the conversation as the journal has it.
 
-/** The user's messages at the end of the list that the journal does not have. One whose own request failed is among them. */
+/** The user's messages that the journal does not have. One whose own request failed is among them. */
 export function newMessagesOf(list: readonly Listed[], conversation: Conversation | undefined): Listed[] {
-  return list.slice(list.findLastIndex(({ role, id }) => role !== "user" || conversation?.find(id)) + 1);
+  const lastKnown = list.findLastIndex(({ role, id }) => role === "user" && conversation?.find(id));
+  // Of a list that the journal knows nothing of, only the end is believed.
+  const from = lastKnown < 0 ? list.findLastIndex(({ role }) => role !== "user") : lastKnown;
+  return list.slice(from + 1).filter(({ role }) => role === "user");
 }
 
-/** The mark of the page's copy of the chat. It is empty if the page has had every message from its own requests. */
+/** Tells one page's copy of the chat from another's: by the mark of the history that it has loaded, or else by the message that it began with. */
 export function copyOf(list: readonly Listed[]): string {
-  return list.findLast(({ metadata }) => metadata?.loaded)?.metadata?.loaded ?? "";
+  return markOf(list) ?? `from ${list.find(({ role }) => role === "user")?.id}`;
 }
 
 /**
- * The first of the user's messages that the page has cut from the end of its list. One that the page never had, since it
- * came from another tab or from code, has not been cut. Nor has anything if the list is only new messages.
+ * The user's messages that the journal has after the last one in the list. `wereSeen`: the page had all of them, and so has
+ * cut them. Otherwise it is behind, since some came from another tab or from code.
  */
-export function findCut(list: readonly Listed[], { shown }: Conversation): Said | undefined {
+export function missingFrom(
+  list: readonly Listed[],
+  { shown }: Conversation,
+): { first: UserEntry; wereSeen: boolean } | undefined {
   const ids = new Set(list.map(({ id }) => id));
   const lastKept = shown.findLastIndex(({ id }) => ids.has(id));
-  const missing = shown.slice(lastKept + 1).find((entry) => entry.role === "user");
-  if (lastKept < 0 || !missing) return undefined;
+  const missing = shown.slice(lastKept + 1).filter((entry) => entry.role === "user");
+  const [first] = missing;
+  if (lastKept < 0 || !first) return undefined;
   const copy = copyOf(list);
-  return missing.message.metadata?.copy === copy || Number.parseInt(copy, 10) > missing.seq ? missing : undefined;
+  const wasSeen = ({ seq, message }: UserEntry): boolean =>
+    message.metadata?.copy === copy || Number.parseInt(copy, 10) > seq;
+  return { first, wereSeen: missing.every(wasSeen) };
 }
 
 /** The user's message whose reply the page has taken off its list. Undefined for a reply that no message led to. */
-export function findRegenerated(list: readonly Listed[], { shown }: Conversation): Said | undefined {
+export function findRegenerated(list: readonly Listed[], { shown }: Conversation): UserEntry | undefined {
   const ids = new Set(list.map(({ id }) => id));
   const lastKept = shown.findLast(({ id }) => ids.has(id));
   return lastKept?.role === "user" ? lastKept : undefined;
 }
 
-export function isEdit({ message }: Said, content: Content): boolean {
-  return gistOf(message) !== gistOf({ content });
+export async function isEdit(chat: Chat, { message: { content } }: UserEntry, listed: Listed): Promise<boolean> {
+  const [before, after] = await Promise.all([gistOf(chat, content), gistOf(chat, await contentOf(chat, listed))]);
+  return before !== after;
 }
 
-/** The journal has a large file by its size and a digest. */
-function gistOf({ content }: Pick<UserMessage, "content">): string {
+function markOf(list: readonly Listed[]): string | undefined {
+  return list.findLast(({ metadata }) => metadata?.loaded)?.metadata?.loaded;
+}
+
+async function gistOf(chat: Chat, content: Content): Promise<string> {
   const files = typeof content === "string" ? [] : content.filter((part) => part.type !== "text");
-  const sizes = files.map(({ filename, url, stored, data = "" }) => [
+  const data = files.map(async ({ filename, url, stored, data }) => [
     filename,
-    url,
-    stored?.bytes ?? Buffer.byteLength(data, "base64"),
+    stored ? await storedData(chat, stored.id) : (data ?? url),
   ]);
-  return JSON.stringify([textOf({ content }).toWellFormed(), sizes]);
+  return JSON.stringify([textOf({ content }).toWellFormed(), await Promise.all(data)]);
 }

@@ -97,7 +97,13 @@ function merged<Message extends ChatMessage>(
 ): Message[] {
   const ownById = new Map(own.map((message) => [message.id, message]));
   const ids = new Set(page.map(({ id }) => id));
-  const others = own.filter(({ id }) => !ids.has(id) && !dropped.includes(id));
+  const lastStored = own.map(({ id, role }) => role === "user" && ids.has(id)).lastIndexOf(true);
+  // The server stores a page's messages in order, so one that it has passed over was refused.
+  const isRefused = (message: Message, index: number): boolean =>
+    message.role === "user" && seqOf(message) === undefined && index < lastStored;
+  const others = own.filter(
+    (message, index) => !ids.has(message.id) && !dropped.includes(message.id) && !isRefused(message, index),
+  );
   const length = Number.parseInt(loaded, 10);
   // Earlier pages and a greeting of the page's own come first. What the server has yet to record comes last.
   const head = others.filter((message) => (seqOf(message) ?? (message.role === "user" ? Infinity : -1)) < before);

@@ -3,7 +3,7 @@ import { CallLog, type SentMessage, type Wait, waitOf } from "@nonoka/core/inter
 import type { Audience } from "../customers/audience.js";
 import { terminationFor } from "../customers/customer-views.js";
 import { type Asked, CallParts } from "./call-parts.js";
-import { type Entry, Reply, type Said } from "./entries.js";
+import { type Entry, Reply, type UserEntry } from "./entries.js";
 import type { ChatMetadata, Chunk } from "./protocol.js";
 
 /**
@@ -25,7 +25,8 @@ export class Conversation {
   readonly #log = new CallLog();
   readonly #calls: CallParts;
   /** By the position of the record that brought each. */
-  readonly #queued = new Map<number, Said>();
+  readonly #queued = new Map<number, UserEntry>();
+  readonly #unread = new Map<string, UserEntry>();
   /** Those that the record in hand has changed. */
   readonly #changed = new Map<Reply, ChatMetadata>();
   #current: Reply | undefined;
@@ -43,7 +44,15 @@ export class Conversation {
   get shown(): Entry[] {
     const isShown = (entry: Entry): boolean =>
       entry.role === "user" || entry.hasParts || entry.metadata.status !== "completed";
-    return [...this.entries.filter(isShown), ...this.#queued.values()];
+    return [...this.entries.filter(isShown), ...this.#queued.values(), ...this.#unread.values()];
+  }
+
+  /** Shows the messages that are still in the session's inbox, until their records come. */
+  addUnread(messages: readonly UserMessage[]): void {
+    for (const message of messages.filter(({ source, metadata }) => !source && metadata?.messageId)) {
+      const entry = this.#userEntry(-1, message);
+      if (!this.find(entry.id)) this.#unread.set(entry.id, entry);
+    }
   }
 
   /** The reply that a run adds to, or last did. */
@@ -97,7 +106,9 @@ export class Conversation {
   #addToConversation(record: JournalRecord): void {
     switch (record.type) {
       case "message_received":
-        if (!record.message.source) this.#queued.set(record.seq, this.#said(record.seq, record.message));
+        if (this.#queued.has(record.replaces ?? -1))
+          this.#drop([...this.#queued.values()].filter(({ seq }) => seq >= (record.replaces as number)));
+        if (!record.message.source) this.#queued.set(record.seq, this.#userEntry(record.seq, record.message));
         return;
       case "run_started":
         this.#agent = record.active ?? record.agent;
@@ -144,8 +155,9 @@ export class Conversation {
     if (reply.add(this.length, chunks) && !this.#changed.has(reply)) this.#changed.set(reply, {});
   }
 
-  #said(seq: number, message: UserMessage): Said {
+  #userEntry(seq: number, message: UserMessage): UserEntry {
     const given = message.metadata?.messageId;
+    this.#unread.delete(String(given));
     return { role: "user", id: typeof given === "string" ? given : `${this.#sessionId}:${seq}:user`, seq, message };
   }
 
@@ -153,7 +165,7 @@ export class Conversation {
   #enter(messages: readonly SentMessage[]): boolean {
     const own = messages.filter(({ message }) => !message.source);
     for (const { seq, message } of own) {
-      this.entries.push(Object.assign(this.#queued.get(seq) ?? this.#said(seq, message), { from: this.length }));
+      this.entries.push(Object.assign(this.#queued.get(seq) ?? this.#userEntry(seq, message), { from: this.length }));
       this.#queued.delete(seq);
     }
     return own.length > 0;
@@ -174,14 +186,19 @@ export class Conversation {
     this.entries.push(this.#current);
   }
 
+  #drop(entries: readonly Entry[]): void {
+    for (const entry of entries) {
+      entry.isDropped = true;
+      if (entry.role !== "user") continue;
+      this.dropped.push(entry.id);
+      this.#queued.delete(entry.seq);
+    }
+  }
+
   #rewind(from: number): void {
     this.#calls.closeAll();
     const kept = this.entries.findLastIndex((entry) => (entry.from as number) < from) + 1;
-    for (const entry of [...this.entries.splice(kept), ...this.#queued.values()]) {
-      entry.isDropped = true;
-      if (entry.role === "user") this.dropped.push(entry.id);
-    }
-    this.#queued.clear();
+    this.#drop([...this.entries.splice(kept), ...this.#queued.values()]);
     this.#current = this.entries.findLast((entry) => entry.role === "assistant");
     this.start = Math.min(this.start, from);
   }

@@ -3,7 +3,7 @@ import type { ChatMetadata, Chunk } from "./protocol.js";
 import { ReplyText } from "./reply-text.js";
 
 /** One of the user's messages. */
-export interface Said {
+export interface UserEntry {
   role: "user";
   id: string;
   /** The position of the record that brought it, which is what `rewindTo` takes. */
@@ -52,4 +52,4 @@ export class Reply {
   }
 }
 
-export type Entry = Said | Reply;
+export type Entry = UserEntry | Reply;

@@ -42,8 +42,13 @@ export async function contentOfFile(
   };
 }
 
-async function dataOf({ api, caller, id }: Chat, url: string): Promise<string | undefined> {
+async function dataOf(chat: Chat, url: string): Promise<string | undefined> {
   if (DATA_URL.test(url)) return url.replace(DATA_URL, "");
   const stored = STORED_URL.exec(url)?.[1];
-  return stored && (await buffer(await api.runner.readMedia(id, stored, caller.whose))).toString("base64");
+  return stored && storedData(chat, stored);
+}
+
+/** In base64. */
+export async function storedData({ api, caller, id }: Chat, mediaId: string): Promise<string> {
+  return (await buffer(await api.runner.readMedia(id, mediaId, caller.whose))).toString("base64");
 }

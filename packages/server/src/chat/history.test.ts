@@ -86,6 +86,18 @@ describe.each(MAJORS)("with %s", (_, ai) => {
     await eventually(() => screen(chat)).toEqual(["Hello!", "> One", "support read One", "> Two", "support read Two"]);
   });
 
+  it("a message that no process has taken yet is in the history, once", async () => {
+    const { open, agent, runner } = await openDesk(ai, { recover: false });
+    const chat = open();
+    await chat.sendMessage({ text: "One" });
+    const { sessionId } = chat.lastMessage.metadata;
+    await runner.send(agent, sessionId, "Two", { metadata: { messageId: "m2" }, suspend: AbortSignal.abort() });
+    await chat.follow();
+    await expectScreen(chat, ["> One", "support read One", "> Two"]);
+    await runner.resume(agent, sessionId);
+    await expectScreen(chat, ["> One", "support read One", "> Two", "support read Two"]);
+  });
+
   it("two open pages and the journal come to agree, whatever is done in them", async () => {
     const { open } = await openDesk(ai);
     const action = fc.record({

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PAGE_BYTES } from "@nonoka/core/internal";
-import type { SessionInfo } from "@nonoka/runtime";
+import { ownershipOf, type SessionInfo } from "@nonoka/runtime";
 import type { Call } from "../http/route.js";
 import { recordsOf, startsRun, watch } from "../sessions/records.js";
 import { type Chat, type OpenChat, openAt, readUpTo, sessionOf } from "./chat.js";
@@ -77,11 +77,15 @@ export async function* updatesOf(
 }
 
 /** Whole runs, as many as fit a page and at least one. */
-async function readPage(chat: Chat, session: SessionInfo, before: number): Promise<OpenChat> {
+async function readPage(chat: Chat, found: SessionInfo, before: number): Promise<OpenChat> {
+  // The inbox first, so that a message which moves to the journal meanwhile is in one of the two.
+  const unread = before < found.length ? [] : await chat.api.runner.unreadMessages(found.id, ownershipOf(found));
+  const session = (await sessionOf(chat)) ?? found;
   const end = Math.min(before, session.length);
   const open = openAt(chat, session, await pageStart(chat, session, end));
   await readUpTo(open, end);
   if (end < session.length) open.conversation.endAtCut();
+  open.conversation.addUnread(unread);
   return open;
 }
 

@@ -37,7 +37,7 @@ export function chatRoutes(api: Api): Route[] {
       keepsDigits: () => true,
       responses: { 200: ["A UI message stream.", "text/event-stream"] },
       async handle(call) {
-        const { body, ended, holdStream, inTurn } = call;
+        const { body, ended, holdStream } = call;
         const chat = chatOf(call, body.id);
         const list = listOf(body);
         holdStream();
@@ -47,7 +47,10 @@ export function chatRoutes(api: Api): Route[] {
           return chatReply(await answer(chat, holder, holder === continued), ended);
         }
         // In turn, so that of two messages sent at once the second finds the first in the journal.
-        return chatReply(await inTurn(() => say(chat, body, list, ended)), ended);
+        return chatReply(
+          await api.limiter.inTurn(JSON.stringify([chat.caller.key, chat.id]), () => say(chat, body, list, ended)),
+          ended,
+        );
       },
     }),
 

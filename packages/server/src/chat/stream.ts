@@ -7,11 +7,11 @@ import type { Started } from "../runs/launch.js";
 import { watch } from "../sessions/records.js";
 import { type OpenChat, readUpTo } from "./chat.js";
 import type { Conversation } from "./conversation.js";
-import type { Reply, Said } from "./entries.js";
+import type { Reply, UserEntry } from "./entries.js";
 import type { Chunk } from "./protocol.js";
 
-/** What a request is answered with: the reply to a user's message, or a reply as it goes on from position `after`. */
-export type Subject = { messageId: string } | { reply: Reply; after: number };
+/** What a request is answered with: the reply to a user's message, or a reply as it goes on. What the records up to position `after` came to is not part of it. */
+export type Subject = { after: number } & ({ messageId: string } | { reply: Reply });
 
 export interface ChatStream {
   chat: OpenChat;
@@ -64,14 +64,15 @@ async function* chunksOf(
 ): AsyncGenerator<Chunk> {
   const { chat, subject } = stream;
   const { conversation } = chat;
-  let said: Said | undefined;
+  let said: UserEntry | undefined;
   let reply = "reply" in subject ? subject.reply : undefined;
   let sent: number | undefined;
 
   for await (const _ of steps(stream, live, signal)) {
     // What went before the request, such as the message that an edit replaces, is not its answer.
     if (conversation.length < stream.length) continue;
-    if ("messageId" in subject) said ??= conversation.find(subject.messageId) as Said | undefined;
+    const found = "messageId" in subject && !said ? conversation.find(subject.messageId) : undefined;
+    if (found?.role === "user" && found.seq > subject.after) said = found;
     if (said && !reply) {
       const next =
         said.from === undefined ? undefined : conversation.entries[conversation.entries.lastIndexOf(said) + 1];
@@ -81,8 +82,7 @@ async function* chunksOf(
     }
     if (reply) {
       if (sent === undefined) yield { type: "start", messageId: reply.id, messageMetadata: startOf(reply, subject) };
-      for (const { seq, chunk } of reply.chunks.slice(sent))
-        if (!("after" in subject) || seq > subject.after) yield safe(conversation, chunk);
+      for (const { seq, chunk } of reply.chunks.slice(sent)) if (seq > subject.after) yield safe(conversation, chunk);
       sent = reply.chunks.length;
     }
     if ((reply || said) && (await isOver(chat, reply))) return yield ending(reply, stream.error);
@@ -119,9 +119,7 @@ function beginsTurn({ type }: RunEvent): boolean {
 
 function startOf({ from, metadata }: Reply, subject: Subject): object {
   const { sessionId, agent } = metadata;
-  return "after" in subject && subject.after >= from
-    ? { sessionId }
-    : { sessionId, agent, seq: from, status: "running" };
+  return subject.after >= from ? { sessionId } : { sessionId, agent, seq: from, status: "running" };
 }
 
 /** A page must not be made to run a tool whose result has come since. */

@@ -1,5 +1,5 @@
 import type { ContentPart } from "@nonoka/core";
-import type { Entry, Reply, Said } from "./entries.js";
+import type { Entry, Reply, UserEntry } from "./entries.js";
 import type { Chunk, UiMessage } from "./protocol.js";
 
 const TOOL_STATES: Record<string, string> = {
@@ -21,8 +21,8 @@ export function uiMessageOf(entry: Entry, mediaPath: string): UiMessage {
 }
 
 /** The position of the last record that has changed it. */
-export function versionOf(entry: Reply | Said): number {
-  return (entry.role === "user" ? entry.from : entry.metadata.seq) ?? (entry as Said).seq;
+export function versionOf(entry: Reply | UserEntry): number {
+  return (entry.role === "user" ? entry.from : entry.metadata.seq) ?? (entry as UserEntry).seq;
 }
 
 function userPart(part: ContentPart, mediaPath: string): Chunk {

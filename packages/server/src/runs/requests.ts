@@ -59,7 +59,10 @@ export async function sendMessage(
   agent: Agent,
   givenId: string,
   content: Content,
-  { isHeldBack, ...given }: Pick<SendOptions, "when" | "requestId" | "metadata"> & { isHeldBack?: boolean },
+  {
+    isHeldBack,
+    ...given
+  }: Pick<SendOptions, "when" | "requestId" | "metadata" | "replaces"> & { isHeldBack?: boolean },
 ): Promise<{ sessionId: string; duplicate: boolean; after: number }> {
   const { id: sessionId, session } = await locate(api, caller, givenId);
   const { owner, tenant } = session ?? caller.whose;

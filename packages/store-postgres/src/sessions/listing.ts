@@ -23,13 +23,14 @@ export async function listSessions(database: Database, { limit, cursor, ...filte
   const conditions = (["status", "agent", "owner", "tenant"] as const).flatMap((field) => {
     if (filters[field] === undefined) return [];
     const value = `$${values.push(encodeText(filters[field]))}`;
+    // The name is compared inside coalesce, or the planner would count the two tests as independent and expect too few rows.
     return field === "status"
       ? `AND s.status = ${value}`
-      : `AND s.${field} = ${value} AND ${hashOf(`s.${field}`)} = ${hashOf(value)}`;
+      : `AND coalesce(s.${field} = ${value}, false) AND ${hashOf(`s.${field}`)} = ${hashOf(value)}`;
   });
   const rows = await database.query(
     `SELECT ${COLUMNS}, s.created_at FROM ${database.schema}.sessions s
-     WHERE s.created_at IS NOT NULL AND (s.created_at, s.id) < ($2, $3) AND ${IS_KEPT} ${conditions.join(" ")} ORDER BY s.created_at DESC, s.id DESC LIMIT $1`,
+     WHERE (s.created_at, s.id) < ($2, $3) AND ${IS_KEPT} ${conditions.join(" ")} ORDER BY s.created_at DESC, s.id DESC LIMIT $1`,
     values,
   );
   return pageOf(rows, limit);

@@ -12,8 +12,7 @@ const LISTINGS = [[], ["status"], ["agent"], ["agent", "status"], ["owner"], ["t
 export function sessionTables(schema: string): string {
   const listings = LISTINGS.map((fields) => {
     const columns = [...fields.map((field) => (field === "status" ? field : hashOf(field))), "created_at", "id"];
-    const optional = fields.find((field) => field === "owner" || field === "tenant") ?? "created_at";
-    return `CREATE INDEX sessions_by_${fields.join("_") || "time"} ON ${schema}.sessions (${columns}) WHERE ${optional} IS NOT NULL;`;
+    return `CREATE INDEX sessions_by_${fields.join("_") || "time"} ON ${schema}.sessions (${columns});`;
   });
   return `
     CREATE TABLE ${schema}.sessions (

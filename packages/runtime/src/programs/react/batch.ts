@@ -1,6 +1,6 @@
 import type { Capability } from "@nonoka/core";
 import { type Call, callOf, isOpen, waitOf } from "@nonoka/core/internal";
-import { takeInHand } from "../../calls/answers.js";
+import { lockCalls } from "../../calls/answers.js";
 import { dispatch } from "../../calls/dispatch.js";
 import { type Preparation, prepareCall } from "../../calls/prepare.js";
 import { checkRepeat, mayRepeat } from "../../calls/repeats.js";
@@ -12,8 +12,8 @@ import { Stop } from "../../control/stop.js";
 /** Runs the open calls of a reply in the model's order. No call overtakes one that waits: the run pauses there. */
 export function runBatch(scope: CallScope): Promise<void> {
   const open = scope.thread.run.batch.map((id) => callOf(scope.journal.session, id)).filter(isOpen);
-  const letGo = takeInHand(open);
-  return letGo ? runInOrder(scope, open).finally(letGo) : runInOrder(scope, open);
+  const unlock = lockCalls(open);
+  return unlock ? runInOrder(scope, open).finally(unlock) : runInOrder(scope, open);
 }
 
 async function runInOrder(scope: CallScope, open: readonly Call[]): Promise<void> {

@@ -83,6 +83,53 @@ describe.skipIf(!hasChromium)("the support chat", { timeout: 180_000 }, () => {
     await ann.sees(/due at 12 Mill Lane on \w+ 11:00.PM \(Asia\/Tokyo\)/);
   });
 
+  it("runs the browser's tool though the customer writes meanwhile, and shows a resumed reply once", async () => {
+    const server = await startServer();
+    const ann = await signIn(server, "ann");
+    await ann.click("Where is my parcel?");
+    await ann.sees("Look up your orders");
+    await ann.say("Hello?");
+    await ann.sees("is due at");
+
+    await ann.click("What was I charged?");
+    await ann.sees("Handed from delivery to billing");
+    await server.kill();
+    await ann.sees("Reconnecting…");
+    await server.restart();
+    await ann.sees(CHARGED);
+    await textsOf(ann.page.locator(".handoff")).toEqual([
+      "Handed from triage to delivery",
+      "Handed from delivery to billing",
+    ]);
+  });
+
+  it("keeps what is answered and said while the server is down", async () => {
+    const server = await startServer();
+    const ann = await signIn(server, "ann");
+    await ann.click("Send it to 12 Mill Lane");
+    await ann.sees("Needs your approval");
+    await server.kill();
+    await ann.click("Approve");
+    await ann.click("What was I charged?");
+    await ann.sees("Will be sent when the server is back");
+    await server.restart();
+    const conversation = [
+      "Send it to 12 Mill Lane",
+      "Done. It will go to 12 Mill Lane.",
+      "What was I charged?",
+      CHARGED,
+    ];
+    await ann.messages().toEqual(conversation);
+
+    await server.kill();
+    await ann.click("Any news?");
+    await ann.sees("Will be sent when the server is back");
+    await ann.page.goto("about:blank");
+    await server.restart();
+    await ann.page.goto(server.url);
+    await ann.messages().toEqual([...conversation, "Any news?", "Nothing is waiting."]);
+  });
+
   it("replaces an edited message and what followed, and regenerates a reply", async () => {
     const server = await startServer();
     const ann = await signIn(server, "ann");

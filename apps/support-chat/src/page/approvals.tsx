@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { dollars } from "../money.js";
+import { PEOPLE } from "../people.js";
 import { get, post, usePoll } from "./api.js";
 import { Header } from "./frame.js";
 
@@ -59,11 +60,12 @@ export function Approvals(): ReactNode {
               <p>Ask for a refund as this shop's customer in another tab, and it will appear here.</p>
             </div>
           )}
+          {waiting?.[0] && <h3>Waiting for you</h3>}
           {waiting?.map((approval) => (
             <article className="card" key={approval.id}>
               <p>
                 <small>
-                  Order #{approval.args.orderId}, from {approval.session.owner}
+                  Order #{approval.args.orderId}, from {PEOPLE.find(({ id }) => id === approval.session.owner)?.name}
                 </small>
                 <b>
                   Refund {dollars(approval.args.cents)} for the {approval.args.item}
@@ -77,6 +79,7 @@ export function Approvals(): ReactNode {
               </button>
             </article>
           ))}
+          {outcomes[0] && <h3>Decided</h3>}
           {outcomes.map(({ id, text, isMine }) => (
             <p key={id} className={isMine ? "step done" : "notice"} role={isMine ? undefined : "alert"}>
               {text}

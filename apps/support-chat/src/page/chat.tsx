@@ -48,9 +48,12 @@ export function Chat({ id, onNew }: { id: string; onNew: () => void }): ReactNod
               <i />
             </p>
           )}
-          {error && connection === "up" && (
+          {error && connection === "up" && !reply?.metadata?.error && (
             <p className="notice" role="alert">
-              {error.message}
+              {error.message}{" "}
+              <button type="button" onClick={chat.retry}>
+                Try again
+              </button>
             </p>
           )}
         </div>

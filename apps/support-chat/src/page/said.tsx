@@ -10,6 +10,7 @@ export function Said({ message, chat }: { message: Message; chat: SupportChat })
 
   async function save(form: FormData): Promise<void> {
     setEditing(false);
+    if (form.get("text") === text) return;
     // Or useChat would go on showing the reply that the edit drops.
     await chat.stop();
     void chat.sendMessage({ text: String(form.get("text")), files, messageId: message.id });

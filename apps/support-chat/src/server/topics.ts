@@ -48,7 +48,8 @@ function refund(orders: Order[], { said, results }: Heard): ScriptedReply {
   const cents = amount ? Math.round(Number(amount) * 100) : orders.find(({ id }) => id === orderId)?.cents;
   if (orderId) return cents === undefined ? `You have no order #${orderId}.` : calls("refund", { orderId, cents });
 
-  if (results("ask_user").some(({ isError }) => !isError)) return "For a refund, I need the order's number.";
+  if (results("ask_user").some(({ isError }) => !isError))
+    return 'For a refund, I need the order, as in "Refund order 1042".';
   const choices = orders.map(({ id, item }) => `#${id} ${item}`);
   return calls("ask_user", { question: "Which order would you like refunded?", choices });
 }

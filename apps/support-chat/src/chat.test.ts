@@ -115,9 +115,8 @@ describe.skipIf(!hasChromium)("the support chat", { timeout: 180_000 }, () => {
     await server.restart();
     const conversation = [
       "Send it to 12 Mill Lane",
-      "Done. It will go to 12 Mill Lane.",
       "What was I charged?",
-      CHARGED,
+      `Done. It will go to 12 Mill Lane.\n\n${CHARGED}`,
     ];
     await ann.messages().toEqual(conversation);
 

@@ -63,11 +63,10 @@ function createChat(id: string): Chat<Message> {
   return chat;
 }
 
-/** Sends what was answered or said while the server was down. A request that brings answers brings no messages. */
+/** Sends what was answered or said while the server was down. */
 async function catchUp(chat: Chat<Message>): Promise<void> {
   chat.clearError();
-  if (hasAnswers(chat)) await chat.sendMessage();
-  await (chat.messages.some(isUnsent) ? chat.sendMessage() : chat.resumeStream());
+  await (hasAnswers(chat) || chat.messages.some(isUnsent) ? chat.sendMessage() : chat.resumeStream());
 }
 
 function unsentKey(id: string): string {

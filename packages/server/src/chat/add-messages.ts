@@ -4,23 +4,26 @@ import type { StartOptions } from "@nonoka/runtime";
 import { notFound } from "../access/session-ids.js";
 import { type Launched, sendMessage, startRun } from "../runs/requests.js";
 import { answerBeside } from "./answers.js";
-import { copyOf } from "./changes.js";
+import { copyOf, mayAnswer } from "./changes.js";
 import { type Chat, type OpenChat, openAt, readFrom, sessionOf } from "./chat.js";
 import type { UserEntry } from "./entries.js";
 import { startedOf, unlessBusy } from "./launching.js";
-import { contentOf, type Listed, lastReplyIn } from "./request.js";
+import { contentOf, type Listed, lastReplyIn, positionOf } from "./request.js";
 import { type ChatStream, startWatching, streamOf } from "./stream.js";
 
-interface Request {
+interface Source {
   chat: Chat;
   /** Undefined for a new chat. */
   open: OpenChat | undefined;
   list: readonly Listed[];
+}
+
+interface Request extends Source {
   supersede: boolean | undefined;
   ended: AbortSignal;
 }
 
-interface Draft extends Pick<StartOptions, "requestId" | "metadata"> {
+interface Draft extends Pick<StartOptions, "requestId" | "metadata" | "mayAnswer"> {
   content: Content;
   replaces?: number | undefined;
 }
@@ -37,7 +40,9 @@ export async function addMessages(
   replaced?: UserEntry,
 ): Promise<ChatStream> {
   const { chat, open } = request;
-  const [first, ...rest] = (await draftsOf(request, messages)) as [Draft, ...Draft[]];
+  const drafts = await sendableOf(request, messages.slice(0, -1));
+  drafts.push(await draftOf(request, messages.at(-1) as Listed));
+  const [first, ...rest] = drafts as [Draft, ...Draft[]];
   // To replace a message that is still queued need not disturb the run.
   const { run, watching, isRepeat } =
     replaced?.from === undefined
@@ -50,6 +55,16 @@ export async function addMessages(
   const read = isRepeat ? await readFrom(chat, session, 0, [messageId]) : (open ?? openAt(chat, session, 0));
   const subject = { messageId, after: isRepeat || !replaced ? -1 : (open?.session.length ?? 0) - 1 };
   return { ...streamOf({ ...read, session }, subject, run), watching };
+}
+
+/** For a request that is about an answer. The page's messages that never arrived are stored first, and wait their turn. */
+export async function addUnsent(chat: Chat, list: readonly Listed[], holder: Listed): Promise<void> {
+  const later = list.slice(list.indexOf(holder) + 1).filter(({ role }) => role === "user");
+  const session = later.some(({ metadata }) => metadata?.seq === undefined) && (await sessionOf(chat));
+  if (!session) return;
+  const open = await readFrom(chat, session, positionOf(holder, session.id) ?? 0);
+  const unsent = later.filter(({ id }) => !open.conversation.find(id) && !open.conversation.dropped.includes(id));
+  for (const draft of await sendableOf({ chat, open, list }, unsent)) await send(chat, draft, false);
 }
 
 /** All but the last are only stored, so that the model gets them together and one reply answers them. */
@@ -77,10 +92,10 @@ async function rewind(chat: Chat, rewindTo: number, first: Draft, rest: readonly
 
 function start(
   { api, caller, agent, id }: Chat,
-  { content, requestId, metadata }: Draft,
+  { content, requestId, metadata, mayAnswer }: Draft,
   more: StartOptions,
 ): Promise<Launched> {
-  return startRun(api, caller, agent, { prompt: content }, { ...more, requestId, metadata, sessionId: id });
+  return startRun(api, caller, agent, { prompt: content }, { ...more, requestId, metadata, mayAnswer, sessionId: id });
 }
 
 function send(
@@ -92,15 +107,15 @@ function send(
 }
 
 /** A message that was refused stays in the page's list. It is passed over, or every later one would be refused with it. */
-async function draftsOf(request: Request, messages: readonly Listed[]): Promise<Draft[]> {
+async function sendableOf(request: Source, messages: readonly Listed[]): Promise<Draft[]> {
   const drafts: Draft[] = [];
-  for (const message of messages.slice(0, -1)) {
+  for (const message of messages) {
     const draft = await draftOf(request, message).catch((error) => {
       if (!(error instanceof NonokaError && ["invalid_request", "media_not_found"].includes(error.code))) throw error;
     });
     if (draft && isSendable(draft.content)) drafts.push(draft);
   }
-  return [...drafts, await draftOf(request, messages.at(-1) as Listed)];
+  return drafts;
 }
 
 function isSendable(content: Content): boolean {
@@ -108,9 +123,14 @@ function isSendable(content: Content): boolean {
 }
 
 /** A message's id is its requestId. With an edit or after a rewind, the same id is another request. */
-async function draftOf({ chat, open, list }: Request, message: Listed): Promise<Draft> {
+async function draftOf({ chat, open, list }: Source, message: Listed): Promise<Draft> {
   const { id: messageId } = message;
   const isKnown = open && (open.conversation.find(messageId) || open.conversation.dropped.includes(messageId));
   const requestId = `message${isKnown ? `-again-${open.session.length}` : (open?.session.rewoundAt ?? "")}:${messageId}`;
-  return { content: await contentOf(chat, message), requestId, metadata: { messageId, copy: copyOf(list) } };
+  return {
+    content: await contentOf(chat, message),
+    requestId,
+    metadata: { messageId, copy: copyOf(list) },
+    mayAnswer: mayAnswer(list, message, open?.conversation),
+  };
 }

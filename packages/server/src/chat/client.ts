@@ -1,5 +1,5 @@
 import { EventSourceParserStream } from "eventsource-parser/stream";
-import type { ChatMetadata, ChatUpdate } from "./protocol.js";
+import type { ChatMetadata, ChatUpdate, Chunk } from "./protocol.js";
 
 /** As much of the AI SDK's `UIMessage` as is needed here. */
 export interface ChatMessage {
@@ -109,6 +109,12 @@ function merged<Message extends ChatMessage>(
   const head = others.filter((message) => (seqOf(message) ?? (message.role === "user" ? Infinity : -1)) < before);
   const tail = others.filter((message) => (seqOf(message) ?? (message.role === "user" ? Infinity : -1)) >= length);
 
+  const ownQuestions = new Set(own.flatMap(questionsOf));
+  const isNewlyAsked = page.flatMap(questionsOf).some((id) => !ownQuestions.has(id));
+  const unsent = isNewlyAsked
+    ? tail.map((message) => withMetadata(message, message.metadata, { mayAnswer: false }))
+    : tail;
+
   const middle = page.map((message, index) => {
     const copy = ownById.get(message.id);
     const newer =
@@ -117,7 +123,11 @@ function merged<Message extends ChatMessage>(
         : withMetadata(message, copy?.metadata, message.metadata);
     return index === 0 ? withMetadata(newer, newer.metadata, { loaded }) : newer;
   });
-  return [...head, ...middle, ...tail];
+  return [...head, ...middle, ...unsent];
+}
+
+function questionsOf({ parts }: ChatMessage): unknown[] {
+  return (parts as Chunk[]).filter(({ type }) => type === "data-question").map(({ id }) => id);
 }
 
 function seqOf({ metadata }: ChatMessage): number | undefined {

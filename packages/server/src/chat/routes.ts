@@ -4,6 +4,7 @@ import { describeError } from "../http/errors.js";
 import { wholeNumber } from "../http/input.js";
 import { type Call, EVERYONE, type Frame, type Route, route } from "../http/route.js";
 import type { Api } from "../options.js";
+import { addUnsent } from "./add-messages.js";
 import { answer } from "./answers.js";
 import { type Chat, readFrom, sessionOf } from "./chat.js";
 import { historyOf, updatesOf } from "./history.js";
@@ -42,15 +43,15 @@ export function chatRoutes(api: Api): Route[] {
         const list = listOf(body);
         holdStream();
         const continued = list.find(({ id }) => id === body.messageId) ?? (list.at(-1) as Listed);
+        // So that of two messages sent at once, the second finds the first in the journal.
+        const inTurn = <T>(work: () => Promise<T>): Promise<T> =>
+          api.limiter.inTurn(JSON.stringify([chat.caller.key, chat.id]), work);
         if (continued.role !== "user" && body.trigger !== "regenerate-message") {
           const holder = answersOf(continued).size > 0 ? continued : (lastReplyIn(list) ?? continued);
+          await inTurn(() => addUnsent(chat, list, holder));
           return chatReply(await answer(chat, holder, holder === continued), ended);
         }
-        // In turn, so that of two messages sent at once the second finds the first in the journal.
-        return chatReply(
-          await api.limiter.inTurn(JSON.stringify([chat.caller.key, chat.id]), () => say(chat, body, list, ended)),
-          ended,
-        );
+        return chatReply(await inTurn(() => say(chat, body, list, ended)), ended);
       },
     }),
 

@@ -86,6 +86,43 @@ describe.each(MAJORS)("with %s", (_, ai) => {
       await expectScreen(chat, ["> /ask_user", "Which? | data-question", "> Order 7", "ask_user: Order 7"]);
     });
 
+    it.each([
+      ["a page that never got it", {}],
+      ["a page that got it while the message was unsent", { follow: true }],
+    ])("does not answer a question from %s", async (_, { follow }) => {
+      const { open, seen } = await openDesk(ai, { recover: false });
+      let isOffline = false;
+      const chat = open({
+        fetch: (...request) => (isOffline ? Promise.reject(new TypeError("offline")) : fetch(...request)),
+      });
+      await chat.sendMessage({ text: "Hi" });
+      await open().sendMessage({ text: "/ask_user" });
+      isOffline = true;
+      await chat.sendMessage({ text: "Are you there?" });
+      isOffline = false;
+      if (follow) await chat.follow();
+      await chat.sendMessage();
+      if (!follow) await chat.follow();
+      await eventually(() => chat.messages.at(-1).metadata?.status).toBe("queued");
+      await chat.sendMessage({ text: "Order 7" });
+      await eventually(() => seen().slice(-2)).toEqual(["Order 7", "Are you there?"]);
+    });
+
+    it("goes with an answer, if both were made while the server was down", async () => {
+      const { open, seen } = await openDesk(ai, { recover: false });
+      let isOffline = false;
+      const chat = open({
+        fetch: (...request) => (isOffline ? Promise.reject(new TypeError("offline")) : fetch(...request)),
+      });
+      await chat.sendMessage({ text: "/cancel" });
+      isOffline = true;
+      await answer(chat, true);
+      await chat.sendMessage({ text: "Hello?" });
+      isOffline = false;
+      await chat.sendMessage();
+      await eventually(() => seen().at(-1)).toBe("Hello?");
+    });
+
     it("is answered by the agent that the chat was handed to", async () => {
       const chat = (await openDesk(ai)).open();
       await chat.sendMessage({ text: "/transfer_to_billing" });

@@ -35,10 +35,10 @@ async function playMany(target: number): Promise<void> {
   Error.stackTraceLimit = 0;
   const tally = new Tally();
   const failures = new Map<string, Played[]>();
-  const began = performance.now();
+  const began = realNow();
   let [histories, failed, crashes, reportedAt] = [0, 0, 0, began];
   function progress(): string {
-    const seconds = (performance.now() - began) / 1000;
+    const seconds = (realNow() - began) / 1000;
     return `${crashes} crash points passed in ${histories} histories, ${seconds.toFixed(0)} s, ${Math.round(crashes / seconds)} a second`;
   }
 
@@ -57,8 +57,8 @@ async function playMany(target: number): Promise<void> {
       failed++;
     } else crashes += played.crashes;
     if (crashes >= target || failed >= MAX_FAILURES) break;
-    if (performance.now() - reportedAt < PROGRESS_EVERY_MS) continue;
-    reportedAt = performance.now();
+    if (realNow() - reportedAt < PROGRESS_EVERY_MS) continue;
+    reportedAt = realNow();
     console.log(progress());
   }
 
@@ -66,6 +66,11 @@ async function playMany(target: number): Promise<void> {
   for (const [kind, examples] of failures)
     console.log(`FAILED ${kind}\n  shortest histories: ${examples.map(({ number }) => number).join(", ")}`);
   process.exitCode = failures.size > 0 ? 1 : 0;
+}
+
+/** In milliseconds. The usual clocks are virtual while histories are played. */
+function realNow(): number {
+  return process.uptime() * 1000;
 }
 
 /** Those that reach their violation soonest, which are the easiest to read. */

@@ -42,6 +42,7 @@ export function replaceGlobals(current: () => World): () => void {
     replace(require("node:crypto"), { randomUUID }),
     replace(globalThis.crypto, { randomUUID }),
     replace(Date, { now: () => EPOCH + current().clock.now }),
+    replace(performance, { now: () => current().clock.now }),
     replace(Math, { random: () => current().entropy.fraction() }),
     replace(process, {
       nextTick: countedTick,

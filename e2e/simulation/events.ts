@@ -51,28 +51,56 @@ export interface Pending {
 
 export type Answer =
   | { type: "approve"; args?: Record<string, unknown> }
-  | { type: "reject" }
+  /** Its reason says whose it is: see `signatureOf`. */
+  | { type: "reject"; reason?: string }
   | { type: "result"; result: string }
   | { type: "retry" };
+
+/** Goes in a rejection's reason, so that whoever is shown the rejection shows whose decision was carried out. */
+export function signatureOf(session: string, pendingId: string, person: string): string {
+  return `<${session} ${pendingId} ${person}>`;
+}
+
+/** The decision that a loser is told has won. */
+export interface Winner {
+  pendingId: string;
+  decision: string;
+  by?: string | undefined;
+  args?: unknown;
+}
+
+/** A message for `send`. Like a prompt, its text is "job1 for m2". */
+export interface Note {
+  id: string;
+  job: string;
+  when: "next_turn" | "after_run";
+  hasRequestId: boolean;
+}
 
 export interface Request {
   id: string;
   job: string;
   kind: "prompt" | "plan" | "workflow";
   supersede: boolean;
+  /** The prompt or message whose place it takes. */
+  rewindTo?: { id: string; seq: number } | undefined;
 }
 
 /** One call of the Runner. */
 export interface Operation {
   session: string;
-  /** The id of the request whose run it concerns, if that is known. */
+  /** The id of the request or message whose run it concerns, if that is known. A message may since have started another. */
   run: string | undefined;
-  /** `work` is a worker's, which serves every session and names none. */
-  method: "request" | "resume" | "cancel" | "fork" | "delete" | "read" | "signal" | "work";
+  /** `work` is a worker's, which serves every session and names none. `result` waits for what comes of a `send`. */
+  method: "request" | "resume" | "cancel" | "fork" | "delete" | "read" | "signal" | "work" | "send" | "result";
   request?: Request;
   /** An event's data is its `id`. */
   event?: { name: string; id: string };
+  note?: Note;
   decisions?: Record<string, Answer>;
+  decidedBy?: string;
+  /** It is made with an aborted `suspend`, and so leaves the run to others. */
+  suspends?: boolean;
   /** The codes that it may throw, beside those of a busy session and an unreachable store. */
   mayThrow?: readonly string[];
 }
@@ -85,14 +113,16 @@ export type Reply =
   | { status: "cancelled" }
   /** From a method that does not run anything. */
   | { status: "returned"; value: unknown }
-  | { status: "threw"; code: string | undefined; message: string }
+  | { status: "threw"; code: string | undefined; message: string; decided?: Winner | undefined }
   | { status: "crashed" }
   | { status: "hung" };
 
 /** As much of a message as the oracle reads. */
 export interface Message {
   role: string;
-  content: string | readonly { type: string; id?: string; arguments?: string; text?: string }[];
+  /** Absent if a person wrote it. */
+  source?: string | undefined;
+  content: string | readonly { type: string; id?: string; name?: string; arguments?: string; text?: string }[];
   callId?: string;
   isError?: boolean;
 }
@@ -101,6 +131,15 @@ export interface Ask {
   tool: string;
   ref: string;
   isMisspelt: boolean;
+}
+
+/** A model call of the agent that has the conversation, as opposed to a sub-agent's. */
+export interface Turn {
+  /** Unique in the history. The reply has it after a `#`, so later requests show which replies were kept. */
+  number: number;
+  agent: string;
+  /** The entry agent's. */
+  maxTurns: number | null;
 }
 
 /** One run of a workflow, or one round of it between `continueWith`s. Its `ref`s are below `base`. */
@@ -144,7 +183,8 @@ export type Event =
   /** Code of one `shape` differs only in ways that every run must survive. The first code has shape 0. */
   | { type: "deployed"; change: string; shape: number }
   | { type: "noted"; pass: Pass; entry: Entry }
-  | { type: "acquired"; process: number; session: string }
+  /** `hasMail`: the session's inbox holds a message or a decision. */
+  | { type: "acquired"; process: number; session: string; hasMail: boolean }
   /** The store has taken a write. One that leaves the run at rest has `rest`, from the session's row. */
   | { type: "written"; process: number; session: string; records: number; rest?: Rest | undefined }
   /** A worker has told its logger that it could not go on with a session. */
@@ -152,12 +192,14 @@ export type Event =
   /** `onPending` has returned. */
   | { type: "announced"; session: string; id: string }
   /** A worker that no fault could strike began at `since`, with every lease free, and has found nothing more to do. */
-  | { type: "settled"; session: string; since: number; status: string; pending: readonly Pending[]; announces: boolean }
-  | { type: "forked"; session: string; original: string }
+  | ({ type: "settled"; since: number; pending: readonly Pending[]; announces: boolean } & Rest & Transcript)
+  | ({ type: "forked"; original: string } & Transcript)
+  /** A process starts or resumes the run that this request or message began. Only programs that take messages say so. */
+  | { type: "entered"; process: number; session: string; run: string }
   | { type: "deleted"; session: string }
-  | { type: "modelAsked"; session: string; messages: readonly Message[]; asks: readonly Ask[] }
+  | { type: "modelAsked"; session: string; messages: readonly Message[]; asks: readonly Ask[]; turn?: Turn | undefined }
   /** `insists`: the simulated person knows that the call has happened, and wants it again. */
-  | { type: "decided"; session: string; pending: Pending; answer: Answer; insists: boolean }
+  | { type: "decided"; session: string; person: string; pending: Pending; answer: Answer; insists: boolean }
   | { type: "attemptBegan"; attempt: Attempt }
   | { type: "attemptEnded"; attempt: Attempt }
   | { type: "effect"; effect: Effect }
@@ -165,8 +207,16 @@ export type Event =
   | { type: "confirmed"; effect: Effect }
   /** Code has been given a call's result. */
   | { type: "received"; ref: string; result: unknown }
+  /** Code has been given a call's error. */
+  | { type: "caught"; process: number; message: string }
   /** The last word on a session, after the faults have stopped and everything has been answered. */
-  | { type: "audited"; session: string; status: string | undefined; prompts: readonly string[] };
+  | ({ type: "audited"; status: string | undefined } & Transcript);
+
+/** A session's conversation, as `getSession` gives it. */
+export interface Transcript {
+  session: string;
+  messages: readonly Message[];
+}
 
 export interface Rest {
   status: string;

@@ -1,5 +1,6 @@
 import type { Call, Event, History, Operation, Reply } from "./events.js";
-import type { Body, Program, Script, ToolSpec } from "./program/program.js";
+import { saidIn } from "./oracle/utterances.js";
+import { type Body, isSpeaker, type Program, type Script, type ToolSpec } from "./program/program.js";
 import { describeEntry, describeWorkflow } from "./report-workflows.js";
 import type { Played } from "./simulate.js";
 
@@ -50,16 +51,20 @@ function describeEvent(event: Event): string | undefined {
       return `${event.session} has settled as ${event.status}`;
     case "forked":
       return `${event.session} is a fork of ${event.original}`;
+    case "entered":
+      return `    p${event.process} is in the run of ${event.run}`;
     case "deleted":
       return `${event.session} is deleted`;
     case "modelAsked": {
       const results = event.messages.slice(event.messages.findLastIndex(({ role }) => role !== "tool") + 1);
       const seen = results.map(({ content }) => JSON.stringify(content).slice(0, 70)).join(", ");
       const asks = event.asks.map(({ tool, ref, isMisspelt }) => `${tool} ${ref}${isMisspelt ? " (misspelt)" : ""}`);
-      return `    scripted model ${seen && `sees ${seen} and `}${asks.length > 0 ? `asks for ${asks.join(", ")}` : "answers"}`;
+      const said = saidIn(event.messages).map(({ id }) => id);
+      const who = event.turn ? ` of ${event.turn.agent}, in turn ${event.turn.number} after [${said}],` : "";
+      return `    scripted model${who} ${seen && `sees ${seen} and `}${asks.length > 0 ? `asks for ${asks.join(", ")}` : "answers"}`;
     }
     case "decided":
-      return `simulated person ${event.insists ? "insists" : "says"} ${JSON.stringify(event.answer)} to ${event.pending.id}`;
+      return `simulated person ${event.person} ${event.insists ? "insists" : "says"} ${JSON.stringify(event.answer)} to ${event.pending.id}`;
     case "attemptBegan":
       return `    p${event.attempt.process} attempts ${describeCall(event.attempt)}`;
     case "effect":
@@ -75,11 +80,18 @@ function describeCall({ tool, args, callId, key }: Call): string {
   return `${tool} ${Object.values(args).join(" ")} (call ${callId}, key ${key})`;
 }
 
-function describeOperation({ method, session, request, event, decisions = {} }: Operation): string {
+function describeOperation(operation: Operation): string {
+  const { method, session, request, event, note, decisions = {}, decidedBy, suspends } = operation;
   if (event) return `signal ${session}: ${event.name} ${event.id}`;
-  const details = request
-    ? [`${request.job} for ${request.id}`, ...(request.supersede ? ["supersede"] : [])]
-    : Object.entries(decisions).map(([id, { type }]) => `${type} ${id}`);
+  const details = [
+    request && `${request.job} for ${request.id}`,
+    request?.supersede && "supersede",
+    request?.rewindTo && `in place of ${request.rewindTo.id}`,
+    note && `${note.job} for ${note.id}, ${note.when}`,
+    note?.hasRequestId && "with a requestId",
+    ...Object.entries(decisions).map(([id, { type }]) => `${type} ${id} by ${decidedBy}`),
+    suspends && "suspended",
+  ].filter(Boolean);
   return `${method} ${session}${details.length > 0 ? `: ${details.join(", ")}` : ""}`;
 }
 
@@ -95,7 +107,7 @@ function describeReply(reply: Reply): string {
     case "failed":
       return `failed${reply.isFinal ? " for good" : ""}, ${reply.reason}: ${reply.message.split("\n")[0]}`;
     case "threw":
-      return `threw ${reply.code}${reply.code === "code_changed" ? `: ${reply.message}` : ""}`;
+      return `threw ${reply.code}${reply.code === "code_changed" || reply.decided ? `: ${reply.message}` : ""}`;
     case "returned":
       return String(reply.value);
     default:
@@ -106,8 +118,8 @@ function describeReply(reply: Reply): string {
 function describeProgram({ tools, agents, workflows, jobs }: Program): string[] {
   return [
     ...tools.map(describeTool),
-    ...agents.flatMap(({ name, maxConcurrency, compacts, script, extensions }) => [
-      `${name}: maxConcurrency ${maxConcurrency}${compacts ? ", compacts" : ""}${name === "root" ? "" : `, ${describeScript(script)}`}`,
+    ...agents.flatMap(({ name, maxConcurrency, compacts, maxTurns, script, extensions }) => [
+      `${name}: maxConcurrency ${maxConcurrency}${compacts ? ", compacts" : ""}${maxTurns ? `, maxTurns ${maxTurns}` : ""}${isSpeaker(name) ? "" : `, ${describeScript(script)}`}`,
       ...extensions.map(({ name, point, body }) => `  ${name} at ${point}: ${describeBody(body)}`),
     ]),
     ...workflows.flatMap(describeWorkflow),

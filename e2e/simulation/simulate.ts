@@ -5,6 +5,7 @@ import { type Violation, violationsOf } from "./oracle/oracle.js";
 import { FAMILIES, type Family, generateProgram } from "./program/generate.js";
 import type { Program } from "./program/program.js";
 import { warmUp } from "./program/warm-up.js";
+import { countSituations } from "./situations.js";
 import { Tally } from "./tally.js";
 import { replaceGlobals } from "./world/globals.js";
 import { World } from "./world/world.js";
@@ -51,6 +52,7 @@ export async function* simulate({ seed, from = 1, only, tally = new Tally(), alt
       await new Promise((resolve) => setImmediate(resolve));
 
       const { history, crashes } = world;
+      countSituations(history, tally);
       const violations = violationsOf(history);
       for (const error of unhandled)
         violations.push({ check: "noUnhandledRejection", index: history.length - 1, message: String(error) });

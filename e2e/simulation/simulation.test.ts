@@ -1,15 +1,17 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { ACTIONS } from "./driver/actions.js";
 import { HABITS } from "./driver/people.js";
-import { RIVALS, WORKFLOW_RIVALS } from "./driver/runs.js";
+import { RIVALS, WORKFLOW_RIVALS } from "./driver/rivals.js";
 import { CHECKS, violationsOf } from "./oracle/oracle.js";
 import { CHANGES } from "./program/changes.js";
 import { GATES, POINTS, SAFETIES } from "./program/program.js";
 import { BREAKING_CHANGES, MENDING_CHANGES, SAFE_CHANGES } from "./program/workflow-changes.js";
 import { describeHistory, describePlayed } from "./report.js";
 import { type Options, type Played, simulate } from "./simulate.js";
+import { CONVERSATION_SPOILERS, LOSING_APPROVAL } from "./spoilers.js";
 import { Tally } from "./tally.js";
 import { FAULTS } from "./world/faults.js";
+import { MOMENTS } from "./world/process.js";
 
 const KINDS = {
   program: [
@@ -63,6 +65,45 @@ const KINDS = {
     ...["invalid_decision", "session_busy", "session_deleted", "store_corrupt", "store_unavailable"].map(
       (code) => `threw ${code}`,
     ),
+  ],
+  conversation: [
+    ...MOMENTS.map((moment) => `message ${moment}`),
+    ...["yet to come", "running", "interrupted", "paused", "waiting", "completed", "failed", "cancelled"].map(
+      (state) => `message to a session that is ${state}`,
+    ),
+    ...["next_turn", "after_run"].map((when) => `${when} message starts a run`),
+    ...["with", "without"].map((word) => `sender tries again ${word} a requestId`),
+    "message from the process that has the session",
+    "message enters a run under way",
+    "message comes before a later prompt",
+    "message answers a question",
+    "question not asked",
+    "duplicate message ignored",
+    "sender dies",
+    "sender sees to its message in the background",
+    "fork of a session with kept messages",
+    "handoff to specialist",
+    "handoff to root",
+    "specialist answers the next prompt",
+    "entry agent's rule on a specialist's tool",
+    "run stopped by max_handoffs",
+    "run stopped by max_turns",
+    "rewind to a message",
+    "rewind to a prompt",
+    "model asks again for a rewound effect",
+  ],
+  race: [
+    ...MOMENTS.map((moment) => `decision ${moment}`),
+    "decision for a live agent",
+    "decision for a live workflow",
+    "decision goes through the inbox",
+    "decision recorded, and its run left to others",
+    "decision loses to a deadline or a message",
+    "decider tries again",
+    "winner repeats their decision",
+    "loser gave the same answer",
+    "loser gave another answer",
+    "loser is told of a winner who has had no reply",
   ],
 };
 
@@ -140,7 +181,14 @@ describe("the oracle", () => {
   const learns = (pass, value) => note(pass, { type: "value", ref: "s/race", value });
   const throws = (pass) => note(pass, { type: "ended", ref: "s", hasThrown: true });
   const rests = (status) => ({ type: "written", at: 0, process: 0, session: "spoilt", records: 1, rest: { status } });
-  const settled = (since) => ({ type: "settled", session: "spoilt", since, status: "waiting", pending: [] });
+  const settled = (since) => ({
+    type: "settled",
+    session: "spoilt",
+    since,
+    status: "waiting",
+    pending: [],
+    messages: [],
+  });
   const call = (ref) => ({ session: "spoilt", args: { ref: `s/${ref}` }, key: ref, process: 0, approvers: [] });
   const tries = (ref) => ({ type: "attemptBegan", attempt: call(ref) });
   const acts = (ref, cents) => ({ type: "effect", effect: { ...call(ref), args: { ref: `s/${ref}`, cents } } });
@@ -161,10 +209,17 @@ describe("the oracle", () => {
 
   /** What the oracle must say, the event of a sound history to spoil, and the events to put in its place. */
   const SPOILERS = {
+    ...Object.fromEntries(
+      Object.entries(CONVERSATION_SPOILERS).map(([check, stories]) => [
+        check,
+        stories.map(([message, ...events]) => [message, ...story(...events.flat())]),
+      ]),
+    ),
     noSecondEffect: [["nobody asked for that", isEffect, (event) => [event, event]]],
     oneKeyOneCall: [["has the idempotency key of", isAttempt, (e) => [e, withAttempt(e, { args: { ref: "other" } })]]],
     approvedValues: [
       ["and had none", isGated, (event) => [withEffect(event, { callId: "other" })]],
+      ["and had none", ...story(...LOSING_APPROVAL)],
       ["other values", isGated, (event) => [withEffect(event, { args: { ...event.effect.args, currency: "NOK" } })]],
     ],
     noDroppedKey: [["misspelt", isEffect, (event) => [withEffect(event, { args: { ref: "other", cents: 13 } })]]],
@@ -173,8 +228,8 @@ describe("the oracle", () => {
       ["was deleted", hasReplied("completed"), (e) => [{ type: "deleted", session: e.operation.session }, e]],
       [
         "is stored 0 times",
-        ({ prompts, session }) => session === "main" && prompts?.length > 1,
-        (event) => [{ ...event, prompts: [] }],
+        ({ type, messages }) => type === "audited" && /for r\d/.test(messages[0]?.content),
+        (event) => [{ ...event, messages: [] }],
       ],
       [
         "though it has been decided",
@@ -252,7 +307,10 @@ describe("the oracle", () => {
       ["was never undone", ...story(...booked, throws(-1), ...undoes("b"), rests("failed"))],
       ["though it has failed", ...story(sees(-1, "a", "failed"), throws(-1), ...undoes("a"))],
       ["has completed after", ...story(...booked, throws(-1), ...undoes("b"), rests("completed"))],
-      ["can be resumed", ...story(...booked, throws(-1), ...undoes("b"), replied({ run: "s" }, { status: "failed" }))],
+      [
+        "can be resumed",
+        ...story(...booked, throws(-1), ...undoes("b"), replied({ run: "s" }, { status: "failed", message: "" })),
+      ],
     ],
     codeChangesHold: [
       ["No deploy broke", ...story(rests("waiting"), begin, refused)],

@@ -1,4 +1,14 @@
-export type Group = "program" | "statement" | "fault" | "action" | "change" | "answer" | "outcome" | "violation";
+export type Group =
+  | "program"
+  | "statement"
+  | "fault"
+  | "action"
+  | "change"
+  | "answer"
+  | "outcome"
+  | "conversation"
+  | "race"
+  | "violation";
 
 /** How often each kind of thing has really happened, as opposed to having been generated. */
 export class Tally {
@@ -10,6 +20,8 @@ export class Tally {
     change: new Map(),
     answer: new Map(),
     outcome: new Map(),
+    conversation: new Map(),
+    race: new Map(),
     violation: new Map(),
   };
 

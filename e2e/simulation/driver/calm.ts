@@ -1,9 +1,10 @@
 import type { SessionView } from "@nonoka/runtime";
 import type { Request } from "../events.js";
 import { DURATIONS } from "../program/generate-workflow.js";
-import { decide } from "./actions.js";
 import { Client } from "./client.js";
+import { decide } from "./decisions.js";
 import { rollBack } from "./deploys.js";
+import { awaitSenders } from "./messages.js";
 import { helpfulHabit } from "./people.js";
 import { cancel, drive } from "./runs.js";
 import { sendEvent } from "./signals.js";
@@ -36,11 +37,14 @@ export async function finishByWorker(stage: Stage): Promise<void> {
     const left = stage.sessions.filter((session) => isUnfinished(session, views.get(session)));
     if (left.length === 0) return;
     for (const session of left) await help(stage, session, views.get(session));
+    await awaitSenders(stage);
   }
 }
 
 function isUnfinished({ standing }: Session, view: SessionView | undefined): boolean {
-  return standing === "failed" ? view?.termination?.reason === "crash_loop" : standing !== "idle";
+  return standing === "failed"
+    ? view?.termination?.reason === "crash_loop"
+    : standing !== "idle" && standing !== "gone";
 }
 
 /** Gives a session one thing that it lacks. */

@@ -1,12 +1,13 @@
 import type { Agent, Workflow } from "@nonoka/core";
-import { Runner, type RunResult } from "@nonoka/runtime";
-import type { Operation, Reply } from "../events.js";
+import { Runner, type RunResult, type SendResult } from "@nonoka/runtime";
+import type { Note, Operation, Reply, Winner } from "../events.js";
 import { buildPlan } from "../program/build.js";
 import { NAME_THE_SESSION, scriptedProvider } from "../program/model.js";
 import { announce } from "../world/announce.js";
 import { Process } from "../world/process.js";
 import { connect, LEASE_MS, WRITE_RETRY_MS } from "../world/store.js";
 import { shown } from "./pending.js";
+import { noteRuns } from "./run-names.js";
 import type { Code, Session, Stage } from "./stage.js";
 
 /** In virtual time, and far longer than any generated run needs. */
@@ -18,6 +19,7 @@ export class Client {
   readonly #stage: Stage;
   readonly #code: Code;
   readonly #runner: Runner;
+  #sent: SendResult<unknown> | undefined;
 
   constructor(stage: Stage, exposure = 1) {
     const { program } = stage.code;
@@ -27,6 +29,7 @@ export class Client {
     this.#runner = new Runner({
       checkpoint: connect(this.process),
       providers: [scriptedProvider(this.process, program)],
+      hooks: program.talks ? noteRuns(stage, this.process) : undefined,
       middleware: NAME_THE_SESSION,
       onPending: program.announces ? ({ id }, run) => announce(this.process, run.sessionId, id) : undefined,
       leaseMs: LEASE_MS,
@@ -38,6 +41,40 @@ export class Client {
   /** Sends a request or a resume. */
   run(operation: Operation): Promise<Reply> {
     return this.#perform(operation, async () => this.#replyOf(await this.#start(operation)));
+  }
+
+  send(operation: Operation): Promise<Reply> {
+    const { id, job, when, hasRequestId } = operation.note as Note;
+    const options = { ...this.#optionsOf(operation), when, metadata: { id }, requestId: hasRequestId ? id : undefined };
+    return this.call(operation, async (runner) => {
+      const sent = await runner.send(this.#rootOf(operation), operation.session, `${job} for ${id}`, options);
+      if (!operation.suspends) this.#sent = sent;
+      return sent.duplicate ? "duplicate" : "stored";
+    });
+  }
+
+  get hasSent(): boolean {
+    return this.#sent !== undefined;
+  }
+
+  /** Waits for what comes of the last message whose run it was to start itself. */
+  result(operation: Operation): Promise<Reply> {
+    return this.#perform(operation, async () => this.#replyOf(await (this.#sent as SendResult<unknown>).result()));
+  }
+
+  /** Waits until it has nothing left to do in the background, without asking its Runner, which would set that to work. */
+  async finishWork(session: string): Promise<void> {
+    const { process } = this;
+    const { world } = process;
+    const { clock } = world;
+    const deadline = clock.now + HUNG_AFTER_MS;
+    for (let next = clock.nextOf(process); next !== undefined; next = clock.nextOf(process)) {
+      if (next > deadline) {
+        const operation: Operation = { method: "result", session, run: undefined };
+        return world.record({ type: "replied", process: process.number, operation, reply: { status: "hung" } });
+      }
+      await clock.sleep(next - clock.now);
+    }
   }
 
   /** Has a worker go on with all that is interrupted or due, until nothing is. */
@@ -62,12 +99,24 @@ export class Client {
     return this.#perform(operation, async () => ({ status: "returned", value: await method(this.#runner) }));
   }
 
-  #start({ session, request, decisions }: Operation): Promise<RunResult<unknown>> {
-    const deps = this.process;
+  #rootOf({ session }: Operation): Agent<Process> {
     const { root } = this.#stage.sessions.find(({ id }) => id === session) as Session;
-    const agent = this.#code.roots.get(root) as Agent<Process>;
-    if (!request) return this.#runner.resume(agent, session, { deps, decisions });
-    const options = { deps, sessionId: session, requestId: request.id, supersede: request.supersede };
+    return this.#code.roots.get(root) as Agent<Process>;
+  }
+
+  #optionsOf({ suspends }: Operation) {
+    return { deps: this.process, suspend: suspends ? AbortSignal.abort() : undefined };
+  }
+
+  #start(operation: Operation): Promise<RunResult<unknown>> {
+    const { session, request, decisions, decidedBy } = operation;
+    const deps = this.process;
+    const agent = this.#rootOf(operation);
+    if (!request) return this.#runner.resume(agent, session, { ...this.#optionsOf(operation), decisions, decidedBy });
+    const { id, supersede, rewindTo } = request;
+    // A prompt that meets a question is refused, so that a request always has a run of its own.
+    const talk = this.#code.program.talks && { metadata: { id }, rewindTo: rewindTo?.seq, mayAnswer: false };
+    const options = { deps, sessionId: session, requestId: id, supersede, ...talk };
     if (request.kind === "workflow")
       return this.#runner.runWorkflow(agent as Workflow<unknown, unknown, Process>, { ref: request.id }, options);
     const task = `${request.job} for ${request.id}`;
@@ -121,8 +170,8 @@ function deferred(): { promise: Promise<Reply>; resolve: (reply: Reply) => void 
   return { promise, resolve };
 }
 
-function thrown(error: Error & { code?: string }): Reply {
-  return { status: "threw", code: error.code, message: error.code ? error.message : String(error.stack) };
+function thrown({ code, message, stack, decided }: Error & { code?: string; decided?: Winner }): Reply {
+  return { status: "threw", code, message: code ? message : String(stack), decided };
 }
 
 function kindsOf(reply: Reply): string[] {

@@ -6,7 +6,12 @@ import type { World } from "../world/world.js";
 /** A pending call, as simulated people and the oracle see it. */
 export function shown(world: World, session: string, call: PendingCall): Pending {
   const args = call.tool === "w.step" ? argumentsOfStep(world, session, call) : call.args;
-  return { ...call, args, expiresAt: call.expiresAt && call.expiresAt - EPOCH };
+  return {
+    ...call,
+    kind: call.isQuestion ? "question" : call.kind,
+    args,
+    expiresAt: call.expiresAt && call.expiresAt - EPOCH,
+  };
 }
 
 /** A closure has no arguments to show, so people go by its key, or else by the code, to learn what work it does. */

@@ -1,4 +1,4 @@
-import type { Answer, Args, Effect, Pending } from "../events.js";
+import { type Answer, type Args, type Effect, type Pending, signatureOf } from "../events.js";
 import { approversOf } from "../program/program.js";
 import { confirm, send } from "../world/service.js";
 import { hasWorkflows, type Session, type Stage } from "./stage.js";
@@ -8,7 +8,11 @@ export const HABITS = {
   approval: { approve: 6, "edit the amount": 1.5, "edit with a misspelt key": 1, reject: 1 },
   external: { "host does it": 6, "host does it and says nothing": 1, "host declines": 1 },
   in_doubt: { "tell the truth": 6, "leave it unknown": 2, "insist on another": 1 },
+  question: { "write back": 6, "fill in a form": 2, "decline to say": 1 },
 } as const;
+
+/** Few, so that the same person often answers a call twice. */
+export const PEOPLE = ["ann", "bob", "cy"];
 
 const MAX_RETRIES = 20;
 
@@ -28,16 +32,23 @@ export function helpfulHabit(stage: Stage, pending: Pending): Habit {
 }
 
 /** What a simulated person, or a simulated host, says to one pending call. */
-export function answer(stage: Stage, session: Session, pending: Pending, inclination: Habit): Answer | undefined {
+export function answer(
+  stage: Stage,
+  session: Session,
+  pending: Pending,
+  inclination: Habit,
+  person: string,
+): Answer | undefined {
   const { world } = stage;
   const found = lookUp(stage, pending);
   // A refusal that seems lost may yet be delivered, so a host that has declined a call never does it.
   const habit = session.declined.has(pending.id) ? "host declines" : inclination;
   if (habit === "host declines" && !found) session.declined.add(pending.id);
   const given = decide(stage, session, pending, habit, found);
+  if (given?.type === "reject") given.reason = signatureOf(session.id, pending.id, person);
   world.tally.count("answer", habit);
   const insists = habit === "insist on another" && found !== undefined;
-  if (given) world.record({ type: "decided", session: session.id, pending, answer: given, insists });
+  if (given) world.record({ type: "decided", session: session.id, person, pending, answer: given, insists });
   return given;
 }
 
@@ -53,7 +64,12 @@ function decide(stage: Stage, session: Session, pending: Pending, habit: Habit, 
       return { type: "approve", args: { ref, cents: 1000 + ++stage.serial, curency: "EUR" } };
     case "reject":
     case "leave it unknown":
+    case "decline to say":
       return { type: "reject" };
+    case "write back":
+      return undefined;
+    case "fill in a form":
+      return { type: "result", result: "Yes." };
     case "host does it":
       return result(actAsHost(stage, session, pending));
     case "host does it and says nothing":

@@ -2,7 +2,7 @@ import type { Runner, SessionInfo, SessionView } from "@nonoka/runtime";
 import type { Operation } from "../events.js";
 import { LEASE_MS } from "../world/store.js";
 import { Client } from "./client.js";
-import { newSession, requestOperation, type Session, type Stage } from "./stage.js";
+import { newSession, requestOperation, type Session, type Stage, talks } from "./stage.js";
 
 const MAX_FORKS = 2;
 
@@ -21,7 +21,10 @@ async function forkAtRandom(stage: Stage, original: Session): Promise<void> {
   await new Client(stage).call(operation, (runner) => runner.fork(original.id, { sessionId, at }));
   if (!(await describe(stage, sessionId))) return;
 
-  world.record({ type: "forked", session: sessionId, original: original.id });
+  const { messages = [] } = (talks(stage) && (await viewOf(stage, sessionId))) || {};
+  world.record({ type: "forked", session: sessionId, original: original.id, messages });
+  if (talks(stage) && (await describe(stage, original.id))?.keptMessages)
+    world.tally.count("conversation", "fork of a session with kept messages");
   const copy = newSession(sessionId, original.root, "unknown");
   stage.sessions.push(copy);
   if (world.dice.chance(0.7)) stage.current = copy;
@@ -62,8 +65,7 @@ async function repeatLastWords(stage: Stage, session: Session, code: string): Pr
 /** Records how the session stands in the store. */
 export async function audit(stage: Stage, { id }: Session): Promise<void> {
   const view = await viewOf(stage, id);
-  const prompts = (view?.messages ?? []).flatMap(({ role, content }) => (role === "user" ? String(content) : []));
-  stage.world.record({ type: "audited", session: id, status: view?.status, prompts });
+  stage.world.record({ type: "audited", session: id, status: view?.status, messages: view?.messages ?? [] });
 }
 
 export function viewOf(stage: Stage, id: string): Promise<SessionView | undefined> {
@@ -74,7 +76,11 @@ export function describe(stage: Stage, id: string): Promise<SessionInfo | undefi
   return observe(stage, id, (runner) => runner.describeSession(id));
 }
 
-async function observe<Value>(stage: Stage, session: string, read: (runner: Runner) => Promise<Value | undefined>) {
+export async function observe<Value>(
+  stage: Stage,
+  session: string,
+  read: (runner: Runner) => Promise<Value | undefined>,
+) {
   const client = new Client(stage, 0);
   const reply = await client.call({ method: "read", session, run: undefined }, read);
   return reply.status === "returned" ? (reply.value as Value | undefined) : undefined;

@@ -1,6 +1,6 @@
 import type { Agent } from "@nonoka/core";
 import type { SessionView } from "@nonoka/runtime";
-import type { Operation, Pending, Request } from "../events.js";
+import type { Note, Operation, Pending, Request } from "../events.js";
 import type { Program } from "../program/program.js";
 import type { Process } from "../world/process.js";
 import type { World } from "../world/world.js";
@@ -17,6 +17,8 @@ export interface Stage {
   readonly reuse: number;
   /** The signals that have been sent, acknowledged or not. */
   readonly signals: Operation[];
+  /** The processes whose sends have been acknowledged, and which may still be at work in the background. */
+  readonly senders: Client[];
   readonly sessions: Session[];
   /** The session that most actions go to. */
   current: Session;
@@ -45,7 +47,11 @@ export interface Session {
   readonly root: string;
   standing: Standing;
   pending: readonly Pending[];
-  readonly requests: Request[];
+  requests: Request[];
+  /** The messages that have been sent to it, acknowledged or not. */
+  readonly sends: Note[];
+  /** The request or message that began its latest run, if the program takes messages. */
+  run?: string | undefined;
   /** How it stood when it was last looked up, which holds until its journal grows. */
   view?: SessionView | undefined;
   /** The resumes that carried decisions, and whether each has been acknowledged. */
@@ -55,16 +61,20 @@ export interface Session {
 }
 
 export function newSession(id: string, root: string, standing: Standing): Session {
-  return { id, root, standing, pending: [], requests: [], decisions: [], declined: new Set() };
+  return { id, root, standing, pending: [], requests: [], sends: [], decisions: [], declined: new Set() };
 }
 
 export function hasWorkflows({ code }: Stage): boolean {
   return code.program.workflows.length > 0;
 }
 
-/** The id of the session's latest request. A fork has none until it gets one of its own. */
-export function runOf({ requests }: Session): string {
-  return requests.at(-1)?.id ?? "inherited";
+export function talks({ code }: Stage): boolean {
+  return code.program.talks;
+}
+
+/** The id of what began the session's latest run. A fork has none until it gets one of its own. */
+export function runOf({ requests, run }: Session): string {
+  return run ?? requests.at(-1)?.id ?? "inherited";
 }
 
 export function requestOperation(session: Session, request: Request): Operation {

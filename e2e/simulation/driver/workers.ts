@@ -2,9 +2,10 @@ import type { SessionView } from "@nonoka/runtime";
 import { DURATIONS } from "../program/generate-workflow.js";
 import { LEASE_MS } from "../world/store.js";
 import { shown } from "./pending.js";
-import { against, type Rival, waitForLease } from "./runs.js";
+import { against, type Rival } from "./rivals.js";
+import { waitForLease } from "./runs.js";
 import { viewOf } from "./sessions.js";
-import { newSession, type Session, type Stage, type Standing } from "./stage.js";
+import { newSession, type Session, type Stage, type Standing, talks } from "./stage.js";
 import { nextClient } from "./survivors.js";
 
 /** Longer than the runtime ever waits before it calls `onPending` again. */
@@ -49,16 +50,19 @@ export async function settle(stage: Stage): Promise<Map<Session, SessionView>> {
   client.process.exposure = exposure;
 
   const views = await lookAround(stage, from);
-  const { announces } = stage.code.program;
-  for (const [{ id: session }, { status, pending: calls }] of views) {
-    const pending = calls.map((call) => shown(world, session, call));
-    world.record({ type: "settled", session, since, status, pending, announces });
-  }
+  for (const view of views.values()) recordSettled(stage, view, since);
   return views;
 }
 
+export function recordSettled({ world, code }: Stage, view: SessionView, since: number): void {
+  const { id: session, status, messages } = view;
+  const pending = view.pending.map((call) => shown(world, session, call));
+  const [reason, { announces }] = [view.termination?.reason, code.program];
+  world.record({ type: "settled", session, since, status, reason, pending, messages, announces });
+}
+
 /** A worker replies to nobody, so clients look its sessions up. Those that it was told of since `from` are stuck. */
-async function lookAround(stage: Stage, from: number): Promise<Map<Session, SessionView>> {
+export async function lookAround(stage: Stage, from: number): Promise<Map<Session, SessionView>> {
   const { world, sessions } = stage;
   const reports = world.history.slice(from).flatMap((event) => (event.type === "reported" ? event : []));
   const views = new Map<Session, SessionView>();
@@ -66,7 +70,9 @@ async function lookAround(stage: Stage, from: number): Promise<Map<Session, Sess
   for (const { id, agent } of rows.toReversed())
     if (!sessions.some((session) => session.id === id)) sessions.push(newSession(id, agent, "unknown"));
 
-  for (const session of sessions.filter(({ standing }) => standing !== "idle" && standing !== "unconfirmed")) {
+  // A message can wake a session that is idle.
+  const skipped = talks(stage) ? ["gone", "unconfirmed"] : ["idle", "unconfirmed"];
+  for (const session of sessions.filter(({ standing }) => !skipped.includes(standing))) {
     const row = rows.find(({ id }) => id === session.id);
     if (session.view?.length !== row?.length) session.view = await viewOf(stage, session.id);
     const { view } = session;

@@ -1,14 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import { MISSPELT_CENTS } from "../events.js";
 import type { Check } from "./check.js";
+import { Winners } from "./winners.js";
 
 /** A gated effect has exactly the values that each of its approvers saw and approved, or wrote, for that very call and in time. */
 export const approvedValues: Check = (history, report) => {
   const approved = new Map<string, unknown[]>();
+  const winners = new Winners(history);
   history.forEach((event, index) => {
     if (
       event.type === "decided" &&
       event.answer.type === "approve" &&
+      !winners.hasLost(event) &&
       event.at < (event.pending.expiresAt ?? Infinity)
     ) {
       const call = `${event.session} ${event.pending.callId} ${event.pending.by ?? ""}`;

@@ -10,14 +10,21 @@ export const codeChangesHold: Check = (history, report) => {
   const durable = new Durable();
   /** What each process has done to a session since it last took its lease. */
   const deeds = new Map<string, string>();
+  /** Those that have yet to move their mail from the inbox to the journal, which takes one write and none of the code. */
+  const mailed = new Set<string>();
   const attempters = new Map<string, number>();
   const acted = new Set<string>();
   const succeeded = new Set<string>();
 
   history.forEach((event, index) => {
     shapes.observe(event);
-    if (event.type === "acquired") deeds.delete(`${event.process} ${event.session}`);
-    if (event.type === "written" && event.records > 0)
+    if (event.type === "acquired") {
+      const holder = `${event.process} ${event.session}`;
+      deeds.delete(holder);
+      if (event.hasMail) mailed.add(holder);
+      else mailed.delete(holder);
+    }
+    if (event.type === "written" && event.records > 0 && !mailed.delete(`${event.process} ${event.session}`))
       deeds.set(`${event.process} ${event.session}`, "written to its journal");
     if (event.type === "attemptBegan") attempters.set(event.attempt.key, event.attempt.process);
     if (event.type === "effect")

@@ -10,16 +10,27 @@ export const endingsHold: Check = (history, report) => {
   const latestRun = new Map<string, string>();
   const requests = new Set<string>();
   const ended = new Map<string, number>();
+  /** The requests and messages whose runs have yet to be entered, by session. */
+  const awaited = new Set<string>();
   let compensations: Effect[] = [];
+
+  function beginRun(session: string, id: string): void {
+    latestRun.set(session, id);
+    ended.delete(session);
+    compensations = compensations.filter((effect) => effect.session !== session);
+  }
 
   history.forEach((event, index) => {
     if (event.type === "sent") {
-      const { session, request } = event.operation;
-      if (!request || requests.has(request.id)) return;
-      requests.add(request.id);
-      latestRun.set(session, request.id);
-      ended.delete(session);
-      compensations = compensations.filter((effect) => effect.session !== session);
+      const { session, request, note } = event.operation;
+      const { id } = request ?? note ?? {};
+      if (id === undefined || requests.has(id)) return;
+      requests.add(id);
+      awaited.add(`${session} ${id}`);
+      if (request) beginRun(session, id);
+    } else if (event.type === "entered") {
+      if (awaited.delete(`${event.session} ${event.run}`)) beginRun(event.session, event.run);
+      latestRun.set(event.session, event.run);
     } else if (event.type === "decided" && event.insists) {
       // To Nonoka, a retry is a person's word that the call did not happen.
       compensations = compensations.filter(({ key }) => key !== event.pending.idempotencyKey);

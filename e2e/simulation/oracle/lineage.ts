@@ -13,7 +13,11 @@ export class Lineage {
     if (event.type === "deleted") this.#deleted.add(event.session);
     if (event.type !== "sent") return;
     const { session, method, request } = event.operation;
-    if (request ? !this.#requests.has(request.id) : method === "resume" && !this.#runBegan.has(session))
+    if (
+      request
+        ? !this.#requests.has(request.id)
+        : (method === "resume" || method === "send") && !this.#runBegan.has(session)
+    )
       this.#runBegan.set(session, index);
     if (request) this.#requests.add(request.id);
   }

@@ -6,11 +6,16 @@ import { approvedValues, noDroppedKey } from "./approvals.js";
 import { sameBranch } from "./branches.js";
 import { codeChangesHold } from "./code-changes.js";
 import { validConversation } from "./conversation.js";
+import { oneDecisionStands, winnerIsCarriedOut } from "./decisions.js";
 import { endingsHold } from "./endings.js";
 import { eventsHold } from "./event-order.js";
+import { handoffsHold } from "./handoffs.js";
 import { limitsHold } from "./limits.js";
+import { duplicatesTold, messagesArrive, messagesInOrder, messagesLeaveRuns } from "./messages.js";
 import { runsEnd } from "./progress.js";
+import { questionsHold } from "./questions.js";
 import { noSecondEffect, oneKeyOneCall } from "./repeats.js";
+import { rewindsHold } from "./rewinds.js";
 import { undosHold } from "./undos.js";
 import { noLostWakeUp } from "./wake-ups.js";
 
@@ -31,6 +36,15 @@ export const CHECKS = {
   undosHold,
   codeChangesHold,
   announcementsMade,
+  messagesInOrder,
+  messagesArrive,
+  messagesLeaveRuns,
+  duplicatesTold,
+  questionsHold,
+  handoffsHold,
+  rewindsHold,
+  oneDecisionStands,
+  winnerIsCarriedOut,
 };
 
 export interface Violation {

@@ -21,7 +21,9 @@ export const runsEnd: Check = (history, report) => {
     if (reply.status === "paused" && reply.pending.length === 0) report(index, "The run paused with nothing pending.");
     if (reply.status === "failed" && INTERNAL_ERROR.test(reply.message))
       report(index, `The run failed with an internal error: ${reply.message}`);
-    if (reply.status === "threw" && ![...ALWAYS_POSSIBLE, ...(operation.mayThrow ?? [])].includes(reply.code ?? ""))
+    const expected = [...ALWAYS_POSSIBLE, ...(operation.mayThrow ?? [])];
+    if (operation.suspends && operation.method === "resume") expected.push("run_suspended");
+    if (reply.status === "threw" && !expected.includes(reply.code ?? ""))
       report(index, `The ${operation.method} threw ${reply.code}: ${reply.message}`);
   });
 };

@@ -1,17 +1,25 @@
 import type { Args, Effect, Event } from "../events.js";
 import { type Check, isAtOrBelow, receiptIn, seenCalls, UNDO } from "./check.js";
 import { Lineage } from "./lineage.js";
+import { Winners } from "./winners.js";
 
 /** Makes one more effect a new request, where it would otherwise repeat an earlier one. */
 type Covers = (earlier: Effect, isConfirmed: boolean) => boolean;
 
+/** The ids of the requests for plans that have been sent, and the jobs of those whose runs have yet to be entered. */
+interface Plans {
+  sent: Set<string>;
+  unentered: Map<string, string>;
+}
+
 /** No effect happens twice without a permission in between. A fork answers for its originals' effects too. */
 export const noSecondEffect: Check = (history, report) => {
   const lineage = new Lineage();
+  const winners = new Winners(history);
   const effects: { effect: Effect; index: number }[] = [];
   const confirmed = new Set<Effect>();
   const permissions: { session: string; index: number; covers: Covers }[] = [];
-  const requests = new Set<string>();
+  const plans: Plans = { sent: new Set(), unentered: new Map() };
   /** The receipt that each session's call last gave its body, and the one that each undo has taken back. */
   const received = new Map<string, string | undefined>();
   const takenBack = new Map<Effect, string | undefined>();
@@ -36,7 +44,8 @@ export const noSecondEffect: Check = (history, report) => {
 
   history.forEach((event, index) => {
     lineage.observe(event, index);
-    for (const permission of permissionsIn(event, requests)) permissions.push({ ...permission, index });
+    if (winners.hasLost(event)) return;
+    for (const permission of permissionsIn(event, plans)) permissions.push({ ...permission, index });
     // Nonoka knows calls by their keys, and a repeat that was insisted on shares the key of the effect before it.
     if (event.type === "confirmed")
       for (const { effect } of effects) if (effect.key === event.effect.key) confirmed.add(effect);
@@ -51,8 +60,8 @@ export const noSecondEffect: Check = (history, report) => {
   });
 };
 
-/** All the ways in which something may rightly happen again. `requests` are those that have been sent before. */
-function permissionsIn(event: Event, requests: Set<string>): { session: string; covers: Covers }[] {
+/** All the ways in which something may rightly happen again. */
+function permissionsIn(event: Event, plans: Plans): { session: string; covers: Covers }[] {
   // A person who knows that it has happened insists.
   if (event.type === "decided" && event.insists)
     return [{ session: event.session, covers: ({ args }) => args.ref === (event.pending.args as Args).ref }];
@@ -69,9 +78,16 @@ function permissionsIn(event: Event, requests: Set<string>): { session: string; 
   // A plan is started anew.
   if (event.type === "sent") {
     const { session, request } = event.operation;
-    if (request?.kind !== "plan" || requests.has(request.id)) return [];
-    requests.add(request.id);
+    if (request?.kind !== "plan" || plans.sent.has(request.id)) return [];
+    plans.sent.add(request.id);
+    plans.unentered.set(request.id, request.job);
     return [{ session, covers: confirmedAtOrBelow(request.job) }];
+  }
+  // The run before it may have gone on while its request was refused.
+  if (event.type === "entered") {
+    const job = plans.unentered.get(event.run);
+    plans.unentered.delete(event.run);
+    return job === undefined ? [] : [{ session: event.session, covers: confirmedAtOrBelow(job) }];
   }
 
   // A model asks again, after it has seen a success, or any result of a tool that leaves doubt to it.

@@ -27,6 +27,7 @@ async function runCall({ id, tool, onError, wasMoved }: CodeCall, base: string, 
   try {
     await call();
   } catch (error) {
+    world.record({ type: "caught", process: ctx.deps.number, message: String(error) });
     if (onError === "throw") throw error;
     if (onError === "call again") await call();
   }

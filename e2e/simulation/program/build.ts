@@ -7,6 +7,7 @@ import {
   type Workflow,
   workflow,
 } from "@nonoka/core";
+import { askUser } from "@nonoka/extensions";
 import { agentTool, parsePlan, workflowTool } from "@nonoka/runtime";
 import { z } from "zod";
 import type { Process } from "../world/process.js";
@@ -17,9 +18,12 @@ import {
   approversOf,
   argumentsFor,
   type ExtensionSpec,
+  isSpeaker,
   type Job,
   type Program,
   parseTask,
+  QUESTION,
+  SPECIALIST,
 } from "./program.js";
 import { type Input, runWorkflow } from "./run-workflow.js";
 import { buildTool } from "./tools.js";
@@ -27,6 +31,7 @@ import type { WorkflowSpec } from "./workflow.js";
 
 /** Checking a JSON Schema begins with a dynamic import. That takes real time, which virtual time would outrun. */
 const TASK = z.strictObject({ task: z.string() });
+const ASK_USER = { ...askUser(), parameters: z.strictObject({ question: z.string() }) } as Capability<Process>;
 const INPUT = z.object({ ref: z.string(), cents: z.number().optional(), round: z.number().optional() });
 
 /** What a session can be tied to, by name. It keeps parts of `program`, which must not change afterwards. */
@@ -34,18 +39,22 @@ export function buildRoots(program: Program, world: World): Map<string, Agent<Pr
   const agents = new Map<string, Agent<Process>>();
   const workflows = new Map<string, Workflow<Input, unknown, Process>>();
   const tools = new Map(program.tools.map((spec) => [spec.name, buildTool(spec, program)]));
+  tools.set(QUESTION, ASK_USER);
+  const speakers = new Map<string, Agent<Process>>();
+  const specialist = program.agents.find(({ name }) => name === SPECIALIST);
   const ruled = program.tools.filter(({ gate }) => gate === "rule" || gate === "pair of roles");
   const rules = ruled.flatMap((spec) =>
     approversOf(spec).map((by) => ({ tool: spec.name, expiresIn: spec.expiresInMs, ...(by && { by }) })),
   );
 
   function settingsOf(spec: AgentSpec | WorkflowSpec, isRoot: boolean) {
-    const names = isRoot ? [...new Set([...spec.tools, ...ruled.map(({ name }) => name)])] : spec.tools;
+    const ruledHere = isRoot ? ruled.map(({ name }) => name).filter((name) => !specialist?.tools.includes(name)) : [];
+    const names = [...new Set([...spec.tools, ...ruledHere])];
     return {
       name: spec.name,
       description: "Does its work.",
       tools: names.map((name) => tools.get(name) as Capability<Process>),
-      // Only the root has the rules, which must bind its sub-agents and its children too.
+      // Only the root has the rules, which must bind its sub-agents, its children and its specialist too.
       approval: isRoot ? rules : [],
       maxConcurrency: spec.maxConcurrency,
       defaultRetry: { maxRetries: 1, initialDelayMs: 10 },
@@ -53,17 +62,19 @@ export function buildRoots(program: Program, world: World): Map<string, Agent<Pr
   }
 
   function define(spec: AgentSpec): Agent<Process> {
+    const other = spec.name === "root" ? SPECIALIST : "root";
     return defineAgent({
       ...settingsOf(spec, spec.name === "root"),
       model: `scripted/${spec.name}`,
       extensions: spec.extensions.map(buildExtension),
-      maxTurns: null,
+      handoffs: specialist && isSpeaker(spec.name) ? () => [speakers.get(other) as Agent<Process>] : undefined,
+      maxTurns: spec.maxTurns ?? null,
       maxSteps: null,
       runtimeLimits: spec.compacts ? { maxContextTokens: 2000 + spec.tools.length * 120 } : {},
     });
   }
 
-  for (const spec of program.agents.filter(({ name }) => name !== "root")) {
+  for (const spec of program.agents.filter(({ name }) => !isSpeaker(name))) {
     const agent = define(spec);
     agents.set(spec.name, agent);
     tools.set(spec.name, { ...agentTool(agent), parameters: TASK });
@@ -79,8 +90,9 @@ export function buildRoots(program: Program, world: World): Map<string, Agent<Pr
     if (spec.role === "inline") tools.set(spec.name, workflowTool(flow));
     else roots.set(spec.name, flow);
   }
-  const root = program.agents.find(({ name }) => name === "root");
-  return root ? roots.set("root", define(root)) : roots;
+  for (const spec of program.agents) if (isSpeaker(spec.name)) speakers.set(spec.name, define(spec));
+  const root = speakers.get("root");
+  return root ? roots.set("root", root) : roots;
 }
 
 export function buildPlan(job: Extract<Job, { steps: unknown }>, objective: string, agent: Agent<Process>): Plan {

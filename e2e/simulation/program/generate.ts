@@ -1,4 +1,5 @@
 import type { Dice } from "../dice.js";
+import { addConversation } from "./generate-conversation.js";
 import { DURATIONS, generateBody } from "./generate-workflow.js";
 import {
   type AgentSpec,
@@ -158,7 +159,13 @@ export function generateProgram(dice: Dice, family: Family): Program {
       false,
     );
   }
-  const rest = { currency: "USD", hasMemo: false, additions: 0, announces: hasWorkflows && dice.chance(0.7) };
+  const rest = {
+    talks: false,
+    currency: "USD",
+    hasMemo: false,
+    additions: 0,
+    announces: hasWorkflows && dice.chance(0.7),
+  };
   if (hasWorkflows && dice.chance(0.8)) {
     const jobs = [{ name: "job1", workflow: newWorkflow("root", true) }];
     return { tools, agents, workflows, jobs, ...rest };
@@ -174,5 +181,7 @@ export function generateProgram(dice: Dice, family: Family): Program {
   const extensions = dice.chance(0.45) ? dice.several(1, 2, () => extension(POINTS)) : [];
   if (dice.chance(0.2)) extensions.push(extension(["compensation"]));
   addAgent("root", { batches: [], patience: 0 }, extensions, compacts);
-  return { tools, agents, workflows, jobs, ...rest };
+  const program = { tools, agents, workflows, jobs, ...rest };
+  if (dice.chance(0.5)) addConversation(program, dice);
+  return program;
 }

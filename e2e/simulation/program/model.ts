@@ -1,12 +1,23 @@
 import { type Message, type Middleware, ModelError, type ModelProvider, type ModelReply, textOf } from "@nonoka/core";
 import { type Ask, MISSPELT_CENTS } from "../events.js";
 import { never, type Process } from "../world/process.js";
-import { argumentsFor, type ModelCall, type Program, parseTask, type Script } from "./program.js";
+import {
+  argumentsFor,
+  CHAT,
+  isSpeaker,
+  type ModelCall,
+  type Program,
+  parseTask,
+  type Script,
+  TRANSFER,
+} from "./program.js";
 
 /** Fills the context of an agent that is meant to compact. */
 const RAMBLING = " ".padEnd(1500, "and so on ");
 /** Every request that holds this is refused, so a run ends only if the runtime takes it out of the history. */
 const STALE = "stale";
+
+const SMALL_TALK = { name: CHAT, script: { batches: [], patience: 0 } };
 
 /** Where the scripted model is in its script. It says so in each reply, which is its only memory. */
 interface Place {
@@ -29,26 +40,30 @@ export function scriptedProvider(process: Process, program: Program): ModelProvi
       process.hasWorked = true;
       const agent = program.agents.find(({ name }) => name === model);
       const promptAt = messages.findLastIndex((message) => message.role === "user" && !message.source);
-      const { job } = parseTask(textOf(messages[promptAt] as Message));
-      const work = model === "root" ? program.jobs.find(({ name }) => name === job) : agent;
+      const job = jobOf(messages, promptAt);
+      const work = isSpeaker(model) ? [...program.jobs, SMALL_TALK].find(({ name }) => name === job) : agent;
       if (!work || !("script" in work)) throw new Error(`The scripted model has no script for "${job}".`);
 
-      const { place, calls } = nextCalls(work.script, job, messages, promptAt);
+      const { place, calls } = nextCalls(scriptFor(model, work.script), job, messages, promptAt);
       const asks = calls.map(({ id, tool, quirk }) => ({
         tool,
         ref: `${job}/${id}`,
         isMisspelt: quirk === "misspelt" && place.round === 0 && hasEffect(program, tool),
       }));
-      world.record({ type: "modelAsked", session, messages: [...messages], asks });
+      const maxTurns = program.agents.at(-1)?.maxTurns ?? null;
+      const turn = isSpeaker(model) ? { number: ++world.turns, agent: model, maxTurns } : undefined;
+      world.record({ type: "modelAsked", session, messages: [...messages], asks, turn });
       countFeatures(process, model, messages, place, asks);
 
+      const interlude = process.reach("in a model call");
+      if (interlude) await interlude;
       if (messages.some((message) => message.role === "assistant" && message.opaque === STALE))
         throw new ModelError("invalid_request", "The signature cannot be verified.");
       const fault = process.fault("model");
       if (fault === "crash in a model call") return process.crash();
       if (fault === "model overloaded") throw new ModelError("server", "Overloaded.");
       if (fault === "model rejects the request") throw new ModelError("invalid_request", "Bad request.");
-      const text = `${place.batch} ${place.round}${agent?.compacts ? RAMBLING : ""}`;
+      const text = `${place.batch} ${place.round} #${turn?.number ?? 0}${agent?.compacts ? RAMBLING : ""}`;
       if (fault === "model refuses") return { content: [{ type: "text", text }], finish: "refusal", refusal: "No." };
       return {
         content: [{ type: "text", text }, ...asks.map(toolCall)],
@@ -57,6 +72,22 @@ export function scriptedProvider(process: Process, program: Program): ModelProvi
       };
     },
   };
+}
+
+/** A model that has lost part of its context does not know what it has done, so a message sets it no work. */
+function jobOf(messages: readonly Message[], promptAt: number): string {
+  const { job, request } = parseTask(textOf(messages[promptAt] as Message));
+  const isMessage = job !== request && request.startsWith("m");
+  return isMessage && messages.some(isCompaction) ? CHAT : job;
+}
+
+function isCompaction(message: Message): boolean {
+  return message.role === "user" && message.source === "compaction";
+}
+
+/** An agent does not hand off to itself. */
+function scriptFor(agent: string, script: Script): Script {
+  return { ...script, batches: script.batches.map((batch) => batch.filter(({ tool }) => tool !== TRANSFER + agent)) };
 }
 
 function nextCalls(
@@ -97,8 +128,8 @@ function outcomesIn(messages: readonly Message[]): Map<string, "ok" | "error"> {
     if (message.role !== "assistant") continue;
     for (const part of message.content) {
       if (part.type !== "tool_call") continue;
-      const { ref, task } = JSON.parse(part.arguments);
-      refs.set(part.id, ref ?? task);
+      const { ref, task, question } = JSON.parse(part.arguments);
+      refs.set(part.id, ref ?? task ?? question);
     }
   }
   return outcomes;
@@ -116,8 +147,8 @@ function toolCall({ tool, ref, isMisspelt }: Ask) {
 
 function countFeatures({ world }: Process, model: string, messages: readonly Message[], place: Place, asks: Ask[]) {
   const count = (kind: string): void => world.tally.count("program", kind);
-  count(model === "root" ? "root's model turn" : "sub-agent's model turn");
+  count(isSpeaker(model) ? "root's model turn" : "sub-agent's model turn");
   if (place.round > 0) count("model asks again");
   if (asks.some(({ isMisspelt }) => isMisspelt)) count("model misspells a key");
-  if (messages.some((message) => message.role === "user" && message.source === "compaction")) count("compaction");
+  if (messages.some(isCompaction)) count("compaction");
 }

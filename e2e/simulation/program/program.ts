@@ -6,6 +6,13 @@ export const SAFETIES = ["plain", "readOnly", "idempotent", "recover", "report",
 export const GATES = ["flag", "function", "rule", "pair of roles"] as const;
 export const POINTS = ["beforeTurn", "afterToolBatch", "beforeFinalAnswer", "afterRun", "compensation"] as const;
 
+/** The agent that the root may hand the conversation to, and that may hand it back. */
+export const SPECIALIST = "specialist";
+export const QUESTION = "ask_user";
+export const TRANSFER = "transfer_to_";
+/** The job of a message that asks for nothing. */
+export const CHAT = "chat";
+
 /** `compensation` is `afterRun` of a run that has failed. */
 export type Point = (typeof POINTS)[number];
 
@@ -25,6 +32,8 @@ export interface Program {
   additions: number;
   /** Its Runners have an `onPending`. */
   announces: boolean;
+  /** Its sessions are sent messages and are rewound. Only then may its root ask questions and hand off. */
+  talks: boolean;
 }
 
 export interface ToolSpec {
@@ -61,6 +70,7 @@ export interface AgentSpec {
   extensions: ExtensionSpec[];
   maxConcurrency: number;
   compacts: boolean;
+  maxTurns?: number | undefined;
   /** What its scripted model does as a sub-agent. The root's follows a job. */
   script: Script;
 }
@@ -101,7 +111,14 @@ export function isAgent(tool: string): boolean {
   return tool.startsWith("agent");
 }
 
+/** Whether it has the conversation, as opposed to being a sub-agent. */
+export function isSpeaker(agent: string): boolean {
+  return agent === "root" || agent === SPECIALIST;
+}
+
 export function argumentsFor(tool: string, ref: string): Record<string, unknown> {
+  if (tool.startsWith(TRANSFER)) return {};
+  if (tool === QUESTION) return { question: ref };
   return isAgent(tool) ? { task: ref } : { ref, cents: 100 };
 }
 

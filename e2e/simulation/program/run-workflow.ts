@@ -142,6 +142,7 @@ async function runCall(statement: Of<"call" | "step" | "start">, place: Place, r
     note({ type: "result", ref, value: `ok ${result}` });
   } catch (error) {
     if ((error as { expired?: boolean }).expired) world.tally.count("outcome", "pending call expired");
+    world.record({ type: "caught", process: (world.clock.owner as Process).number, message: String(error) });
     note({ type: "result", ref, value: "failed" });
     throw error;
   }

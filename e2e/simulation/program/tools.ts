@@ -4,7 +4,7 @@ import type { Args, Attempt, Call } from "../events.js";
 import { never, type Process } from "../world/process.js";
 import { confirm, type Served, serve } from "../world/service.js";
 import { runBody } from "./body.js";
-import { approversOf, type Program, type ToolSpec } from "./program.js";
+import { approversOf, type Program, SPECIALIST, type ToolSpec } from "./program.js";
 
 type Context = RunContext<Process>;
 type Schemas = Pick<Capability, "parameters" | "inputSchema">;
@@ -106,10 +106,11 @@ async function recover(_: unknown, { deps: process, idempotencyKey }: Context): 
   return outcome === "done" ? { outcome, result: effect && confirm(world, effect) } : { outcome };
 }
 
-function countTraits({ safety, gate, isExclusive, isClass }: ToolSpec, { deps, callId }: Context): void {
+function countTraits({ safety, gate, isExclusive, isClass }: ToolSpec, { deps, callId, agent }: Context): void {
   const { tally } = deps.world;
   tally.count("program", `${safety} tool`);
   if (gate) tally.count("program", `tool gated by a ${gate}`);
+  if (gate === "rule" && agent === SPECIALIST) tally.count("conversation", "entry agent's rule on a specialist's tool");
   if (isExclusive) tally.count("program", "exclusive tool");
   if (isClass) tally.count("program", "class tool");
   const depth = callId.split(".").length - 1;

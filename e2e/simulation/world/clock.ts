@@ -37,6 +37,11 @@ export class Clock {
     if (index >= 0) this.#timers.splice(index, 1);
   }
 
+  /** When the next timer of a process is due, if it has any. */
+  nextOf(owner: Owner): number | undefined {
+    return owner.isDead ? undefined : this.#timers.findLast((timer) => timer.owner === owner)?.at;
+  }
+
   sleep(ms: number, owner?: Owner): Promise<void> {
     return new Promise((resolve) => this.schedule(ms, resolve, owner));
   }

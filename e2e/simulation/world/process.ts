@@ -9,6 +9,18 @@ export function never(): Promise<never> {
   return new Promise(() => {});
 }
 
+/** The points in a process's work at which another client can be made to act. */
+export const MOMENTS = ["in a model call", "in a tool", "between two writes", "as the lease is given up"] as const;
+export type Moment = (typeof MOMENTS)[number];
+
+/** Something that happens once the process has passed its moment `skips` times. The process then stalls for `ms`. */
+export interface Interlude {
+  moment: Moment;
+  skips: number;
+  ms: number;
+  begin(): void;
+}
+
 /** A simulated process. Tools and extensions get it as their `deps`. */
 export class Process {
   readonly number: number;
@@ -22,6 +34,7 @@ export class Process {
   leases = 0;
   /** Happens once, just before the store takes a write in which this process gives a lease up. */
   beforeRelease: (() => Promise<unknown>) | undefined;
+  interludes: Interlude[] = [];
   readonly onDeath: (() => void)[] = [];
 
   constructor(
@@ -42,6 +55,13 @@ export class Process {
       this.world.tally.count("fault", fault);
     }
     return fault;
+  }
+
+  /** Gives something to wait for only if an interlude is due, so that other processes keep their timing. */
+  reach(moment: Moment): Promise<void> | undefined {
+    const due = this.interludes.filter((each) => each.moment === moment && each.skips-- === 0);
+    for (const { begin } of due) begin();
+    return due.length > 0 ? this.sleep(Math.max(...due.map(({ ms }) => ms))) : undefined;
   }
 
   sleep(ms: number): Promise<void> {

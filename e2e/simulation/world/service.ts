@@ -90,6 +90,8 @@ async function suffer(process: Process, change: NewEffect | undefined, signal: A
       // A service that honours keys gives the first answer again, and cannot decline what it has done.
       if (fault === "failure returned" && !(change && world.ledger.duplicateOf(change))) return { status: "declined" };
       const effect = act();
+      const interlude = process.reach("in a tool");
+      if (interlude) await interlude;
       if (world.dice.chance(0.6)) await process.sleep(world.dice.between(1, 20));
       return { status: "done", effect };
     }

@@ -19,7 +19,7 @@ const WRITES: Readonly<Record<string, Site | undefined>> = {
 
 type Method = (...args: unknown[]) => Promise<unknown>;
 
-/** One process's connection to the world's store. Records are opaque to it, apart from the holder's name. */
+/** One process's connection to the world's store. Records are opaque to it, apart from the holder's name, and so are inbox entries, apart from their type. */
 export function connect(process: Process): CheckpointStore {
   const { world } = process;
   const store = withLostRecords(watched(underOwnName(world.store, process), process), world.truncated);
@@ -91,8 +91,14 @@ function watched(store: CheckpointStore, process: Process): CheckpointStore {
       const outcome = await store.acquire(session, claim);
       if (outcome.status !== "acquired") return outcome;
       process.leases++;
-      world.record({ type: "acquired", process: number, session });
+      const unread = outcome.unread > 0 ? await store.readInbox(session, { count: 1000, bytes: Infinity }) : [];
+      const hasMail = unread.some(({ text }) => /^{"type":"(message|decisions)"/.test(text));
+      world.record({ type: "acquired", process: number, session, hasMail });
       return outcome;
+    },
+    post(session, entry) {
+      if (entry.text.startsWith('{"type":"decisions"')) world.tally.count("race", "decision goes through the inbox");
+      return store.post(session, entry);
     },
     async append(session, write) {
       const { records, release, summary } = write;
@@ -103,6 +109,8 @@ function watched(store: CheckpointStore, process: Process): CheckpointStore {
         // Back to this process's own time.
         await process.sleep(0);
       }
+      const interlude = process.reach(release ? "as the lease is given up" : "between two writes");
+      if (interlude) await interlude;
       const receipt = await store.append(session, write);
       // A run that kills its processes is failed by a write that keeps the lease.
       const rest =

@@ -21,6 +21,7 @@ export class World {
   readonly truncated = new Map<string, number>();
   processes = 0;
   passes = 0;
+  turns = 0;
   crashes = 0;
   #store: CheckpointStore | undefined;
 

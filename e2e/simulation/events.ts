@@ -198,6 +198,8 @@ export type Event =
   | { type: "entered"; process: number; session: string; run: string }
   | { type: "deleted"; session: string }
   | { type: "modelAsked"; session: string; messages: readonly Message[]; asks: readonly Ask[]; turn?: Turn | undefined }
+  /** It may come well after `modelAsked`, and never comes if the call fails. */
+  | { type: "modelReplied"; turn: number }
   /** `insists`: the simulated person knows that the call has happened, and wants it again. */
   | { type: "decided"; session: string; person: string; pending: Pending; answer: Answer; insists: boolean }
   | { type: "attemptBegan"; attempt: Attempt }

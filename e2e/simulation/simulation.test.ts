@@ -256,6 +256,16 @@ describe("the oracle", () => {
     ],
     validConversation: [
       ["has no result", showsResult, (event) => [{ ...event, messages: event.messages.slice(0, -1) }]],
+      [
+        "has a conversation in which",
+        ({ type, messages }) => type === "audited" && messages.slice(0, -3).some(({ role }) => role === "tool"),
+        (event) => [
+          {
+            ...event,
+            messages: event.messages.filter(({ role }) => role !== "tool").concat({ role: "user", content: "" }),
+          },
+        ],
+      ],
       ["out of place", showsResult, (event) => [{ ...event, messages: [...event.messages, event.messages.at(-1)] }]],
     ],
     runsEnd: [

@@ -96,7 +96,13 @@ export const CONVERSATION_SPOILERS = {
   ],
   questionsHold: [
     ["still pending", asked, sends(M1), settled("paused", [question])],
-    ["asked after it", sends(M1), opening, turn(T2, [user(R1), reply(T1), result(`chat for ${M1}`)])],
+    [
+      "asked after it",
+      opening,
+      sends(M1),
+      { type: "modelReplied", turn: T1 },
+      turn(T2, [user(R1), reply(T1), result(`chat for ${M1}`)]),
+    ],
     ["closed as not asked", asked, sends(M1), turn(T2, [user(R1), reply(T1), result("Not asked", true), user(M1)])],
   ],
   handoffsHold: [

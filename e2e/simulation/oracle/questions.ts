@@ -23,10 +23,10 @@ export const questionsHold: Check = (history, report) => {
         if (answer) report(index, `${callId} is still pending, though ${answer.id} answers it.`);
       }
     }
+    if (event.type === "modelReplied") turns.set(event.turn, index);
     if (event.type !== "modelAsked" || !event.turn) return;
 
     const { session, messages } = event;
-    turns.set(event.turn.number, index);
     let askedAt = 0;
     messages.forEach((message, at) => {
       const { role, callId } = message;

@@ -63,6 +63,7 @@ export function scriptedProvider(process: Process, program: Program): ModelProvi
       if (fault === "crash in a model call") return process.crash();
       if (fault === "model overloaded") throw new ModelError("server", "Overloaded.");
       if (fault === "model rejects the request") throw new ModelError("invalid_request", "Bad request.");
+      if (turn) world.record({ type: "modelReplied", turn: turn.number });
       const text = `${place.batch} ${place.round} #${turn?.number ?? 0}${agent?.compacts ? RAMBLING : ""}`;
       if (fault === "model refuses") return { content: [{ type: "text", text }], finish: "refusal", refusal: "No." };
       return {

@@ -48,6 +48,11 @@ export class Connections {
     return lending;
   }
 
+  /** For a connection outside the pool. */
+  get clientConfig(): pg.ClientConfig {
+    return this.#pool.options;
+  }
+
   errorFor(cause: unknown): Error {
     return storeError(cause, this.where, this.schema);
   }

@@ -1,11 +1,12 @@
 import { NonokaError } from "@nonoka/core";
 import { sessionTables } from "../sessions/tables.js";
 import { writeFunctions } from "../sessions/write-functions.js";
+import { toolTables } from "../tools/tables.js";
 import type { Query } from "./connections.js";
 
 /** Each takes the quoted name of the schema, and gives the SQL that leads to the next version. Released ones never change. */
 const MIGRATIONS: readonly ((schema: string) => string)[] = [
-  (schema) => [sessionTables, writeFunctions].map((part) => part(schema)).join("\n"),
+  (schema) => [sessionTables, writeFunctions, toolTables].map((part) => part(schema)).join("\n"),
 ];
 
 export const VERSION = MIGRATIONS.length;

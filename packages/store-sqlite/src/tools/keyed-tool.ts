@@ -1,0 +1,106 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  NonokaError,
+  type Recovery,
+  RefusedError,
+  type RunContext,
+  receipt,
+  SafetyError,
+  type ToolOptions,
+  TransientError,
+  tool,
+} from "@nonoka/core";
+import { findCallOptionsFault, MAX_TIMEOUT_MS, messageOf } from "@nonoka/core/internal";
+
+/** A call to another tool could not be rolled back, and might pause with the transaction open, so there is no `callTool`. */
+export type KeyedContext<Tx, Deps> = Omit<RunContext<Deps>, "callTool"> & { readonly tx: Tx };
+
+export type KeyedToolOptions<Schema, Result, Deps, Tx> = Pick<
+  ToolOptions<Schema, Result, Deps>,
+  "name" | "description" | "parameters" | "strict" | "needsApproval" | "retry" | "timeoutMs"
+> & {
+  run: (args: Parameters<ToolOptions<Schema, Result, Deps>["run"]>[0], ctx: KeyedContext<Tx, Deps>) => Result;
+};
+
+/** What `tool()` takes as its `parameters`, and what it makes of them. */
+export type AnySchema = NonNullable<Parameters<typeof tool>[0]["parameters"]>;
+export type ToolFor<Schema extends AnySchema, Result, Deps> = ReturnType<typeof tool<Schema, Result, Deps>>;
+
+/** Gives the result that is stored under the call's key. If there is none, it commits the work and its result together. */
+export type Once<Tx> = (ctx: RunContext, work: (tx: Tx) => unknown) => Promise<unknown>;
+
+const OPTIONS = ["name", "description", "parameters", "strict", "needsApproval", "retry", "timeoutMs", "run"];
+const MAX_REMEMBERED = 1000;
+const RECOVER_EVERY_MS = 500;
+
+/** `databaseOptions`: the names of the options that the caller has taken out, for messages. */
+export function keyedTool<Schema extends AnySchema, Result, Deps, Tx>(
+  options: KeyedToolOptions<Schema, Result, Deps, Tx>,
+  databaseOptions: readonly string[],
+  once: Once<Tx>,
+): ToolFor<Schema, Result, Deps> {
+  const { run, timeoutMs, ...declaration } = options;
+  const fault = findFault(options, databaseOptions) ?? findCallOptionsFault({ timeoutMs });
+  if (fault) throw new NonokaError("invalid_tool", `Tool "${options.name}" ${fault}.`);
+  /** Why each key's latest attempt failed, which `recover` is not told. */
+  const reasons = new Map<string, string>();
+
+  return tool<Schema, Result, Deps>({
+    ...declaration,
+    execution: { idempotent: true },
+    // The timeout is kept here. After one of its own, the Runner could not know that the attempt was rolled back.
+    ...(timeoutMs !== undefined && { timeoutMs: MAX_TIMEOUT_MS }),
+    run: (args, ctx) =>
+      withTimeout(ctx, timeoutMs, (timed) => once(timed, (tx) => run(args, { ...timed, tx }))).catch((error) => {
+        reasons.set(ctx.idempotencyKey, messageOf(error));
+        if (reasons.size > MAX_REMEMBERED) reasons.delete(reasons.keys().next().value as string);
+        throw error;
+      }) as Result,
+    recover(_, ctx) {
+      const reason = reasons.get(ctx.idempotencyKey) ?? "It was interrupted.";
+      return settle(once, ctx, `${options.name} failed, and nothing happened: ${reason}`) as Promise<Recovery<never>>;
+    },
+  });
+}
+
+/** What to throw for an error whose transaction has been rolled back. */
+export function rolledBack(error: unknown): Error {
+  if (error instanceof SafetyError || error instanceof TransientError || error instanceof RefusedError) return error;
+  return new RefusedError(`${messageOf(error)}\nIts transaction was rolled back, so nothing happened.`, {
+    cause: error,
+  });
+}
+
+/**
+ * For a call that is out of attempts, one of which was interrupted. That one may yet wake up, so `not_done` would not be
+ * believed. Storing the failure under the key makes it true, unless there is a result already.
+ */
+async function settle<Tx>(once: Once<Tx>, ctx: RunContext, failure: string): Promise<Recovery> {
+  for (;;) {
+    try {
+      return { outcome: "done", result: await once(ctx, () => receipt({ failed: true, result: failure })) };
+    } catch (error) {
+      if (!(error instanceof NonokaError) || !["transient", "outcome_unknown"].includes(error.code)) throw error;
+      ctx.progress(`Waiting to learn whether the call was committed. ${error.message}`);
+      await sleep(RECOVER_EVERY_MS, undefined, { signal: ctx.signal });
+    }
+  }
+}
+
+async function withTimeout<Deps>(
+  ctx: RunContext<Deps>,
+  timeoutMs: number | undefined,
+  work: (ctx: RunContext<Deps>) => Promise<unknown>,
+): Promise<unknown> {
+  if (timeoutMs === undefined) return work(ctx);
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(new TransientError(`It timed out after ${timeoutMs} ms.`)), timeoutMs);
+  return work({ ...ctx, signal: AbortSignal.any([ctx.signal, timeout.signal]) }).finally(() => clearTimeout(timer));
+}
+
+function findFault(options: { run: unknown }, databaseOptions: readonly string[]): string | undefined {
+  const unknown = Object.keys(options).find((key) => !OPTIONS.includes(key));
+  if (unknown) return `has an unknown option "${unknown}". Options: ${[...databaseOptions, ...OPTIONS].join(", ")}`;
+  if (typeof options.run !== "function") return `needs a "run" function`;
+  return /GeneratorFunction/.test(options.run.constructor.name) ? "cannot be a generator" : undefined;
+}

@@ -1,5 +1,5 @@
-import { postgresStore } from "@nonoka/store-postgres";
-import { storeConformance } from "@nonoka/testing";
+import { postgresMemory, postgresStore } from "@nonoka/store-postgres";
+import { memoryConformance, storeConformance } from "@nonoka/testing";
 import pg from "pg";
 import { afterAll, beforeAll, describe, it } from "vitest";
 import { hasPgBouncer, hasPostgres, startPgBouncer, startPostgres } from "../test/postgres-server.js";
@@ -31,6 +31,7 @@ describe.skipIf(!hasPostgres)("conformance", () => {
     describe.skipIf(!canRun)(`with ${name}`, () => {
       const options = () => ({ ...target(), schema: `test_${schemas++}` });
       for (const { name, run } of storeConformance(() => postgresStore(options()))) it(`postgresStore ${name}`, run);
+      for (const { name, run } of memoryConformance(() => postgresMemory(options()))) it(`postgresMemory ${name}`, run);
     });
   }
 });

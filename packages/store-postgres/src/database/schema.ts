@@ -1,4 +1,5 @@
 import { NonokaError } from "@nonoka/core";
+import { memoryTables } from "../memory/tables.js";
 import { sessionTables } from "../sessions/tables.js";
 import { writeFunctions } from "../sessions/write-functions.js";
 import { toolTables } from "../tools/tables.js";
@@ -6,7 +7,7 @@ import type { Query } from "./connections.js";
 
 /** Each takes the quoted name of the schema, and gives the SQL that leads to the next version. Released ones never change. */
 const MIGRATIONS: readonly ((schema: string) => string)[] = [
-  (schema) => [sessionTables, writeFunctions, toolTables].map((part) => part(schema)).join("\n"),
+  (schema) => [sessionTables, writeFunctions, toolTables, memoryTables].map((part) => part(schema)).join("\n"),
 ];
 
 export const VERSION = MIGRATIONS.length;

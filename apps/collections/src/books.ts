@@ -8,7 +8,7 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS invoices (id INTEGER PRIMARY KEY, customer TEXT, cents INTEGER, dueOn TEXT);
   CREATE TABLE IF NOT EXISTS payments (id TEXT PRIMARY KEY, invoiceId INTEGER REFERENCES invoices, cents INTEGER);
   CREATE TABLE IF NOT EXISTS messages (invoiceId INTEGER, channel TEXT, text TEXT, key TEXT);
-  CREATE TABLE IF NOT EXISTS holds (key TEXT PRIMARY KEY, invoiceId INTEGER, released INTEGER DEFAULT 0);
+  CREATE TABLE IF NOT EXISTS holds (id INTEGER PRIMARY KEY, invoiceId INTEGER, released INTEGER DEFAULT 0);
   CREATE TABLE IF NOT EXISTS referrals (invoiceId INTEGER PRIMARY KEY);
   CREATE TABLE IF NOT EXISTS notices (sessionId TEXT, pendingId TEXT, PRIMARY KEY (sessionId, pendingId));
   CREATE VIEW IF NOT EXISTS unpaid AS
@@ -48,14 +48,6 @@ export class Books {
 
   wasSent(key: string): boolean {
     return this.db.prepare("SELECT 1 FROM messages WHERE key = ?").get(key) !== undefined;
-  }
-
-  placeHold(invoiceId: number, key: string): void {
-    this.db.prepare("INSERT OR IGNORE INTO holds (key, invoiceId) VALUES (?, ?)").run(key, invoiceId);
-  }
-
-  releaseHold(key: string): void {
-    this.db.prepare("UPDATE holds SET released = 1 WHERE key = ?").run(key);
   }
 
   refer(invoiceId: number): void {

@@ -1,4 +1,5 @@
 import { RefusedError, toolWith } from "@nonoka/core";
+import { transactionalTool } from "@nonoka/store-sqlite";
 import { z } from "zod";
 import type { Books } from "./books.js";
 
@@ -23,26 +24,27 @@ export const sendReminder = tool({
   },
 });
 
-export const placeHold = tool({
+// Holds are in the company's own database, so each write commits with its call's key, and happens exactly once.
+export const placeHold = transactionalTool({
+  db: (books: Books) => books.db,
   name: "place_hold",
   description: "Stop a customer's orders, because of an unpaid invoice.",
   parameters: z.object({ invoiceId: z.int() }),
   needsApproval: { by: "manager", expiresIn: "48h" },
-  execution: { idempotent: true },
-  run({ invoiceId }, { deps, idempotencyKey, progress }) {
-    deps.placeHold(invoiceId, idempotencyKey);
+  run({ invoiceId }, { tx, progress }) {
+    const { lastInsertRowid } = tx.prepare("INSERT INTO holds (invoiceId) VALUES (?)").run(invoiceId);
     progress("account put on hold");
-    return { holdKey: idempotencyKey };
+    return { holdId: Number(lastInsertRowid) };
   },
 });
 
-export const releaseHold = tool({
+export const releaseHold = transactionalTool({
+  db: (books: Books) => books.db,
   name: "release_hold",
   description: "Let a customer order again.",
-  parameters: z.object({ holdKey: z.string() }),
-  execution: { idempotent: true },
-  run({ holdKey }, { deps, progress }) {
-    deps.releaseHold(holdKey);
+  parameters: z.object({ holdId: z.int() }),
+  run({ holdId }, { tx, progress }) {
+    tx.prepare("UPDATE holds SET released = 1 WHERE id = ?").run(holdId);
     progress("hold released");
   },
 });

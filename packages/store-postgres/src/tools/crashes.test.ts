@@ -104,6 +104,16 @@ describe.skipIf(!hasPostgres)("transactionalTool", () => {
     expect(await ledger()).toEqual(["parent"]);
   });
 
+  it("waits for the server, with no retries left, to learn that a commit was made", async () => {
+    const pay = paying({ url: await breakingAtCommit("after", () => server.kill()), retry: { maxRetries: 0 } });
+    const progress = vi.fn();
+    const running = runPay({ ...pay, recover: (args, ctx) => pay.recover(args, { ...ctx, progress }) });
+    await vi.waitUntil(() => progress.mock.calls.length > 0, 30_000);
+    await server.restart();
+    expect(await running).toMatchObject({ status: "completed", told: ["parent"] });
+    expect(await ledger()).toEqual(["parent"]);
+  });
+
   it.each([
     ["is unsafe", (url) => `${url}?options=-c synchronous_commit=off`, "synchronous_commit off"],
     ["is read-only", (url) => `${url}?options=-c default_transaction_read_only=on`, "is read-only"],

@@ -375,6 +375,9 @@ importers:
       '@opentelemetry/sdk-trace-node':
         specifier: 2.12.2
         version: 2.12.2(@opentelemetry/api@1.10.0)
+      '@types/better-sqlite3':
+        specifier: ^7.6.13
+        version: 7.6.13
       '@types/pg':
         specifier: 8.23.1
         version: 8.23.1
@@ -384,6 +387,9 @@ importers:
       ai:
         specifier: 6.0.346
         version: 6.0.346(zod@4.6.7)
+      better-sqlite3:
+        specifier: 12.11.1
+        version: 12.11.1
       jiti:
         specifier: 2.7.0
         version: 2.7.0

@@ -240,6 +240,8 @@ export interface RecordFields {
   history_rewound: {
     from: number;
     pieces: HistoryPieces;
+    /** How many of the last pieces are results for calls that were open at `from`. */
+    closing?: number | undefined;
     effects: readonly GuardedEffect[];
     active?: string | undefined;
   };

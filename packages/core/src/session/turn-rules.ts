@@ -78,9 +78,10 @@ export const turnRules: Rules<
     closeFrame(session, thread.run, "compaction");
   },
 
-  history_rewound(session, root, { seq, pieces, effects, active }) {
+  history_rewound(session, root, { seq, pieces, closing, effects, active }) {
     session.rewoundAt = seq;
     rewrite(root, pieces);
+    if (closing) root.transcript?.push(...root.context.slice(-closing));
     root.active = active;
     session.received.messages = [];
     guardRewound(session, effects);

@@ -76,7 +76,11 @@ export class Inbox {
 
   /** Whether the session's run has been asked to end, and has not yet. */
   cancels(session: Session): boolean {
-    return this.#cancelledRun === session.root.run.number && isUnfinished(session);
+    return this.hasCancelFor(session) && isUnfinished(session);
+  }
+
+  hasCancelFor(session: Session): boolean {
+    return this.#cancelledRun === session.root.run.number;
   }
 
   /** The position up to which the session, as it stands, has dealt with the entries. */

@@ -97,6 +97,11 @@ export class Journal {
     return this.#inbox.cancels(this.session);
   }
 
+  /** Also for a run that was failed unread, which must still meet its cancel when it is resumed. */
+  get hasCancel(): boolean {
+    return this.#inbox.hasCancelFor(this.session);
+  }
+
   /** Whether the inbox held anything when the store was last heard from. */
   get hasUnread(): boolean {
     return this.#unread > 0;

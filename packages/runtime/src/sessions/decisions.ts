@@ -80,6 +80,11 @@ export async function checkDecisions(
   return { decisions: checked, repeatedRun };
 }
 
+/** It is not certain while the inbox has decisions: one of those may have been made in time. */
+export function isExpiry(error: unknown): boolean {
+  return error instanceof DecisionConflictError && error.decided.decision === "expire";
+}
+
 async function checkDecision(
   root: Agent,
   session: Session,

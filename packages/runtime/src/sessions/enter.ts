@@ -7,6 +7,7 @@ import { PROGRAMS } from "../programs/programs.js";
 import { assertSessionId, findRow } from "./access.js";
 import { admit, assertAgent, assertMayEnter } from "./admit.js";
 import { catchUp } from "./catch-up.js";
+import { isExpiry } from "./decisions.js";
 import { drive } from "./drive.js";
 import type { Beginning, Entry } from "./entry.js";
 import { type ActiveRun, assertOpen, type Environment, unpark } from "./environment.js";
@@ -65,7 +66,12 @@ async function underLease(env: Environment, entry: Entry, active: ActiveRun): Pr
     const session = await journal.load();
     if (session.length > 0) assertMayEnter(entry, session, session.root.agent);
     if (session.length > 0 && hasNewsToTake(journal)) await journal.receive();
-    const admission = await admit(entry, session, { tombstone: lease.tombstone, mayHaveEvents: journal.mayHaveEvents });
+    const arrival = { tombstone: lease.tombstone, mayHaveEvents: journal.mayHaveEvents };
+    const admission = await admit(entry, session, arrival).catch(async (error) => {
+      if (!isExpiry(error) || !journal.hasMessagesOrDecisions) throw error;
+      await journal.receive();
+      return admit(entry, session, arrival);
+    });
     const { control } = active;
     let beginning: Beginning;
     if (!("result" in admission)) beginning = admission;
@@ -93,7 +99,7 @@ async function underLease(env: Environment, entry: Entry, active: ActiveRun): Pr
 function hasNewsToTake(journal: Journal): boolean {
   const { status } = journal.session.root.run;
   if (status === "completed" || status === "cancelled") return journal.hasUnread;
-  return status !== "running" && journal.hasMessagesOrDecisions && !journal.cancelRequested;
+  return status !== "running" && journal.hasMessagesOrDecisions && !journal.hasCancel;
 }
 
 /** What can be told from the session's row, which is safe to read however large the session is. */

@@ -83,7 +83,8 @@ async function findForkPoint(
   const log = new CallLog();
   let created: JournalRecord<"session_created"> | undefined;
   let seen = 0;
-  let length = 0;
+  // A session that `send` has just created has no other record.
+  let length = 1;
   for await (const page of new JournalReader(reads, id).pages()) {
     for (const record of page.filter(({ seq }) => seq <= (at ?? Infinity))) {
       if (record.type === "session_created") created = record;

@@ -2,6 +2,8 @@ import { type Agent, type Decision, NonokaError, type PendingCall } from "@nonok
 import {
   type Call,
   type CheckedDecision,
+  callOf,
+  callsAbove,
   emptySession,
   isOpen,
   isUnfinished,
@@ -137,7 +139,9 @@ export function admitResume(agent: Agent, session: Session, fresh: readonly Chec
   function begin(journal: Journal): Call[] {
     const takeover = session.root.run.status === "running" && session.holder !== undefined;
     journal.stage({ type: "run_resumed", format: JOURNAL_FORMAT, holder: thisHolder(), takeover });
-    return decisions.flatMap((decision) => stageDecision(journal, decision));
+    // Innermost first: a decision that finishes a call closes those below it, and theirs would go unrecorded.
+    const depthOf = ({ callId }: CheckedDecision): number => callsAbove(session, callOf(session, callId)).length;
+    return decisions.toSorted((a, b) => depthOf(b) - depthOf(a)).flatMap((each) => stageDecision(journal, each));
   }
   const { paradigm, plan } = session.root.run;
   return {

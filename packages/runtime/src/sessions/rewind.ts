@@ -28,7 +28,8 @@ export async function planRewind(env: Environment, session: Session, target: num
   const isPrefix = compactions === session.root.compactions;
   const pieces = isPrefix ? [[0, length] as const, ...context.slice(length)] : context;
   const { effects } = await effectsSince(env.reads, { sessionId: session.id, length: from }, "rewound");
-  return { record: { type: "history_rewound", from, pieces, effects, active }, target, later };
+  const closing = context.length - length || undefined;
+  return { record: { type: "history_rewound", from, pieces, closing, effects, active }, target, later };
 }
 
 /** Messages from before the one that is replaced stay. So do the results of background work, which has happened all the same. */

@@ -2,11 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { NonokaError } from "@nonoka/core";
 import type { Session } from "@nonoka/core/internal";
 import type { SessionRow } from "@nonoka/core/store";
-import { post } from "../journal/inbox.js";
+import { peekInbox, post } from "../journal/inbox.js";
 import { isHeld, sessionBusy } from "../journal/lease.js";
 import { JournalReader, loadSession } from "../journal/reader.js";
 import { sessionNotFound } from "./access.js";
 import { admit, assertMayEnter } from "./admit.js";
+import { isExpiry } from "./decisions.js";
 import type { Beginning, Entry } from "./entry.js";
 import { type ActiveRun, type Environment, leftUnfinished, tellHolder } from "./environment.js";
 import type { RunResult } from "./result.js";
@@ -32,8 +33,13 @@ export async function answerWhileBusy(
   const started = entry.mayJoin && env.followUps.get(sessionId)?.run;
   if (started) return started;
 
+  // Before the journal, so that a decision is seen in one or the other.
+  const hasUnread = (await peekInbox(env.reads, sessionId)).some(({ type }) => type === "decisions");
   const session = await visit(env, row, (reads) => loadSession(reads, sessionId));
-  const admission = await admitOrBusy(entry, session, row);
+  const admission = await admitOrBusy(entry, session, row).catch((error) =>
+    hasUnread && isExpiry(error) ? sleep(MAX_POLL_MS, undefined) : Promise.reject(error),
+  );
+  if (!admission) return undefined;
   if ("result" in admission) return admission.result;
   if (admission.deciding) await decideThroughHolder(env, entry, active, row, session, admission.deciding);
   else if (entry.rewinds && !admission.resumed) await cancelHolder(env, active, session);

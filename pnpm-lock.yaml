@@ -435,6 +435,9 @@ importers:
       '@nonoka/server':
         specifier: workspace:^
         version: link:../server
+      '@nonoka/store-postgres':
+        specifier: workspace:^
+        version: link:../store-postgres
       '@nonoka/store-redis':
         specifier: workspace:^
         version: link:../store-redis
@@ -499,6 +502,9 @@ importers:
       '@nonoka/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@nonoka/store-postgres':
+        specifier: workspace:^
+        version: link:../store-postgres
       '@nonoka/store-redis':
         specifier: workspace:^
         version: link:../store-redis
@@ -753,6 +759,9 @@ importers:
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
     devDependencies:
       '@nonoka/core':
         specifier: workspace:^
@@ -760,6 +769,9 @@ importers:
       '@nonoka/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@types/pg':
+        specifier: ^8.23.1
+        version: 8.23.1
 
 packages:
 

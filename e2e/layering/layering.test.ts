@@ -31,7 +31,7 @@ const ALLOWED = {
     "rate-limiter-flexible",
     "zod",
   ],
-  "worker-bullmq": [...RUNTIME, "bullmq", "ioredis"],
+  "worker-bullmq": [...RUNTIME, "bullmq", "ioredis", "pg"],
   cli: [...CORE, "@nonoka/*", "commander", "wrap-ansi", "yaml", "zod"],
 };
 

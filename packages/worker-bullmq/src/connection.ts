@@ -1,101 +1,86 @@
 import { NonokaError } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
-import { Cluster, Redis } from "ioredis";
+import type { Backend } from "./backend.js";
+import { postgresError } from "./postgres/errors.js";
 
 export interface QueueOptions {
-  /** `redis://` or `rediss://`. For a cluster, the address of any one node. */
+  /** `redis://`, `rediss://`, `postgres://` or `postgresql://`. For a Redis cluster, the address of any one node. */
   url: string;
   /** "runs" by default. All the workers of a queue need the same agents and the same store. */
   name?: string | undefined;
-  /** How long to wait for Redis before `queue_unavailable`. 5,000 by default. */
+  /** On Postgres, the schema that holds the queues' tables and nothing else. "nonoka_queue" by default. */
+  schema?: string | undefined;
+  /** How long to wait for the server before `queue_unavailable`. 5,000 by default. */
   timeoutMs?: number | undefined;
 }
 
-export type Client = Redis | Cluster;
-
-/** How long an idle BullMQ worker may ask Redis to hold its reply back. */
-const LONGEST_BLOCK_MS = 10_000;
 /** Keeps every delay within what Node's timers can hold. */
 const MAX_COUNT = 1_000_000_000;
 
-/** Where a queue lives. It connects, and gives every failure a deadline and a code. */
+/** Where a queue lives. It gives every failure a deadline and a code. */
 export class QueueAddress {
+  readonly server: "Redis" | "Postgres";
   readonly name: string;
-  /** The braces keep a queue's keys in one hash slot. */
-  readonly prefix = "nonoka:{queue}";
-  readonly #url: URL;
-  readonly #timeoutMs: number;
+  readonly schema: string;
+  readonly timeoutMs: number;
+  /** The server's address, for messages. */
+  readonly where: string;
+  readonly #url: string;
 
-  constructor({ url, name = "runs", timeoutMs = 5000 }: QueueOptions) {
+  constructor({ url, name = "runs", schema, timeoutMs = 5000 }: QueueOptions) {
+    const postgresHost = postgresHostOf(url);
     // The URL is not shown, since it may hold a password.
-    if (!isRedisUrl(url))
-      refuse("The queue's url must look like redis://user:password@host:6379/0, with the password percent-encoded.");
+    if (postgresHost === undefined && !isRedisUrl(url))
+      refuse(
+        "The queue's url must look like redis://user:password@host:6379/0 or postgres://user:password@host:5432/database, with the password percent-encoded.",
+      );
     if (!/^[\w.-]+$/.test(name)) refuse(`A queue's name has letters, digits, ".", "_" and "-", unlike "${name}".`);
     checkCount("timeoutMs", timeoutMs);
+    this.server = postgresHost === undefined ? "Redis" : "Postgres";
+    if (schema !== undefined && this.server === "Redis") refuse("Only a queue on Postgres has a schema. Leave it out.");
+    this.schema = schema ?? "nonoka_queue";
+    if (!/^(?!pg_)[a-z_][a-z\d_]{0,62}$/.test(this.schema))
+      refuse(
+        `A queue's schema has up to 63 lower-case letters, digits and "_", and no digit or "pg_" first, unlike "${schema}".`,
+      );
     this.name = name;
-    this.#url = new URL(url);
-    this.#timeoutMs = timeoutMs;
+    this.timeoutMs = timeoutMs;
+    this.where = postgresHost ?? new URL(url).host;
+    this.#url = url;
   }
 
-  /** A `patient` client holds its commands through an outage, as a worker must. Any other fails them at once. */
-  async connect(patient: boolean): Promise<Client> {
-    const shared = { lazyConnect: true, enableOfflineQueue: patient };
-    const settings = {
-      maxRetriesPerRequest: patient ? null : 0,
-      disconnectTimeout: 0,
-      // After a failover or a partition the address may work, while this socket is silent or leads to a replica.
-      socketTimeout: this.#timeoutMs + (patient ? LONGEST_BLOCK_MS : 0),
-      reconnectOnError: ({ message }: Error) => message.includes("READONLY"),
-    };
-    const retryStrategy = (attempt: number): number => Math.min(attempt * 50, 500);
-    const node = await this.#open(new Redis(this.#url.href, { ...shared, ...settings, retryStrategy }));
-    const info = await this.#orDisconnect(node, node.info("cluster"));
-    if (!info.includes("cluster_enabled:1")) return node;
-    node.disconnect();
-    const { host, port, username, password, tls } = node.options;
-    return this.#open(
-      new Cluster([{ host, port }], {
-        ...shared,
-        clusterRetryStrategy: retryStrategy,
-        dnsLookup: (hostname, done) => done(null, hostname),
-        redisOptions: { ...settings, username, password, tls },
-      }),
-    );
+  /** Not a field, which a log of this object would show. */
+  get url(): string {
+    return this.#url;
   }
 
-  async within<T>(work: Promise<T>): Promise<T> {
+  async backend(): Promise<Backend> {
+    if (this.server === "Redis") return (await import("./redis/backend.js")).redisBackend(this);
+    return (await import("./postgres/backend.js")).postgresBackend(this);
+  }
+
+  async within<T>(work: Promise<T>, timeoutMs = this.timeoutMs): Promise<T> {
     let timer: NodeJS.Timeout | undefined;
     const deadline = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => reject(new Error(`no reply in ${this.#timeoutMs} ms`)), this.#timeoutMs);
+      timer = setTimeout(() => reject(new Error(`no reply in ${timeoutMs} ms`)), timeoutMs);
     });
     try {
       return await Promise.race([work, deadline]);
     } catch (error) {
-      if (error instanceof NonokaError) throw error;
-      // With no `cause`: the driver's errors hold the command that failed, with its password or its prompt.
-      throw new NonokaError(
-        "queue_unavailable",
-        `The queue's Redis at ${this.#url.host} cannot be used (${messageOf(error)}). Check that it is running, and that the address and password are right.`,
-      );
+      throw this.errorFor(error);
     } finally {
       clearTimeout(timer);
     }
   }
 
-  async #open<T extends Client>(client: T): Promise<T> {
-    // The event says why, where `connect` only says that the connection closed.
-    const failed = new Promise<never>((_, reject) => client.on("error", reject));
-    await this.#orDisconnect(client, Promise.race([failed, client.connect()]));
-    return client;
-  }
-
-  async #orDisconnect<T>(client: Client, work: Promise<T>): Promise<T> {
-    try {
-      return await this.within(work);
-    } catch (error) {
-      client.disconnect();
-      throw error;
-    }
+  errorFor(error: unknown): NonokaError {
+    if (error instanceof NonokaError) return error;
+    if (this.server === "Postgres") return postgresError(error, this.where, this.schema);
+    // With no `cause`: the driver's errors hold the command that failed, with its password or its prompt.
+    return new NonokaError(
+      "queue_unavailable",
+      `The queue's Redis at ${this.where} cannot be used (${messageOf(error)}). Check that it is running, and that the address and password are right.`,
+    );
   }
 }
 
@@ -107,6 +92,20 @@ function isRedisUrl(text: string): boolean {
     return isWhole && /^rediss?:$/.test(url.protocol);
   } catch {
     return false;
+  }
+}
+
+/** Undefined unless it is a whole Postgres URL. */
+function postgresHostOf(text: string): string | undefined {
+  try {
+    // A socket's URL has a user and no host, which URL does not take.
+    const url = new URL(text.replace("@/", "@localhost/"));
+    // An unencoded "/", "?" or "#" in a password pushes the real host past the end of the address.
+    const isWhole = !/@/.test(url.pathname + url.hash + url.search.split("=", 1)[0]);
+    if (!isWhole || !/^postgres(ql)?:$/.test(url.protocol)) return undefined;
+    return url.searchParams.get("host") ?? (url.host || "localhost");
+  } catch {
+    return undefined;
   }
 }
 

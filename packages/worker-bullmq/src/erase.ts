@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { NonokaError } from "@nonoka/core";
 import { type Ownership, privateSessionId } from "@nonoka/runtime";
+import type { StoredJobs } from "./backend.js";
 import { checkCount, refuse } from "./connection.js";
-import type { JobKeys } from "./job-keys.js";
 import { type JobData, ownerOfJob } from "./jobs.js";
 import { checkKeys, checkRequest, isSameOwner, ownershipOfJob } from "./ownership.js";
 
@@ -17,7 +17,11 @@ const POLL_MS = 100;
 const REMOVALS_AT_ONCE = 25;
 
 /** Returns how many jobs it removed. */
-export async function eraseJobs(keys: JobKeys, whose: Required<Ownership>, options: EraseJobsOptions): Promise<number> {
+export async function eraseJobs(
+  stored: StoredJobs,
+  whose: Required<Ownership>,
+  options: EraseJobsOptions,
+): Promise<number> {
   const { sessionIds = [], waitMs = 30_000 } = options;
   checkRequest("queue.erase", whose, []);
   checkKeys("queue.erase", options, ["sessionIds", "waitMs"]);
@@ -27,31 +31,31 @@ export async function eraseJobs(keys: JobKeys, whose: Required<Ownership>, optio
 
   const sessions = new Set(sessionIds);
   const ids = new Set<string>();
-  for await (const batch of keys.scan())
-    for (const [id, isWanted] of await keys.read(batch, (data) => isTheirs(data, whose, sessions)))
+  for await (const batch of stored.scan())
+    for (const [id, isWanted] of await stored.read(batch, (data) => isTheirs(data, whose, sessions)))
       if (isWanted) ids.add(id);
 
   let erased = 0;
-  for await (const id of keys.removeWaiting(ids)) if (ids.delete(id)) erased++;
-  erased += await removeEach(keys, [...ids], waitMs);
-  await keys.forgetEvents();
+  for await (const id of stored.removeWaiting(ids)) if (ids.delete(id)) erased++;
+  erased += await removeEach(stored, [...ids], waitMs);
+  await stored.forgetEvents();
   return erased;
 }
 
 /** A job that a worker holds cannot be removed, and may be about to make a session. So it is waited for. */
-async function removeEach(keys: JobKeys, ids: readonly string[], waitMs: number): Promise<number> {
+async function removeEach(stored: StoredJobs, ids: readonly string[], waitMs: number): Promise<number> {
   let erased = 0;
   let deadline: number | undefined;
   for (let left = ids; ; await sleep(POLL_MS)) {
     const held: string[] = [];
     const remove = async (id: string, type: JobData["type"]): Promise<void> => {
-      if (await keys.remove(id)) erased++;
+      if (await stored.remove(id)) erased++;
       // Its session has the request, and the job ends when the session is deleted.
-      else if (type === "wake") await keys.forgetError(id);
+      else if (type === "wake") await stored.forgetError(id);
       else held.push(id);
     };
     for (let from = 0; from < left.length; from += REMOVALS_AT_ONCE) {
-      const jobs = await keys.read(left.slice(from, from + REMOVALS_AT_ONCE), (data) => data.type);
+      const jobs = await stored.read(left.slice(from, from + REMOVALS_AT_ONCE), (data) => data.type);
       await Promise.all(jobs.map(([id, type]) => remove(id, type)));
     }
     if (held.length === 0) return erased;

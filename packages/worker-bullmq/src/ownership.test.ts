@@ -1,6 +1,6 @@
 import { privateSessionId } from "@nonoka/runtime";
 import { describe, expect, it } from "vitest";
-import { hasRedis } from "../../store-redis/test/redis-server.js";
+import { BACKENDS } from "../test/backends.js";
 import { bullAt, IDLE, setUp } from "../test/fleet.js";
 import { runQueue } from "./index.js";
 
@@ -17,9 +17,9 @@ it.each([{ owner: undefined }, { tenant: undefined }, { owner: null }, { tenant:
   },
 );
 
-describe.runIf(hasRedis)("a job's owner and tenant", () => {
+describe.each(BACKENDS)("a job's owner and tenant, on $name", (backend) => {
   it("reach the session, the deps and the failures, and hide other tenants' sessions", async () => {
-    const { queue, settled, refunds } = await setUp({ deps: (session) => session });
+    const { queue, settled, refunds } = await setUp(backend.start, { deps: (session) => session });
     const { sessionId } = await queue.start("support", { prompt: "Refund me", ...ANN });
     const decisions = approve(await settled(sessionId));
     for (const [index, tenant] of ["globex", null].entries()) {
@@ -38,7 +38,7 @@ describe.runIf(hasRedis)("a job's owner and tenant", () => {
   });
 
   it("find a session by the id that its client chose, and give the deps the stored id", async () => {
-    const { queue, settled, refunds } = await setUp({ deps: ({ sessionId }) => sessionId });
+    const { queue, settled, refunds } = await setUp(backend.start, { deps: ({ sessionId }) => sessionId });
     const sessionId = privateSessionId("chat", ANN);
     await queue.start("support", { prompt: "Refund me", sessionId, ...ANN });
     await queue.resume("support", "chat", { decisions: approve(await settled(sessionId)), ...ANN });
@@ -47,8 +47,8 @@ describe.runIf(hasRedis)("a job's owner and tenant", () => {
   });
 
   it("may be missing, as in the jobs of the first release", async () => {
-    const { redis, runner, agent, settled, refunds } = await setUp();
-    const bull = bullAt(redis.url);
+    const { server, runner, agent, settled, refunds } = await setUp(backend.start);
+    const bull = await bullAt(server.url);
     const add = (data) => bull.add(data.type, { agent: "support", ...data });
     await add({ type: "start", sessionId: "s", requestId: "r", owner: "ann", prompt: "Refund me" });
     await add({ type: "resume", sessionId: "s", decisions: approve(await settled("s")) });

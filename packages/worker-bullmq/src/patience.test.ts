@@ -1,16 +1,16 @@
 import { textOf } from "@nonoka/core";
 import { describe, expect, it } from "vitest";
-import { hasRedis } from "../../store-redis/test/redis-server.js";
+import { BACKENDS } from "../test/backends.js";
 import { eventually, setUp } from "../test/fleet.js";
 
 const SMALL = { concurrency: 2, recoverEveryMs: 250 };
 
-describe.runIf(hasRedis)("a job that makes no progress", () => {
+describe.each(BACKENDS)("a job that makes no progress, on $name", (backend) => {
   async function withHungRuns(how: string) {
     const releases = [];
     const reply = ({ messages }) =>
       textOf(messages[0]) === "hang" ? new Promise((done) => releases.push(done)) : "Hi.";
-    const fleet = await setUp({ replies: [reply], idle: true, ...SMALL });
+    const fleet = await setUp(backend.start, { replies: [reply], idle: true, ...SMALL });
     for (const sessionId of ["a", "b"]) {
       if (how === "queued") await fleet.queue.start("support", { prompt: "hang", sessionId });
       else
@@ -41,7 +41,7 @@ describe.runIf(hasRedis)("a job that makes no progress", () => {
   it("is tried again if its deps hang, so that the prompt is not lost", async () => {
     let attempts = 0;
     const deps = () => attempts++ || new Promise(() => {});
-    const { queue, settled, errors } = await setUp({ replies: ["Hi."], deps, ...SMALL });
+    const { queue, settled, errors } = await setUp(backend.start, { replies: ["Hi."], deps, ...SMALL });
     await queue.start("support", { prompt: "Hi", sessionId: "s" });
     expect((await settled("s")).answer).toBe("Hi.");
     expect(errors).toMatchObject([{ error: expect.stringContaining("deps were not built") }]);

@@ -1,10 +1,10 @@
 import { createHash, randomUUID } from "node:crypto";
 import { NonokaError } from "@nonoka/core";
 import type { Ownership, SessionInfo } from "@nonoka/runtime";
-import { type JobsOptions, Queue } from "bullmq";
-import { type Client, QueueAddress, type QueueOptions } from "./connection.js";
+import type { JobsOptions } from "bullmq";
+import { type ProducerConnection, WEEK_SECONDS } from "./backend.js";
+import { QueueAddress, type QueueOptions } from "./connection.js";
 import { type EraseJobsOptions, eraseJobs } from "./erase.js";
-import { JobKeys } from "./job-keys.js";
 import {
   type JobData,
   ownerOfJob,
@@ -48,12 +48,10 @@ export interface RunQueue {
   /** The jobs that were given up, newest first. The last 10,000 are kept, for a week. */
   failures(limit?: number): Promise<FailedJob[]>;
   counts(): Promise<QueueCounts>;
-  /** Rejects with `queue_unavailable` unless Redis answers. */
+  /** Rejects with `queue_unavailable` unless the server answers. */
   check(): Promise<void>;
   close(): Promise<void>;
 }
-
-const WEEK_SECONDS = 7 * 24 * 60 * 60;
 
 /** A fault that may pass gets ten attempts, over about eight minutes. */
 const JOB_OPTIONS: JobsOptions = {
@@ -76,7 +74,9 @@ export class BullQueue implements RunQueue {
     add: (jobId, job) => this.#add(job, { jobId }),
     remove: (jobId) => this.#removeFailed(jobId),
   });
-  #opening: Promise<{ client: Client; queue: Queue<JobData> }> | undefined;
+  readonly #adding = new Map<string, Promise<void>>();
+  readonly #underWay = new Set<Promise<unknown>>();
+  #opening: Promise<ProducerConnection> | undefined;
   #isClosed = false;
 
   constructor(address: QueueAddress) {
@@ -106,24 +106,24 @@ export class BullQueue implements RunQueue {
 
   /** Whether this job still has a request to make. */
   async isUnrecorded(jobId: string): Promise<boolean> {
-    const job = await this.#use((queue) => queue.getJob(jobId));
+    const job = await this.#use(({ queue }) => queue.getJob(jobId));
     return job?.data.type === "start" && !job.finishedOn;
   }
 
   async erase(whose: Required<Ownership>, options: EraseJobsOptions = {}): Promise<number> {
     // Each of its commands has a deadline, and the whole has none.
-    const keys = await this.#use(async (queue, client) => new JobKeys(this.#address, client, queue));
-    return eraseJobs(keys, whose, options);
+    return eraseJobs(await this.#use(async ({ jobs }) => jobs), whose, options);
   }
 
   /** However many workers ask, one sweep is queued in each period, ahead of any backlog. */
   async requestSweep(periodMs: number): Promise<void> {
     const deduplication = { id: "sweep", ttl: periodMs };
     await this.#add({ type: "sweep" }, { jobId: "sweep", deduplication, lifo: true, attempts: 1, removeOnFail: true });
+    await this.#use(async (connection) => connection.prune?.());
   }
 
   async failures(limit = 100): Promise<FailedJob[]> {
-    const jobs = limit > 0 ? await this.#use((queue) => queue.getFailed(0, limit - 1)) : [];
+    const jobs = limit > 0 ? await this.#use(({ queue }) => queue.getFailed(0, limit - 1)) : [];
     return jobs.flatMap(({ data, failedReason, finishedOn = 0 }) => {
       if (data.type === "sweep") return [];
       const { code, message } = parseFailure(failedReason);
@@ -134,7 +134,7 @@ export class BullQueue implements RunQueue {
   }
 
   async counts(): Promise<QueueCounts> {
-    const counts = await this.#use((queue) => queue.getJobCounts("waiting", "active", "delayed", "failed"));
+    const counts = await this.#use(({ queue }) => queue.getJobCounts("waiting", "active", "delayed", "failed"));
     const { waiting = 0, active = 0, delayed = 0, failed = 0 } = counts;
     return { waiting, active, delayed, failed };
   }
@@ -145,28 +145,23 @@ export class BullQueue implements RunQueue {
 
   async close(): Promise<void> {
     this.#isClosed = true;
+    await Promise.allSettled(this.#underWay);
     const open = await this.#opening?.catch(() => undefined);
     if (!open) return;
     await open.queue.close();
-    // QUIT is answered after the jobs that are still on their way.
-    await this.#address.within(open.client.quit()).catch(() => {});
-    open.client.disconnect();
+    open.disconnect();
   }
 
   async #readWake(jobId: string): Promise<StoredWake | undefined> {
-    const [data, finishedOn, reason] = await this.#use((queue, client) =>
-      client.hmget(queue.toKey(jobId), "data", "finishedOn", "failedReason"),
-    );
-    if (!data || !finishedOn) return data ? {} : undefined;
-    const { failed }: WakeJob = JSON.parse(data);
-    return {
-      failure: { at: Number(finishedOn), code: parseFailure(reason ?? "").code, times: (failed?.times ?? 0) + 1 },
-    };
+    const job = await this.#use(({ queue }) => queue.getJob(jobId));
+    if (!job?.finishedOn) return job && {};
+    const times = ((job.data as WakeJob).failed?.times ?? 0) + 1;
+    return { failure: { at: job.finishedOn, code: parseFailure(job.failedReason ?? "").code, times } };
   }
 
   /** Another process may have replaced it meanwhile, which is harmless: the caller adds the same job again. */
   async #removeFailed(jobId: string): Promise<void> {
-    await this.#use((queue) => queue.remove(jobId));
+    await this.#use(({ queue }) => queue.remove(jobId));
   }
 
   async #addStart(job: StartJob, { sessionId: chosen }: WorkflowRequest): Promise<{ sessionId: string }> {
@@ -175,35 +170,43 @@ export class BullQueue implements RunQueue {
   }
 
   /** Workers take jobs side by side, so each prompt for a session names the one that it must wait for. */
-  async #addInOrder(job: StartJob): Promise<void> {
-    const jobId = randomUUID();
+  #addInOrder(job: StartJob): Promise<void> {
     const name = `latest-${digest(JSON.stringify([job.sessionId, job.owner, job.tenant]))}`;
-    const after = await this.#use((queue, client) => client.set(queue.toKey(name), jobId, "EX", WEEK_SECONDS, "GET"));
-    await this.#add({ ...job, after: after ?? undefined }, { jobId });
+    const add = async (): Promise<void> => {
+      const jobId = randomUUID();
+      const after = await this.#use((connection) => connection.swapLatest(name, jobId));
+      await this.#add({ ...job, after }, { jobId });
+    };
+    // Calls that were not awaited keep their order too, which a pool of connections would lose.
+    const adding = (this.#adding.get(name)?.then(add) ?? add()).finally(() => {
+      if (this.#adding.get(name) === adding) this.#adding.delete(name);
+    });
+    this.#adding.set(name, adding);
+    return adding;
   }
 
+  /** For an id of its own making, BullMQ would create a sequence in Postgres, which the role may not be allowed to. */
   async #add(job: JobData, options?: JobsOptions): Promise<void> {
-    await this.#use((queue) => queue.add(job.type, job, { ...JOB_OPTIONS, ...options }));
+    await this.#use(({ queue }) => queue.add(job.type, job, { jobId: randomUUID(), ...JOB_OPTIONS, ...options }));
   }
 
-  async #use<T>(work: (queue: Queue<JobData>, client: Client) => Promise<T>): Promise<T> {
+  async #use<T>(work: (connection: ProducerConnection) => Promise<T>): Promise<T> {
     if (this.#isClosed) throw new NonokaError("queue_unavailable", "This queue has been closed. Create a new one.");
     this.#opening ??= this.#open();
-    const { queue, client } = await this.#opening;
-    return this.#address.within(work(queue, client));
+    const using = this.#opening.then((connection) => this.#address.within(work(connection)));
+    this.#underWay.add(using);
+    return using.finally(() => this.#underWay.delete(using));
   }
 
-  async #open(): Promise<{ client: Client; queue: Queue<JobData> }> {
-    const { name, prefix } = this.#address;
-    let client: Client | undefined;
+  async #open(): Promise<ProducerConnection> {
+    let connection: ProducerConnection | undefined;
     try {
-      client = await this.#address.connect(false);
+      connection = await (await this.#address.backend()).connectProducer();
       // Every failure reaches the caller whose command it hit.
-      const queue = new Queue<JobData>(name, { connection: client, prefix }).on("error", () => {});
-      await this.#address.within(queue.waitUntilReady());
-      return { client, queue };
+      await this.#address.within(connection.queue.on("error", () => {}).waitUntilReady());
+      return connection;
     } catch (error) {
-      client?.disconnect();
+      connection?.disconnect();
       this.#opening = undefined;
       throw error;
     }

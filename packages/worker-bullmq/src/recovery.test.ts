@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { NonokaError } from "@nonoka/core";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { hasRedis } from "../../store-redis/test/redis-server.js";
+import { BACKENDS } from "../test/backends.js";
 import { bullAt, eventually, setUp } from "../test/fleet.js";
 
 const PROGRAM = fileURLToPath(new URL("../test/fragile-worker.mjs", import.meta.url));
@@ -26,16 +26,16 @@ function supervise(url: string, afterDeath: () => Promise<void>) {
   });
 }
 
-describe.runIf(hasRedis)("recovery", () => {
+describe.each(BACKENDS)("recovery, on $name", (backend) => {
   it.each(["wake jobs", "requests"])(
     "fails only the run that kills its worker, when the jobs come back as stalled %s",
     async (kind) => {
-      const { redis, queue, runner } = await setUp({ idle: true });
+      const { server, queue, runner } = await setUp(backend.start, { idle: true });
       for (let index = 0; index <= 20; index++) await queue.start("support", { prompt: index === 2 ? "poison" : "Hi" });
-      const bull = bullAt(redis.url);
+      const bull = await bullAt(server.url);
       const healthy = (await bull.getWaiting()).filter(({ data }) => data.prompt !== "poison");
       const requests = kind === "requests" ? healthy : [];
-      supervise(redis.url, async () => {
+      supervise(server.url, async () => {
         // As they stay if the worker dies just after their first commits.
         for (const job of requests) await job.updateData(job.data).catch(() => {});
       });
@@ -51,7 +51,11 @@ describe.runIf(hasRedis)("recovery", () => {
   );
 
   it("sweeps a session again after its job has failed for good", async () => {
-    const { queue, runner, agent, addWorker } = await setUp({ replies: ["Hi."], idle: true, recoverEveryMs: 250 });
+    const { queue, runner, agent, addWorker } = await setUp(backend.start, {
+      replies: ["Hi."],
+      idle: true,
+      recoverEveryMs: 250,
+    });
     await runner.runReact(agent, "Hi", { sessionId: "s", suspend: AbortSignal.abort() }).catch(() => {});
     const broken = await addWorker({ deps: () => Promise.reject(new NonokaError("tool_missing", "A bad deploy.")) });
     await eventually(() => queue.failures()).toMatchObject([{ type: "wake", sessionId: "s", code: "tool_missing" }]);
@@ -64,7 +68,7 @@ describe.runIf(hasRedis)("recovery", () => {
 
   it("ends the job of a session that the Runner has failed unread", async () => {
     const deps = () => Promise.reject(new NonokaError("crash_loop", "Failed unread."));
-    const { queue, runner, agent, settled, errors } = await setUp({ deps });
+    const { queue, runner, agent, settled, errors } = await setUp(backend.start, { deps });
     await runner.runReact(agent, "Hi", { sessionId: "s", suspend: AbortSignal.abort() }).catch(() => {});
     await queue.wake(await runner.describeSession("s"));
     await settled("s");

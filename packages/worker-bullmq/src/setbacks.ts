@@ -20,6 +20,11 @@ export function hasCode(error: unknown, ...codes: string[]): error is NonokaErro
   return error instanceof NonokaError && codes.includes(error.code);
 }
 
+/** A message may quote a request, and Postgres refuses a NUL and half a surrogate pair. */
+function storable(message: string): string {
+  return message.replace(/[\0\p{Surrogate}]/gu, "\uFFFD");
+}
+
 /** Reads back what `afterSetback` has told BullMQ. */
 export function parseFailure(reason: string): { code: string; message: string } {
   const [, code = "error", message = reason] = /^([a-z_]+): (.*)$/s.exec(reason) ?? [];
@@ -31,8 +36,8 @@ export function parseFailure(reason: string): { code: string; message: string } 
  * fails it at once.
  */
 export async function afterSetback(job: Job, error: unknown): Promise<Error> {
-  if (!(error instanceof NonokaError)) return new Error(`error: ${messageOf(error)}`);
-  const reason = `${error.code}: ${error.message}`;
+  if (!(error instanceof NonokaError)) return new Error(`error: ${storable(messageOf(error))}`);
+  const reason = `${error.code}: ${storable(error.message)}`;
   if (MAY_PASS.includes(error.code)) return new Error(reason);
   if (!TRY_LATER.includes(error.code)) return new UnrecoverableError(reason);
   const delayMs = error.code === "runner_closed" ? 0 : Math.min(100 * 2 ** job.attemptsStarted, MAX_DELAY_MS);

@@ -5,27 +5,27 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Runner } from "@nonoka/runtime";
-import { redisStore } from "@nonoka/store-redis";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { hasRedis, startRedis } from "../../store-redis/test/redis-server.js";
+import { BACKENDS } from "../test/backends.js";
+import { storeAt } from "../test/store-at.mjs";
 import { runQueue } from "./index.js";
 
 const PROGRAM = fileURLToPath(new URL("../test/worker-process.mjs", import.meta.url));
 const eventually = (read) => expect.poll(read, { timeout: 40_000 });
 
 /** Returns once worker A is inside the run's first tool. */
-async function inFirstTool() {
-  const redis = await startRedis();
+async function inFirstTool(backend) {
+  const server = await backend.start();
   const folder = mkdtempSync(join(tmpdir(), "nonoka-worker-"));
-  const runner = new Runner({ checkpoint: redisStore({ url: redis.url }) });
-  const queue = runQueue({ url: redis.url });
+  const runner = new Runner({ checkpoint: storeAt(server.url) });
+  const queue = runQueue({ url: server.url });
   onTestFinished(async () => {
     await Promise.all([runner.close(), queue.close()]);
-    await redis.stop();
+    await server.stop();
     rmSync(folder, { recursive: true });
   });
   function startProcess(name: string) {
-    const child = spawn(process.execPath, [PROGRAM, redis.url, name], { cwd: folder, stdio: "ignore" });
+    const child = spawn(process.execPath, [PROGRAM, server.url, name], { cwd: folder, stdio: "ignore" });
     onTestFinished(() => void child.kill("SIGKILL"));
     return child;
   }
@@ -35,14 +35,14 @@ async function inFirstTool() {
   const { sessionId } = await queue.start("release", { prompt: "Release" });
   await eventually(log).toEqual(["build by A"]);
   const go = () => writeFileSync(join(folder, "go"), "");
-  return { redis, queue, runner, a, log, go, startProcess, sessionId, session: () => runner.getSession(sessionId) };
+  return { server, queue, runner, a, log, go, startProcess, sessionId, session: () => runner.getSession(sessionId) };
 }
 
-describe.runIf(hasRedis)("worker processes", () => {
+describe.each(BACKENDS)("worker processes, on $name", (backend) => {
   it.each(["killed", "frozen", "killed, and its job is lost"])("takes over when a worker is %s", async (fate) => {
-    const { redis, queue, a, log, go, startProcess, session, sessionId } = await inFirstTool();
+    const { server, queue, a, log, go, startProcess, session, sessionId } = await inFirstTool(backend);
     a.kill(fate === "frozen" ? "SIGSTOP" : "SIGKILL");
-    if (fate.endsWith("lost")) await redis.command("DEL", ...(await redis.command("KEYS", "nonoka:{queue}:*")));
+    if (fate.endsWith("lost")) await server.loseJobs();
     startProcess("B");
     await eventually(session).toMatchObject({ status: "paused", pending: [{ kind: "in_doubt", tool: "build" }] });
 
@@ -56,7 +56,7 @@ describe.runIf(hasRedis)("worker processes", () => {
   });
 
   it("on SIGTERM finishes the tool, puts the job back and exits, leaving nothing in doubt", async () => {
-    const { queue, a, log, go, startProcess, session } = await inFirstTool();
+    const { queue, a, log, go, startProcess, session } = await inFirstTool(backend);
     const exit = once(a, "exit");
     a.kill("SIGTERM");
     await eventually(log).toContain("A drains");
@@ -71,7 +71,7 @@ describe.runIf(hasRedis)("worker processes", () => {
   });
 
   it("does not start a run again from its job, once its session has been deleted", async () => {
-    const { queue, runner, a, log, go, startProcess, session, sessionId } = await inFirstTool();
+    const { queue, runner, a, log, go, startProcess, session, sessionId } = await inFirstTool(backend);
     const exit = once(a, "exit");
     a.kill("SIGTERM");
     await eventually(log).toContain("A drains");
@@ -84,10 +84,10 @@ describe.runIf(hasRedis)("worker processes", () => {
     expect([log(), await session()]).toEqual([["build by A", "A drains"], undefined]);
   });
 
-  it("exits on SIGTERM though Redis is gone", async () => {
-    const { redis, a, go } = await inFirstTool();
+  it("exits on SIGTERM though the server is gone", async () => {
+    const { server, a, go } = await inFirstTool(backend);
     const exit = once(a, "exit");
-    await redis.kill();
+    await server.kill();
     a.kill("SIGTERM");
     go();
     expect(await exit).toEqual([0, null]);

@@ -1,7 +1,7 @@
 import type { SessionInfo } from "@nonoka/runtime";
 import type { WakeJob } from "./jobs.js";
 
-/** What Redis has under a wake job's id. */
+/** What the queue has under a wake job's id. */
 export interface StoredWake {
   /** Absent while the job is waiting, delayed or active. */
   failure?: { at: number; code: string; times: number } | undefined;

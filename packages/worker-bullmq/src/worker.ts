@@ -1,7 +1,7 @@
 import { type Agent, type Awaitable, NonokaError, type Schedule, type Workflow } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
 import type { Logger, Runner, SessionInfo, SessionRef, Worker as Sweeper } from "@nonoka/runtime";
-import { type Job, Worker } from "bullmq";
+import type { Job } from "bullmq";
 import { catalogOf } from "./catalog.js";
 import { checkCount, QueueAddress, type QueueOptions } from "./connection.js";
 import { type JobData, withoutText } from "./jobs.js";
@@ -27,7 +27,7 @@ export interface WorkerOptions<Deps = unknown> extends QueueOptions {
   recoverEveryMs?: number | undefined;
   /** How often this worker looks for sessions and schedules that are due. 250 by default. */
   pollMs?: number | undefined;
-  /** Told of failed jobs and of Redis outages. `console` by default. */
+  /** Told of failed jobs and of the queue's outages. `console` by default. */
   logger?: Pick<Logger, "error"> | undefined;
 }
 
@@ -52,18 +52,18 @@ export async function startWorker(options: WorkerOptions): Promise<RunWorker> {
   const queue = new BullQueue(address);
   const quietLogger = withoutRepeats(logger);
   const reportOutage = (error: unknown): void =>
-    quietLogger.error({ error: messageOf(error) }, "The worker could not use Redis.");
+    quietLogger.error({ error: messageOf(error) }, `The worker could not use ${address.server}.`);
   const retry = { restMs: QUIET_PERIODS * recoverEveryMs, since: Date.now() };
 
   const wake = (session: SessionInfo): Promise<boolean> => queue.wake(session, retry);
 
-  const client = await address.connect(true);
+  const connection = await (await address.backend()).connectWorker(reportOutage);
   let sweeper: Sweeper;
   try {
     const work = { agents, workflows, schedules, deps, pollMs };
     sweeper = runner.work({ ...work, everyMs: false, queue: { wake }, logger: quietLogger });
   } catch (error) {
-    client.disconnect();
+    connection.disconnect();
     throw error;
   }
   const catalog = catalogOf({ agents, workflows, schedules });
@@ -80,9 +80,7 @@ export async function startWorker(options: WorkerOptions): Promise<RunWorker> {
     }
   }
 
-  const worker = new Worker<JobData>(address.name, take, {
-    connection: client,
-    prefix: address.prefix,
+  const worker = connection.startWorker(take, {
     concurrency,
     lockDuration: recoverEveryMs,
     stalledInterval: recoverEveryMs,
@@ -110,10 +108,10 @@ export async function startWorker(options: WorkerOptions): Promise<RunWorker> {
     try {
       await runner.close(drain);
     } finally {
-      // With Redis gone the jobs cannot be put back, and will be taken up as stalled.
+      // With the server gone the jobs cannot be put back, and will be taken up as stalled.
       await address.within(idle).catch(reportOutage);
       await queue.close();
-      client.disconnect();
+      connection.disconnect();
     }
   }
   let closing: Promise<void> | undefined;

@@ -1,13 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { defineAgent, event, schedule, tool, workflow } from "@nonoka/core";
 import { Runner, workflowTool } from "@nonoka/runtime";
-import { redisStore } from "@nonoka/store-redis";
 import { calls } from "@nonoka/testing";
-import { Redis } from "ioredis";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
-import { hasRedis } from "../../store-redis/test/redis-server.js";
+import { BACKENDS } from "../test/backends.js";
 import { bullAt, eventually, IDLE, setUp } from "../test/fleet.js";
+import { storeAt } from "../test/store-at.mjs";
 
 const paid = event("paid", z.number());
 const sum = workflow({
@@ -21,24 +20,13 @@ const sum = workflow({
 });
 
 /** Sweeps are a day apart, so whatever happens here is the polls' doing. */
-const setUpFleet = (options = {}) => setUp({ workflows: [sum], pollMs: 20, recoverEveryMs: 86_400_000, ...options });
+const setUpFleet = (backend, options = {}) =>
+  setUp(backend.start, { workflows: [sum], pollMs: 20, recoverEveryMs: 86_400_000, ...options });
 const outputOf = (runner: Runner, id: string) => eventually(async () => (await runner.getSession(id))?.output);
 
-/** The commands that Redis gets while `during` runs. */
-async function commandsTo(url: string, during: () => Promise<unknown>) {
-  const client = new Redis(url);
-  const monitor = await client.monitor();
-  const commands = [];
-  monitor.on("monitor", (_, args) => commands.push(args.join(" ")));
-  await during();
-  monitor.disconnect();
-  client.disconnect();
-  return commands;
-}
-
-describe.runIf(hasRedis)("workflows", () => {
+describe.each(BACKENDS)("workflows, on $name", (backend) => {
   it("runs a queued start once, holds no job while it waits, and wakes it for each event", async () => {
-    const { queue, runner, settled, errors } = await setUpFleet();
+    const { queue, runner, settled, errors } = await setUpFleet(backend);
     const start = () => queue.startWorkflow("sum", { of: 5 }, { sessionId: "s", owner: "ann" });
     await start();
     await start();
@@ -55,7 +43,7 @@ describe.runIf(hasRedis)("workflows", () => {
   });
 
   it("wakes a session again after a wake that recorded nothing", async () => {
-    const { queue, runner, settled, addWorker } = await setUpFleet({ idle: true });
+    const { queue, runner, settled, addWorker } = await setUpFleet(backend, { idle: true });
     await runner.runWorkflow(sum, { of: 1 }, { sessionId: "s" });
     const session = await runner.describeSession("s");
     expect([await queue.wake(session), await queue.wake(session)]).toEqual([true, false]);
@@ -66,7 +54,7 @@ describe.runIf(hasRedis)("workflows", () => {
   });
 
   it("makes one session of a start that is repeated with its requestId, and not again once that is deleted", async () => {
-    const { queue, runner, settled } = await setUpFleet();
+    const { queue, runner, settled } = await setUpFleet(backend);
     const start = () => queue.startWorkflow("sum", { of: 0 }, { requestId: "r" });
     const { sessionId } = await start();
     expect(await start()).toEqual({ sessionId });
@@ -77,7 +65,7 @@ describe.runIf(hasRedis)("workflows", () => {
   });
 
   it("fails a start at once if its input or its kind is wrong", async () => {
-    const { queue, runner } = await setUpFleet();
+    const { queue, runner } = await setUpFleet(backend);
     await queue.startWorkflow("sum", { of: "two" });
     await queue.startWorkflow("support");
     await queue.start("sum", { prompt: "Hi" });
@@ -102,7 +90,7 @@ describe.runIf(hasRedis)("workflows", () => {
       },
     });
     const schedules = [schedule({ name: "often", cron: "* * * * * *", workflow: parent })];
-    const { runner, errors } = await setUpFleet({ agents: undefined, workflows: [child], schedules });
+    const { runner, errors } = await setUpFleet(backend, { agents: undefined, workflows: [child], schedules });
     await outputOf(runner, "child").toBe(true);
     expect(errors).toEqual([]);
   });
@@ -115,7 +103,10 @@ describe.runIf(hasRedis)("workflows", () => {
       model: "scripted/demo",
       tools: [workflowTool(refund, { background: true })],
     });
-    const { queue, runner } = await setUpFleet({ agents: [agent], replies: [calls("refund"), "Begun.", "Refunded."] });
+    const { queue, runner } = await setUpFleet(backend, {
+      agents: [agent],
+      replies: [calls("refund"), "Begun.", "Refunded."],
+    });
     await queue.start("desk", { prompt: "Hi", sessionId: "chat", owner: "ann" });
     const paused = async () => (await runner.listSessions({ status: "paused" })).sessions;
     await eventually(paused).toHaveLength(1);
@@ -126,11 +117,11 @@ describe.runIf(hasRedis)("workflows", () => {
   });
 
   it("tells onPending again after it has thrown", async () => {
-    const { redis, queue, addWorker } = await setUpFleet({ idle: true });
+    const { server, queue, addWorker } = await setUpFleet(backend, { idle: true });
     const hold = tool({ name: "hold", description: "", needsApproval: true, run: () => "held" });
     let told = 0;
     const runner = new Runner({
-      checkpoint: redisStore({ url: redis.url }),
+      checkpoint: storeAt(server.url),
       leaseMs: 1000,
       onPending: () => (told++ === 0 ? Promise.reject(new Error("No pager.")) : undefined),
       observability: { logger: { debug() {}, info() {}, warn() {}, error() {} } },
@@ -141,18 +132,18 @@ describe.runIf(hasRedis)("workflows", () => {
   });
 
   it("gives a backlog one job for each session, does not read it through at each poll, and then works it off", async () => {
-    const { redis, queue, runner, addWorker } = await setUpFleet({ idle: true });
+    const { server, queue, runner, addWorker } = await setUpFleet(backend, { idle: true });
     const ids = Array.from({ length: 250 }, (_, at) => `s${at}`);
     await Promise.all(ids.map((sessionId) => runner.runWorkflow(sum, { of: 1 }, { sessionId })));
     await Promise.all(ids.map((sessionId) => runner.signal(sessionId, paid, 1)));
-    const bull = bullAt(redis.url);
+    const bull = await bullAt(server.url);
     await bull.pause();
     await addWorker();
     await eventually(async () => (await bull.getJobs()).filter(({ name }) => name === "wake").length).toBe(250);
     const first = (await bull.getJobs(undefined, 0, -1, true)).find(({ name }) => name === "wake");
-    const commands = await commandsTo(redis.url, () => sleep(1500));
+    const commands = await server.commandsDuring(() => sleep(1500));
     expect(commands.filter((command) => command.includes(first.id)).length).toBeLessThanOrEqual(1);
-    expect(commands.filter((command) => /^xadd/i.test(command))).toEqual([]);
+    expect(commands.filter((command) => /^xadd|add_job/i.test(command))).toEqual([]);
 
     await bull.resume();
     await eventually(async () => (await runner.listSessions({ status: "waiting" })).sessions).toEqual([]);
@@ -170,7 +161,7 @@ describe.runIf(hasRedis)("workflows", () => {
       });
 
     async function stuck(options = {}) {
-      const fleet = await setUpFleet({ idle: true, workflows: [version("new"), sum], ...options });
+      const fleet = await setUpFleet(backend, { idle: true, workflows: [version("new"), sum], ...options });
       await fleet.runner.runWorkflow(version("old"), undefined, { sessionId: "s" });
       await fleet.runner.signal("s", paid, 7);
       const broken = await fleet.addWorker();
@@ -179,9 +170,9 @@ describe.runIf(hasRedis)("workflows", () => {
     }
 
     it("leaves it alone, runs the others, and goes on with it once the deploy is rolled back", async () => {
-      const { redis, queue, runner, addWorker, broken, errors } = await stuck();
-      const commands = await commandsTo(redis.url, () => sleep(500));
-      expect(commands.filter((command) => command.includes(":wake-")).length).toBeLessThanOrEqual(1);
+      const { server, queue, runner, addWorker, broken, errors } = await stuck();
+      const commands = await server.commandsDuring(() => sleep(500));
+      expect(commands.filter((command) => command.includes("wake-")).length).toBeLessThanOrEqual(1);
       await runner.signal("other", paid, 1);
       await queue.startWorkflow("sum", { of: 1 }, { sessionId: "other" });
       await outputOf(runner, "other").toBe(1);
@@ -194,8 +185,8 @@ describe.runIf(hasRedis)("workflows", () => {
     });
 
     it("tries it again from time to time, and logs it once", async () => {
-      const { redis, errors } = await stuck({ recoverEveryMs: 100 });
-      const bull = bullAt(redis.url);
+      const { server, errors } = await stuck({ recoverEveryMs: 100 });
+      const bull = await bullAt(server.url);
       await eventually(async () => (await bull.getFailed())[0]?.data.failed?.times).toBeGreaterThan(1);
       expect(errors.filter(({ error }) => error.startsWith("code_changed"))).toHaveLength(1);
     });

@@ -3,9 +3,9 @@ import { appendFileSync, existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { defineAgent, tool } from "@nonoka/core";
 import { Runner } from "@nonoka/runtime";
-import { redisStore } from "../../store-redis/dist/index.js";
 import { byTurn, calls, scriptedModel } from "../../testing/dist/index.js";
 import { startWorker } from "../dist/index.js";
+import { storeAt } from "./store-at.mjs";
 
 const [url, name] = process.argv.slice(2);
 const step = (toolName) =>
@@ -18,7 +18,7 @@ const step = (toolName) =>
     },
   });
 const model = scriptedModel(byTurn([calls("build"), calls("deploy"), "Done."]));
-const runner = new Runner({ providers: [model], checkpoint: redisStore({ url }), leaseMs: 2000 });
+const runner = new Runner({ providers: [model], checkpoint: storeAt(url), leaseMs: 2000 });
 const agent = defineAgent({ name: "release", model: "scripted/demo", tools: [step("build"), step("deploy")] });
 const worker = await startWorker({ url, runner, agents: [agent], recoverEveryMs: 1000 });
 process.once("SIGTERM", () => {

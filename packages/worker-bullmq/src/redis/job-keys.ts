@@ -1,6 +1,8 @@
 import type { Queue } from "bullmq";
-import type { Client, QueueAddress } from "./connection.js";
-import type { JobData } from "./jobs.js";
+import { parseJob, type StoredJobs } from "../backend.js";
+import type { QueueAddress } from "../connection.js";
+import type { JobData } from "../jobs.js";
+import type { Client } from "./connect.js";
 
 /** How many jobs, and about how much of their data, one command deals with. */
 const BATCH = 250;
@@ -33,11 +35,8 @@ end
 if #removed > 0 then redis.call('LREM', KEYS[1], #removed, '') end
 return removed`;
 
-/**
- * What erasing needs of a queue's keys, in commands that are all short and that a full Redis accepts. BullMQ's own
- * listings go by state and position, so they miss a job that moves.
- */
-export class JobKeys {
+/** Its commands are all short, and a full Redis accepts them. */
+export class JobKeys implements StoredJobs {
   readonly #address: QueueAddress;
   readonly #client: Client;
   readonly #queue: Queue<JobData>;
@@ -50,7 +49,7 @@ export class JobKeys {
     this.#prefix = queue.toKey("");
   }
 
-  /** The ids of all jobs. A job has the same key in every state, so one that exists throughout is always found. */
+  /** A job has the same key in every state. */
   async *scan(): AsyncGenerator<string[]> {
     let cursor = "0";
     do {
@@ -60,13 +59,12 @@ export class JobKeys {
     } while (cursor !== "0");
   }
 
-  /** Keeps only what `pick` takes from each job, whose prompt may be large. Leaves out the ids that have no job. */
   async read<Part>(ids: readonly string[], pick: (data: JobData) => Part): Promise<[id: string, Part][]> {
     const found: [string, Part][] = [];
     for (let from = 0; from < ids.length; ) {
       for (const text of await this.#run<string[]>(READ, ids.slice(from, from + BATCH), [])) {
         const id = ids[from++] as string;
-        const data = parse(text);
+        const data = parseJob(text);
         if (data) found.push([id, pick(data)]);
       }
     }
@@ -86,17 +84,14 @@ export class JobKeys {
     }
   }
 
-  /** False if a worker holds the job. */
   async remove(id: string): Promise<boolean> {
     return (await this.#address.within(this.#queue.remove(id))) === 1;
   }
 
-  /** The error of an earlier attempt may quote the request. */
   async forgetError(id: string): Promise<void> {
     await this.#address.within(this.#client.hdel(this.#prefix + id, "failedReason", "stacktrace"));
   }
 
-  /** BullMQ's event stream has the errors of failed jobs, even of those that are gone. Nothing of ours reads it. */
   async forgetEvents(): Promise<void> {
     await this.#address.within(this.#client.unlink(`${this.#prefix}events`));
   }
@@ -104,14 +99,5 @@ export class JobKeys {
   #run<Reply>(script: string, names: readonly string[], args: readonly (string | number)[]): Promise<Reply> {
     const keys = names.map((name) => this.#prefix + name);
     return this.#address.within(this.#client.eval(script, keys.length, ...keys, ...args)) as Promise<Reply>;
-  }
-}
-
-/** One damaged job must not stop anyone from being erased. */
-function parse(text: string): JobData | undefined {
-  try {
-    return JSON.parse(text) ?? undefined;
-  } catch {
-    return undefined;
   }
 }

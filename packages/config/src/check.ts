@@ -3,10 +3,9 @@ import type { Agents } from "./agents/agents.js";
 import { warnOfUnsentSettings } from "./agents/model-settings.js";
 import type { Config } from "./config.js";
 import type { McpServers } from "./mcp/mcp-servers.js";
-import { need } from "./modules/packages.js";
 import type { Project } from "./project.js";
 import type { Providers } from "./providers/providers.js";
-import { isInMemory } from "./runner/stores.js";
+import { checkStores } from "./runner/check-stores.js";
 
 export interface AgentReport {
   name: string;
@@ -78,31 +77,5 @@ async function checkServers({ project, agents, mcp }: Parts): Promise<void> {
 async function checkProviders({ project, providers }: Parts): Promise<void> {
   for (const name of Object.keys(project.spec.providers)) {
     await providers.verify(name, project.place).catch((error) => project.warn(messageOf(error)));
-  }
-}
-
-async function checkStores(config: Config, { spec, place, warn }: Project): Promise<void> {
-  const { checkpoint, memory } = spec.runner;
-  const at = place.at("runner", "checkpoint");
-  const runner = await config.runner.build();
-  try {
-    await at.blame(() => runner.listSessions({ limit: 1 }));
-    if (memory && "url" in memory)
-      await place.at("runner", "memory").blame(() => runner.memory?.list("-", { limit: 1 }));
-  } finally {
-    await runner.close();
-  }
-  if (isInMemory(checkpoint))
-    warn(at.error("Sessions are lost when the process ends. Use sqlite to keep them.").message);
-
-  place.at("queue").requireVariables();
-  // The store has checked its primaries. This adds a cluster's replicas, and a queue's own server.
-  const servers = new Map([[spec.queue, place.at("queue")]]);
-  if ("url" in checkpoint && checkpoint.assumeDurable) servers.delete(checkpoint.url);
-  else if ("url" in checkpoint) servers.set(checkpoint.url, at);
-  for (const [url, namedAt] of servers) {
-    if (!url) continue;
-    const { checkRedis } = await need("@nonoka/store-redis", namedAt);
-    for (const finding of await namedAt.blame(() => checkRedis({ url }))) warn(finding);
   }
 }

@@ -23,7 +23,9 @@ import { declarePlans, type PlanEntry } from "./plans/plans.js";
 import type { Project } from "./project.js";
 import { Providers } from "./providers/providers.js";
 import { buildRunner } from "./runner/build-runner.js";
+import { type PostgresSchema, postgresSchemas } from "./runner/postgres-schemas.js";
 import { createCatalog } from "./runner/prices.js";
+import { type QueueEntry, queueOf } from "./runner/servers.js";
 import { type FileSpec, fileSchema } from "./schema/file.js";
 import { buildSchedules } from "./workflows/schedules.js";
 
@@ -60,8 +62,10 @@ export interface Config {
     /** A new Runner, which needs no API key. Hooks, middleware and providers in `overrides` join the file's. */
     build(overrides?: Partial<RunnerOptions>): Promise<Runner>;
   };
-  /** The `queue`, or else the checkpoint if it is Redis. */
-  readonly redisUrl: string | undefined;
+  /** The `queue`, or else the checkpoint if it is Redis or Postgres. */
+  readonly queue: QueueEntry | undefined;
+  /** Where the stores and the queue keep tables in Postgres. It connects to nothing. */
+  postgresSchemas(): PostgresSchema[];
   /** What to pass to runs as `deps`. A factory is called once. */
   deps(): Promise<unknown>;
   /** The prices that its Runners count costs by. */
@@ -143,11 +147,10 @@ function openConfig(
         return runner;
       },
     },
-    get redisUrl() {
-      const { queue, runner } = spec;
-      (queue ? place.at("queue") : place.at("runner", "checkpoint")).requireVariables();
-      return queue ?? ("url" in runner.checkpoint ? runner.checkpoint.url : undefined);
+    get queue() {
+      return queueOf(project);
     },
+    postgresSchemas: () => postgresSchemas(project),
     deps: () =>
       loadingDeps.get("", async () => {
         const deps = spec.deps && (await importValue(project.modules, spec.deps, DEPS, place.at("deps")));

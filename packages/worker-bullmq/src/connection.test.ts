@@ -5,6 +5,7 @@ import { memoryStore, Runner } from "@nonoka/runtime";
 import { scriptedModel } from "@nonoka/testing";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { hasRedis, startRedis } from "../../store-redis/test/redis-server.js";
+import { BACKENDS } from "../test/backends.js";
 import { runQueue, startWorker } from "./index.js";
 
 const eventually = (read) => expect.poll(read, { timeout: 40_000 });
@@ -29,7 +30,7 @@ async function addressOf(target) {
     server.close();
   });
   const silence = () => sockets.map((socket) => socket.unpipe());
-  const address = { url: `redis://127.0.0.1:${server.address().port}`, target, silence };
+  const address = { url: target.url.replace(`:${target.port}`, `:${server.address().port}`), target, silence };
   return address;
 }
 
@@ -56,9 +57,13 @@ describe.runIf(hasRedis)("the queue's connections", () => {
     await old.command("REPLICAOF", "127.0.0.1", next.port);
     await eventually(() => run("after")).toBe("completed");
   });
+});
 
+describe.each(BACKENDS)("the connections to $name", (backend) => {
   it("are made anew when they go silent without closing", async () => {
-    const address = await addressOf(await redisForTest());
+    const server = await backend.start();
+    onTestFinished(() => server.stop());
+    const address = await addressOf(server);
     const run = await fleetAt(address.url);
     await eventually(() => run("before")).toBe("completed");
     address.silence();

@@ -1,6 +1,7 @@
 import { NonokaError } from "@nonoka/core";
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
+import { openQueue } from "../services/service.js";
 import { count, moment } from "../terminal/figures.js";
 import { checkLive, type LiveOptions } from "./check-live.js";
 import { checkWaiting } from "./check-waiting.js";
@@ -16,6 +17,7 @@ export async function check(
   const { terminal, project, json } = cli;
   const config = await project.config();
   const { agents, warnings } = await config.check();
+  if (config.queue?.schema) warnings.push(...(await queueFaults(cli)));
   const plans = Object.keys(config.plans);
   const workflows = Object.keys(await config.workflows());
   const events = (await config.events()).map(({ name }) => name);
@@ -48,4 +50,18 @@ export async function check(
     "green",
   );
   return EXIT.completed;
+}
+
+/** A pooler or a missing privilege can stop a queue where the store works. That is a warning, since it may go unused. */
+async function queueFaults(cli: Invocation): Promise<string[]> {
+  const queue = await openQueue(cli, true);
+  try {
+    await queue.check();
+    return [];
+  } catch (error) {
+    if (!(error instanceof NonokaError)) throw error;
+    return [`"nonoka worker" and "nonoka serve --queue" cannot start. ${error.message}`];
+  } finally {
+    await queue.close();
+  }
 }

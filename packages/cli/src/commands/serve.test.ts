@@ -56,5 +56,5 @@ it("says what is wrong with a port that is taken, or a queue with no Redis", asy
   const taken = await project.run("serve", "--port", new URL(url).port);
   expect(taken).toMatchObject({ code: 2, stderr: expect.stringContaining("Choose another port") });
   const noRedis = await project.run("serve", "--port", "0", "--queue");
-  expect(noRedis).toMatchObject({ code: 2, stderr: expect.stringContaining("A queue needs Redis") });
+  expect(noRedis).toMatchObject({ code: 2, stderr: expect.stringContaining("A queue needs Postgres or Redis") });
 });

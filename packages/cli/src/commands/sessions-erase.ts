@@ -53,8 +53,8 @@ async function sessionsOf(runner: Runner, owner: string, tenant: string | null |
 }
 
 async function eraseWithJobs(cli: Invocation, owner: string, name: string, options: EraseOptions): Promise<Erased> {
-  const { redisUrl } = await cli.project.config();
-  const queue = redisUrl === undefined ? undefined : await openQueue(cli, name);
+  const config = await cli.project.config();
+  const queue = config.queue && (await openQueue(cli, name));
   try {
     return await (await cli.project.runner()).eraseOwner(owner, { ...options, queue });
   } finally {

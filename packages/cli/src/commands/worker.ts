@@ -1,19 +1,19 @@
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
-import { openService, queueUrl, runUntilStopped } from "../services/service.js";
+import { openService, requireQueue, runUntilStopped } from "../services/service.js";
 
 export async function worker(cli: Invocation, options: { queue?: string; concurrency: number }): Promise<number> {
   const { concurrency } = options;
-  const { redisUrl } = await cli.project.config();
-  const queue = options.queue ?? (redisUrl === undefined ? undefined : "runs");
-  const url = queue === undefined ? undefined : await queueUrl(cli);
+  const config = await cli.project.config();
+  const queue = options.queue ?? (config.queue && "runs");
+  const address = queue === undefined ? undefined : await requireQueue(cli);
   const { runner, events: _, ...work } = await openService(cli);
 
   let drain = (): Promise<void> => runner.close();
-  if (url === undefined) runner.work({ ...work, concurrency });
+  if (address === undefined) runner.work({ ...work, concurrency });
   else {
     const { startWorker } = await import("@nonoka/worker-bullmq");
-    const running = await startWorker({ ...work, runner, url, name: queue, concurrency });
+    const running = await startWorker({ ...work, ...address, runner, name: queue, concurrency });
     drain = () => running.close();
   }
 

@@ -24,7 +24,7 @@ export function declareServices(program: Command, lazy: Lazy): void {
   program
     .command("worker")
     .description("go on with runs that are due, queued or interrupted, and keep the schedules")
-    .option("--queue <name>", 'the queue\'s name, if the config has Redis (default: "runs")')
+    .option("--queue <name>", 'the queue\'s name, if the config has Postgres or Redis (default: "runs")')
     .option("--concurrency <count>", "how many runs to hold at once", wholeNumber, 50)
     .action(lazy(async () => (await import("../commands/worker.js")).worker));
 }

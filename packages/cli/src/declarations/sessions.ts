@@ -47,7 +47,7 @@ export function declareSessions(program: Command, lazy: Lazy): void {
     .option("--tenant <name>", "the owner's tenant", named)
     .addOption(new Option("--without-tenant", "the owner of this name who is in no tenant").conflicts("tenant"))
     .option("--memory-scope <scope>", "also erase the memories in this scope (repeatable)", collectNamed)
-    .option("--queue <name>", "the queue's name, if the config has Redis", named, "runs")
+    .option("--queue <name>", "the queue's name, if the config has Postgres or Redis", named, "runs")
     .option("--dry-run", "only say which sessions would be erased")
     .option("-y, --yes", "erase without asking")
     .action(lazy(async () => (await import("../commands/sessions-erase.js")).erase));

@@ -16,4 +16,10 @@ export function declareSetup(program: Command, lazy: Lazy): void {
     .option("-a, --agent <name>", "with --live: only this agent's models")
     .option("--max-tokens <count>", "with --live: the most tokens in one reply (default: 2000)", wholeNumber)
     .action(lazy(async () => (await import("../commands/check.js")).check));
+  program
+    .command("migrate")
+    .description("create or upgrade the tables in Postgres, for a role that may not do so itself")
+    .option("--grant <role>", "let this role read and write them")
+    .option("--url <url>", "connect with this URL in place of the config's (default: NONOKA_MIGRATE_URL)")
+    .action(lazy(async () => (await import("../commands/migrate.js")).migrate));
 }

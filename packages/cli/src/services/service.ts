@@ -1,3 +1,4 @@
+import type { QueueEntry } from "@nonoka/config";
 import { type Agent, NonokaError, type Schedule, type Workflow, type WorkflowEvent } from "@nonoka/core";
 import type { Logger, Runner } from "@nonoka/runtime";
 import type { RunQueue } from "@nonoka/worker-bullmq";
@@ -40,19 +41,19 @@ async function requireDurableMemory({ memory }: Runner): Promise<void> {
   }
 }
 
-export async function queueUrl({ project }: Invocation): Promise<string> {
-  const { redisUrl, path } = await project.config();
-  if (redisUrl !== undefined) return redisUrl;
+export async function requireQueue({ project }: Invocation): Promise<QueueEntry> {
+  const { queue, path } = await project.config();
+  if (queue) return queue;
   throw new NonokaError(
     "invalid_config",
-    `A queue needs Redis. In ${path}, set "checkpoint" under "runner" to a redis:// URL, or add a "queue" that is one.`,
+    `A queue needs Postgres or Redis. In ${path}, set "checkpoint" under "runner" to a postgres:// or redis:// URL, or add a "queue" that is one.`,
   );
 }
 
 /** With `true`, the queue of the default name. */
 export async function openQueue(cli: Invocation, name: string | true): Promise<RunQueue> {
   const { runQueue } = await import("@nonoka/worker-bullmq");
-  return runQueue({ url: await queueUrl(cli), name: name === true ? undefined : name });
+  return runQueue({ ...(await requireQueue(cli)), name: name === true ? undefined : name });
 }
 
 /** Drains at Ctrl-C or SIGTERM. Neither cancels a service's runs: they are left for the next process. */

@@ -85,7 +85,7 @@ describe("a mistake gives its file, line and fix", () => {
     [`${AGENT}  tools: [mcp:files]`, /:3: .*no MCP server "files"/],
     [`${AGENT}  extensions: [./tools.ts:refund]`, /:3: .*must be an extension/],
     [`${AGENT}runner:\n  checkpoint: sqllite`, /:4: .*must be sqlite, memory/],
-    [`${AGENT}runner:\n  checkpoint: postgres://db`, /:4: .*Other stores are written \{ import \}/],
+    [`${AGENT}runner:\n  checkpoint: mysql://db`, /:4: .*Other stores are written \{ import \}/],
     ["- a", /^nonoka.yaml: It must be a map/],
   ])("%j", async (yaml, message) => {
     expect(await mistakeIn(yaml)).toMatch(message);
@@ -135,6 +135,9 @@ describe("variables", () => {
     `${AGENT}  tools: ["./\${SECRET}.ts"]`,
     `${AGENT}deps: { import: ./leak.ts:leak, options: { value: "\${SECRET}" } }`,
     `${AGENT}runner: { checkpoint: "redis://:\${SECRET}/@" }`,
+    `${AGENT}runner: { checkpoint: "postgres://app:\${SECRET}/x@127.0.0.1:1/shop" }`,
+    `${AGENT}runner: { checkpoint: "postgresql://app:hunter2hunter2@127.0.0.1:1/shop" }`,
+    `${AGENT}queue: postgres://app@127.0.0.1:1/shop?password=hunter2hunter2`,
     "providers:\n  openai: { api_key: [hunter2hunter2] }",
     "providers:\n  openai: { api_key:hunter2hunter2 }",
     "providers:\n  openai:\n    api_key: *hunter2hunter2",

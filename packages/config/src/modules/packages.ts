@@ -13,6 +13,7 @@ const OPTIONAL = {
   "@nonoka/provider-ai-sdk": () => import("@nonoka/provider-ai-sdk"),
   "@nonoka/provider-anthropic": () => import("@nonoka/provider-anthropic"),
   "@nonoka/provider-openai": () => import("@nonoka/provider-openai"),
+  "@nonoka/store-postgres": () => import("@nonoka/store-postgres"),
   "@nonoka/store-redis": () => import("@nonoka/store-redis"),
   "@nonoka/store-sqlite": () => import("@nonoka/store-sqlite"),
   "@nonoka/testing": () => import("@nonoka/testing"),

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
+import { hasPostgres, startPostgres } from "../../../store-postgres/test/postgres-server.js";
 import { hasRedis, startRedis } from "../../../store-redis/test/redis-server.js";
 import { mistakeIn, project } from "../../test/project.js";
 
@@ -14,7 +15,7 @@ it.each([
   const { sessionId } = await run();
   expect(existsSync(join(folder, file))).toBe(true);
   expect(await (await config.runner.build()).getSession(sessionId)).toMatchObject({ status: "completed" });
-  expect(config.redisUrl).toBeUndefined();
+  expect(config.queue).toBeUndefined();
 });
 
 it.each(["Memory", '{ import: "@nonoka/runtime:memoryStore" }'])(
@@ -38,9 +39,9 @@ it.runIf(hasRedis)("runs on Redis", async () => {
   const { config, run } = await project(`${DEMO}runner: { checkpoint: "${redis.url}" }`);
   const { sessionId } = await run();
   expect(await redis.command("KEYS", `*${sessionId}*`)).not.toEqual([]);
-  expect(config.redisUrl).toBe(redis.url);
+  expect(config.queue).toEqual({ url: redis.url });
   expect((await config.check()).warnings).toEqual([]);
-  expect((await project(`${DEMO}queue: ${redis.url}`)).config.redisUrl).toBe(redis.url);
+  expect((await project(`${DEMO}queue: ${redis.url}`)).config.queue).toEqual({ url: redis.url });
 });
 
 it.runIf(hasRedis)("refuses a Redis that can lose sessions or memories, unless assume_durable is set", async () => {
@@ -55,6 +56,32 @@ it.runIf(hasRedis)("refuses a Redis that can lose sessions or memories, unless a
   expect((await config.check()).warnings).toEqual([]);
   const queued = await project(`${DEMO}queue: ${url}`);
   expect((await queued.config.check()).warnings).toContainEqual(expect.stringContaining("appendonly off"));
+});
+
+it.runIf(hasPostgres)(
+  "runs on Postgres, and refuses one that can lose commits unless assume_durable is set",
+  async () => {
+    const { url, sql, stop } = await startPostgres({ settings: { fsync: "off" } });
+    onTestFinished(stop);
+    expect(await mistakeIn(`${DEMO}runner: { checkpoint: "${url}" }`)).toMatch(/Set fsync = on.*assume_durable: true/s);
+    const queued = await project(`${DEMO}queue: ${url}`);
+    expect((await queued.config.check()).warnings).toEqual([expect.stringContaining("fsync off")]);
+
+    const long = url.replace("postgres:", "postgresql:");
+    const { config, run } = await project(
+      `${DEMO}runner: { checkpoint: { url: "${long}", schema: shop, retention_ms: 60000, assume_durable: true } }`,
+    );
+    const { sessionId } = await run();
+    expect(await sql("SELECT id FROM shop.sessions")).toEqual([{ id: sessionId }]);
+    expect([config.queue, (await config.check()).warnings]).toEqual([{ url: long, schema: "shop_queue" }, []]);
+  },
+);
+
+it.each([
+  ['url: "postgres://127.0.0.1:1", prefix: a', /checkpoint.prefix: .*write "schema"/],
+  ['url: "redis://127.0.0.1:1", schema: a', /checkpoint.schema: .*write "prefix"/],
+])("refuses the other server's key in { %s }", async (store, message) => {
+  expect(await mistakeIn(`${DEMO}runner: { checkpoint: { ${store} } }`)).toMatch(message);
 });
 
 it("adds the caller's hooks and middleware to the file's, and closes what it built", async () => {

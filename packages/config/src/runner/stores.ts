@@ -5,6 +5,7 @@ import { importValue, withMethod } from "../modules/import-value.js";
 import { need } from "../modules/packages.js";
 import type { Project } from "../project.js";
 import type { StoreSpec } from "../schema/runner.js";
+import { isPostgres, postgresOptions, redisOptions } from "./servers.js";
 
 const STORE = withMethod<CheckpointStore>("a checkpoint store", "append");
 const MEMORY = withMethod<MemoryBackend>("a memory backend", "search");
@@ -15,7 +16,9 @@ export async function createCheckpoint({ spec, place: root, modules }: Project):
   place.requireVariables();
   return place.blame(async () => {
     if ("import" in store) return importValue(modules, store, STORE, place);
-    if ("url" in store) return (await need("@nonoka/store-redis", place)).redisStore(store);
+    if ("url" in store && isPostgres(store.url))
+      return (await need("@nonoka/store-postgres", place)).postgresStore(postgresOptions(store, place));
+    if ("url" in store) return (await need("@nonoka/store-redis", place)).redisStore(redisOptions(store, place));
     if (isInMemory(store)) return memoryStore();
     return (await need("@nonoka/store-sqlite", place)).sqliteStore(sqliteOptions(store, place));
   });
@@ -34,7 +37,7 @@ export async function createMemory(
   place.requireVariables();
   return place.blame(async () => {
     if ("import" in store) return importValue(modules, store, MEMORY, place);
-    if ("url" in store) return (await need("@nonoka/store-redis", place)).redisMemory(store);
+    if ("url" in store) return (await need("@nonoka/store-redis", place)).redisMemory(redisOptions(store, place));
     if (isInMemory(store)) return inMemoryBackend();
     return (await need("@nonoka/store-sqlite", place)).sqliteMemory(sqliteOptions(store, place));
   });

@@ -28,24 +28,27 @@ function expandStore(text: string): object {
 
 /** A bare word is far more likely a misspelt keyword than a file, and would silently start an empty store. */
 const path = word
-  .regex(/[./\\]|\$\{/, `It must be sqlite, memory, a redis:// URL, or a path such as "./sessions.db".`)
+  .regex(/[./\\]|\$\{/, `It must be sqlite, memory, a postgres:// or redis:// URL, or a path such as "./sessions.db".`)
   .regex(/^(?!~)/, `Only a shell knows "~". Write \${HOME} in its place.`);
-const redisUrl = word.regex(
-  /^rediss?:\/\/|^\$\{/i,
-  `It must be a redis:// or rediss:// URL. Other stores are written { import } or { path }.`,
+const serverUrl = word.regex(
+  /^(rediss?|postgres(ql)?):\/\/|^\$\{/i,
+  `It must be a postgres://, postgresql://, redis:// or rediss:// URL. Other stores are written { import } or { path }.`,
 );
+
+const server = section({
+  url: serverUrl,
+  prefix: word.optional(),
+  schema: word.optional(),
+  timeout_ms: count.optional(),
+  retention_ms: count.optional(),
+  assume_durable: flag.optional(),
+});
 
 const store = short(
   expandStore,
   byKey({
     import: importMap,
-    url: section({
-      url: redisUrl,
-      prefix: word.optional(),
-      timeout_ms: count.optional(),
-      retention_ms: count.optional(),
-      assume_durable: flag.optional(),
-    }),
+    url: server,
     path: section({ path, busy_timeout_ms: delay.optional() }),
     type: section({ type: keyword(["sqlite", "memory"]) }),
   }),
@@ -91,6 +94,7 @@ export const runnerSchema = section({
   write_retry_ms: delay.optional(),
 });
 
-export const queueSchema = redisUrl;
+export const queueSchema = serverUrl;
 
+export type ServerSpec = z.output<typeof server>;
 export type StoreSpec = z.output<typeof store>;

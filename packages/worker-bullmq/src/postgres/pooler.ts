@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { NonokaError } from "@nonoka/core";
 import type { Client } from "pg";
 import type { QueueAddress } from "../connection.js";
@@ -27,7 +28,7 @@ export async function assertOwnSession(
   );
   await address.within(client.query(`LISTEN ${channel}`));
   await address.within(sender.query(`NOTIFY ${channel}`));
-  const gaveUp = once(AbortSignal.timeout(Math.min(address.timeoutMs, LONGEST_WAIT_MS)), "abort").then(() => false);
+  const gaveUp = sleep(Math.min(address.timeoutMs, LONGEST_WAIT_MS), false, { ref: false });
   const isHeard = await Promise.race([heard, gaveUp]);
   await address.within(client.query(`UNLISTEN ${channel}`));
   if (isHeard) return;

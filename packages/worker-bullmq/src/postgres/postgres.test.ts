@@ -45,6 +45,7 @@ describe.runIf(hasPostgres)("a queue on Postgres", () => {
     expect(await migrateQueue({ url: server.url, grantTo: role })).toMatchObject({ from: 0 });
     await server.sql(`REVOKE DELETE ON nonoka_queue.job FROM ${role}`);
     await expectRefusal(url, "nonoka migrate --grant");
+    await expect(migrateQueue({ url, grantTo: role })).rejects.toThrow("the role that owns");
     await migrateQueue({ url: server.url, grantTo: role });
     const queue = queueAt(url);
     for (const ids of [{}, { sessionId: "s" }]) await queue.start("support", { prompt: "Hi", owner: "ann", ...ids });

@@ -52,11 +52,16 @@ export async function migrate(client: Client, schema: string): Promise<number> {
 }
 
 /** Found later, a missing right to write would let a worker start and never finish a job. */
-export async function lacksPrivilege(client: Client, schema: string): Promise<boolean> {
-  const lacking = `pg_class JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace WHERE nspname = $1 AND CASE relkind
-    WHEN 'r' THEN NOT (${["SELECT", "INSERT", "UPDATE", "DELETE"].map((right) => `has_table_privilege(pg_class.oid, '${right}')`).join(" AND ")})
-    WHEN 'S' THEN NOT has_sequence_privilege(pg_class.oid, 'USAGE') END AND relname <> 'migration'`;
-  return finds(client, lacking, schema);
+export async function lacksPrivilege(client: Client, schema: string, role?: string): Promise<boolean> {
+  const { rows } = await client.query(
+    `SELECT 1 FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace,
+       unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) AS privilege, coalesce($2::name, current_user) AS who
+     WHERE nspname = $1 AND relname <> 'migration' AND CASE relkind
+       WHEN 'r' THEN NOT has_table_privilege(who, c.oid, privilege)
+       WHEN 'S' THEN NOT has_sequence_privilege(who, c.oid, 'USAGE') END`,
+    [schema, role],
+  );
+  return rows.length > 0;
 }
 
 export async function assertRole(client: Client, role: string): Promise<void> {
@@ -71,6 +76,9 @@ export async function grant(client: Client, schema: string, role: string): Promi
     GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN ${to};
     GRANT USAGE ON ALL SEQUENCES IN ${to};
     GRANT EXECUTE ON ALL FUNCTIONS IN ${to}`);
+  // Postgres only warns of a grant by a role that may not make it.
+  if (await lacksPrivilege(client, schema, role))
+    refuse(`This role may not grant rights in the schema "${schema}". Migrate with the role that owns its tables.`);
 }
 
 /** From the catalog's rows, since a name that was looked up before another process made it may be cached as missing. */

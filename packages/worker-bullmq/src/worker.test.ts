@@ -104,8 +104,9 @@ describe.each(BACKENDS)("the queue and its workers, on $name", (backend) => {
   });
 
   it("keeps a job waiting while the store is not durable, and runs it once it is", async () => {
-    const { server, queue, settled, errors } = await setUp(backend.start, { replies: ["Hi."] });
+    const { server, queue, settled, errors, addWorker } = await setUp(backend.start, { replies: ["Hi."], idle: true });
     await server.setDurable(false);
+    await addWorker();
     await queue.start("support", { prompt: "Hi", sessionId: "s" });
     await eventually(async () => (await queue.counts()).delayed).toBe(1);
     expect(errors).toMatchObject([

@@ -74,6 +74,11 @@ it.runIf(hasPostgres)(
     const { sessionId } = await run();
     expect(await sql("SELECT id FROM shop.sessions")).toEqual([{ id: sessionId }]);
     expect([config.queue, (await config.check()).warnings]).toEqual([{ url: long, schema: "shop_queue" }, []]);
+
+    const store = `{ url: "${url}", schema: notes, retention_ms: 60000, assume_durable: true }`;
+    const remembering = await project(`${DEMO}runner: { memory: ${store} }`);
+    await (await remembering.config.runner.build()).memory.add("ann", { text: "Likes tea" });
+    expect(await sql("SELECT text FROM notes.memories")).toEqual([{ text: "Likes tea" }]);
   },
 );
 

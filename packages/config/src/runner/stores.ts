@@ -37,6 +37,11 @@ export async function createMemory(
   place.requireVariables();
   return place.blame(async () => {
     if ("import" in store) return importValue(modules, store, MEMORY, place);
+    if ("url" in store && isPostgres(store.url)) {
+      // Memories do not expire with the sessions.
+      const { retentionMs: _, ...options } = postgresOptions(store, place);
+      return (await need("@nonoka/store-postgres", place)).postgresMemory(options);
+    }
     if ("url" in store) return (await need("@nonoka/store-redis", place)).redisMemory(redisOptions(store, place));
     if (isInMemory(store)) return inMemoryBackend();
     return (await need("@nonoka/store-sqlite", place)).sqliteMemory(sqliteOptions(store, place));

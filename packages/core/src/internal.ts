@@ -77,9 +77,19 @@ export { answerReview, type ReviewState } from "./steering/answer-review.js";
 export { findLoopDecisionFault } from "./steering/loop-decision-checks.js";
 export { methodsOf } from "./steering/methods-of.js";
 export { DURATION, MAX_DURATION_MS, parseDuration } from "./time/duration.js";
+export {
+  type AnySchema,
+  type KeyedContext,
+  type KeyedToolOptions,
+  keyedTool,
+  type Once,
+  rolledBack,
+  type ToolFor,
+} from "./tools/keyed-tool.js";
 export { fitsPattern } from "./tools/name-pattern.js";
 export { findReceiptFault } from "./tools/receipt-checks.js";
 export { isReceipt, isToolResponse } from "./tools/results.js";
+export { decodeResult, encodeResult } from "./tools/stored-result.js";
 export { BACKGROUND_AGENT, SUB_AGENT, subAgentOf, withBackgroundAgents } from "./tools/sub-agent.js";
 export { ANY_ARGUMENTS, findCallOptionsFault, isCapability, MAX_TIMEOUT_MS } from "./tools/tool-checks.js";
 export { isLive, toolsOf } from "./tools/tool-registry.js";

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { defineAgent, textOf, tool } from "@nonoka/core";
 import { calls, scriptedModel } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
@@ -50,7 +49,7 @@ describe("what waits in the inbox", () => {
     const approve = (decidedBy) =>
       open().resume(agent, "s", { decidedBy, decisions: { [pending[0].id]: { type: "approve" } } });
     const ann = approve("ann");
-    while (!(await store.describe("s")).unread) await sleep(5);
+    await expect.poll(() => store.renew("s", "t", 500)).toMatchObject({ unread: 1 });
     now += 2000;
     await expect(approve("bob")).rejects.toMatchObject({ decided: { decision: "approve", by: "ann" } });
     expect((await ann).status).toBe("completed");

@@ -77,6 +77,12 @@ describe.skipIf(!hasPostgres)("a server that cannot be used", () => {
     expect(await failure(start("s"))).toMatchObject(denied);
     await migratePostgres({ ...admin, grantTo: "App" });
     expect((await start("s")).status).toBe("completed");
+
+    const app = { url: server.url.replace("postgres:secret", "App:pw"), schema: "granted" };
+    expect(await checkPostgres(app)).toEqual([]);
+    await server.sql('REVOKE INSERT ON granted.records FROM "App"');
+    expect((await failure(checkPostgres(app))).message).toContain("INSERT on records");
+    expect((await failure(migratePostgres({ ...app, grantTo: "App" }))).message).toContain("the role that owns");
   });
 
   it("leaves a newer schema as it is, even if it was open before", async () => {

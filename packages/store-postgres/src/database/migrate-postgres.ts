@@ -3,6 +3,7 @@ import pg from "pg";
 import { Connections, type Query } from "./connections.js";
 import { LONG_MS } from "./database.js";
 import { checkOptions, type PostgresOptions } from "./options.js";
+import { missingPrivileges } from "./privileges.js";
 import { migrate } from "./schema.js";
 import { assertUsable } from "./settings.js";
 
@@ -24,7 +25,7 @@ export async function migratePostgres(options: MigrateOptions): Promise<{ from: 
     });
     return await connections.use(async (query) => {
       const versions = await migrate(query, schema);
-      if (grantTo !== undefined) await query(grants(`"${schema}"`, pg.escapeIdentifier(grantTo)));
+      if (grantTo !== undefined) await grant(query, schema, grantTo);
       return versions;
     }, LONG_MS);
   } finally {
@@ -40,9 +41,16 @@ async function assertRole(query: Query, role: string): Promise<void> {
   );
 }
 
-function grants(schema: string, role: string): string {
-  return `
-    GRANT USAGE ON SCHEMA ${schema} TO ${role};
-    GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA ${schema} TO ${role};
-    GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA ${schema} TO ${role};`;
+async function grant(query: Query, schema: string, role: string): Promise<void> {
+  const to = `SCHEMA "${schema}" TO ${pg.escapeIdentifier(role)}`;
+  await query(`
+    GRANT USAGE ON ${to};
+    GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN ${to};
+    GRANT EXECUTE ON ALL FUNCTIONS IN ${to};`);
+  // Postgres only warns of a grant by a role that may not make it.
+  if ((await missingPrivileges(query, schema, role)).length > 0)
+    throw new NonokaError(
+      "invalid_argument",
+      `This role may not grant rights in the schema "${schema}". Migrate with the role that owns its tables.`,
+    );
 }

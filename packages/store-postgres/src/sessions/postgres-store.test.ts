@@ -132,7 +132,7 @@ describe.skipIf(!hasPostgres)("postgresStore", () => {
     await store.describe("s");
     await server.sql(`
       INSERT INTO many.sessions (id, length, agent, owner, tenant, status, created_at, summary, wake_at, due_at)
-      SELECT n, 1, 'a' || n % 5, 'o' || n % 999, 't' || n % 50, CASE WHEN n % 997 = 0 THEN 'paused' ELSE 'waiting' END, n, '', 9e12 + n, 9e12 + n
+      SELECT n, 1, 'a' || n % 5, 'o' || n % 999, 't' || n % 500, CASE WHEN n % 997 = 0 THEN 'paused' ELSE 'waiting' END, n, '', 9e12 + n, 9e12 + n
       FROM generate_series(1, 30000) n; ANALYZE many.sessions`);
     sent.length = 0;
     const filters = [

@@ -1,5 +1,5 @@
 import { OutcomeUnknownError, RefusedError, SafetyError, TransientError } from "@nonoka/core";
-import { messageOf } from "@nonoka/core/internal";
+import { encodeResult, messageOf } from "@nonoka/core/internal";
 import type { PoolClient } from "pg";
 import { isConflict, type Query, queryOn, type Row } from "../database/connections.js";
 import { type Database, LONG_MS } from "../database/database.js";
@@ -8,7 +8,6 @@ import { VERSION, versionOf } from "../database/schema.js";
 import { IS_NOT_DURABLE, notDurable, unsafeSettings } from "../database/settings.js";
 import { NOW } from "../sessions/tables.js";
 import { type Backend, begin, type Isolation, terminate } from "./backend.js";
-import { encodeResult } from "./stored-result.js";
 import { ABORTED, ToolTransaction, type Transaction } from "./tool-transaction.js";
 
 const LOCK_TIMEOUT = "55P03";

@@ -1,11 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { NonokaError, OutcomeUnknownError, TransientError } from "@nonoka/core";
-import { messageOf } from "@nonoka/core/internal";
+import { decodeResult, messageOf, type Once, rolledBack } from "@nonoka/core/internal";
 import { stateOf } from "../database/errors.js";
 import { encodeText } from "../database/text.js";
 import { Attempt, type AttemptSettings, type Ending } from "./attempt.js";
-import { type Once, rolledBack } from "./keyed-tool.js";
-import { decodeResult } from "./stored-result.js";
 import type { Transaction } from "./tool-transaction.js";
 
 const MAX_CONFLICTS = 10;

@@ -1,9 +1,15 @@
 import { type JsonSchema, NonokaError } from "@nonoka/core";
-import { MAX_TIMEOUT_MS } from "@nonoka/core/internal";
+import {
+  type AnySchema,
+  type KeyedContext,
+  type KeyedToolOptions,
+  keyedTool,
+  MAX_TIMEOUT_MS,
+  type ToolFor,
+} from "@nonoka/core/internal";
 import { Database } from "../database/database.js";
 import { checkDuration, checkOptions, type PostgresOptions } from "../database/options.js";
 import { ISOLATIONS, type Isolation } from "./backend.js";
-import { type AnySchema, type KeyedContext, type KeyedToolOptions, keyedTool, type ToolFor } from "./keyed-tool.js";
 import { onceOnPostgres } from "./once.js";
 import type { Transaction } from "./tool-transaction.js";
 

@@ -1,9 +1,7 @@
 import { NonokaError, OutcomeUnknownError, type RunContext, SafetyError, TransientError } from "@nonoka/core";
-import { messageOf } from "@nonoka/core/internal";
+import { decodeResult, encodeResult, messageOf, rolledBack } from "@nonoka/core/internal";
 import type { Database } from "better-sqlite3";
 import { isLocked } from "../database/errors.js";
-import { rolledBack } from "./keyed-tool.js";
-import { decodeResult, encodeResult } from "./stored-result.js";
 import { claimKey, resultOf, storeResult } from "./tool-keys.js";
 import { lendTransaction, type Transaction } from "./tool-transaction.js";
 import { checkDatabase, withWriteLock } from "./write-lock.js";

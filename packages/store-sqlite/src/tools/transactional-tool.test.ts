@@ -1,6 +1,5 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { defineAgent, image, receipt, SafetyError, TransientError } from "@nonoka/core";
 import { pruneToolKeys, transactionalTool } from "@nonoka/store-sqlite";
 import { byTurn, calls, crashTest, scriptedModel } from "@nonoka/testing";
@@ -169,11 +168,5 @@ describe("transactionalTool", () => {
       INSERT INTO nonoka_tool_keys SELECT n, 'pay', n, '{}' FROM each`);
     expect(await pruneToolKeys({ db, olderThan: "30d" })).toBe(2500);
     expect(await attempt(paying(), "recent")).toBe(recent);
-  });
-
-  // Neither store may import the other.
-  it.each(["keyed-tool.ts", "stored-result.ts"])("has the same %s as store-postgres", (name) => {
-    const read = (store) => readFileSync(new URL(`../../../${store}/src/tools/${name}`, import.meta.url), "utf8");
-    expect(read("store-sqlite")).toBe(read("store-postgres"));
   });
 });

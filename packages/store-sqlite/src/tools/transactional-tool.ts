@@ -1,6 +1,12 @@
 import { type JsonSchema, NonokaError } from "@nonoka/core";
+import {
+  type AnySchema,
+  type KeyedContext,
+  type KeyedToolOptions,
+  keyedTool,
+  type ToolFor,
+} from "@nonoka/core/internal";
 import type { Database } from "better-sqlite3";
-import { type AnySchema, type KeyedContext, type KeyedToolOptions, keyedTool, type ToolFor } from "./keyed-tool.js";
 import { once } from "./once.js";
 import { MUST_BE_SYNCHRONOUS, type Transaction } from "./tool-transaction.js";
 import { checkDatabase } from "./write-lock.js";

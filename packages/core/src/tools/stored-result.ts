@@ -1,5 +1,7 @@
-import { file, image, type Json, type MediaSource, receipt, toolResponse } from "@nonoka/core";
-import { isMedia, isReceipt, isToolResponse, MAX_JSON_DEPTH } from "@nonoka/core/internal";
+import type { Json } from "../json/json.js";
+import { MAX_JSON_DEPTH } from "../json/json-size.js";
+import { file, image, isMedia, type MediaSource } from "../messages/media.js";
+import { isReceipt, isToolResponse, receipt, toolResponse } from "./results.js";
 
 /** What JSON cannot tell from a plain object, and how to make it again. */
 const REVIVERS = {

@@ -1,16 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import {
-  NonokaError,
-  type Recovery,
-  RefusedError,
-  type RunContext,
-  receipt,
-  SafetyError,
-  type ToolOptions,
-  TransientError,
-  tool,
-} from "@nonoka/core";
-import { findCallOptionsFault, MAX_TIMEOUT_MS, messageOf } from "@nonoka/core/internal";
+// What the stores' transactional tools share: all but the transaction itself.
+import { messageOf, NonokaError } from "../errors/nonoka-error.js";
+import { RefusedError, SafetyError, TransientError } from "../errors/tool-errors.js";
+import type { Recovery } from "./capability.js";
+import { receipt } from "./results.js";
+import type { RunContext } from "./run-context.js";
+import { type ToolOptions, tool } from "./tool.js";
+import { findCallOptionsFault, MAX_TIMEOUT_MS } from "./tool-checks.js";
 
 /** A call to another tool could not be rolled back, and might pause with the transaction open, so there is no `callTool`. */
 export type KeyedContext<Tx, Deps> = Omit<RunContext<Deps>, "callTool"> & { readonly tx: Tx };
@@ -82,7 +77,8 @@ async function settle<Tx>(once: Once<Tx>, ctx: RunContext, failure: string): Pro
     } catch (error) {
       if (!(error instanceof NonokaError) || !["transient", "outcome_unknown"].includes(error.code)) throw error;
       ctx.progress(`Waiting to learn whether the call was committed. ${error.message}`);
-      await sleep(RECOVER_EVERY_MS, undefined, { signal: ctx.signal });
+      await new Promise((resolve) => setTimeout(resolve, RECOVER_EVERY_MS));
+      ctx.signal.throwIfAborted();
     }
   }
 }

@@ -14,10 +14,12 @@ export interface Effect {
   step: number;
 }
 
-/** What was asked of one session, what the world saw of it, and what Redis has of it in the end. */
+/** What was asked of one session, what the world saw of it, and what the store has of it in the end. */
 export interface Evidence {
   id: string;
   steps: Step[];
+  /** False if every tool is transactional. */
+  mayBeInDoubt: boolean;
   effects: Effect[];
   /** Each record that a worker was told had been committed. */
   acknowledged: JournalRecord[];
@@ -26,10 +28,10 @@ export interface Evidence {
 }
 
 /** Empty if the session kept every guarantee. */
-export function violationsOf({ id, steps, effects, acknowledged, session, journal }: Evidence): string[] {
+export function violationsOf({ id, steps, mayBeInDoubt, effects, acknowledged, session, journal }: Evidence): string[] {
   const found: string[] = [];
   const isInDoubt = session?.pending.length && session.pending.every(({ kind }) => kind === "in_doubt");
-  if (session?.status !== "completed" && !isInDoubt)
+  if (session?.status !== "completed" && !(isInDoubt && mayBeInDoubt))
     found.push(`ended as ${session?.status ?? "missing"} ${session?.termination?.message ?? ""}`.trim());
   if (journal.filter(({ type }) => type === "run_started").length > 1) found.push("was started twice");
 
@@ -37,7 +39,14 @@ export function violationsOf({ id, steps, effects, acknowledged, session, journa
     if (!isDeepStrictEqual(journal[record.seq], record)) found.push(`lost committed record ${record.seq}`);
   }
 
-  const results = journal.filter((record) => record.type === "tool_finished");
+  const finished = journal.filter((record) => record.type === "tool_finished");
+  for (const record of journal) {
+    if (record.type !== "tool_waiting" || record.kind !== "timer") continue;
+    const woke = finished.find(({ callId }) => callId === record.callId);
+    if (woke && woke.at < (record.until as number)) found.push(`woke early from ${record.callId}`);
+  }
+
+  const results = finished.filter(({ tool }) => tool !== "w.sleep");
   for (const [step, { tool, approved }] of steps.entries()) {
     const done = effects.filter((effect) => effect.step === step);
     const mayAct = tool !== "lookup" && (tool !== "refund" || approved);

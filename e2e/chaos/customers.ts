@@ -3,16 +3,18 @@ import { NonokaError } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
 import { Runner } from "@nonoka/runtime";
 import { createServer, type NonokaServer } from "@nonoka/server";
-import { redisStore } from "@nonoka/store-redis";
 import { type RunQueue, runQueue } from "@nonoka/worker-bullmq";
 import type { Step } from "./check.js";
-import { shopAgent, shopModel } from "./shop.mjs";
+import type { Site } from "./fleet.js";
+import { shopModel, shopOf } from "./shop.mjs";
 
 export interface Order {
   id: string;
   steps: Step[];
   /** Through the HTTP API, or else straight to the queue. */
   viaServer: boolean;
+  /** To the workflow, which sleeps after each step, or else to the agent. */
+  asWorkflow: boolean;
 }
 
 /** Starts sessions and answers approvals. It sends every request twice, and again whenever it is told to. */
@@ -27,16 +29,17 @@ export class Customers {
   /** The length at which each paused session was last looked at. */
   readonly #seen = new Map<string, number>();
 
-  constructor(url: string, assumeDurable: boolean, deadline: AbortSignal) {
-    const checkpoint = redisStore({ url, assumeDurable });
+  constructor(site: Site, deadline: AbortSignal) {
+    const { checkpoint, agents, workflows } = shopOf(site);
     this.runner = new Runner({ providers: [shopModel], checkpoint, leaseMs: 2000 });
-    this.queue = runQueue({ url });
+    this.queue = runQueue({ url: site.url });
     const { runner, queue } = this;
     const quiet = { error: (): void => {} };
     this.#server = createServer({
       runner,
       queue,
-      agents: [shopAgent],
+      agents,
+      workflows,
       logger: quiet,
       limits: { requestsPerMinute: 1e6 },
     });
@@ -44,8 +47,14 @@ export class Customers {
   }
 
   place(order: Order): Promise<void> {
-    const { id: sessionId, steps, viaServer } = order;
+    const { id: sessionId, steps, viaServer, asWorkflow } = order;
     this.#orders.set(sessionId, order);
+    if (asWorkflow)
+      return this.#twice(() =>
+        viaServer
+          ? this.#post("/workflows/fulfil/runs", { sessionId, input: steps }, sessionId)
+          : this.queue.startWorkflow("fulfil", steps, { sessionId }),
+      );
     const request = { sessionId, prompt: JSON.stringify(steps) };
     return this.#twice(() =>
       viaServer
@@ -70,7 +79,7 @@ export class Customers {
           await this.#twice(() =>
             order.viaServer
               ? this.#post(`/sessions/${id}/resume`, { decisions }, call.id)
-              : this.queue.resume("shop", id, { decisions }),
+              : this.queue.resume(session.agent, id, { decisions }),
           );
         }
       }),

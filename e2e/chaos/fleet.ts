@@ -5,6 +5,17 @@ import { fileURLToPath } from "node:url";
 
 const PROGRAM = fileURLToPath(new URL("worker.mjs", import.meta.url));
 
+/** What every process of a run shares. */
+export interface Site {
+  /** The server that holds both the store and the queue. */
+  url: string;
+  /** The file that takes effects and acknowledged records. */
+  ledger: string;
+  /** Effects go to a table instead, through transactional tools. */
+  transactional: boolean;
+  assumeDurable: boolean;
+}
+
 /** Keeps one worker process alive, as a supervisor would. */
 export class Supervised {
   #child: ChildProcess;
@@ -12,8 +23,8 @@ export class Supervised {
   #isStopped = false;
   readonly #args: string[];
 
-  constructor(url: string, ledger: string, assumeDurable: boolean) {
-    this.#args = [PROGRAM, url, ledger, String(assumeDurable)];
+  constructor(site: Site) {
+    this.#args = [PROGRAM, JSON.stringify(site)];
     this.#child = this.#spawn();
   }
 

@@ -1,13 +1,14 @@
 import type { Message } from "../events.js";
 import { type Check, repliesIn } from "./check.js";
-import { isCompacted } from "./utterances.js";
+import { isCompacted, saidIn } from "./utterances.js";
 
 /** The default, which no generated agent changes. */
 const MAX_HANDOFFS = 5;
 
 /**
  * The agent that a successful transfer names answers the next turn, and keeps the conversation. A run that ends between
- * the two may leave it with either. The entry agent's `maxTurns` and `maxHandoffs` bind whoever has it.
+ * the two may leave it with either. The entry agent's `maxTurns` and `maxHandoffs` bind whoever has it, and
+ * count anew from the user's answer to a question.
  */
 export const handoffsHold: Check = (history, report) => {
   const runs = new Map<string, string>();
@@ -33,7 +34,10 @@ export const handoffsHold: Check = (history, report) => {
     if (agent !== named && !(agent === holder && mayStay)) report(index, `${agent} answers in the place of ${named}.`);
     followers.set(place, agent);
 
-    const agents = [...replies, number].flatMap((each) => (turns.get(each)?.run === run ? turns.get(each)?.agent : []));
+    const answerAt = messages.findLastIndex((message) => saidIn([message])[0]?.answers);
+    const agents = [...repliesIn(messages.slice(answerAt + 1)), number].flatMap((each) =>
+      turns.get(each)?.run === run ? turns.get(each)?.agent : [],
+    );
     if (agents.length > (maxTurns ?? Infinity)) report(index, `${run} has gone over the entry agent's maxTurns.`);
     if (agents.filter((each, at) => at > 0 && each !== agents[at - 1]).length > MAX_HANDOFFS)
       report(index, `${run} has gone over maxHandoffs.`);

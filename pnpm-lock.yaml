@@ -45,30 +45,6 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
-  apps/bench:
-    dependencies:
-      '@nonoka/core':
-        specifier: workspace:^
-        version: link:../../packages/core
-      '@nonoka/runtime':
-        specifier: workspace:^
-        version: link:../../packages/runtime
-      '@nonoka/store-redis':
-        specifier: workspace:^
-        version: link:../../packages/store-redis
-      '@nonoka/store-sqlite':
-        specifier: workspace:^
-        version: link:../../packages/store-sqlite
-      '@nonoka/testing':
-        specifier: workspace:^
-        version: link:../../packages/testing
-      ioredis:
-        specifier: ^6.2.0
-        version: 6.2.0
-      zod:
-        specifier: 4.6.7
-        version: 4.6.7
-
   apps/collections:
     dependencies:
       '@nonoka/core':
@@ -318,6 +294,30 @@ importers:
       '@types/better-sqlite3':
         specifier: ^7.6.13
         version: 7.6.13
+
+  bench/scaling:
+    dependencies:
+      '@nonoka/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@nonoka/runtime':
+        specifier: workspace:^
+        version: link:../../packages/runtime
+      '@nonoka/store-redis':
+        specifier: workspace:^
+        version: link:../../packages/store-redis
+      '@nonoka/store-sqlite':
+        specifier: workspace:^
+        version: link:../../packages/store-sqlite
+      '@nonoka/testing':
+        specifier: workspace:^
+        version: link:../../packages/testing
+      ioredis:
+        specifier: ^6.2.0
+        version: 6.2.0
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   e2e:
     devDependencies:

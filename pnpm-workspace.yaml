@@ -1,6 +1,7 @@
 packages:
   - packages/*
   - apps/*
+  - bench/scaling
   - e2e
 
 allowBuilds:

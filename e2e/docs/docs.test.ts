@@ -14,6 +14,7 @@ const inFolder = (folder, name) => readdirSync(join(root, folder)).map((entry) =
 const pages = [
   "README.md",
   "CONTRIBUTING.md",
+  "bench/README.md",
   ...inFolder("docs", ""),
   ...inFolder("packages", "README.md"),
   ...inFolder("apps", "README.md"),

@@ -38,6 +38,8 @@ const ALLOWED = {
 /** Packages that config loads only when the file names them. */
 const ON_DEMAND = { config: ["@nonoka/*"] };
 
+const PROGRAMS = [...readdirSync(join(root, "apps")).map((name) => `apps/${name}`), "bench/scaling"];
+
 function breaches(folder, file, text, allowed, onDemand = []) {
   const manifest = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const declared = {
@@ -68,13 +70,13 @@ describe("layering", () => {
     expect(check(join(root, "packages", name), ALLOWED[name] ?? [], ON_DEMAND[name])).toEqual([]);
   });
 
-  it.each(readdirSync(join(root, "apps")))("lets apps/%s use public exports only", (name) => {
-    expect(check(join(root, "apps", name), ["*"])).toEqual([]);
+  it.each(PROGRAMS)("lets %s use public exports only", (folder) => {
+    expect(check(join(root, folder), ["*"])).toEqual([]);
   });
 
   it("keeps core's internals out of the examples", () => {
-    const examples = readdirSync(join(root, "apps")).filter((name) => name !== "studio");
-    const sources = examples.flatMap((name) => sourcesOf(join(root, "apps", name)));
+    const examples = PROGRAMS.filter((folder) => folder !== "apps/studio");
+    const sources = examples.flatMap((folder) => sourcesOf(join(root, folder)));
     expect(sources.filter((file) => readFileSync(file, "utf8").includes("@nonoka/core/internal"))).toEqual([]);
   });
 

@@ -139,6 +139,6 @@ const groups = [
   { title: "On SQLite", bars: bars(true) },
 ];
 writeFileSync(
-  join(here, "../docs/images/cpu-per-turn.svg"),
+  join(here, "../../docs/images/cpu-per-turn.svg"),
   barChart("CPU per turn in µs, at 100 turns. The scale is logarithmic.", groups),
 );

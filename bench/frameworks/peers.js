@@ -1,4 +1,4 @@
-// The configurations to measure. `adapter` names a file in adapters/ (its contract is in README.md).
+// The configurations to measure. `adapter` names a file in adapters/ (its contract is in ../README.md).
 // `durable`: gets a SQLite file. `stress`: takes part in F. `packages`: what C installs.
 // `long`: also runs 10,000 turns, and is resumed in E and chats in G. `concurrent`: takes part in D.
 export const peers = {

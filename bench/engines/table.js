@@ -1,0 +1,3 @@
+export function printTable(head, body) {
+  console.log(`\n${[head, head.map(() => "---"), ...body].map((cells) => `| ${cells.join(" | ")} |`).join("\n")}`);
+}

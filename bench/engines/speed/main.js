@@ -1,4 +1,4 @@
-// node speed/main.js [--trials 5] [--bytes 1024] [--profile folder]
+// node speed/main.js [--trials 3] [--bytes 1024] [--profile folder]
 import { mkdirSync } from "node:fs";
 import { cpus, loadavg } from "node:os";
 import { resolve } from "node:path";
@@ -11,7 +11,7 @@ import { SETTINGS } from "./server-counters.js";
 
 const { values: flags } = parseArgs({
   options: {
-    trials: { type: "string", default: "5" },
+    trials: { type: "string", default: "3" },
     bytes: { type: "string", default: "1024" },
     profile: { type: "string" },
   },

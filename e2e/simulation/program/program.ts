@@ -124,6 +124,7 @@ export function argumentsFor(tool: string, ref: string): Record<string, unknown>
 
 /** A root's prompt is "job1 for r2". A sub-agent's is the `ref` of its call, which serves as both parts. */
 export function parseTask(task: string): { job: string; request: string } {
-  const [job = task, request = task] = task.split(" for ");
+  // Later messages are added to a task, each on a line of its own.
+  const [job = task, request = task] = task.split(/ for |\n/);
   return { job, request };
 }

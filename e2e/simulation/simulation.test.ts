@@ -224,7 +224,11 @@ describe("the oracle", () => {
     ],
     noDroppedKey: [["misspelt", isEffect, (event) => [withEffect(event, { args: { ref: "other", cents: 13 } })]]],
     repliesHold: [
-      ["had already ended", hasReplied("completed"), (event) => [event, withReply(event, { status: "cancelled" })]],
+      [
+        "had already ended",
+        (e) => hasReplied("completed")(e) && e.operation.request,
+        (event) => [event, withReply(event, { status: "cancelled" })],
+      ],
       ["was deleted", hasReplied("completed"), (e) => [{ type: "deleted", session: e.operation.session }, e]],
       [
         "is stored 0 times",

@@ -1,6 +1,7 @@
 // `adapter` names a file in adapters/, which gets `options`.
 export const CONFIGURATIONS = {
   nonoka: { label: "Nonoka, workflow on Postgres", adapter: "nonoka" },
+  "nonoka-transaction": { label: "Nonoka, transactional tool", adapter: "nonoka", options: { isTransaction: true } },
   dbos: { label: "DBOS, step", adapter: "dbos" },
   "dbos-transaction": { label: "DBOS, transaction", adapter: "dbos", options: { isTransaction: true } },
   temporal: { label: "Temporal, default retries", adapter: "temporal" },

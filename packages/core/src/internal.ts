@@ -79,8 +79,10 @@ export { methodsOf } from "./steering/methods-of.js";
 export { DURATION, MAX_DURATION_MS, parseDuration } from "./time/duration.js";
 export {
   type AnySchema,
+  checkKeyOwner,
   type KeyedContext,
   type KeyedToolOptions,
+  type KeyOwner,
   keyedTool,
   type Once,
   rolledBack,

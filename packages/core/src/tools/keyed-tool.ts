@@ -58,6 +58,17 @@ export function keyedTool<Schema extends AnySchema, Result, Deps, Tx>(
   });
 }
 
+/** Whose keys to erase. `tenant` is null for an owner who has none. */
+export interface KeyOwner {
+  owner: string;
+  tenant: string | null;
+}
+
+export function checkKeyOwner({ owner, tenant }: KeyOwner): void {
+  if (typeof owner === "string" && owner && (tenant === null || typeof tenant === "string")) return;
+  throw new NonokaError("invalid_argument", "Give an owner and their tenant, or tenant: null if they have none.");
+}
+
 /** What to throw for an error whose transaction has been rolled back. */
 export function rolledBack(error: unknown): Error {
   if (error instanceof SafetyError || error instanceof TransientError || error instanceof RefusedError) return error;

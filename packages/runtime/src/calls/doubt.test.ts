@@ -225,3 +225,13 @@ describe("a write that fails", () => {
     ]);
   });
 });
+
+it("does not let a later attempt's failure pass for the whole call's", async () => {
+  let attempts = 0;
+  const { result } = await afterLostResult({
+    execution: { idempotent: true },
+    retry: { initialDelayMs: 1 },
+    run: () => (attempts++ ? Promise.reject(new TransientError("Nothing happened.")) : "paid"),
+  });
+  expect(result.pending[0].reason).toContain("An earlier one may have taken effect.");
+});

@@ -37,7 +37,7 @@ export function eitherAttempt(earlier: string | undefined, later: string | undef
   return earlier === undefined || later === undefined || earlier === later ? (earlier ?? later) : "";
 }
 
-/** Stages the results at once, and resolves when they are committed and the hooks have been told. */
+/** Stages the results at once, and resolves when they may be acted on and the hooks have been told. */
 export function finishCalls(scope: RunScope, endings: readonly Ending[]): Promise<void> {
   let hadEffect = false;
   for (const ending of endings) {
@@ -46,8 +46,14 @@ export function finishCalls(scope: RunScope, endings: readonly Ending[]): Promis
     stageFinish(scope.journal, ending, scope.agent);
     if (result.failure?.reason === "safety") scope.control.root.request(Stop.fail("safety", result.failure.message));
   }
+  const isWatched = scope.env.hooks.has("onToolEnd");
+  // A workflow's body has no effects of its own, and no step begins before a commit. So that commit can take this result.
+  if (!isWatched && endings.every(({ call }) => call.origin.type === "code" && "step" in call.origin)) {
+    scope.journal.commitSoon(hadEffect);
+    return Promise.resolve();
+  }
   const committed = scope.journal.commit(hadEffect);
-  if (!scope.env.hooks.has("onToolEnd")) return committed;
+  if (!isWatched) return committed;
   return committed.then(() =>
     announceFinished(
       scope,

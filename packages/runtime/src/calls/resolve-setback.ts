@@ -24,6 +24,7 @@ export type Resolution = { facts: EffectFacts } & (
 );
 
 const MAY_HAVE_HAPPENED = "Its effect may have happened all the same. Check before you call it again.";
+const EARLIER_ATTEMPT = "That is true of the last attempt only. An earlier one may have taken effect.";
 
 /** Gathers what `nextAction` needs, asks `recover` if it says so, and puts its answer into words. */
 export async function resolveSetback(
@@ -62,7 +63,10 @@ export async function resolveSetback(
   if (isUnsafe(setback))
     return finish(errorResult("error", `${call.tool} failed: ${reason}`, { reason: "safety", message: reason }));
   if (type === "retry" || type === "hold") return { type, facts };
-  if (type === "wait") return { type, facts, reason: explainDoubt(call, reason) };
+  if (type === "wait") {
+    const didNothing = setback.kind === "refused" || setback.kind === "transient";
+    return { type, facts, reason: explainDoubt(call, didNothing ? `${reason}\n${EARLIER_ATTEMPT}` : reason) };
+  }
   if (type === "report")
     return finish(errorResult("unknown", `The outcome of ${call.tool} is unknown: ${reason}\n${MAY_HAVE_HAPPENED}`));
   if (recovery?.outcome === "done") return finish(toCallResult(call.id, recovery.result));

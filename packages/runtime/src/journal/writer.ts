@@ -179,6 +179,13 @@ export class Journal {
     return this.#queued;
   }
 
+  /** Lets what is staged share the next commit, if one is asked for in this turn of the event loop. */
+  commitSoon(sync: boolean): void {
+    this.#sync ||= sync;
+    // A failure is for the next commit to report.
+    setImmediate(() => this.#staged.length > 0 && this.commit().catch(() => {}));
+  }
+
   /** Syncs what is staged and gives the lease up, in one write. */
   commitAndRelease(): Promise<void> {
     this.takeNews();

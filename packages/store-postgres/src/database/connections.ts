@@ -1,4 +1,5 @@
 import pg, { type Pool, type PoolClient } from "pg";
+import { cancelStatement } from "./cancel.js";
 import { stateOf, storeError } from "./errors.js";
 import type { PostgresOptions } from "./options.js";
 
@@ -8,6 +9,8 @@ export type Query = (text: string, values?: readonly unknown[]) => Promise<Row[]
 
 const AS_TEXT = { getTypeParser: () => (value: string) => value } as pg.CustomTypesConfig;
 const POOL_SIZE = 10;
+
+class NoAnswer extends Error {}
 
 /** A pool whose every use has a deadline, and fails with a coded error. It keeps no state on a connection, so PgBouncer may swap them. */
 export class Connections {
@@ -60,7 +63,10 @@ export class Connections {
   within<T>(timeoutMs: number, work: Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       // After the event loop has been held up, the reply may be there already.
-      const timer = setTimeout(() => setImmediate(() => reject(new Error(`no answer in ${timeoutMs} ms`))), timeoutMs);
+      const timer = setTimeout(
+        () => setImmediate(() => reject(new NoAnswer(`no answer in ${timeoutMs} ms`))),
+        timeoutMs,
+      );
       work.then(resolve, reject).finally(() => clearTimeout(timer));
     });
   }
@@ -72,10 +78,16 @@ export class Connections {
 
   async #lend<T>(work: (client: PoolClient) => Promise<T>): Promise<T> {
     if (this.#closing) throw this.errorFor(new Error("the store has been closed"));
+    const { totalCount, idleCount, options } = this.#pool;
+    const isFull = idleCount === 0 && totalCount >= options.max;
     const connecting = this.#pool.connect();
     const client = await this.within(this.timeoutMs, connecting).catch((error) => {
       connecting.then((late) => late.release(), ignore);
-      throw this.errorFor(error);
+      throw this.errorFor(
+        isFull && error instanceof NoAnswer
+          ? new Error(`${error.message}, with all of the pool's connections in use`)
+          : error,
+      );
     });
     client.on("error", ignore);
     try {
@@ -83,7 +95,8 @@ export class Connections {
       client.off("error", ignore).release();
       return result;
     } catch (error) {
-      client.release(true);
+      if (error instanceof NoAnswer) void cancelStatement(client).then(() => client.release(true));
+      else client.release(true);
       throw error;
     }
   }

@@ -85,6 +85,17 @@ describe.skipIf(!hasPostgres)("a server that cannot be used", () => {
     expect((await failure(migratePostgres({ ...app, grantTo: "App" }))).message).toContain("the role that owns");
   });
 
+  it("leaves no statement waiting on the server after its timeout", async () => {
+    const { store } = openOn({ url: server.url, schema: "locked", timeoutMs: 1000 });
+    await store.describe("s");
+    const holder = new pg.Client(server.url);
+    await holder.connect();
+    onTestFinished(() => holder.end());
+    await holder.query("BEGIN; LOCK locked.sessions");
+    expect((await failure(store.describe("s"))).code).toBe("store_unavailable");
+    await expect.poll(() => server.sql("SELECT pid FROM pg_locks WHERE NOT granted"), { timeout: 10_000 }).toEqual([]);
+  });
+
   it("leaves a newer schema as it is, even if it was open before", async () => {
     const options = { url: server.url, schema: "newer" };
     const { start } = openOn(options);

@@ -90,7 +90,12 @@ export function postgresStore(options: PostgresStoreOptions): CheckpointStore {
     readBlob: (sessionId, key) => readBlob(database, sessionId, key),
     readInbox: (sessionId, limit) => readInbox(database, sessionId, limit),
     describe: (sessionId) => describeSession(database, sessionId),
-    list: (query) => listSessions(database, query),
+
+    async list(query) {
+      const page = await listSessions(database, query);
+      sweeper.nudge();
+      return page;
+    },
 
     async due(query) {
       const page = await dueSessions(database, query);

@@ -1,6 +1,6 @@
 import type { InboxEntry, JournalPage, ReadLimit } from "@nonoka/core/store";
 import type { Database } from "../database/database.js";
-import { decodeText, encodeText } from "../database/text.js";
+import { decodeText, encodeText, SEPARATOR } from "../database/text.js";
 import { NOW } from "./tables.js";
 
 /** A session that has expired is gone, whether or not it has been swept yet. */
@@ -16,19 +16,22 @@ export async function readRecords(
   limit: ReadLimit,
 ): Promise<JournalPage> {
   const { schema, connections } = database;
-  // A long record's size is known without reading it.
-  const rows = await database.query(
-    `SELECT s.length, r.seq, r.record FROM ${schema}.sessions s LEFT JOIN LATERAL (
-       SELECT seq, record, sum(octet_length(record)) OVER (ORDER BY seq) AS bytes FROM ${schema}.records
-       WHERE session_key = s.key AND seq >= $2::bigint AND seq < least($2::bigint + $3::bigint, s.length)
-     ) r ON r.bytes <= $4::bigint OR r.seq = $2::bigint
-     WHERE ${IS_THE_SESSION} ORDER BY r.seq`,
+  // A long record's size is known without reading it. The page is one row, because the driver's cost is per row.
+  // A record whose place in the page is not the one that its seq gives it comes after a gap, and is left out.
+  const [row] = await database.query(
+    `SELECT s.length, (
+       SELECT string_agg(record, chr(2) ORDER BY seq) FROM (
+         SELECT seq, record, row_number() OVER page AS place, sum(octet_length(record)) OVER page AS bytes
+         FROM ${schema}.records
+         WHERE session_key = s.key AND seq >= $2::bigint AND seq < least($2::bigint + $3::bigint, s.length)
+         WINDOW page AS (ORDER BY seq ROWS UNBOUNDED PRECEDING)
+       ) r WHERE seq = $2::bigint + place - 1 AND (bytes <= $4::bigint OR place = 1)
+     ) FROM ${schema}.sessions s WHERE ${IS_THE_SESSION}`,
     [encodeText(sessionId), from, ...limitsOf(limit)],
     connections.timeoutMs * SLOW_READS,
   );
-  const gap = rows.findIndex(([, seq], index) => seq === null || Number(seq) !== from + index);
-  const records = (gap < 0 ? rows : rows.slice(0, gap)).map(([, , record]) => decodeText(record as string));
-  return { records, length: Number(rows[0]?.[0] ?? 0) };
+  const records = row?.[1]?.split(SEPARATOR).map((record) => decodeText(record)) ?? [];
+  return { records, length: Number(row?.[0] ?? 0) };
 }
 
 export async function readInbox(database: Database, sessionId: string, limit: ReadLimit): Promise<InboxEntry[]> {

@@ -7,7 +7,7 @@ import { stateOf } from "../database/errors.js";
 import { VERSION, versionOf } from "../database/schema.js";
 import { IS_NOT_DURABLE, notDurable, unsafeSettings } from "../database/settings.js";
 import { NOW } from "../sessions/tables.js";
-import { type Backend, begin, type Isolation, terminate } from "./backend.js";
+import { type Backend, begin, type Isolation, isGone, terminate } from "./backend.js";
 import { ABORTED, ToolTransaction, type Transaction } from "./tool-transaction.js";
 
 const LOCK_TIMEOUT = "55P03";
@@ -19,6 +19,13 @@ export interface AttemptSettings {
   frozenAfterMs: number;
 }
 
+/** As its row has them. */
+export interface CallKey {
+  key: string;
+  owner: string | undefined;
+  tenant: string | undefined;
+}
+
 /** How a transaction ended, if its connection is still fit for use. */
 export type Ending =
   | { status: "committed"; result: string }
@@ -28,6 +35,7 @@ export type Ending =
 /** One transaction: the key, the work, the result. Once it has thrown, its connection must be closed. */
 export class Attempt {
   readonly #settings: AttemptSettings;
+  readonly #client: PoolClient;
   readonly #query: Query;
   readonly #tx: ToolTransaction;
   readonly #signal: AbortSignal;
@@ -36,12 +44,13 @@ export class Attempt {
 
   constructor(settings: AttemptSettings, client: PoolClient, signal: AbortSignal) {
     this.#settings = settings;
+    this.#client = client;
     this.#query = queryOn(client);
     this.#tx = new ToolTransaction(client);
     this.#signal = signal;
   }
 
-  run(key: string, work: (tx: Transaction) => unknown): Promise<Ending> {
+  run(key: CallKey, work: (tx: Transaction) => unknown): Promise<Ending> {
     const signal = this.#signal;
     signal.throwIfAborted();
     return new Promise((resolve, reject) => {
@@ -49,19 +58,32 @@ export class Attempt {
         // It is too late to stop a commit, and its answer is worth having.
         if (this.#phase === "committing") return;
         this.#tx.end();
+        clearInterval(watch);
         const { clientConfig, timeoutMs } = this.#settings.db.connections;
         if (this.#backend) void terminate(clientConfig, this.#backend, timeoutMs);
         reject(signal.reason);
       };
       signal.addEventListener("abort", abandon);
+      const watch = setInterval(() => this.#cutIfGone(), this.#settings.frozenAfterMs);
       this.#transact(key, work)
         .catch((error) => this.#rollBack(error))
         .then(resolve, reject)
-        .finally(() => signal.removeEventListener("abort", abandon));
+        .finally(() => {
+          this.#backend = undefined;
+          clearInterval(watch);
+          signal.removeEventListener("abort", abandon);
+        });
     });
   }
 
-  async #transact(key: string, work: (tx: Transaction) => unknown): Promise<Ending> {
+  /** A tool's statement has no deadline, and on a connection that has gone silent it would wait for ever. */
+  async #cutIfGone(): Promise<void> {
+    const { clientConfig, timeoutMs } = this.#settings.db.connections;
+    if (this.#backend && (await isGone(clientConfig, this.#backend, timeoutMs)) && this.#backend)
+      this.#client.connection.stream.destroy();
+  }
+
+  async #transact(key: CallKey, work: (tx: Transaction) => unknown): Promise<Ending> {
     const { db, isolation, frozenAfterMs } = this.#settings;
     this.#backend = await begin((text, values) => this.#ask(text, values), isolation, frozenAfterMs);
     const stored = await this.#claim(key);
@@ -80,12 +102,12 @@ export class Attempt {
   }
 
   /** Takes the key, or gives the result that it has. It waits for any other transaction that has taken it. */
-  async #claim(key: string): Promise<string | undefined> {
+  async #claim({ key, owner, tenant }: CallKey): Promise<string | undefined> {
     const { db, tool } = this.#settings;
     const insert = `
-      INSERT INTO ${db.schema}.tool_keys (key, tool, created_at) VALUES ($1, $2, ${NOW}) ON CONFLICT DO NOTHING
-      RETURNING (SELECT version FROM ${db.schema}.schema_version)`;
-    const [taken] = await this.#query(insert, [key, tool]);
+      INSERT INTO ${db.schema}.tool_keys (key, tool, owner, tenant, created_at) VALUES ($1, $2, $3, $4, ${NOW})
+      ON CONFLICT DO NOTHING RETURNING (SELECT version FROM ${db.schema}.schema_version)`;
+    const [taken] = await this.#query(insert, [key, tool, owner, tenant]);
     if (taken) {
       // This throws, and says why.
       if (Number(taken[0]) > VERSION) await versionOf(this.#query, db.connections.schema);
@@ -97,13 +119,15 @@ export class Attempt {
     return found[0] ?? encodeResult("This call was committed before it had a result.");
   }
 
-  async #store(key: string, result: string): Promise<void> {
+  async #store({ key }: CallKey, result: string): Promise<void> {
     const { db } = this.#settings;
     // The settings are read last, since the tool may have changed them.
     const update = `UPDATE ${db.schema}.tool_keys SET result = $2 WHERE key = $1 RETURNING ${IS_NOT_DURABLE}`;
-    const [row] = await this.#ask(update, [key, result], LONG_MS).catch((error) => {
+    // For row-level security, the tool may have taken a role that cannot write here.
+    await this.#ask("SELECT set_config('role', $1, true)", [this.#backend?.role]).catch((error) => {
       throw stateOf(error) === ABORTED ? this.#tx.swallowedError() : error;
     });
+    const [row] = await this.#ask(update, [key, result], LONG_MS);
     if (!row) throw new Error("It removed its own row from tool_keys. Leave that table to Nonoka.");
     if (row[0] === "t" && !db.assumeDurable) throw notDurable(await unsafeSettings(this.#query, db.connections.where));
   }

@@ -4,13 +4,13 @@ import type { Query } from "../database/connections.js";
 export const ISOLATIONS = ["read committed", "repeatable read", "serializable"] as const;
 export type Isolation = (typeof ISOLATIONS)[number];
 
-/** The server's process that has a transaction, and the transaction's id. */
-export type Backend = [pid: string, xid: string];
+/** The server's process that has a transaction, the transaction's id, and the role with which it began. */
+export type Backend = Record<"pid" | "xid" | "role", string>;
 
 // The first two end the transaction of a client that is frozen or cut off, so that it does not hold its key for ever.
 // The third stops a long statement whose client has died. It needs Postgres 14 and Linux.
 const SET_UP = `
-  SELECT pg_backend_pid(), pg_current_xact_id(),
+  SELECT pg_backend_pid(), pg_current_xact_id(), current_setting('role'),
     set_config('idle_in_transaction_session_timeout', $1, true),
     set_config('tcp_user_timeout', $1, true),
     CASE WHEN current_setting('server_version_num')::int >= 140000 AND version() LIKE '%linux%'
@@ -23,20 +23,35 @@ const TERMINATE = `
 
 export async function begin(query: Query, isolation: Isolation | undefined, silenceMs: number): Promise<Backend> {
   await query(isolation ? `BEGIN ISOLATION LEVEL ${isolation}` : "BEGIN");
-  const [[pid, xid] = []] = await query(SET_UP, [String(silenceMs)]);
-  return [String(pid), String(xid)];
+  const [[pid, xid, role] = []] = await query(SET_UP, [String(silenceMs)]);
+  return { pid: String(pid), xid: String(xid), role: String(role) };
 }
 
-/** Closing a connection does not stop its statement. This does, on a connection of its own, since the pool may have none. */
-export async function terminate(config: ClientConfig, backend: Backend, timeoutMs: number): Promise<void> {
+/** Closing a connection does not stop its statement. This does. If it fails, the transaction still cannot commit. */
+export async function terminate(config: ClientConfig, { pid, xid }: Backend, timeoutMs: number): Promise<void> {
+  await countApart(config, TERMINATE, [pid, xid], timeoutMs);
+}
+
+/** False if the server cannot be asked. */
+export async function isGone(config: ClientConfig, { pid }: Backend, timeoutMs: number): Promise<boolean> {
+  return (await countApart(config, "SELECT FROM pg_catalog.pg_stat_activity WHERE pid = $1", [pid], timeoutMs)) === 0;
+}
+
+/** Counts a statement's rows on a connection of its own, since the pool may have none. Null if it fails. */
+async function countApart(
+  config: ClientConfig,
+  text: string,
+  values: string[],
+  timeoutMs: number,
+): Promise<number | null> {
   // A pool hides its password from a spread.
   const settings = { ...config, password: config.password, connectionTimeoutMillis: timeoutMs };
   const client = new pg.Client({ ...settings, query_timeout: timeoutMs }).on("error", () => {});
   try {
     await client.connect();
-    await client.query(TERMINATE, backend);
+    return (await client.query(text, values)).rowCount;
   } catch {
-    // The transaction can no longer commit, and the server will notice that its client has gone.
+    return null;
   } finally {
     client.end().catch(() => {});
   }

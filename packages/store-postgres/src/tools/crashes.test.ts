@@ -36,6 +36,31 @@ describe.skipIf(!hasPostgres)("transactionalTool", () => {
     return child;
   }
 
+  it("gives up a connection that has gone silent, and has its effect once", async () => {
+    const sockets = [];
+    const proxy = createServer((client) => {
+      const upstream = connect(server.port, "127.0.0.1");
+      sockets.push(
+        client.on("error", () => {}),
+        upstream.on("error", () => {}),
+      );
+      client.pipe(upstream).pipe(client);
+    }).listen(0, "127.0.0.1");
+    await once(proxy, "listening");
+    onTestFinished(() => {
+      proxy.close();
+      for (const socket of sockets) socket.destroy();
+    });
+    let runs = 0;
+    const url = server.url.replace(String(server.port), proxy.address().port);
+    const pay = paying({ url, frozenAfterMs: 500 }, (tx) => {
+      if (++runs === 1) for (const socket of sockets) socket.unpipe().pause();
+      return tx.query("SELECT 1");
+    });
+    expect((await runPay(pay)).told).toEqual(["parent"]);
+    expect(await ledger()).toEqual(["parent"]);
+  });
+
   /** A url whose connection breaks at the first call's COMMIT, before or after the server has it. */
   async function breakingAtCommit(when, onBreak = () => {}) {
     let [hasResult, hasBroken] = [false, false];

@@ -3,7 +3,7 @@ import { NonokaError, OutcomeUnknownError, TransientError } from "@nonoka/core";
 import { decodeResult, messageOf, type Once, rolledBack } from "@nonoka/core/internal";
 import { stateOf } from "../database/errors.js";
 import { encodeText } from "../database/text.js";
-import { Attempt, type AttemptSettings, type Ending } from "./attempt.js";
+import { Attempt, type AttemptSettings, type CallKey, type Ending } from "./attempt.js";
 import type { Transaction } from "./tool-transaction.js";
 
 const MAX_CONFLICTS = 10;
@@ -14,16 +14,17 @@ export function onceOnPostgres(settings: AttemptSettings): Once<Transaction> {
   const { db } = settings;
   let hasAnswered = false;
 
-  async function transact(key: string, work: (tx: Transaction) => unknown, signal: AbortSignal): Promise<Ending> {
+  async function transact(key: CallKey, work: (tx: Transaction) => unknown, signal: AbortSignal): Promise<Ending> {
     await db.open();
     hasAnswered = true;
     return db.connections.lend((client) => new Attempt(settings, client, signal).run(key, work));
   }
 
-  return async ({ idempotencyKey, signal, progress }, work) => {
+  return async ({ idempotencyKey, owner, tenant, signal, progress }, work) => {
+    const key = { key: encodeText(idempotencyKey), owner: encodeText(owner), tenant: encodeText(tenant) };
     for (let tries = 0, conflicts = 0, hasSaid = false; ; tries++) {
       signal.throwIfAborted();
-      const ending = await transact(encodeText(idempotencyKey), work, signal).catch((error: unknown) => {
+      const ending = await transact(key, work, signal).catch((error: unknown) => {
         if (error instanceof OutcomeUnknownError || error === signal.reason) throw error;
         if (!isOutage(error)) throw rolledBack(error);
         // A server that has never answered is more likely a wrong url, which waiting would hide.

@@ -1,5 +1,5 @@
 import { defineAgent, file, image, receipt, SafetyError, TransientError, tool, toolResponse } from "@nonoka/core";
-import { pruneToolKeys, transactionalTool } from "@nonoka/store-postgres";
+import { eraseToolKeys, pruneToolKeys, transactionalTool } from "@nonoka/store-postgres";
 import { byTurn, calls, crashTest, scriptedModel } from "@nonoka/testing";
 import pg from "pg";
 import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from "vitest";
@@ -173,10 +173,30 @@ describe.skipIf(!hasPostgres).each(ROUTES)("transactionalTool %s", (route) => {
     }
   });
 
+  it("erases one owner's keys", async () => {
+    const options = { pool, schema: "erased" };
+    const pay = paying(undefined, { schema: "erased" });
+    for (const whose of [{ owner: "ann", tenant: "acme" }, { owner: "ann" }, { owner: "bob", tenant: "acme" }, {}])
+      await runPay(pay, whose);
+    expect(await eraseToolKeys({ ...options, owner: "ann", tenant: "acme" })).toBe(1);
+    expect(await eraseToolKeys({ ...options, owner: "ann", tenant: null })).toBe(1);
+    expect(await server.sql("SELECT owner FROM erased.tool_keys ORDER BY owner")).toEqual([
+      { owner: "bob" },
+      { owner: null },
+    ]);
+  });
+
+  it("lets the tool take a role that has no right to the keys", async () => {
+    const pay = paying((tx) => tx.query("SET LOCAL ROLE pg_monitor").then(() => "as another"));
+    expect((await runPay(pay)).told).toEqual(["as another"]);
+  });
+
   it("prunes old keys only", async () => {
     const pay = paying(() => Math.random(), { schema: "pruned" });
     const recent = await attempt(pay, "recent");
-    await server.sql("INSERT INTO pruned.tool_keys SELECT n, 'pay', n, '{}' FROM generate_series(1, 2500) n");
+    await server.sql(
+      "INSERT INTO pruned.tool_keys SELECT n, 'pay', NULL, NULL, n, '{}' FROM generate_series(1, 2500) n",
+    );
     expect(await pruneToolKeys({ pool, schema: "pruned", olderThan: "30d" })).toBe(2500);
     expect(await attempt(pay, "recent")).toBe(recent);
     expect((await failure(pruneToolKeys({ pool, olderThan: 0 }))).code).toBe("invalid_argument");

@@ -12,12 +12,13 @@ const HALF_COMMITTED = "half_committed";
 export async function once(
   db: Database,
   tool: string,
-  { idempotencyKey: key, signal }: RunContext,
+  ctx: RunContext,
   work: (tx: Transaction) => unknown,
 ): Promise<unknown> {
+  const { idempotencyKey: key, signal } = ctx;
   let isCommitting = false;
   function transact(): string {
-    const result = claimKey(db, key, tool) ? runAndStore() : storedResult();
+    const result = claimKey(db, tool, ctx) ? runAndStore() : storedResult();
     isCommitting = true;
     return result;
   }

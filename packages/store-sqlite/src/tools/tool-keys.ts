@@ -1,3 +1,5 @@
+import type { RunContext } from "@nonoka/core";
+import type { KeyOwner } from "@nonoka/core/internal";
 import type { Database } from "better-sqlite3";
 
 // It is in the user's own database, where nothing else of Nonoka's need be, so it has no row in nonoka_schema.
@@ -5,16 +7,20 @@ const TABLE = `
   CREATE TABLE IF NOT EXISTS main.nonoka_tool_keys (
     key TEXT PRIMARY KEY,
     tool TEXT NOT NULL,
+    owner TEXT,
+    tenant TEXT,
     created_at INTEGER NOT NULL,
     result TEXT -- null only inside the transaction that adds the row
   );
-  CREATE INDEX IF NOT EXISTS main.nonoka_tool_keys_by_age ON nonoka_tool_keys (created_at);`;
+  CREATE INDEX IF NOT EXISTS main.nonoka_tool_keys_by_age ON nonoka_tool_keys (created_at);
+  CREATE INDEX IF NOT EXISTS main.nonoka_tool_keys_by_owner ON nonoka_tool_keys (owner) WHERE owner IS NOT NULL;`;
 
 /** False if the key is taken. */
-export function claimKey(db: Database, key: string, tool: string): boolean {
+export function claimKey(db: Database, tool: string, { idempotencyKey, owner, tenant }: RunContext): boolean {
   db.exec(TABLE);
-  const insert = "INSERT INTO nonoka_tool_keys (key, tool, created_at) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
-  return db.prepare(insert).run(key, tool, Date.now()).changes > 0;
+  const insert =
+    "INSERT INTO nonoka_tool_keys (key, tool, owner, tenant, created_at) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+  return db.prepare(insert).run(idempotencyKey, tool, owner, tenant, Date.now()).changes > 0;
 }
 
 /** Undefined if the key is not taken, and null if it has no result. */
@@ -26,6 +32,11 @@ export function resultOf(db: Database, key: string): string | null | undefined {
 
 export function storeResult(db: Database, key: string, result: string): boolean {
   return db.prepare("UPDATE nonoka_tool_keys SET result = ? WHERE key = ?").run(result, key).changes > 0;
+}
+
+export function removeKeysOf(db: Database, { owner, tenant }: KeyOwner): number {
+  db.exec(TABLE);
+  return db.prepare("DELETE FROM nonoka_tool_keys WHERE owner = ? AND tenant IS ?").run(owner, tenant).changes;
 }
 
 export function removeKeys(db: Database, before: number, limit: number): number {

@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { defineAgent, image, receipt, SafetyError, TransientError } from "@nonoka/core";
-import { pruneToolKeys, transactionalTool } from "@nonoka/store-sqlite";
+import { eraseToolKeys, pruneToolKeys, transactionalTool } from "@nonoka/store-sqlite";
 import { byTurn, calls, crashTest, scriptedModel } from "@nonoka/testing";
 import Sqlite from "better-sqlite3";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
@@ -40,6 +40,16 @@ function swallow(work) {
 }
 
 describe("transactionalTool", () => {
+  it("erases one owner's keys", async () => {
+    const { db, paying } = shop();
+    for (const whose of [{ owner: "ann", tenant: "acme" }, { owner: "ann" }, { owner: "bob", tenant: "acme" }, {}])
+      await runPay(paying(), whose);
+    await expect(eraseToolKeys({ db, owner: "ann" })).rejects.toThrow("tenant: null");
+    expect(await eraseToolKeys({ db, owner: "ann", tenant: "acme" })).toBe(1);
+    expect(await eraseToolKeys({ db, owner: "ann", tenant: null })).toBe(1);
+    expect(db.prepare("SELECT owner FROM nonoka_tool_keys ORDER BY owner").pluck().all()).toEqual([null, "bob"]);
+  });
+
   it("passes crashTest", async () => {
     await crashTest(() => {
       const { db, paying, ledger } = shop();
@@ -165,7 +175,7 @@ describe("transactionalTool", () => {
     const recent = await attempt(paying(Math.random), "recent");
     db.exec(`
       WITH RECURSIVE each(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM each WHERE n < 2500)
-      INSERT INTO nonoka_tool_keys SELECT n, 'pay', n, '{}' FROM each`);
+      INSERT INTO nonoka_tool_keys SELECT n, 'pay', NULL, NULL, n, '{}' FROM each`);
     expect(await pruneToolKeys({ db, olderThan: "30d" })).toBe(2500);
     expect(await attempt(paying(), "recent")).toBe(recent);
   });

@@ -34,11 +34,14 @@ export class QueuePool extends EventEmitter {
       max: POOL_SIZE,
       query_timeout: address.timeoutMs,
       types: UNWRAPPING_TYPES,
-      // Not as startup options, which a pooler refuses and the url's own would replace.
+      // Not as startup options, which a pooler refuses and the url's own would replace. The server has the
+      // timeout too, or statements that wait for a lock would outlive their connections, and pile up.
       onConnect: (client) =>
         client
           .on("error", () => {})
-          .query(`SET search_path = "${address.schema}"; SET default_transaction_isolation = 'read committed'`),
+          .query(
+            `SET search_path = "${address.schema}"; SET default_transaction_isolation = 'read committed'; SET statement_timeout = ${address.timeoutMs}`,
+          ),
     }).on("error", () => {});
   }
 

@@ -8,6 +8,24 @@ import { agentWith, decideAll, failingAt, gate, isResult, READ_ONLY, recordsOf, 
 import { countingReads, DAY, flowOf, inTime, paid, S, START } from "../../../test/workflows.js";
 
 describe("a workflow", () => {
+  it("syncs a step's result with the next step's start, and by itself if none follows", async () => {
+    const store = memoryStore();
+    const synced = [];
+    const append = (id, write) => {
+      if (write.sync) synced.push(write.records.map((record) => JSON.parse(record).type).join(" "));
+      return store.append(id, write);
+    };
+    const flow = flowOf(async (w) => {
+      await w.step("pay", () => {});
+      const seen = await w.step("read", () => synced.at(-1), { readOnly: true });
+      const isSynced = () => expect.poll(() => synced.at(-1)).toBe("tool_finished");
+      await Promise.all([w.step("ship", () => {}), w.step("slow", isSynced, { readOnly: true })]);
+      return seen;
+    });
+    const { data } = await inTime({ checkpoint: { ...store, append } }).runner.runWorkflow(flow);
+    expect(data).toBe("tool_finished tool_requested tool_started");
+  });
+
   it("runs its calls, steps and agents once each, across a wait and in another process", async () => {
     const log = [];
     const writer = agentWith({ name: "writer" });

@@ -1,0 +1,23 @@
+import { checkKeyOwner, type KeyOwner } from "@nonoka/core/internal";
+import { Database, LONG_MS } from "../database/database.js";
+import { checkOptions, type PostgresOptions } from "../database/options.js";
+import { encodeText } from "../database/text.js";
+import { hashOf } from "../sessions/tables.js";
+
+/** Deletes the keys and results of an owner's calls, and gives their number. Call it after `runner.eraseOwner`. */
+export async function eraseToolKeys(options: PostgresOptions & KeyOwner): Promise<number> {
+  checkOptions(options, ["owner", "tenant"]);
+  checkKeyOwner(options);
+  const db = new Database(options);
+  const remove = `
+    WITH removed AS (
+      DELETE FROM ${db.schema}.tool_keys
+      WHERE owner = $1 AND ${hashOf("owner")} = ${hashOf("$1")} AND tenant IS NOT DISTINCT FROM $2 RETURNING 1
+    ) SELECT count(*) FROM removed`;
+  try {
+    const names = [encodeText(options.owner), encodeText(options.tenant ?? undefined)];
+    return Number((await db.query(remove, names, LONG_MS))[0]?.[0]);
+  } finally {
+    await db.close();
+  }
+}

@@ -30,7 +30,13 @@ export interface RetryPolicy {
 }
 
 export type Recovery<Result = unknown> =
-  { outcome: "done"; result: Result } | { outcome: "not_done" } | { outcome: "unknown" };
+  | { outcome: "done"; result: Result }
+  | {
+      outcome: "not_done";
+      /** The other system will refuse the call's key from now on. So the call fails, even if an attempt is still under way. */
+      final?: boolean | undefined;
+    }
+  | { outcome: "unknown" };
 
 /** Whether a call needs approval. If it throws, it does. */
 export type ApprovalCheck<Args, Deps> = (args: Args, ctx: RunContext<Deps>) => Awaitable<boolean>;

@@ -2,7 +2,6 @@
 import { messageOf, NonokaError } from "../errors/nonoka-error.js";
 import { RefusedError, SafetyError, TransientError } from "../errors/tool-errors.js";
 import type { Recovery } from "./capability.js";
-import { receipt } from "./results.js";
 import type { RunContext } from "./run-context.js";
 import { type ToolOptions, tool } from "./tool.js";
 import { findCallOptionsFault, MAX_TIMEOUT_MS } from "./tool-checks.js";
@@ -25,7 +24,8 @@ export type ToolFor<Schema extends AnySchema, Result, Deps> = ReturnType<typeof 
 export type Once<Tx> = (ctx: RunContext, work: (tx: Tx) => unknown) => Promise<unknown>;
 
 const OPTIONS = ["name", "description", "parameters", "strict", "needsApproval", "retry", "timeoutMs", "run"];
-const MAX_REMEMBERED = 1000;
+/** Stored in place of a result. */
+const GIVEN_UP = "nonoka: this call was given up";
 const RECOVER_EVERY_MS = 500;
 
 /** `databaseOptions`: the names of the options that the caller has taken out, for messages. */
@@ -37,8 +37,6 @@ export function keyedTool<Schema extends AnySchema, Result, Deps, Tx>(
   const { run, timeoutMs, ...declaration } = options;
   const fault = findFault(options, databaseOptions) ?? findCallOptionsFault({ timeoutMs });
   if (fault) throw new NonokaError("invalid_tool", `Tool "${options.name}" ${fault}.`);
-  /** Why each key's latest attempt failed, which `recover` is not told. */
-  const reasons = new Map<string, string>();
 
   return tool<Schema, Result, Deps>({
     ...declaration,
@@ -46,15 +44,11 @@ export function keyedTool<Schema extends AnySchema, Result, Deps, Tx>(
     // The timeout is kept here. After one of its own, the Runner could not know that the attempt was rolled back.
     ...(timeoutMs !== undefined && { timeoutMs: MAX_TIMEOUT_MS }),
     run: (args, ctx) =>
-      withTimeout(ctx, timeoutMs, (timed) => once(timed, (tx) => run(args, { ...timed, tx }))).catch((error) => {
-        reasons.set(ctx.idempotencyKey, messageOf(error));
-        if (reasons.size > MAX_REMEMBERED) reasons.delete(reasons.keys().next().value as string);
-        throw error;
+      withTimeout(ctx, timeoutMs, (timed) => once(timed, (tx) => run(args, { ...timed, tx }))).then((result) => {
+        if (result === GIVEN_UP) throw new RefusedError("It had been given up, and nothing happened.");
+        return result;
       }) as Result,
-    recover(_, ctx) {
-      const reason = reasons.get(ctx.idempotencyKey) ?? "It was interrupted.";
-      return settle(once, ctx, `${options.name} failed, and nothing happened: ${reason}`) as Promise<Recovery<never>>;
-    },
+    recover: (_, ctx) => settle(once, ctx) as Promise<Recovery<never>>,
   });
 }
 
@@ -78,13 +72,14 @@ export function rolledBack(error: unknown): Error {
 }
 
 /**
- * For a call that is out of attempts, one of which was interrupted. That one may yet wake up, so `not_done` would not be
- * believed. Storing the failure under the key makes it true, unless there is a result already.
+ * For a call that is out of attempts, one of which was interrupted. That one may yet wake up, so the key is taken from
+ * it, unless there is a result already.
  */
-async function settle<Tx>(once: Once<Tx>, ctx: RunContext, failure: string): Promise<Recovery> {
+async function settle<Tx>(once: Once<Tx>, ctx: RunContext): Promise<Recovery> {
   for (;;) {
     try {
-      return { outcome: "done", result: await once(ctx, () => receipt({ failed: true, result: failure })) };
+      const result = await once(ctx, () => GIVEN_UP);
+      return result === GIVEN_UP ? { outcome: "not_done", final: true } : { outcome: "done", result };
     } catch (error) {
       if (!(error instanceof NonokaError) || !["transient", "outcome_unknown"].includes(error.code)) throw error;
       ctx.progress(`Waiting to learn whether the call was committed. ${error.message}`);

@@ -71,6 +71,11 @@ describe("a start marker with no result", () => {
     expect([result.pending[0].kind, log.length]).toEqual(["in_doubt", 1]);
   });
 
+  it("trusts a final not_done, and does not try the key again", async () => {
+    const { model, log } = await afterLostResult({ recover: () => ({ outcome: "not_done", final: true }) });
+    expect([resultsSeen(model), log.length]).toEqual([[expect.stringContaining("did not take effect")], 1]);
+  });
+
   it("asks a recover that threw again at the next resume, under the same pending id until it knows", async () => {
     const answers = [
       () => JSON.parse("{"),

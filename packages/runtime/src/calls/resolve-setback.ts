@@ -40,17 +40,19 @@ export async function resolveSetback(
   );
   const inFlight = eitherAttempt(earlier, latest);
   const rules = rulesOf(scope.journal.session, prepared, hasRetriesLeft);
-  const decide = (recovery?: Recovery): Action =>
-    nextAction(
+  const decide = (recovery?: Recovery): Action => {
+    const isFinal = recovery?.outcome === "not_done" && recovery.final === true;
+    return nextAction(
       {
         effect: call.state.status === "running" ? call.state.effectBefore : call.effect,
-        mayStillLand: inFlight !== undefined,
+        mayStillLand: inFlight !== undefined && !isFinal,
         isBlocked: setback.kind === "held" || blockersBelow(scope.journal.session, call).length > 0,
         recovery: recovery?.outcome,
       },
       setback.kind,
-      rules,
+      isFinal ? { ...rules, hasRetriesLeft: false } : rules,
     );
+  };
 
   let action = decide();
   const recovery = action.type === "recover" && !isUnsafe(setback) ? await askRecover(scope, prepared) : undefined;

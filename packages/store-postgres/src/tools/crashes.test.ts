@@ -114,7 +114,7 @@ describe.skipIf(!hasPostgres)("transactionalTool", () => {
     ["after", 0, ["parent"]],
   ])("learns the truth if the connection breaks %s COMMIT, with %i retries", async (when, maxRetries, written) => {
     const { status, told } = await runPay(paying({ url: await breakingAtCommit(when), retry: { maxRetries } }));
-    expect([status, ...told]).toEqual(["completed", written[0] ?? expect.stringContaining("nothing happened")]);
+    expect([status, ...told]).toEqual(["completed", written[0] ?? expect.stringContaining("did not take effect")]);
     expect(await ledger()).toEqual(written);
   });
 

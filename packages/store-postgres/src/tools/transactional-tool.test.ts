@@ -146,8 +146,8 @@ describe.skipIf(!hasPostgres).each(ROUTES)("transactionalTool %s", (route) => {
     const hang = vi.fn(() => new Promise(() => {}));
     const pay = paying(hang, { retry: { maxRetries: 0 } });
     const { status, told } = await runPay({ ...pay, timeoutMs: 1000 });
-    expect([status, ...told]).toEqual(["completed", expect.stringContaining("nothing happened")]);
-    expect(await attempt(paying(), hang.mock.calls[0][1].idempotencyKey)).toMatchObject({ failed: true });
+    expect([status, ...told]).toEqual(["completed", expect.stringContaining("did not take effect")]);
+    await expect(attempt(paying(), hang.mock.calls[0][1].idempotencyKey)).rejects.toThrow("given up");
     expect(await ledger()).toEqual([]);
   });
 

@@ -45,7 +45,13 @@ export function prepareRivalDecision(
   const { world } = stage;
   const answerSome = (calls: readonly Pending[]): Operation => {
     const chosen = world.dice.chance(0.6) && calls.length > 0 ? [world.dice.pick(calls)] : calls;
-    return decisionOf(stage, session, new Map(chosen.map((pending) => [pending, pickHabit(stage, pending)])));
+    const operation = decisionOf(
+      stage,
+      session,
+      new Map(chosen.map((pending) => [pending, pickHabit(stage, pending)])),
+    );
+    // Beside a request, the calls may be those of the run that it replaces.
+    return contested?.request ? { ...operation, run: `${operation.run} or the run before` } : operation;
   };
   const early = hasDecisions(contested) && world.dice.chance(0.7) && answerSome(session.pending);
 

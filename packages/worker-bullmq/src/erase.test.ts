@@ -124,25 +124,27 @@ describe.each(BACKENDS)("erasing an owner, on $name", (backend) => {
     await expectNoTrace(fleet);
   });
 
-  it.runIf(backend.name === "Redis")("works on a full Redis, from a queue that has yet to connect", async () => {
-    const fleet = await withPause(backend);
-    const bull = await bullAt(fleet.server.url);
-    await bull.addBulk([...mixed(900), { ...jobOf(ANN, 0), opts: { delay: 1e6 } }]);
-    await fleet.server.command("CONFIG", "SET", "maxmemory", "1");
-    const queue = runQueue({ url: fleet.server.url });
-    onTestFinished(() => queue.close());
-    await expect(fleet.queue.start("support", { prompt: "Hi" })).rejects.toThrow("OOM");
-    expect(await queue.erase(ANN)).toBe(601);
-    await fleet.server.command("CONFIG", "SET", "maxmemory", "0");
-    expect([await queue.counts(), await erase(fleet)]).toMatchObject([{ ...IDLE, waiting: 300 }, { jobs: 0 }]);
-    await expectNoTrace(fleet);
-  });
+  if (backend.name === "Redis")
+    it("works on a full Redis, from a queue that has yet to connect", async () => {
+      const fleet = await withPause(backend);
+      const bull = await bullAt(fleet.server.url);
+      await bull.addBulk([...mixed(900), { ...jobOf(ANN, 0), opts: { delay: 1e6 } }]);
+      await fleet.server.command("CONFIG", "SET", "maxmemory", "1");
+      const queue = runQueue({ url: fleet.server.url });
+      onTestFinished(() => queue.close());
+      await expect(fleet.queue.start("support", { prompt: "Hi" })).rejects.toThrow("OOM");
+      expect(await queue.erase(ANN)).toBe(601);
+      await fleet.server.command("CONFIG", "SET", "maxmemory", "0");
+      expect([await queue.counts(), await erase(fleet)]).toMatchObject([{ ...IDLE, waiting: 300 }, { jobs: 0 }]);
+      await expectNoTrace(fleet);
+    });
 
-  it.runIf(backend.name === "Redis")("works on a cluster", async () => {
-    const { queue } = await setUp(startCluster, { idle: true });
-    for (const owner of [ANN.owner, "bob"]) await queue.start("support", { prompt: "Hi", ...ANN, owner });
-    expect([await queue.erase(ANN), await queue.counts()]).toEqual([1, { ...IDLE, waiting: 1 }]);
-  });
+  if (backend.name === "Redis")
+    it("works on a cluster", async () => {
+      const { queue } = await setUp(startCluster, { idle: true });
+      for (const owner of [ANN.owner, "bob"]) await queue.start("support", { prompt: "Hi", ...ANN, owner });
+      expect([await queue.erase(ANN), await queue.counts()]).toEqual([1, { ...IDLE, waiting: 1 }]);
+    });
 
   it("needs both an owner and a tenant", async () => {
     const { queue } = await setUp(backend.start, { idle: true });

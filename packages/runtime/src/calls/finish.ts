@@ -47,7 +47,7 @@ export function finishCalls(scope: RunScope, endings: readonly Ending[]): Promis
     if (result.failure?.reason === "safety") scope.control.root.request(Stop.fail("safety", result.failure.message));
   }
   const isWatched = scope.env.hooks.has("onToolEnd");
-  // A workflow's body has no effects of its own, and no step begins before a commit. So that commit can take this result.
+  // The code between keyed steps has no effects, and no step begins before a commit. So that commit can take this result.
   if (!isWatched && endings.every(({ call }) => call.origin.type === "code" && "step" in call.origin)) {
     scope.journal.commitSoon(hadEffect);
     return Promise.resolve();

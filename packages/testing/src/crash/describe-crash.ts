@@ -37,6 +37,10 @@ export async function describeCrash(death: Death, { when, number }: CrashPoint, 
 
 function describeCommit(records: readonly JournalRecord[], name: (record: CallRecord) => string): string {
   const record = records.findLast(({ type }) => type !== "loop_steered") ?? records.at(-1);
+  // A step's result shares its commit with what follows it.
+  const result = records.findLast((each) => each.type === "tool_finished");
+  if (result && record && result.seq < record.seq && name(result).startsWith("step "))
+    return `the result of ${name(result)}, with ${describeCommit([record], name)}`;
   if (record?.type === "tool_started") return `the start of ${name(record)}`;
   if (record?.type === "tool_finished") return `the result of ${name(record)}`;
   return record && "tool" in record ? `${record.type} for ${name(record)}` : (record?.type ?? "a look at its inbox");

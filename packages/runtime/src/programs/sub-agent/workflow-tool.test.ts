@@ -42,7 +42,7 @@ describe("a workflow as a tool", () => {
     });
     const store = memoryStore();
     const { again } = inTime({ script: SCRIPT, checkpoint: store });
-    const checkpoint = failingAt(store, (record) => record.origin?.step === "look");
+    const checkpoint = failingAt(store, (record) => record.type === "tool_finished" && record.tool === "w.step");
     await expect(again({ checkpoint }).runReact(agent, "Go", S)).rejects.toThrow();
     expect(await again().resume(agent, "s")).toMatchObject({ status: "completed" });
     expect(log).toHaveLength(1);

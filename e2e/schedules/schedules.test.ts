@@ -25,7 +25,7 @@ const RUNS = Object.entries(TIMES).flatMap(([name, times]) =>
 );
 const IDS = RUNS.map(({ id }) => id).sort();
 
-/** Takes the clock through every time. Each time kills one worker at a trap, and each stop of the clock one more. */
+/** Takes the clock through every time. Each stop of the clock kills one worker at a trap, and then one more. */
 async function runFleet(redisUrl) {
   const folder = mkdtempSync(join(tmpdir(), "nonoka-schedules-"));
   const dice = new Dice(SEED, redisUrl ? 1 : 0);
@@ -63,16 +63,16 @@ async function runFleet(redisUrl) {
   const caughtAt = [];
   for (const time of new Set(RUNS.map(({ at }) => at).sort())) {
     await until("a whole fleet", () => fleet.ready.length === WORKERS);
-    const due = RUNS.filter(({ at }) => at === time).map((run) => ({ ...run, point: drawPoint() }));
+    const due = RUNS.filter(({ at }) => at === time);
+    // One trap at a time: a death at one could come between another's write and the point after it.
+    const [trapped, point] = [dice.pick(due), drawPoint()];
     const earlierDeaths = fleet.deaths.length;
-    for (const { point, name } of due) setTrap(folder, point, name);
+    setTrap(folder, point, trapped.name);
     setClock(time);
 
-    for (const { id, point, name } of due) {
-      const isCaught = ({ pid }) => hasCaught(folder, point, name, pid);
-      await until(`a death ${point} of ${id}`, () => fleet.deaths.slice(earlierDeaths).some(isCaught));
-      caughtAt.push(point);
-    }
+    const isCaught = ({ pid }) => hasCaught(folder, point, trapped.name, pid);
+    await until(`a death ${point} of ${trapped.id}`, () => fleet.deaths.slice(earlierDeaths).some(isCaught));
+    caughtAt.push(point);
     // This kill comes from outside, at any instruction, while the others take over. The delay only picks its moment.
     await sleep(dice.between(0, 60));
     await fleet.kill(dice.pick(fleet.ready));
@@ -119,7 +119,7 @@ function expectEachTimeOnce({ sessions, ledger, caughtAt, kills }) {
     expect(ledger.filter((line) => idOf(line) === id).length, id).toBeLessThanOrEqual(1 + sessions[id].takeovers);
 
   expect(new Set(caughtAt)).toEqual(new Set(POINTS));
-  expect(kills).toBe(RUNS.length + new Set(RUNS.map(({ at }) => at)).size);
+  expect(kills).toBe(2 * new Set(RUNS.map(({ at }) => at)).size);
 }
 
 describe("eight workers that are killed at random start each time once, across both of Oslo's clock changes", () => {

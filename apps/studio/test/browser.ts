@@ -1,24 +1,12 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { type Browser, chromium, type Locator } from "playwright-core";
-import { afterAll, expect, onTestFinished } from "vitest";
+import type { Locator } from "playwright-core";
+import { expect, onTestFinished } from "vitest";
+import { newPage } from "./chromium.js";
 
-const executablePath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .map((folder) => join(folder, "chromium"))
-  .find(existsSync);
-
-/** In CI the tests always run, so that a missing browser fails them. */
-export const hasChromium = executablePath !== undefined || process.env.CI === "true";
-if (!hasChromium) console.warn("chromium is not on PATH, so the tests that need it are skipped.");
-
-let browser: Promise<Browser> | undefined;
-afterAll(async () => (await browser)?.close());
+export { hasChromium } from "./chromium.js";
 
 /** A page in a new profile. The test fails if it throws, breaks its CSP or asks any other address for anything. */
 export async function openPage(url: string) {
-  browser ??= chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-  const page = await (await browser).newPage({ viewport: { width: 1360, height: 900 } });
+  const page = await newPage({ viewport: { width: 1360, height: 900 } });
   page.setDefaultTimeout(40_000);
   const faults: string[] = [];
   const traffic = { urls: [] as string[], bytes: 0 };

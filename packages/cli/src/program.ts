@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
 import type { Lazy } from "./declarations/arguments.js";
+import { declareMcp } from "./declarations/mcp.js";
 import { declareRuns } from "./declarations/runs.js";
 import { declareServices } from "./declarations/services.js";
 import { declareSessions } from "./declarations/sessions.js";
@@ -30,7 +31,8 @@ export async function runProgram(argv: readonly string[]): Promise<number> {
     .configureHelp({ showGlobalOptions: true })
     .addHelpText("after", FOOTER)
     .exitOverride();
-  for (const declare of [declareSetup, declareRuns, declareSessions, declareServices]) declare(program, lazy);
+  for (const declare of [declareSetup, declareRuns, declareSessions, declareServices, declareMcp])
+    declare(program, lazy);
 
   try {
     await program.parseAsync(argv);

@@ -1,4 +1,6 @@
+import { QueryClientProvider } from "@tanstack/preact-query";
 import { render } from "preact";
+import { queryClient } from "./api/query-client.js";
 import { takeToken } from "./api/token.js";
 import { App } from "./shell/app.js";
 import { handleShortcut } from "./shell/shortcuts.js";
@@ -15,4 +17,9 @@ takeToken();
 addEventListener("hashchange", () => takeToken() && location.reload());
 addEventListener("keydown", handleShortcut);
 restoreTheme();
-render(<App />, document.body);
+render(
+  <QueryClientProvider client={queryClient}>
+    <App />
+  </QueryClientProvider>,
+  document.body,
+);

@@ -1,11 +1,11 @@
 import type { PendingCall, PendingKind } from "@nonoka/core";
 import { OWNER } from "@nonoka/core/internal";
+import { useMutation } from "@tanstack/preact-query";
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { useIsMissing } from "../api/agents.js";
 import { post, sessionPath } from "../api/client.js";
 import type { SessionInfo } from "../api/types.js";
-import { useAction } from "../api/use-action.js";
 import { Icon } from "../shell/icon.js";
 import { Failure } from "../shell/states.js";
 import { Exact } from "../text/exact.js";
@@ -56,7 +56,13 @@ export function PendingCard({ session, call, isWaiting = true }: CardProps): JSX
   const [form, setForm] = useState<FormKind>();
   const [given, setGiven] = useState<Answer>();
   const card = useRef<HTMLElement>(null);
-  const action = useAction();
+  const action = useMutation({
+    mutationFn: (answer: Answer) => post(sessionPath(session.id, "resume"), { decisions: { [call.id]: answer } }),
+    onSuccess(_, answer) {
+      setGiven(answer);
+      closeForm();
+    },
+  });
   const isMissing = useIsMissing(session.agent);
   const { title, forms } = KINDS[call.kind];
   const isDoubt = call.kind === "in_doubt";
@@ -67,11 +73,7 @@ export function PendingCard({ session, call, isWaiting = true }: CardProps): JSX
     card.current?.focus({ preventScroll: true });
   }
   function decide(answer: Answer): void {
-    void action.run(async () => {
-      await post(sessionPath(session.id, "resume"), { decisions: { [call.id]: answer } });
-      setGiven(answer);
-      closeForm();
-    });
+    if (!action.isPending) action.mutate(answer);
   }
 
   return (
@@ -99,7 +101,7 @@ export function PendingCard({ session, call, isWaiting = true }: CardProps): JSX
       <Exact value={(given?.type === "approve" && given.args) || call.args} />
       {!isOpen && <output class="actions">{given ? `${DECIDED[given.type]}.` : "It is not waiting now."}</output>}
       {isOpen && form && (
-        <DecisionForm kind={form} call={call} isBusy={action.isBusy} onDecide={decide} onBack={closeForm} />
+        <DecisionForm kind={form} call={call} isBusy={action.isPending} onDecide={decide} onBack={closeForm} />
       )}
       {isOpen && !form && (
         <fieldset class="actions" disabled={isMissing}>
@@ -107,7 +109,7 @@ export function PendingCard({ session, call, isWaiting = true }: CardProps): JSX
             <button
               type="button"
               class="primary"
-              aria-busy={action.isBusy}
+              aria-busy={action.isPending}
               // By the second click of a double click, the next call may be here.
               onClick={({ detail }) => detail < 2 && decide({ type: "approve" })}
             >

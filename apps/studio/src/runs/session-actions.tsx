@@ -1,9 +1,9 @@
+import { useMutation } from "@tanstack/preact-query";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useIsMissing } from "../api/agents.js";
 import { post, sessionPath } from "../api/client.js";
 import { isOpen, type SessionInfo } from "../api/types.js";
-import { useAction } from "../api/use-action.js";
 import { Dialog } from "../shell/dialog.js";
 import { Icon } from "../shell/icon.js";
 import { go, sessionLink } from "../shell/route.js";
@@ -52,15 +52,15 @@ export function isResumable({ status, interrupted, pending }: SessionInfo): bool
 }
 
 export function Resume({ session }: { session: SessionInfo }): JSX.Element {
-  const { run, isBusy, error } = useAction();
+  const { mutate, isPending, error } = useMutation({ mutationFn: () => post(sessionPath(session.id, "resume"), {}) });
   return (
     <>
       <button
         type="button"
         class="primary"
         disabled={useIsMissing(session.agent)}
-        aria-busy={isBusy}
-        onClick={() => run(() => post(sessionPath(session.id, "resume"), {}))}
+        aria-busy={isPending}
+        onClick={() => isPending || mutate()}
       >
         <Icon name="play" /> Resume
       </button>

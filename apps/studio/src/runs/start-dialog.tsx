@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { useContext, useMemo, useState } from "preact/hooks";
-import { Agents } from "../api/agents.js";
+import { useMemo, useState } from "preact/hooks";
+import { useAgents } from "../api/agents.js";
 import { post } from "../api/client.js";
 import type { SessionInfo } from "../api/types.js";
 import { parseJson } from "../pending/parse-json.js";
@@ -11,7 +11,7 @@ const PLAN_HINT = '{ "objective": "…", "steps": [{ "id": "a", "tool": "…", "
 
 /** Starts a run in a new session, or after the runs of `session`. */
 export function StartDialog({ session, onClose }: { session?: SessionInfo; onClose(): void }): JSX.Element {
-  const agents = useContext(Agents) ?? [];
+  const agents = useAgents() ?? [];
   const [chosen, choose] = useState(session?.agent);
   const [wanted, want] = useState("prompt");
   const [text, setText] = useState("");

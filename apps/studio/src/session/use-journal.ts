@@ -1,8 +1,7 @@
 import { messageOf } from "@nonoka/core/internal";
 import { useEffect, useState } from "preact/hooks";
-import { useCell } from "../api/cell.js";
 import { eventsOf, isVisible, sessionPath } from "../api/client.js";
-import { POLL_MS, sleep } from "../api/use-resource.js";
+import { POLL_MS } from "../api/use-resource.js";
 import { JournalWindow } from "./journal-window.js";
 import { type Position, readPage } from "./read-page.js";
 
@@ -16,7 +15,7 @@ export interface Journal {
 /** One page of a session's records. The page at the end follows the session. */
 export function useJournal(id: string, position: Position): Journal {
   const [journal, setJournal] = useState<Journal>({ window: undefined, error: undefined });
-  const isShown = useCell(isVisible);
+  const isShown = isVisible.value;
 
   useEffect(() => {
     if (!isShown) return;
@@ -49,4 +48,8 @@ export function useJournal(id: string, position: Position): Journal {
   }, [id, position, isShown]);
 
   return journal;
+}
+
+function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
 }

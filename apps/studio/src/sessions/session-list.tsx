@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
-import { useContext } from "preact/hooks";
-import { Agents } from "../api/agents.js";
+import { useAgents } from "../api/agents.js";
 import { type SessionInfo, type SessionPage, statusOf } from "../api/types.js";
 import { POLL_MS, useResource } from "../api/use-resource.js";
 import { go, sessionLink } from "../shell/route.js";
@@ -14,7 +13,7 @@ import { Pager, usePaging } from "./pager.js";
 const STATUSES = ["", "running", "paused", "waiting", "interrupted", "failed", "completed", "cancelled"];
 
 export function SessionList({ query }: { query: URLSearchParams }): JSX.Element {
-  const agents = useContext(Agents);
+  const agents = useAgents();
   function linkWith(name: string, value: string): string {
     const next = new URLSearchParams(query);
     if (value) next.set(name, value);

@@ -1,9 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Agents } from "../api/agents.js";
-import { useCell } from "../api/cell.js";
 import { connection } from "../api/client.js";
-import type { AgentInfo, SessionPage } from "../api/types.js";
+import type { SessionPage } from "../api/types.js";
 import { POLL_MS, useResource } from "../api/use-resource.js";
 import { Inbox } from "../pending/inbox.js";
 import { StartDialog } from "../runs/start-dialog.js";
@@ -15,7 +13,7 @@ import { Empty } from "./states.js";
 import { switchTheme } from "./theme.js";
 
 export function App(): JSX.Element {
-  const state = useCell(connection);
+  const state = connection.value;
   if (state !== "unauthorized") return <Studio isOffline={state === "offline"} />;
   return (
     <main>
@@ -27,11 +25,10 @@ export function App(): JSX.Element {
 }
 
 function Studio({ isOffline }: { isOffline: boolean }): JSX.Element {
-  const { page, query } = useCell(route);
-  const agents = useResource<{ agents: AgentInfo[] }>("/agents").data?.agents;
+  const { page, query } = route.value;
   const id = page === "session" ? query.get("id") : null;
   return (
-    <Agents.Provider value={agents}>
+    <>
       <TopBar page={page} />
       {isOffline && (
         <p class="offline" role="alert">
@@ -45,7 +42,7 @@ function Studio({ isOffline }: { isOffline: boolean }): JSX.Element {
       <footer>
         <kbd>j</kbd> <kbd>k</kbd> move <kbd>s</kbd> sessions <kbd>i</kbd> inbox <kbd>n</kbd> new run <kbd>t</kbd> theme
       </footer>
-    </Agents.Provider>
+    </>
   );
 }
 

@@ -1,6 +1,6 @@
+import { useMutation } from "@tanstack/preact-query";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useAction } from "../api/use-action.js";
 import { Failure } from "./states.js";
 
 interface DialogProps {
@@ -16,12 +16,12 @@ interface DialogProps {
 
 export function Dialog({ title, verb, isDangerous, onSubmit, onClose, children }: DialogProps): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
-  const action = useAction();
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const close = (): void => dialog.current?.close();
+  const action = useMutation({ mutationFn: onSubmit, onSuccess: close });
   function submit(event: Event): void {
     event.preventDefault();
-    void action.run(() => onSubmit().then(close));
+    if (!action.isPending) action.mutate();
   }
   return (
     <dialog ref={dialog} aria-label={title} onClose={onClose}>
@@ -33,7 +33,7 @@ export function Dialog({ title, verb, isDangerous, onSubmit, onClose, children }
           <button type="button" onClick={close}>
             Close
           </button>
-          <button type="submit" class={isDangerous ? "danger" : "primary"} aria-busy={action.isBusy}>
+          <button type="submit" class={isDangerous ? "danger" : "primary"} aria-busy={action.isPending}>
             {verb}
           </button>
         </div>

@@ -1,8 +1,10 @@
-import { Cell } from "../api/cell.js";
+import { signal } from "@preact/signals";
 
 /** The fragment, such as `#/session?id=7`, read as an address of its own. */
-export const route = new Cell(readRoute());
-addEventListener("hashchange", () => route.set(readRoute()));
+export const route = signal(readRoute());
+addEventListener("hashchange", () => {
+  route.value = readRoute();
+});
 
 export function sessionLink(id: string): string {
   return `#/session?${new URLSearchParams({ id })}`;

@@ -20,21 +20,25 @@ export function Empty({ icon, title, children }: EmptyProps): JSX.Element {
   );
 }
 
+interface ErrorProps {
+  error: Error | string | null | undefined;
+}
+
 /** Stands in for what has not been read, or could not be. */
-export function Unloaded({ error }: { error: string | undefined }): JSX.Element {
-  if (error === undefined) return <output class="empty loading">Loading…</output>;
+export function Unloaded({ error }: ErrorProps): JSX.Element {
+  if (!error) return <output class="empty loading">Loading…</output>;
   return (
     <Empty icon="cross" title="This could not be loaded">
-      {plain(error)}
+      {plain(messageOf(error))}
     </Empty>
   );
 }
 
-export function Failure({ error }: { error: string | undefined }): JSX.Element | null {
-  if (error === undefined) return null;
+export function Failure({ error }: ErrorProps): JSX.Element | null {
+  if (!error) return null;
   return (
     <p class="failure" role="alert">
-      {plain(error)}
+      {plain(messageOf(error))}
     </p>
   );
 }

@@ -19,15 +19,53 @@ it.each([
   "https://SECRET123456789012@host/repo https://hooks.slack.com/services/T0/B0/SECRET",
   "pwd=SECRET DB_PASS=SECRET AccountKey=SECRET== ENCRYPTION_KEY=SECRET Bearer%20SECRET123 <password>SECRET</password>",
   { headers: [["x-api-key", "SECRET"], { name: "x-api-key", value: "SECRET" }], apiKeys: ["SECRET"], auth: "SECRET" },
+  "Invalid token: SECRET4f9a. Ask for another.",
+  "你的token：SECRET4f9a，请保管好",
+  "my password: SECRET and it does not work",
+  "password = Pa55(SECRET",
+  "aws_secret_access_key = wJalSECRETnFEMI/K7MDENG",
+  'const token = "SECRET";',
+  "client_secret: SECRET",
+  "password: $SECRET9!",
+  "token: SECRET-and-much-more",
   { headers: { Cookie: ["SECRET123456"] }, accessToken: "SECRET123456" },
 ])("hides the credential in %j", (value) => {
   expect(JSON.stringify(redact(value))).not.toContain("SECRET");
+});
+
+it.each([
+  "const token = await getToken(user)",
+  "const token = getToken(user); const apiKey = process.env.API_KEY; let password = newPassword;",
+  "function login(user: string, password: string, token: Token) {}",
+  "client = Client(api_key=settings.key, password=None)",
+  "Invalid token: expired 3 days ago",
+  "Unexpected token: '<'",
+  "token:这是一个普通的句子，不应该被隐藏。",
+  "token: 期限が切れました。もう一度ログインしてください。",
+  "Password: must be at least 8 characters",
+  "The secret: always be kind.",
+  "Authorization: required by a manager",
+  "Bearer tokens expire. Bearer authentication is common.",
+  "Cookie: chocolate chip",
+  "Enter your password:\nThen press return.",
+  "export TOKEN=$GITHUB_TOKEN && deploy --token $TOKEN && docker run -u 1000:1000 app",
+  "--password is required",
+  "https://shop.example/sort?key=price",
+  "hf_hub_download_file(name)",
+  "The token: 2027-01-02 was its last day.",
+])("leaves %j as it is", (text) => {
+  expect(redact(text)).toBe(text);
+});
+
+it("hides a credential and nothing of the sentence around it", () => {
+  expect(redact("token:a81f3c9e2b已过期。Use token: 7f3a9c1d.")).toBe("token:[redacted]已过期。Use token: [redacted].");
 });
 
 it("leaves ordinary data as it is", () => {
   const data = {
     idempotencyKey: "k1",
     passed: true,
+    hasPassword: true,
     bypass: "road",
     author: "Ann",
     inputTokens: 5,

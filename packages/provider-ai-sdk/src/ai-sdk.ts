@@ -25,7 +25,16 @@ const IGNORES_STREAM =
 
 type Source = AiSdkModel | ((modelId: string) => AiSdkModel);
 
-/** A provider of the AI SDK, such as `google`, or one of its language models, as a Nonoka provider. */
+/**
+ * A provider of the AI SDK, such as `google`, or one of its language models, as a Nonoka provider.
+ *
+ * @example
+ * ```ts
+ * declare const google: (modelId: string) => AiSdkModel; // import { google } from "@ai-sdk/google";
+ *
+ * const providers = [aiSdk(google)]; // For "google/gemini-2.5-pro".
+ * ```
+ */
 export function aiSdk(source: Source, options: AiSdkOptions = {}): ModelProvider {
   checkOptions(options);
   if (typeof source !== "function") assertSupported(source);

@@ -23,7 +23,14 @@ const ANTHROPIC: Vendor = {
 
 const BEFORE_STRUCTURED_OUTPUT = /claude-(3|[a-z]+-4-(0|1|2025))/;
 
-/** Anthropic, or with `baseURL` any server that speaks its Messages protocol. */
+/**
+ * A provider for Anthropic or, with `baseURL`, for any server that speaks its Messages protocol.
+ *
+ * @example
+ * ```ts
+ * const providers = [anthropic()]; // For "anthropic/claude-sonnet-4-6", with ANTHROPIC_API_KEY.
+ * ```
+ */
 export function anthropic(options: AnthropicOptions = {}): ModelProvider {
   const endpoint = new Endpoint(ANTHROPIC, options, process.env);
   const { name, idleTimeoutMs } = endpoint;

@@ -17,7 +17,17 @@ const OPENAI: Vendor = {
   options: Object.keys(CHOICES),
 };
 
-/** OpenAI, or with `baseURL` any server that speaks one of its two protocols. */
+/**
+ * A provider for OpenAI or, with `baseURL`, for any server that speaks one of its two protocols.
+ *
+ * @example
+ * ```ts
+ * const providers = [
+ *   openai(), // For "openai/gpt-5", with OPENAI_API_KEY.
+ *   openai({ name: "local", baseURL: "http://127.0.0.1:11434/v1" }), // For "local/qwen3".
+ * ];
+ * ```
+ */
 export function openai(options: OpenAIOptions = {}): ModelProvider {
   const endpoint = new Endpoint(OPENAI, options, process.env);
   const { name, idleTimeoutMs } = endpoint;

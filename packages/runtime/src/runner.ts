@@ -50,7 +50,16 @@ type WithInput<Input, Deps> = [undefined, unknown] extends [Input, Deps]
   ? [input?: Input, options?: StartOptions]
   : [input: Input, ...options: WithDeps<StartOptions, Deps>];
 
-/** Holds the providers and the store, and runs agents. Sessions live in the store, so any Runner can go on with any run. */
+/**
+ * Holds the providers and the store, and runs agents. Sessions live in the store, so any Runner can go on with any run.
+ *
+ * @example
+ * ```ts
+ * import { sqliteStore } from "@nonoka/store-sqlite";
+ *
+ * const runner = new Runner({ providers: [openai()], checkpoint: sqliteStore({ path: "sessions.db" }) });
+ * ```
+ */
 export class Runner {
   /** Where to register hooks later. */
   readonly hooks: Pick<HookRegistry, "add" | "on" | "get">;
@@ -64,7 +73,15 @@ export class Runner {
     this.memory = this.#env.memory;
   }
 
-  /** Asks the model and runs the tools that it calls, until it answers, pauses or is stopped. */
+  /**
+   * Asks the model and runs the tools that it calls, until it answers, pauses or is stopped.
+   *
+   * @example
+   * ```ts
+   * const result = await runner.runReact(agent, "Where is order 7?", { sessionId: "chat-1" });
+   * if (result.status === "completed") console.log(result.data);
+   * ```
+   */
   runReact<Deps, Data>(
     agent: Agent<Deps, Data>,
     prompt: Content,
@@ -74,6 +91,16 @@ export class Runner {
     return enter(this.#env, this.#start(agent, promptRequest("react", prompt, options.metadata), options));
   }
 
+  /**
+   * As `runReact`, with the run's events as they happen. Leaving the loop early cancels the run.
+   *
+   * @example
+   * ```ts
+   * const stream = runner.runReactStream(agent, "Where is order 7?");
+   * for await (const event of stream) if (event.type === "text_delta") process.stdout.write(event.text);
+   * const { status } = await stream.result;
+   * ```
+   */
   runReactStream<Deps, Data>(
     agent: Agent<Deps, Data>,
     prompt: Content,
@@ -83,7 +110,15 @@ export class Runner {
     return streamRun(this.#env, this.#start(agent, promptRequest("react", prompt, options.metadata), options));
   }
 
-  /** As `runReact`, with each answer judged by the agent's `reflection` and refined until it passes. */
+  /**
+   * As `runReact`, with each answer judged by the agent's `reflection` and refined until it passes.
+   *
+   * @example
+   * ```ts
+   * const result = await runner.runReflective(agent, "Write a slogan.");
+   * if (result.status === "completed") console.log(result.iterations, result.data);
+   * ```
+   */
   runReflective<Deps, Data>(
     agent: Agent<Deps, Data>,
     prompt: Content,
@@ -93,6 +128,14 @@ export class Runner {
     return enter(this.#env, this.#start(agent, reflectiveRequest(agent, prompt, options.metadata), options));
   }
 
+  /**
+   * As `runReflective`, with the run's events as they happen.
+   *
+   * @example
+   * ```ts
+   * for await (const { type } of runner.runReflectiveStream(agent, "Write a slogan.")) console.log(type);
+   * ```
+   */
   runReflectiveStream<Deps, Data>(
     agent: Agent<Deps, Data>,
     prompt: Content,
@@ -102,7 +145,14 @@ export class Runner {
     return streamRun(this.#env, this.#start(agent, reflectiveRequest(agent, prompt, options.metadata), options));
   }
 
-  /** Runs a plan's steps with the agent's tools, each as soon as those that it depends on have ended. */
+  /**
+   * Runs a plan's steps with the agent's tools, each as soon as those that it depends on have ended.
+   *
+   * @example
+   * ```ts
+   * await runner.runPlan(agent, plan("Greet").step("mail", sendEmail, { text: "Hello." }).build());
+   * ```
+   */
   runPlan<Deps, Results>(
     agent: Agent<Deps>,
     plan: Plan<Results>,
@@ -112,6 +162,15 @@ export class Runner {
     return enter(this.#env, this.#start(agent, planRequest(agent, plan, options.metadata), options));
   }
 
+  /**
+   * As `runPlan`, with the run's events as they happen.
+   *
+   * @example
+   * ```ts
+   * const greet = plan("Greet").step("mail", sendEmail, { text: "Hello." }).build();
+   * for await (const { type } of runner.runPlanStream(agent, greet)) console.log(type);
+   * ```
+   */
   runPlanStream<Deps, Results>(
     agent: Agent<Deps>,
     plan: Plan<Results>,
@@ -121,7 +180,15 @@ export class Runner {
     return streamRun(this.#env, this.#start(agent, planRequest(agent, plan, options.metadata), options));
   }
 
-  /** Runs a workflow until it ends or has to wait. With the `sessionId` and the input of an earlier start, it is that run. */
+  /**
+   * Runs a workflow until it ends or has to wait. Starting it again with the same `sessionId` and input gives the same
+   * run.
+   *
+   * @example
+   * ```ts
+   * const { status } = await runner.runWorkflow(chase, { invoiceId: "7" }, { sessionId: "invoice-7" });
+   * ```
+   */
   runWorkflow<Input, Result, Deps>(
     workflow: Workflow<Input, Result, Deps>,
     ...rest: WithInput<NoInfer<Input>, Deps>
@@ -130,6 +197,14 @@ export class Runner {
     return enter(this.#env, this.#start(workflow, workflowRequest(workflow, input, options.metadata), options));
   }
 
+  /**
+   * As `runWorkflow`, with the run's events as they happen.
+   *
+   * @example
+   * ```ts
+   * for await (const { type } of runner.runWorkflowStream(chase, { invoiceId: "7" })) console.log(type);
+   * ```
+   */
   runWorkflowStream<Input, Result, Deps>(
     workflow: Workflow<Input, Result, Deps>,
     ...rest: WithInput<NoInfer<Input>, Deps>
@@ -141,6 +216,11 @@ export class Runner {
   /**
    * Sends the user's message to a session, from any process and at any time, and resolves once it is stored. A run that
    * is under way sees it at its next turn. If there is none, or it ends first, this Runner starts the next with it.
+   *
+   * @example
+   * ```ts
+   * await runner.send(agent, sessionId, "Make that order 8.", { requestId: "message-2" });
+   * ```
    */
   send<Deps, Data>(
     agent: Agent<Deps, Data>,
@@ -157,13 +237,29 @@ export class Runner {
     return send(this.#env, agent, sessionId, content, options);
   }
 
-  /** The messages that have been sent to a session, and that no process has yet put in its journal: the first megabyte of them. */
+  /**
+   * The messages that have been sent to a session, and that no process has yet put in its journal: the first megabyte
+   * of them.
+   *
+   * @example
+   * ```ts
+   * const unread = (await runner.unreadMessages(sessionId)).map(textOf);
+   * ```
+   */
   async unreadMessages(sessionId: string, options: Ownership = {}): Promise<UserMessage[]> {
     assertOptions("unreadMessages", options);
     return unreadMessages(this.#env, sessionId, options);
   }
 
-  /** Sends an event to a session, from any process. It is kept until a `w.waitFor` takes it, even if the session is yet to come. */
+  /**
+   * Sends an event to a session, from any process. It is kept until a `w.waitFor` takes it, even if the session is yet
+   * to come.
+   *
+   * @example
+   * ```ts
+   * await runner.signal("invoice-7", paid, { cents: 6400 }, { id: "evt_1" }); // A second "evt_1" is ignored.
+   * ```
+   */
   async signal<Sent>(
     sessionId: string,
     event: WorkflowEvent<Sent, unknown>,
@@ -174,12 +270,28 @@ export class Runner {
     return signal(this.#env, sessionId, event, data, options);
   }
 
-  /** Goes on with a run that is paused, interrupted, failed or due, in its own paradigm. For any other, returns its result. */
+  /**
+   * Goes on with a workflow's run that is paused, interrupted, failed or due. For any other run, it returns the result.
+   *
+   * @example
+   * ```ts
+   * const { status } = await runner.resume(chase, "invoice-7");
+   * ```
+   */
   resume<Deps, Result>(
     workflow: Workflow<unknown, Result, Deps>,
     sessionId: string,
     ...options: WithDeps<ResumeOptions, Deps>
   ): Promise<WorkflowResult<Result>>;
+  /**
+   * Goes on with an agent's run that is paused, interrupted, failed or due, whether it began with a prompt or a plan.
+   * `decisions` answer its pending calls. For any other run, it returns the result.
+   *
+   * @example
+   * ```ts
+   * await runner.resume(agent, sessionId, { decisions: { [pendingId]: { type: "approve" } }, decidedBy: "Mo" });
+   * ```
+   */
   resume<Deps, Data>(
     agent: Agent<Deps, Data>,
     sessionId: string,
@@ -189,6 +301,14 @@ export class Runner {
     return enter(this.#env, resumeEntry(this.#env, agent, sessionId, options));
   }
 
+  /**
+   * As `resume`, with the run's events as they happen.
+   *
+   * @example
+   * ```ts
+   * for await (const { type } of runner.resumeStream(chase, "invoice-7")) console.log(type);
+   * ```
+   */
   resumeStream<Deps, Result>(
     workflow: Workflow<unknown, Result, Deps>,
     sessionId: string,
@@ -203,7 +323,14 @@ export class Runner {
     return streamRun(this.#env, resumeEntry(this.#env, agent, sessionId, options));
   }
 
-  /** Resumes with a host's results, by pending id. Each is a plain value or a `receipt()`. */
+  /**
+   * Resumes with a host's results, by pending id. Each is a plain value or a `receipt()`.
+   *
+   * @example
+   * ```ts
+   * await runner.resumeExternalTools(agent, sessionId, { [pendingId]: receipt({ result: "12 passed", exitCode: 0 }) });
+   * ```
+   */
   resumeExternalTools<Deps, Data>(
     agent: Agent<Deps, Data>,
     sessionId: string,
@@ -222,76 +349,165 @@ export class Runner {
     return this.resume(agent, sessionId, { ...options, decisions });
   }
 
-  /** Replays an unfinished run against this code, with no effect and no change, and throws if `resume` could not go on. */
+  /**
+   * Replays an unfinished run against this code, with no effect and no change, and throws if `resume` could not go on.
+   *
+   * @example
+   * ```ts
+   * await runner.checkResume(chase, "invoice-7").catch((error) => console.log(error.code)); // Such as "code_changed".
+   * ```
+   */
   async checkResume(agent: Agent<never>, sessionId: string, options: CheckResumeOptions = {}): Promise<void> {
     assertOptions("checkResume", options, ["deps"]);
     return checkResume(this.#env, agent as Agent, sessionId, options);
   }
 
-  /** Works from any process. A session whose run is already over is left as it is. */
+  /**
+   * Cancels a session's run, whichever process has it. A run that is already over is left as it is.
+   *
+   * @example
+   * ```ts
+   * const status = await runner.cancel(sessionId); // "cancelling" while a process has yet to stop it.
+   * ```
+   */
   async cancel(sessionId: string, options: Ownership = {}): Promise<CancelStatus> {
     assertOptions("cancel", options);
     assertOpen(this.#env);
     return cancelSession(this.#env, sessionId, options);
   }
 
-  /** Copies a session up to a point where no call is open, and returns the copy's id. */
+  /**
+   * Copies a session up to a point where no call is open, and returns the copy's id.
+   *
+   * @example
+   * ```ts
+   * const copy = await runner.fork(sessionId);
+   * await runner.runReact(agent, "What if I keep the teapot?", { sessionId: copy });
+   * ```
+   */
   async fork(sessionId: string, options: ForkOptions = {}): Promise<string> {
     assertOptions("fork", options, ["at", "sessionId"]);
     return forkSession(this.#env, sessionId, options);
   }
 
-  /** Follows a session's journal, whichever process writes it. Leaving early only stops watching. */
+  /**
+   * Follows a session's journal, whichever process writes it. Leaving early only stops watching.
+   *
+   * @example
+   * ```ts
+   * for await (const { type } of runner.watch(sessionId)) console.log(type);
+   * ```
+   */
   watch(sessionId: string, options: WatchOptions = {}): AsyncGenerator<RunEvent> {
     assertOptions("watch", options, ["after", "until", "signal"]);
     return watchSession(this.#env, sessionId, options);
   }
 
+  /**
+   * Reads a session's conversation, pending calls, answer and usage. It gives undefined if there is no such session.
+   *
+   * @example
+   * ```ts
+   * const session = await runner.getSession(sessionId, { owner: "ann" });
+   * console.log(session?.status, session?.pending);
+   * ```
+   */
   async getSession(sessionId: string, options: ViewOptions = {}): Promise<SessionView | undefined> {
     assertOptions("getSession", options, ["messages"]);
     return viewSession(this.#env, sessionId, options);
   }
 
-  /** What `listSessions` shows of one session, without reading its journal. */
+  /**
+   * What `listSessions` shows of one session, without reading its journal.
+   *
+   * @example
+   * ```ts
+   * const status = (await runner.describeSession(sessionId))?.status;
+   * ```
+   */
   async describeSession(sessionId: string, options: Ownership = {}): Promise<SessionInfo | undefined> {
     assertOptions("describeSession", options);
     const row = await findRow(this.#env, sessionId, options);
     return row && infoOf(this.#env, row);
   }
 
-  /** The session's trace, with credentials redacted. That of a very long session comes in pages: see `Trace.next`. */
+  /**
+   * The session's trace, with credentials redacted. That of a very long session comes in pages: see `Trace.next`.
+   *
+   * @example
+   * ```ts
+   * console.log(JSON.stringify(await runner.getTrace(sessionId), null, 2));
+   * ```
+   */
   async getTrace(sessionId: string, options: Ownership & { from?: number | undefined } = {}): Promise<Trace> {
     assertOptions("getTrace", options, ["from"]);
     const row = await requireRow(this.#env, sessionId, options);
     return visit(this.#env, row, (reads) => readTrace(reads, row.id, { from: options.from }));
   }
 
-  /** The bytes of an image or a file that a record or a message has as `stored: { id }`. */
+  /**
+   * The bytes of an image or a file that a record or a message has as `stored: { id }`.
+   *
+   * @example
+   * ```ts
+   * const download = async (mediaId: string) => new Response(await runner.readMedia(sessionId, mediaId));
+   * ```
+   */
   async readMedia(sessionId: string, mediaId: string, options: Ownership = {}): Promise<ReadableStream<Uint8Array>> {
     assertOptions("readMedia", options);
     return readMedia(this.#env, sessionId, mediaId, options);
   }
 
-  /** Reads the index alone, so it is as quick for long sessions as for short ones. */
+  /**
+   * Gives a page of sessions, newest first. It reads the index alone, so it is as quick for long sessions as for short
+   * ones.
+   *
+   * @example
+   * ```ts
+   * const { sessions, cursor } = await runner.listSessions({ status: "paused", limit: 20 });
+   * ```
+   */
   async listSessions(options: ListOptions = {}): Promise<SessionPage> {
     assertOptions("listSessions", options, ["status", "agent", "limit", "cursor"]);
     return listSessions(this.#env, options);
   }
 
-  /** False if there was nothing to delete. Throws `session_busy` while a process holds the session. */
+  /**
+   * Deletes a session, and gives false if there was none. It throws `session_busy` while a process holds the session.
+   *
+   * @example
+   * ```ts
+   * await runner.deleteSession(sessionId);
+   * ```
+   */
   async deleteSession(sessionId: string, options: DeleteOptions = {}): Promise<boolean> {
     assertOptions("deleteSession", options, ["ifLength"]);
     return deleteSession(this.#env, sessionId, options);
   }
 
-  /** Erases an owner's sessions, forks and memories, and their jobs in `queue`. Runs under way are cancelled first. */
+  /**
+   * Erases an owner's sessions, forks and memories, and their jobs in `queue`. Runs under way are cancelled first.
+   *
+   * @example
+   * ```ts
+   * const { sessions, memories } = await runner.eraseOwner("ann", { tenant: "acme" });
+   * ```
+   */
   async eraseOwner(owner: string, options: EraseOptions = {}): Promise<Erased> {
     assertKnownOptions("eraseOwner", options, ["tenant", "queue", "memoryScopes"]);
     assertOptions("eraseOwner", { ...options, owner }, ["queue", "memoryScopes"]);
     return eraseOwner(this.#env, owner, options);
   }
 
-  /** Goes on with sessions that are interrupted or due, and keeps schedules, until it or the Runner is closed. */
+  /**
+   * Goes on with sessions that are interrupted or due, and keeps schedules, until it or the Runner is closed.
+   *
+   * @example
+   * ```ts
+   * const worker = runner.work({ agents: [agent], workflows: [chase] });
+   * process.once("SIGTERM", () => worker.close().then(() => runner.close()));
+   * ```
+   */
   work<Deps>(options: WorkOptions<Deps>): Worker;
   work(options: WorkOptions): Worker {
     return new Worker(this.#env, options);
@@ -300,6 +516,11 @@ export class Runner {
   /**
    * Closes the store and the memory. Runs under way first get `drainMs` (30,000) to reach their next commit, then
    * reject with `runner_closed` and are left for any process to resume.
+   *
+   * @example
+   * ```ts
+   * process.once("SIGTERM", () => runner.close({ drainMs: 10_000 }));
+   * ```
    */
   close({ drainMs = 30_000 }: { drainMs?: number } = {}): Promise<void> {
     this.#closing ??= drain(this.#env, drainMs);

@@ -10,9 +10,11 @@ export interface TestClock extends Clock {
  * A Runner's `clock` that stands still until it is advanced. It begins at `start`, or at the present.
  *
  * @example
+ * ```ts
  * const clock = testClock("2031-03-04T08:00:00Z");
  * const runner = new Runner({ checkpoint: memoryStore(), clock });
  * clock.advance("3d");
+ * ```
  */
 export function testClock(start: Date | number | string = Date.now()): TestClock {
   let now = new Date(start).getTime();

@@ -8,6 +8,15 @@ import type { Duration } from "../time/duration.js";
 import type { Awaitable, RetryPolicy } from "../tools/capability.js";
 import type { ToolSource } from "../tools/tool-registry.js";
 
+/**
+ * Caps on what an agent may spend. A run that reaches a cap on spend or time fails, and can be resumed with a higher
+ * one.
+ *
+ * @example
+ * ```ts
+ * defineAgent({ name: "support", model: "openai/gpt-5", runtimeLimits: { maxTotalTokens: 200_000 } });
+ * ```
+ */
 export interface RuntimeLimits {
   /** Per session, sub-agents included. Checked before each model call. */
   maxTotalTokens?: number;
@@ -23,7 +32,15 @@ export interface RuntimeLimits {
   maxMediaBytes?: number;
 }
 
-/** Demands approval for calls, whatever the tool itself says. A root's rules also bind its sub-agents and handoffs. */
+/**
+ * Demands approval for calls, whatever the tool itself says. An agent's rules also bind its sub-agents and handoffs.
+ *
+ * @example
+ * ```ts
+ * const large: ApprovalRule = { tool: "refund", when: ({ cents }) => Number(cents) > 5000, by: "manager" };
+ * defineAgent({ name: "support", model: "openai/gpt-5", tools: [refund], approval: [large] });
+ * ```
+ */
 export interface ApprovalRule {
   /** A tool's name, in which `*` matches anything. */
   tool: string;

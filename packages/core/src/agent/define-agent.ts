@@ -55,7 +55,20 @@ const DEFAULTS = {
   loopDetection: true,
 };
 
-/** Checks and freezes an agent's configuration. Its `deps` are whatever its tools, prompt, extensions and handoffs need. */
+/**
+ * Defines an agent: a model, a prompt and tools. The options are checked and frozen. An agent holds no state, and a
+ * `Runner` runs it. Its `deps` are whatever its tools, prompt, extensions and handoffs need.
+ *
+ * @example
+ * ```ts
+ * const support = defineAgent({
+ *   name: "support",
+ *   model: "openai/gpt-5",
+ *   systemPrompt: "You handle refunds for a tea shop.",
+ *   tools: [refund],
+ * });
+ * ```
+ */
 export function defineAgent<
   const Tools extends readonly ToolSource<never>[] = readonly ToolSource[],
   const Extensions extends readonly LoopExtension<never>[] = readonly LoopExtension[],

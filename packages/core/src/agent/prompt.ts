@@ -11,7 +11,16 @@ export type PromptTemplate<Name extends string> = (
   values: { readonly [Key in Name]: string | number | boolean },
 ) => string;
 
-/** A template with `{{name}}` variables. As a `systemPrompt`, it is filled from `deps`. Values are never expanded. */
+/**
+ * A template with `{{name}}` variables. As a `systemPrompt`, it is filled from `deps`. Values are never expanded.
+ *
+ * @example
+ * ```ts
+ * const systemPrompt = prompt("You work for {{shop}}.");
+ * const clerk = defineAgent({ name: "clerk", model: "openai/gpt-5", systemPrompt });
+ * await runner.runReact(clerk, "Who are you?", { deps: { shop: "Teapots" } });
+ * ```
+ */
 export function prompt<const Text extends string>(template: Text): PromptTemplate<Variables<Text>> {
   return (values: Readonly<Record<string, unknown>> | undefined) =>
     template.replace(/\{\{([^{}]*)\}\}/g, (_, spaced: string) => {

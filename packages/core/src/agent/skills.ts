@@ -3,7 +3,15 @@ import type { Capability } from "../tools/capability.js";
 import { toolResponse } from "../tools/results.js";
 import { tool } from "../tools/tool.js";
 
-/** Know-how for an agent. `loadSkills()` in `@nonoka/extensions` reads these from folders. */
+/**
+ * Know-how for an agent. `loadSkills()` in `@nonoka/extensions` reads these from folders.
+ *
+ * @example
+ * ```ts
+ * const refunds: Skill = { name: "refunds", description: "Decide on refunds.", guidance: "Check the order first." };
+ * defineAgent({ name: "support", model: "openai/gpt-5", skills: [refunds] });
+ * ```
+ */
 export interface Skill {
   readonly name: string;
   readonly description: string;

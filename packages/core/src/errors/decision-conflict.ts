@@ -22,7 +22,19 @@ const WORDS: Record<Decision["type"], string> = {
   retry: "told to run again",
 };
 
-/** Thrown to whoever answers a pending call too late, even if they would have decided the same. */
+/**
+ * Thrown to whoever answers a pending call too late, even if they would have decided the same.
+ *
+ * @example
+ * ```ts
+ * try {
+ *   await runner.resume(agent, sessionId, { decisions: { [pendingId]: { type: "approve" } }, decidedBy: "Mo" });
+ * } catch (error) {
+ *   if (!(error instanceof DecisionConflictError)) throw error;
+ *   console.log(`${error.decided.by} was first.`);
+ * }
+ * ```
+ */
 export class DecisionConflictError extends NonokaError {
   protected static override readonly code = "decision_conflict";
   override readonly name: string = "DecisionConflictError";

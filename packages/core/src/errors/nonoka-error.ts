@@ -44,7 +44,20 @@ export type ErrorCode =
 
 const LINEAGE = Symbol.for("nonoka.error");
 
-/** Misuse, or a store that cannot be used. How a run ends is a value, never one of these. */
+/**
+ * Thrown for misuse, or when a store cannot be used. Its `code` is stable. A run that fails does not throw: its result
+ * says so.
+ *
+ * @example
+ * ```ts
+ * try {
+ *   await runner.runReact(agent, "Any news?", { sessionId });
+ * } catch (error) {
+ *   if (!(error instanceof NonokaError && error.code === "session_busy")) throw error;
+ *   await runner.send(agent, sessionId, "Any news?");
+ * }
+ * ```
+ */
 export class NonokaError extends Error {
   /** Set by subclasses that stand for one code. */
   protected static readonly code: ErrorCode | undefined;

@@ -2,7 +2,14 @@ import type { Effect } from "../session/call.js";
 import type { CallStatus } from "../session/records.js";
 import { NonokaError } from "./nonoka-error.js";
 
-/** Thrown by a tool to say that nothing happened and that trying again may work. The call is retried. */
+/**
+ * Thrown by a tool to say that nothing happened and that trying again may work. The call is retried.
+ *
+ * @example
+ * ```ts
+ * throw new TransientError("The bank is busy.", { retryAfterMs: 2000 });
+ * ```
+ */
 export class TransientError extends NonokaError {
   protected static override readonly code = "transient";
   override readonly name: string = "TransientError";
@@ -14,7 +21,14 @@ export class TransientError extends NonokaError {
   }
 }
 
-/** Thrown by a tool to say that nothing happened and that trying again is no use. The model is told why. */
+/**
+ * Thrown by a tool to say that nothing happened and that trying again is no use. The model is told why.
+ *
+ * @example
+ * ```ts
+ * throw new RefusedError("There is no order 7.");
+ * ```
+ */
 export class RefusedError extends NonokaError {
   protected static override readonly code = "refused";
   override readonly name: string = "RefusedError";
@@ -24,7 +38,14 @@ export class RefusedError extends NonokaError {
   }
 }
 
-/** Thrown by a tool that cannot tell whether its effect happened. The call is then in doubt. */
+/**
+ * Thrown by a tool that cannot tell whether its effect happened. The call is then in doubt.
+ *
+ * @example
+ * ```ts
+ * throw new OutcomeUnknownError("The connection dropped before the bank answered.");
+ * ```
+ */
 export class OutcomeUnknownError extends NonokaError {
   protected static override readonly code = "outcome_unknown";
   override readonly name: string = "OutcomeUnknownError";
@@ -34,7 +55,14 @@ export class OutcomeUnknownError extends NonokaError {
   }
 }
 
-/** Ends the run. No later call of the batch starts. */
+/**
+ * Thrown by a tool to stop everything. The run fails with the reason `safety`, and no later call starts.
+ *
+ * @example
+ * ```ts
+ * throw new SafetyError("This account is frozen.");
+ * ```
+ */
 export class SafetyError extends NonokaError {
   protected static override readonly code = "safety";
   override readonly name: string = "SafetyError";
@@ -44,7 +72,19 @@ export class SafetyError extends NonokaError {
   }
 }
 
-/** Thrown to the code that made a call, by `callTool` or a workflow's `w`, when the call did not succeed. */
+/**
+ * Thrown to the code that made a call, by `callTool` or a workflow's `w`, when the call did not succeed.
+ *
+ * @example
+ * ```ts
+ * try {
+ *   await w.call("refund", refund, { orderId: "7", cents: 6400 });
+ * } catch (error) {
+ *   if (!(error instanceof CallFailedError && error.status === "rejected")) throw error;
+ *   await w.call("say no", sendEmail, { text: "We cannot refund this order." });
+ * }
+ * ```
+ */
 export class CallFailedError extends NonokaError {
   protected static override readonly code = "tool_failed";
   override readonly name: string = "CallFailedError";

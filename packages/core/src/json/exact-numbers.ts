@@ -28,7 +28,14 @@ export function findInexactNumber(json: string): string | undefined {
   return first;
 }
 
-/** As `JSON.parse`, but a number that it would change, such as a 64-bit id, becomes a string of its digits. */
+/**
+ * As `JSON.parse`, but a number that it would change, such as a 64-bit id, becomes a string of its digits.
+ *
+ * @example
+ * ```ts
+ * parseExactJson('{ "id": 9007199254740993 }'); // { id: "9007199254740993" }
+ * ```
+ */
 export function parseExactJson(json: string): unknown {
   const value: unknown = JSON.parse(json);
   const quoted = replaceInexactNumbers(json, (literal) => `"${literal}"`);

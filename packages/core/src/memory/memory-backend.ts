@@ -14,7 +14,17 @@ export interface NewMemory {
   metadata?: JsonObject | undefined;
 }
 
-/** Long-term memory across sessions. A scope is one user's entries, and nothing crosses from one scope to another. */
+/**
+ * Long-term memory across sessions. A scope is one user's entries, and nothing crosses from one scope to another.
+ * `memoryConformance` in `@nonoka/testing` checks a backend of your own.
+ *
+ * @example
+ * ```ts
+ * const memory: MemoryBackend = inMemoryBackend();
+ * await memory.add("ann", { text: "Drinks green tea" });
+ * const [best] = await memory.search("ann", "tea");
+ * ```
+ */
 export interface MemoryBackend {
   add(scope: string, memory: NewMemory): Promise<MemoryEntry>;
   /** Best match first, at most `limit` (10). The query is plain text in any language, never query syntax. */

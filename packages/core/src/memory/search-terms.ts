@@ -14,6 +14,11 @@ let segmenter: Intl.Segmenter | undefined;
  * The terms under which a text is indexed, so that all memory backends agree. Words lose case, accents
  * and common English endings. Scripts that have no case also give short stretches of their letters, since they join
  * words, articles and endings with no space between.
+ *
+ * @example
+ * ```ts
+ * searchTerms("Green TEAS"); // ["green", "tea"]
+ * ```
  */
 export function searchTerms(text: string): string[] {
   return termsOf(text, [2, 3]);

@@ -15,7 +15,14 @@ export function findHistoryFault(messages: readonly Message[]): string | undefin
   return awaited.length > 0 ? `call ${awaited[0]} has no result` : undefined;
 }
 
-/** Groups messages into the units that must be kept or dropped whole: a reply with its results, or a user message. */
+/**
+ * Groups messages into the units that must be kept or dropped whole: a reply with its results, or a user message.
+ *
+ * @example
+ * ```ts
+ * const lastFive = (messages: Message[]) => splitExchanges(messages).slice(-5).flat();
+ * ```
+ */
 export function splitExchanges(messages: readonly Message[]): Message[][] {
   const exchanges: Message[][] = [];
   for (const message of messages) {

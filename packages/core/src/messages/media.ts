@@ -19,12 +19,31 @@ export type MediaSource = { mediaType: string; filename?: string } & (
 
 const MEDIA = Symbol.for("nonoka.media");
 
-/** An image for a prompt, or for any place in a tool's result. */
+/**
+ * An image for a prompt, or for any place in a tool's result.
+ *
+ * @example
+ * ```ts
+ * import { readFile } from "node:fs/promises";
+ *
+ * const photo = image({ data: await readFile("teapot.png"), mediaType: "image/png" });
+ * await runner.runReact(agent, [{ type: "text", text: "It came like this." }, photo]);
+ * ```
+ */
 export function image(source: MediaSource): MediaPart {
   return media("image", source);
 }
 
-/** A document, such as a PDF, for a prompt or for any place in a tool's result. */
+/**
+ * A document, such as a PDF, for a prompt or for any place in a tool's result.
+ *
+ * @example
+ * ```ts
+ * import { readFile } from "node:fs/promises";
+ *
+ * await runner.runReact(agent, [file({ data: await readFile("invoice.pdf"), mediaType: "application/pdf" })]);
+ * ```
+ */
 export function file(source: MediaSource): MediaPart {
   return media("file", source);
 }

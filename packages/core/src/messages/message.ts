@@ -86,7 +86,14 @@ export interface ToolMessage {
 
 export type Message = UserMessage | AssistantMessage | ToolMessage;
 
-/** The text of a message, without reasoning, calls or media. */
+/**
+ * The text of a message, without reasoning, calls or media.
+ *
+ * @example
+ * ```ts
+ * const transcript = (messages: Message[]) => messages.map(textOf).join("\n");
+ * ```
+ */
 export function textOf({ content }: { content: string | readonly { type: string; text?: string }[] }): string {
   if (typeof content === "string") return content;
   let text = "";
@@ -94,6 +101,14 @@ export function textOf({ content }: { content: string | readonly { type: string;
   return text;
 }
 
+/**
+ * The tool calls that a message makes, in order.
+ *
+ * @example
+ * ```ts
+ * const toolsCalled = (messages: Message[]) => messages.flatMap(toolCallsOf).map(({ name }) => name);
+ * ```
+ */
 export function toolCallsOf(message: Message): ToolCallPart[] {
   return message.role === "assistant" ? message.content.filter((part) => part.type === "tool_call") : [];
 }

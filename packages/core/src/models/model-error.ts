@@ -26,7 +26,14 @@ export interface ModelErrorOptions extends ErrorOptions {
   parameters?: readonly string[] | undefined;
 }
 
-/** How a provider reports a failed attempt. Keep API keys out of the message. */
+/**
+ * How a provider reports a failed attempt. Its `kind` decides whether it is retried. Keep API keys out of the message.
+ *
+ * @example
+ * ```ts
+ * throw new ModelError("rate_limit", "Too many requests.", { status: 429, retryAfterMs: 2000 });
+ * ```
+ */
 export class ModelError extends NonokaError {
   protected static override readonly code = "model_error";
   override readonly name: string = "ModelError";

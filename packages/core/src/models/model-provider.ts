@@ -3,7 +3,21 @@ import type { AssistantTextPart, Message, ReasoningPart, ToolCallPart } from "..
 import type { ReasoningEffort, ToolChoice } from "./model-settings.js";
 import type { TokenUsage } from "./usage.js";
 
-/** One vendor or protocol. `"name/model"` routes to the provider with that name. */
+/**
+ * Connects a vendor or a protocol. The model `"name/model"` is routed to the provider with that name.
+ * `providerConformance` in `@nonoka/testing` checks a provider of your own.
+ *
+ * @example
+ * ```ts
+ * const echo: ModelProvider = {
+ *   name: "echo",
+ *   async generate({ messages }) {
+ *     return { content: [{ type: "text", text: messages.map(textOf).join("\n") }], finish: "stop" };
+ *   },
+ * };
+ * new Runner({ providers: [echo], checkpoint: memoryStore() });
+ * ```
+ */
 export interface ModelProvider {
   readonly name: string;
   /**

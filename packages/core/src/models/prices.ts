@@ -1,7 +1,18 @@
 import { own } from "../json/json.js";
 import type { TokenUsage } from "./usage.js";
 
-/** Facts about models, by `provider/model`. Both methods answer `undefined` for a model they do not know. */
+/**
+ * Facts about models, by `provider/model`. Both methods answer `undefined` for a model they do not know.
+ *
+ * @example
+ * ```ts
+ * const flatRate: ModelCatalog = {
+ *   costUsd: (_model, { inputTokens, outputTokens }) => (inputTokens + outputTokens) / 1e6,
+ *   contextWindow: () => 32_768,
+ * };
+ * new Runner({ checkpoint: memoryStore(), prices: flatRate });
+ * ```
+ */
 export interface ModelCatalog {
   costUsd(model: string, usage: TokenUsage): number | undefined;
   contextWindow(model: string): number | undefined;
@@ -20,6 +31,14 @@ export interface ModelPrice {
   contextWindow?: number | undefined;
 }
 
+/**
+ * Prices by `provider/model`, for a Runner's `prices`.
+ *
+ * @example
+ * ```ts
+ * const prices: PriceTable = { "local/qwen3": { input: 0.1, output: 0.4, contextWindow: 32_768 } };
+ * ```
+ */
 export type PriceTable = Readonly<Record<string, ModelPrice>>;
 
 export function catalogOf(table: PriceTable): ModelCatalog {

@@ -27,7 +27,16 @@ export interface PlanBuilder<Results> {
 
 type Link = { step: PlanStep; earlier: Link } | undefined;
 
-/** Starts a plan. To add steps in a loop, declare the variable as `PlanBuilder<Record<string, unknown>>`. */
+/**
+ * Starts to build a plan: a graph of tool steps that runs with no model. To add steps in a loop, declare the variable
+ * as `PlanBuilder<Record<string, unknown>>`.
+ *
+ * @example
+ * ```ts
+ * const payBack = plan("Refund order 7").step("pay", refund, { orderId: "7", cents: 6400 }).build();
+ * await runner.runPlan(agent, payBack);
+ * ```
+ */
 export function plan<Results = Record<never, never>>(objective: string): PlanBuilder<Results> {
   return builder(objective, undefined);
 }

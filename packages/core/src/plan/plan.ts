@@ -6,7 +6,15 @@ import { layerSteps, linkSteps, type PlanNode } from "./graph.js";
 import { checkPlanJson, PLAN_LIMITS, type PlanJson, type PlanStep, planError } from "./plan-json.js";
 import { followRef, mapRefs } from "./ref.js";
 
-/** An immutable graph of tool steps. It is data: it names its tools, and the agent that runs it has them. */
+/**
+ * An immutable graph of tool steps. It is data: it names its tools, and the agent that runs it has them.
+ *
+ * @example
+ * ```ts
+ * const steps = [{ id: "mail", tool: "send_email", args: { text: "Hello." } }];
+ * console.log(Plan.fromJSON({ objective: "Greet", steps }).toMermaid());
+ * ```
+ */
 export class Plan<Results = Record<string, unknown>> {
   /** For inference only: never present. */
   declare readonly types?: { results: Results };

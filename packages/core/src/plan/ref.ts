@@ -9,7 +9,17 @@ export interface Ref<Step extends string = string, Path extends string = string>
 
 const REF = Symbol.for("nonoka.ref");
 
-/** The result of another step, or the part of it at a path such as `users[0].id` or `["odd key"]`. It implies a dependency. */
+/**
+ * The result of another step, or the part of it at a path such as `users[0].id` or `["odd key"]`. It implies a
+ * dependency.
+ *
+ * @example
+ * ```ts
+ * plan("Refund order 7, and send the refund's id")
+ *   .step("pay", refund, { orderId: "7", cents: 6400 })
+ *   .step("tell", sendEmail, { text: ref("pay", "id") });
+ * ```
+ */
 export function ref<const Step extends string, const Path extends string = "">(
   step: Step,
   path?: Path,

@@ -10,8 +10,14 @@ import type { JournalRecord } from "./records.js";
  * only the calls that are open.
  *
  * @example
+ * ```ts
+ * import { CallLog } from "@nonoka/core/internal";
+ *
+ * declare const records: JournalRecord[];
+ * const log = new CallLog();
  * for (const record of records)
  *   for (const call of log.add(record)) if (call.state.status === "finished") console.log(call.tool, call.effect);
+ * ```
  */
 export class CallLog {
   readonly #open = new Map<string, Call>();

@@ -7,7 +7,15 @@ import type { PendingKind } from "./records.js";
 import type { Session } from "./session.js";
 import { type PendingWait, waitingForAnswers } from "./waits.js";
 
-/** A call that waits for a person or a host. */
+/**
+ * A call that waits for a person or a host. A paused run lists them as `pending`.
+ *
+ * @example
+ * ```ts
+ * const result = await runner.runReact(agent, "Refund order 7.");
+ * if (result.status === "paused") for (const { id, tool, args } of result.pending) console.log(id, tool, args);
+ * ```
+ */
 export interface PendingCall {
   /** What a decision answers. It names the call, the kind and the attempt, and is bound to `tool` and `args`. */
   id: string;
@@ -31,6 +39,15 @@ export interface PendingCall {
   expiresAt?: number;
 }
 
+/**
+ * The answer to a pending call. Give it to `resume` under the call's `id`.
+ *
+ * @example
+ * ```ts
+ * const inPart: Decision = { type: "approve", args: { orderId: "7", cents: 4000 } };
+ * await runner.resume(agent, sessionId, { decisions: { [pendingId]: inPart }, decidedBy: "Mo" });
+ * ```
+ */
 export type Decision =
   /** For an approval. Edited `args` replace the proposed ones whole, and are validated again. */
   | { type: "approve"; args?: Readonly<Record<string, unknown>> | undefined }

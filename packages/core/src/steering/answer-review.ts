@@ -9,23 +9,59 @@ import type { FinishedCall } from "./steering-context.js";
 
 export type Verdict = { passed: boolean; feedback?: string | undefined; score?: number | undefined };
 
-/** A tool is called with `{ task, answer }`. An agent is given both as its task. Each gives a verdict. */
+/**
+ * Judges an answer, and gives a verdict. It is a function, a tool that takes `{ task, answer }`, or an agent that is
+ * given both as its task.
+ *
+ * @example
+ * ```ts
+ * const isShort: Evaluator = ({ answer }) => ({ passed: answer.length < 200, feedback: "Make it shorter." });
+ * ```
+ */
 export type Evaluator<Deps = unknown> =
   ((ctx: AnswerContext<Deps>) => Awaitable<Verdict>) | Capability<Deps> | Agent<Deps>;
 
+/**
+ * How `runReflective` judges an agent's answers, and how often it asks for a better one.
+ *
+ * @example
+ * ```ts
+ * const reflection: Reflection = { evaluate: ({ answer }) => ({ passed: answer.length < 12, feedback: "Shorter." }) };
+ * defineAgent({ name: "writer", model: "openai/gpt-5", reflection });
+ * ```
+ */
 export interface Reflection<Deps = unknown> {
   evaluate: Evaluator<Deps>;
   /** How many answers are judged in all. 3 by default. */
   maxIterations?: number;
 }
 
+/**
+ * One thing that must be true of a run's finished calls before its answer counts.
+ *
+ * @example
+ * ```ts
+ * const hasRefunded: CompletionRule = {
+ *   description: "the order has been refunded",
+ *   isMet: (calls) => calls.some(({ tool, status }) => tool === "refund" && status === "ok"),
+ * };
+ * ```
+ */
 export interface CompletionRule {
   /** What must be true, as the model is told while it is not. */
   readonly description: string;
   isMet(evidence: readonly FinishedCall[], answer: string): Awaitable<boolean>;
 }
 
-/** Evidence that the journal must hold before a final answer counts. */
+/**
+ * Evidence that the journal must hold before a final answer counts.
+ *
+ * @example
+ * ```ts
+ * const completionContract: CompletionContract = { rules: [toolSucceeded(refund)], maxCorrections: 2 };
+ * defineAgent({ name: "support", model: "openai/gpt-5", tools: [refund], completionContract });
+ * ```
+ */
 export interface CompletionContract {
   rules: readonly CompletionRule[];
   /** How many times an answer is sent back. 1 by default. */

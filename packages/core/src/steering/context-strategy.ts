@@ -12,7 +12,15 @@ export interface CompactionContext extends SteeringContext {
   defaultCompaction(budgetTokens?: number): Message[];
 }
 
-/** Decides what the model sees once the context is nearly full. The journal keeps everything. */
+/**
+ * Decides what the model sees once the context is nearly full. The journal keeps everything.
+ *
+ * @example
+ * ```ts
+ * const halve: ContextStrategy = { compact: (ctx) => ctx.defaultCompaction(ctx.budgetTokens / 2) };
+ * defineAgent({ name: "support", model: "openai/gpt-5", contextStrategy: halve });
+ * ```
+ */
 export interface ContextStrategy {
   /**
    * Returns the new history, with the kept messages as the same objects. One that separates a call from its result

@@ -53,10 +53,31 @@ type Observers = {
   readonly [Name in keyof HookEvents]?: OneOrMany<(event: HookEvents[Name], run: RunInfo) => unknown>;
 };
 
+/**
+ * Looks at a call before it runs, and may deny it, change its arguments or demand approval.
+ *
+ * @example
+ * ```ts
+ * const noDrops: Interceptor = ({ tool }) => (tool === "drop_table" ? { deny: "Not allowed here." } : undefined);
+ * new Runner({ checkpoint: memoryStore(), hooks: { onToolStartIntercept: noDrops } });
+ * ```
+ */
 // biome-ignore lint/suspicious/noConfusingVoidType: a hook with no objection returns nothing
 export type Interceptor = (call: ToolCallInfo, run: RunInfo) => Awaitable<Interception | undefined | void>;
 
-/** An object or a class instance. Observers are awaited; one that throws is reported, and the run goes on. */
+/**
+ * Callbacks that observe every run of a Runner, as an object or a class instance. They are awaited. One that throws is
+ * reported, and the run goes on. `HookEvents` lists what each is told.
+ *
+ * @example
+ * ```ts
+ * const hooks: Hooks = {
+ *   onToolEnd: (call, run) => console.log(run.sessionId, call.tool, call.status),
+ *   onLlmUsage: ({ model, costUsd }) => console.log(model, costUsd),
+ * };
+ * new Runner({ checkpoint: memoryStore(), hooks });
+ * ```
+ */
 export interface Hooks extends Observers {
   /** May run more than once for a call. If it throws, the call does not run. */
   readonly onToolStartIntercept?: OneOrMany<Interceptor>;

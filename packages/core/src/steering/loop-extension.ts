@@ -41,6 +41,18 @@ type Decides<State> = Awaitable<LoopDecision<State> | undefined | void>;
 /**
  * Steers the loop. A callback runs again if the process dies before its decision is committed, so keep side effects
  * in `ctx.callTool`. One that throws fails the run, which can be resumed unless `afterRun` has had effects.
+ *
+ * @example
+ * ```ts
+ * const threeStrikes: LoopExtension<unknown, number> = {
+ *   name: "three-strikes",
+ *   afterToolBatch({ calls, state = 0 }) {
+ *     const errors = state + calls.filter(({ status }) => status === "error").length;
+ *     return errors < 3 ? { state: errors } : { failure: "Three calls have failed." };
+ *   },
+ * };
+ * defineAgent({ name: "careful", model: "openai/gpt-5", extensions: [threeStrikes] });
+ * ```
  */
 export interface LoopExtension<Deps = unknown, State = unknown> {
   readonly name: string;

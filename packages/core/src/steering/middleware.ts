@@ -20,7 +20,16 @@ export interface ToolCallInput extends RunInfo {
   readonly attempt: number;
 }
 
-/** Wraps work, for rate limits, caches and guards. The first one registered is the outermost. */
+/**
+ * Wraps turns, model calls and tool calls, for rate limits, caches and guards. The first one registered is the
+ * outermost.
+ *
+ * @example
+ * ```ts
+ * const cold: Middleware = { model: ({ request }, next) => next({ ...request, temperature: 0 }) };
+ * new Runner({ checkpoint: memoryStore(), middleware: [cold] });
+ * ```
+ */
 export interface Middleware {
   /** Must call `next` once. What it throws fails the run. */
   turn?(input: TurnInput, next: () => Promise<void>): Promise<void>;

@@ -8,13 +8,19 @@ import type { DueQuery, RowPage, SessionQuery, SessionRow, SessionSummary } from
  * A store that cannot be used throws a `NonokaError`: `store_unavailable`, `store_corrupt`, `store_read_only`,
  * `store_full`, `store_not_durable` or `format_too_new`.
  *
- * @example One writer, and one sender who has no lease
- * await store.acquire("s", { token, holder, ttlMs });                     // { status: "acquired", length: 0, unread: 0 }
- * await store.append("s", { token, ttlMs, seq: 0, records: ["a"], sync: true, summary });
- * await store.post("s", { id: "evt_1", text: "paid" });                   // "added"
- * await store.renew("s", token, ttlMs);                                   // { status: "ok", unread: 1 }
- * const [entry] = await store.readInbox("s", limit);
- * await store.append("s", { token, ttlMs, seq: 1, records: ["b"], sync: true, consumed: entry.position, release: true });
+ * @example
+ * ```ts
+ * // One writer, and one sender who has no lease.
+ * async function takeEvent(store: CheckpointStore, summary: SessionSummary) {
+ *   const lease = { token: crypto.randomUUID(), ttlMs: 30_000 };
+ *   await store.acquire("s", { ...lease, holder: "me" }); // { status: "acquired", length: 0, unread: 0 }
+ *   await store.append("s", { ...lease, seq: 0, records: ["a"], sync: true, summary });
+ *   await store.post("s", { id: "evt_1", text: "paid" }); // "added"
+ *   await store.renew("s", lease.token, lease.ttlMs); // { status: "ok", unread: 1 }
+ *   const [entry] = await store.readInbox("s", { count: 1, bytes: 1000 });
+ *   await store.append("s", { ...lease, seq: 1, records: ["b"], sync: true, consumed: entry.position, release: true });
+ * }
+ * ```
  */
 export interface CheckpointStore {
   /** True if all processes that use the store are on one machine, where a holder can be known to be dead. */

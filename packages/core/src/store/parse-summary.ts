@@ -7,6 +7,11 @@ type Known = Partial<Pick<SessionSummary, "agent" | "owner" | "tenant" | "status
 /**
  * Reads a summary that was stored as JSON. One that is damaged must not fail a whole listing, so it is made up from
  * what the store has beside it, such as its index's columns.
+ *
+ * @example
+ * ```ts
+ * parseSummary("{ cut off", { agent: "support" }).damaged; // true
+ * ```
  */
 export function parseSummary(json: string, known: Known): SessionSummary & Pick<SessionRow, "damaged"> {
   try {

@@ -29,6 +29,17 @@ export interface RetryPolicy {
   maxDelayMs?: number;
 }
 
+/**
+ * What a tool's `recover` has found out about a call whose outcome is unknown.
+ *
+ * @example
+ * ```ts
+ * async function recover(_args: unknown, { idempotencyKey }: RunContext): Promise<Recovery> {
+ *   const found = await bank.find(idempotencyKey);
+ *   return found ? { outcome: "done", result: found } : { outcome: "not_done" };
+ * }
+ * ```
+ */
 export type Recovery<Result = unknown> =
   | { outcome: "done"; result: Result }
   | {

@@ -46,10 +46,26 @@ export type Unwrapped<T> =
 const RESPONSE: unique symbol = Symbol.for("nonoka.toolResponse");
 const RECEIPT: unique symbol = Symbol.for("nonoka.receipt");
 
+/**
+ * Wraps a tool's result with guidance for the model, such as that there is another page.
+ *
+ * @example
+ * ```ts
+ * toolResponse({ data: ["order 7", "order 8"], hasMore: true, nextCursor: "page-2" });
+ * ```
+ */
 export function toolResponse<Data>(response: Omit<ToolResponse<Data>, "kind">): ToolResponse<Data> {
   return { ...response, kind: RESPONSE };
 }
 
+/**
+ * Wraps a tool's result with facts that completion contracts take as evidence. With `failed`, the model gets an error.
+ *
+ * @example
+ * ```ts
+ * receipt({ result: "2 tests failed", exitCode: 1, failed: true });
+ * ```
+ */
 export function receipt<Result = null>(fields: Omit<Receipt<Result>, "kind">): Receipt<Result> {
   return { ...fields, kind: RECEIPT };
 }

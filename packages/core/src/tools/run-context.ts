@@ -30,6 +30,19 @@ export interface CallTool<Deps = unknown> {
   (tool: string | Capability<Deps>, args?: unknown): Promise<unknown>;
 }
 
+/**
+ * The second argument of a tool's `run`. Annotate it to say which `deps` the tool needs.
+ *
+ * @example
+ * ```ts
+ * tool({
+ *   name: "whoami",
+ *   description: "Give the customer's name.",
+ *   execution: { readOnly: true },
+ *   run: (_args, ctx: RunContext<{ name: string }>) => ctx.deps.name,
+ * });
+ * ```
+ */
 export interface RunContext<Deps = unknown> extends RunInfo<Deps> {
   /** Unique within the session. A call made through `callTool` has its parent's id, a dot and a number. */
   readonly callId: string;

@@ -9,7 +9,16 @@ export interface LiveTools<Deps = unknown> {
 
 export type ToolSource<Deps = unknown> = Capability<Deps> | LiveTools<Deps>;
 
-/** Tools that can be added and removed while agents run. An agent sees the change at its next turn. */
+/**
+ * Tools that can be added and removed while agents run. An agent sees the change at its next turn.
+ *
+ * @example
+ * ```ts
+ * const registry = new ToolRegistry();
+ * defineAgent({ name: "support", model: "openai/gpt-5", tools: [registry] });
+ * registry.add(refund);
+ * ```
+ */
 export class ToolRegistry<Deps = unknown> implements LiveTools<Deps> {
   readonly #tools = new Map<string, Capability<Deps>>();
   #listed: readonly Capability<Deps>[] | undefined;

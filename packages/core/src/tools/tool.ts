@@ -53,7 +53,21 @@ export interface ToolOptions<Schema, Result, Deps> extends ToolDeclaration<Schem
   timeoutMs?: number;
 }
 
-/** Defines a tool. Annotate `ctx` as `RunContext<Deps>` to say which `deps` it needs. */
+/**
+ * Defines a tool. It is taken to have side effects unless its `execution` says otherwise, so it is never silently run
+ * twice. Annotate `ctx` as `RunContext<Deps>` to say which `deps` it needs.
+ *
+ * @example
+ * ```ts
+ * const refund = tool({
+ *   name: "refund",
+ *   description: "Refund an order.",
+ *   parameters: z.object({ orderId: z.string(), cents: z.int() }),
+ *   needsApproval: ({ cents }) => cents > 5000,
+ *   run: ({ orderId, cents }, ctx) => bank.refund(orderId, cents, ctx.idempotencyKey),
+ * });
+ * ```
+ */
 export function tool<Schema extends Parameters = JsonSchema, Result = unknown, Deps = unknown>(
   options: ToolOptions<Schema, Result, Deps>,
 ): Tool<InputOf<Schema>, Unwrapped<Awaited<Result>>, NoInfer<Deps>> {
@@ -61,14 +75,33 @@ export function tool<Schema extends Parameters = JsonSchema, Result = unknown, D
   return build({ ...rest, invoke: run });
 }
 
-/** `tool`, with the type of `deps` fixed for all of its callbacks. */
+/**
+ * The same as `tool`, with the type of `deps` fixed for all of the tool's callbacks.
+ *
+ * @example
+ * ```ts
+ * const shopTool = toolWith<{ shop: string }>();
+ * shopTool({ name: "shop_name", description: "Give the shop's name.", run: (_args, { deps }) => deps.shop });
+ * ```
+ */
 export function toolWith<Deps>(): <Schema extends Parameters = JsonSchema, Result = unknown>(
   options: ToolOptions<Schema, Result, Deps>,
 ) => Tool<InputOf<Schema>, Unwrapped<Awaited<Result>>, Deps> {
   return tool;
 }
 
-/** Declares a tool that a host, such as an editor, runs. A call pauses the session until the host sends its result. */
+/**
+ * Declares a tool that a host, such as an editor, runs. A call pauses the session until the host sends its result.
+ *
+ * @example
+ * ```ts
+ * const openFile = externalTool({
+ *   name: "open_file",
+ *   description: "Open a file in the editor.",
+ *   parameters: z.object({ path: z.string() }),
+ * });
+ * ```
+ */
 export function externalTool<Schema extends Parameters = JsonSchema, Deps = unknown>(
   options: ExternalToolOptions<Schema, Deps>,
 ): Tool<InputOf<Schema>, unknown, NoInfer<Deps>> {

@@ -12,7 +12,15 @@ export interface Renamed {
   was?: string | undefined;
 }
 
-/** The call that takes an effect back. */
+/**
+ * The call that takes an effect back.
+ *
+ * @example
+ * ```ts
+ * const undo = ({ id }: { id: string }) => ({ tool: sendEmail, args: { text: `Refund ${id} needs taking back.` } });
+ * await w.call("refund", refund, { orderId: "7", cents: 6400 }, { undo });
+ * ```
+ */
 export interface Undo<Input = unknown, Deps = unknown> {
   tool: Tool<Input, unknown, Deps>;
   args: NoInfer<Input>;
@@ -47,7 +55,14 @@ type OneOf<Events> = {
 export interface WorkflowContext<Deps = unknown, Input = unknown> {
   readonly sessionId: string;
 
-  /** An ordinary tool call, with its approvals, hooks and limits. It throws a `CallFailedError` unless it succeeds. */
+  /**
+   * Calls a tool, with its approvals, hooks and limits. It throws a `CallFailedError` unless the call succeeds.
+   *
+   * @example
+   * ```ts
+   * const { id } = await w.call("refund", refund, { orderId: "7", cents: 6400 });
+   * ```
+   */
   call<Args, Result, UndoInput>(
     key: string,
     tool: Tool<Args, Result, Deps>,
@@ -62,21 +77,59 @@ export interface WorkflowContext<Deps = unknown, Input = unknown> {
     options?: WorkflowCallOptions<unknown, UndoInput, Deps>,
   ): Promise<unknown>;
 
-  /** The same for a closure. Like a tool, it has side effects unless it says otherwise. */
+  /**
+   * Runs a closure as if it were a tool. Like a tool, it is taken to have side effects unless it says otherwise.
+   *
+   * @example
+   * ```ts
+   * await w.step("refund", (ctx) => bank.refund("7", 6400, ctx.idempotencyKey), { idempotent: true });
+   * ```
+   */
   step<Result, UndoInput>(
     key: string,
     run: (ctx: RunContext<Deps>) => Result,
     options?: WorkflowStepOptions<AfterJson<Unwrapped<Awaited<Result>>>, UndoInput, Deps>,
   ): Promise<AfterJson<Unwrapped<Awaited<Result>>>>;
 
-  /** Hands a task to a sub-agent, and gives its answer. */
+  /**
+   * Hands a task to a sub-agent, and gives its answer.
+   *
+   * @example
+   * ```ts
+   * const letter = await w.agent("draft", agent, "Write a reminder for invoice 7.");
+   * ```
+   */
   agent<Data>(key: string, agent: Agent<Deps, Data>, task: string, options?: Renamed): Promise<AfterJson<Data>>;
 
+  /**
+   * Waits for milliseconds, or for a duration such as `"90s"` or `"3d"`. No process is held meanwhile.
+   *
+   * @example
+   * ```ts
+   * await w.sleep("cool off", "3d");
+   * ```
+   */
   sleep(key: string, duration: Duration, options?: Renamed): Promise<void>;
-  /** `date` may also be milliseconds since 1970, or ISO text with a zone. */
+
+  /**
+   * Waits until a time: a `Date`, milliseconds since 1970, or ISO text with a zone.
+   *
+   * @example
+   * ```ts
+   * await w.sleepUntil("due", "2031-03-04T08:00:00Z");
+   * ```
+   */
   sleepUntil(key: string, date: Date | number | string, options?: Renamed): Promise<void>;
 
-  /** The next such event, or undefined at the deadline. */
+  /**
+   * Gives the data of the next such event, even one that came earlier. With a `timeout`, it gives undefined at the
+   * deadline.
+   *
+   * @example
+   * ```ts
+   * const payment = await w.waitFor("payment", paid, { timeout: "3d" });
+   * ```
+   */
   waitFor<Data>(
     key: string,
     event: WorkflowEvent<unknown, Data>,
@@ -88,7 +141,16 @@ export interface WorkflowContext<Deps = unknown, Input = unknown> {
     options: Renamed & { timeout?: Duration | undefined },
   ): Promise<Data | undefined>;
 
-  /** The first of several events, under its name in `events`. Unlike a race, it leaves no wait open for the others. */
+  /**
+   * The first of several events, under its name in `events`. Unlike a race, it leaves no wait open for the others.
+   *
+   * @example
+   * ```ts
+   * const disputed = event("disputed", z.object({ reason: z.string() }));
+   * const answer = await w.waitForAny("answer", { paid, disputed });
+   * if (answer.type === "disputed") await w.call("escalate", sendEmail, { text: answer.data.reason });
+   * ```
+   */
   waitForAny<Events extends Readonly<Record<string, WorkflowEvent>>>(
     key: string,
     events: Events,
@@ -103,6 +165,11 @@ export interface WorkflowContext<Deps = unknown, Input = unknown> {
   /**
    * Runs `each` for every item, `concurrency` (10) at a time, and gives the results in the items' order. An item that
    * waits gives up its place. Each gets a `w` of its own, whose keys are below the item's.
+   *
+   * @example
+   * ```ts
+   * await w.map("orders", ["7", "8"], (id) => id, (w, orderId) => w.call("refund", refund, { orderId, cents: 500 }));
+   * ```
    */
   map<Item, Result>(
     key: string,
@@ -115,6 +182,11 @@ export interface WorkflowContext<Deps = unknown, Input = unknown> {
   /**
    * Starts a workflow in a session of its own, for a worker to run, and gives that session's id. The id comes from the
    * key. With `sessionId`, a session that already has that id is left as it is.
+   *
+   * @example
+   * ```ts
+   * const childId = await w.start("chase 7", chase, { invoiceId: "7" });
+   * ```
    */
   start<ChildInput>(
     key: string,
@@ -123,12 +195,51 @@ export interface WorkflowContext<Deps = unknown, Input = unknown> {
     options?: Renamed & { sessionId?: string | undefined },
   ): Promise<string>;
 
-  /** The time, in milliseconds since 1970, when the body first came here. */
+  /**
+   * The time, in milliseconds since 1970, when the body first came here.
+   *
+   * @example
+   * ```ts
+   * await w.sleepUntil("in an hour", w.now("began") + 3_600_000);
+   * ```
+   */
   now(key: string): number;
-  /** As `Math.random()`, drawn once. */
+
+  /**
+   * A number from 0 up to 1, as from `Math.random()`. It is drawn once, and is the same whenever the body runs again.
+   *
+   * @example
+   * ```ts
+   * await w.sleep("jitter", Math.round(w.random("share") * 60_000));
+   * ```
+   */
   random(key: string): number;
-  /** False for a run that had passed this point before the code had this call. Otherwise true. */
+
+  /**
+   * Guards a change to the code. It is false for a run that had passed this point before the code had this call, and
+   * true for all others.
+   *
+   * @example
+   * ```ts
+   * if (w.patched("warn-first")) await w.call("warn", sendEmail, { text: "Your invoice is due soon." });
+   * ```
+   */
   patched(id: string): boolean;
-  /** Runs the body again from its start, with this input and none of its recorded steps. Return what it gives. */
+
+  /**
+   * Runs the body again from its start, with this input and none of its recorded steps. Return what it gives.
+   *
+   * @example
+   * ```ts
+   * workflow({
+   *   name: "weekly",
+   *   input: z.int(),
+   *   async run(w, week) {
+   *     await w.sleep("rest", "1w");
+   *     return w.continueWith(week + 1);
+   *   },
+   * });
+   * ```
+   */
   continueWith(input: Input): Promise<never>;
 }

@@ -16,8 +16,10 @@ export interface WorkflowEvent<Sent = unknown, Data = Sent> {
  * Names an event, and the shape of its data.
  *
  * @example
+ * ```ts
  * const paid = event("paid", z.object({ cents: z.number() }));
  * await runner.signal("invoice-7", paid, { cents: 6400 }, { id: "evt_1" });
+ * ```
  */
 export function event<Schema extends $ZodType>(
   name: string,

@@ -37,11 +37,14 @@ export type ScheduleOptions<Input, Deps> = ScheduleSettings<Input, Deps> &
 const OPTIONS = ["name", "cron", "timezone", "workflow", "input", "tenant"];
 
 /**
- * Defines a schedule.
+ * Defines the times at which a workflow starts. Nothing starts until a worker is given the schedule.
  *
  * @example
- * const mornings = schedule({ name: "mornings", cron: "0 8 * * 1-5", timezone: "Europe/Oslo", workflow: chaseAll });
+ * ```ts
+ * const report = workflow({ name: "report", run: (w) => w.call("send", sendEmail, { text: "Good morning." }) });
+ * const mornings = schedule({ name: "mornings", cron: "0 8 * * 1-5", timezone: "Europe/Oslo", workflow: report });
  * runner.work({ schedules: [mornings] });
+ * ```
  */
 export function schedule<Input, Deps>(options: ScheduleOptions<Input, Deps>): Schedule<Deps>;
 export function schedule(options: ScheduleOptions<unknown, unknown>): Schedule {

@@ -49,15 +49,17 @@ export interface WorkflowOptions<Schema, Result, Tools, Deps> extends Pick<Agent
  * whatever an annotation `w: WorkflowContext<Deps>` says.
  *
  * @example
+ * ```ts
  * const chase = workflow({
  *   name: "chase",
  *   input: z.object({ invoiceId: z.string() }),
  *   async run(w, { invoiceId }) {
- *     await w.call("remind", sendEmail, { invoiceId });
+ *     await w.call("remind", sendEmail, { text: `Please pay invoice ${invoiceId}.` });
  *     const payment = await w.waitFor("payment", paid, { timeout: "3d" });
  *     return payment?.cents ?? 0;
  *   },
  * });
+ * ```
  */
 export function workflow<
   Schema extends $ZodType | undefined = undefined,

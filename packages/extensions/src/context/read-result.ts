@@ -9,7 +9,14 @@ export interface ReadResultOptions {
 /** Room for the line that says where the page lies. */
 const FOOTER_BYTES = 100;
 
-/** The `read_result` tool, with which the model reads on in a result that was shortened or compacted away. */
+/**
+ * The `read_result` tool, with which the model reads on in a result that was shortened or compacted away.
+ *
+ * @example
+ * ```ts
+ * defineAgent({ name: "reader", model: "openai/gpt-5", maxToolResultBytes: 20_000, tools: [readResult()] });
+ * ```
+ */
 export function readResult({ pageBytes = 16_000 }: ReadResultOptions = {}): Capability {
   assertCount("pageBytes", pageBytes, FOOTER_BYTES * 2);
   return tool({

@@ -15,7 +15,15 @@ const SUMMARY_SHARE = 0.2;
 const TOKENS_PER_WORD = 3;
 const MAX_WORDS = 1000;
 
-/** Compacts as the default does, and adds a model's summary of what that drops. If the model fails, it adds none. */
+/**
+ * Compacts as the default does, and adds a model's summary of what that drops. If the model fails, it adds none.
+ *
+ * @example
+ * ```ts
+ * const contextStrategy = summarise({ model: "openai/gpt-5-mini", instructions: "Keep every URL." });
+ * defineAgent({ name: "researcher", model: "openai/gpt-5", contextStrategy });
+ * ```
+ */
 export function summarise(options: SummariseOptions = {}): ContextStrategy {
   return { compact: async (ctx) => (await compactWithSummary(ctx, options)) ?? ctx.defaultCompaction() };
 }

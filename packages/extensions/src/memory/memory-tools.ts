@@ -13,7 +13,15 @@ export interface MemoryToolsOptions<Deps = unknown> {
 
 type MemoryTools<Deps> = [remember: Capability<Deps>, search: Capability<Deps>, forget: Capability<Deps>];
 
-/** The tools `remember`, `search_memory` and `forget`. None of them lets the model name a scope. */
+/**
+ * The tools `remember`, `search_memory` and `forget`. None of them lets the model name a scope.
+ *
+ * @example
+ * ```ts
+ * const waiter = defineAgent({ name: "waiter", model: "openai/gpt-5", tools: memoryTools() });
+ * await runner.runReact(waiter, "I only drink green tea.", { owner: "ann" }); // The Runner needs a `memory`.
+ * ```
+ */
 export function memoryTools<Deps = unknown>(options: MemoryToolsOptions<Deps> = {}): MemoryTools<NoInfer<Deps>> {
   const { scope: given, limit = 10 } = options;
   assertCount("limit", limit, 1);

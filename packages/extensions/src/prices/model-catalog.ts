@@ -24,7 +24,15 @@ const KNOWN_ALIASES = {
   xai: "x-ai",
 };
 
-/** Prices and context windows for a Runner's `prices`, from data bundled with `@pydantic/genai-prices`. */
+/**
+ * Prices and context windows for a Runner's `prices`, from data bundled with `@pydantic/genai-prices`.
+ *
+ * @example
+ * ```ts
+ * const prices = modelCatalog({ overrides: { "local/qwen3": { input: 0.1, output: 0.4 } } });
+ * new Runner({ checkpoint: memoryStore(), prices });
+ * ```
+ */
 export function modelCatalog({ overrides = {}, aliases = {} }: ModelCatalogOptions = {}): ModelCatalog {
   for (const [model, override] of Object.entries(overrides)) checkOverride(model, override);
   for (const [name, target] of Object.entries(aliases)) checkAlias(name, target, overrides);

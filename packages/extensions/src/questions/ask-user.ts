@@ -27,9 +27,11 @@ const PARAMETERS = {
  * The `ask_user` tool. The run pauses on the question, and the user's next message is the call's result.
  *
  * @example
- * const agent = defineAgent({ name: "support", model, tools: [askUser()] });
+ * ```ts
+ * const agent = defineAgent({ name: "support", model: "openai/gpt-5", tools: [askUser()] });
  * const { sessionId } = await runner.runReact(agent, "Refund my order."); // paused: "Which order?"
  * await runner.send(agent, sessionId, "Order 7.");
+ * ```
  */
 export function askUser(options: AskUserOptions = {}): Tool<{ question: string; choices?: string[] }, string> {
   const {

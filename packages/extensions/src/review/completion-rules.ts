@@ -14,14 +14,28 @@ export interface CommandOptions extends RuleOptions {
   args?: ArgsPattern | undefined;
 }
 
-/** A rule from any predicate of the finished calls, oldest first, and the answer. */
+/**
+ * A rule from any predicate of the finished calls, oldest first, and the answer.
+ *
+ * @example
+ * ```ts
+ * completionRule("the answer names an order", (_calls, answer) => /order \d+/.test(answer));
+ * ```
+ */
 export function completionRule(description: string, isMet: CompletionRule["isMet"]): CompletionRule {
   if (typeof description !== "string" || !description.trim() || typeof isMet !== "function")
     throw new NonokaError("invalid_argument", "A completion rule needs a description and a function.");
   return { description, isMet };
 }
 
-/** Some call of the tool has succeeded. One that reported an exit code other than 0 has not. */
+/**
+ * Some call of the tool has succeeded. One that reported an exit code other than 0 has not.
+ *
+ * @example
+ * ```ts
+ * const completionContract = { rules: [toolSucceeded(refund, { args: { orderId: "7" } })] };
+ * ```
+ */
 export function toolSucceeded(
   tool: string | { name: string },
   { args, description }: Omit<CommandOptions, "tool"> = {},
@@ -32,7 +46,14 @@ export function toolSucceeded(
   );
 }
 
-/** Each glob matches a path that a receipt attests as created, modified or deleted. Any path will do by default. */
+/**
+ * Each glob matches a path that a receipt attests as created, modified or deleted. Any path will do by default.
+ *
+ * @example
+ * ```ts
+ * pathsChanged(["src/**", "CHANGELOG.md"]);
+ * ```
+ */
 export function pathsChanged(
   globs: string | readonly string[] = "**",
   { description }: RuleOptions = {},
@@ -51,6 +72,11 @@ export function pathsChanged(
 /**
  * The latest run of a command exited with 0, and no call has changed the workspace since. With neither `tool` nor
  * `args`, any call that reports an exit code is the command.
+ *
+ * @example
+ * ```ts
+ * commandPassed({ tool: "shell", args: { command: "npm test" } });
+ * ```
  */
 export function commandPassed(options: CommandOptions = {}): CompletionRule {
   const { tool, args, description, ...unknown } = options;

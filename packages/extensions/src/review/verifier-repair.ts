@@ -11,7 +11,17 @@ export interface VerifierRepairOptions<Deps> {
   name?: string | undefined;
 }
 
-/** Sends a failed answer back with the verifier's feedback. Once repairs run out, the run fails. */
+/**
+ * Sends a failed answer back with the verifier's feedback. Once repairs run out, the run fails.
+ *
+ * @example
+ * ```ts
+ * const namesAnOrder = verifierRepair({
+ *   evaluator: ({ answer }) => ({ passed: /order \d+/.test(answer), feedback: "Name the order." }),
+ * });
+ * defineAgent({ name: "support", model: "openai/gpt-5", extensions: [namesAnOrder] });
+ * ```
+ */
 export function verifierRepair<Deps = unknown>(options: VerifierRepairOptions<Deps>): LoopExtension<NoInfer<Deps>> {
   if (typeof options?.evaluator !== "function" && !options?.evaluator?.name)
     throw new NonokaError("invalid_argument", `verifierRepair() needs an "evaluator": a function, a tool or an agent.`);

@@ -26,6 +26,11 @@ const MAX_SKILL_MEGABYTES = 1;
 /**
  * Reads skills in the Agent Skills format. Each path is a SKILL.md, a skill's folder or a folder of skills.
  * With none, it reads `.agents/skills` in the working directory, if there is one.
+ *
+ * @example
+ * ```ts
+ * defineAgent({ name: "support", model: "openai/gpt-5", skills: await loadSkills("skills", { lazy: true }) });
+ * ```
  */
 export async function loadSkills(
   paths?: string | URL | readonly (string | URL)[],

@@ -53,7 +53,15 @@ export function assertName(what: string, name: string, maxLength: number): void 
   );
 }
 
-/** The options that name whose a session is, with no key for what it does not have. */
+/**
+ * The options that name whose a session is, with no key for what it does not have.
+ *
+ * @example
+ * ```ts
+ * const { sessions } = await runner.listSessions();
+ * for (const session of sessions) await runner.getSession(session.id, ownershipOf(session));
+ * ```
+ */
 export function ownershipOf({ owner, tenant }: Owned): { owner?: string; tenant?: string } {
   return { ...(owner !== undefined && { owner }), ...(tenant !== undefined && { tenant }) };
 }
@@ -74,6 +82,12 @@ export function sessionNotFound(sessionId: string): NonokaError {
 /**
  * Where a new session is stored if its id was chosen by someone who sees only part of the store. A store has one set of
  * ids, so theirs get a prefix of their own: nobody can take another's id, or find out that it is taken.
+ *
+ * @example
+ * ```ts
+ * const ann = { owner: "ann", tenant: "acme" };
+ * await runner.runReact(agent, "Hello.", { ...ann, sessionId: privateSessionId("chat-1", ann) });
+ * ```
  */
 export function privateSessionId(chosen: string, { owner, tenant }: Ownership): string {
   if (owner === undefined && tenant === undefined) return chosen;

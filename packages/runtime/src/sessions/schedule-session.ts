@@ -3,7 +3,15 @@ import { NonokaError } from "@nonoka/core";
 /** What the id of a schedule's own session begins with. Its agent has the same name. */
 export const SCHEDULE_PREFIX = "schedule:";
 
-/** Whether it is the session in which a schedule keeps its progress. That has no code to resume. */
+/**
+ * Whether it is the session in which a schedule keeps its progress. That has no code to resume.
+ *
+ * @example
+ * ```ts
+ * const { sessions } = await runner.listSessions({ status: "waiting" });
+ * const runs = sessions.filter((session) => !isScheduleSession(session));
+ * ```
+ */
 export function isScheduleSession({ id, agent }: { id: string; agent: string }): boolean {
   return id === agent && id.startsWith(SCHEDULE_PREFIX);
 }

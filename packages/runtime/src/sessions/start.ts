@@ -34,7 +34,14 @@ export interface StartOptions extends EntryOptions {
   metadata?: JsonObject | undefined;
 }
 
-/** The session that a run goes to. With only a `requestId` it is derived, so that a repeat finds it again. */
+/**
+ * The id of the session that a run goes to. With only a `requestId` it is derived, so that a repeat finds it again.
+ *
+ * @example
+ * ```ts
+ * await runner.getSession(sessionIdFor(agent.name, { requestId: "ticket-7" }));
+ * ```
+ */
 export function sessionIdFor(agentName: string, { sessionId, requestId, owner, tenant }: StartOptions): string {
   if (sessionId !== undefined || requestId === undefined) return sessionId ?? randomUUID();
   return `req-${digest(JSON.stringify([owner, agentName, requestId, ...(tenant ? [tenant] : [])]))}`;

@@ -8,7 +8,14 @@ interface Indexed {
   terms: Set<string>;
 }
 
-/** Long-term memory that lasts as long as the process, for tests. A search reads every entry of its scope. */
+/**
+ * Long-term memory that lasts as long as the process, for tests. A search reads every entry of its scope.
+ *
+ * @example
+ * ```ts
+ * new Runner({ checkpoint: memoryStore(), memory: inMemoryBackend() });
+ * ```
+ */
 export function inMemoryBackend(): MemoryBackend {
   const scopes = new Map<string, Map<string, Indexed>>();
   const newestFirst = (scope: string): Indexed[] => [...(scopes.get(scope)?.values() ?? [])].reverse();

@@ -31,7 +31,14 @@ interface Inbox {
 /** With a scripted model a run never waits for I/O, and would starve timers and signals. */
 const YIELD_EVERY_MS = 10;
 
-/** Keeps sessions in this process only, for tests and throwaway runs. Closing it keeps them, for the next Runner. */
+/**
+ * Keeps sessions in this process only, for tests and throwaway runs. Closing it keeps them, for the next Runner.
+ *
+ * @example
+ * ```ts
+ * new Runner({ providers: [scriptedModel(["Hello."])], checkpoint: memoryStore() });
+ * ```
+ */
 export function memoryStore(): CheckpointStore {
   const sessions = new Map<string, Stored>();
   const inboxes = new Map<string, Inbox>();

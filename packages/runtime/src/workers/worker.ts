@@ -30,8 +30,15 @@ const LAST_CHANCE_MS = 10 * 60_000;
 const ORPHAN_MS = 60_000;
 
 /**
- * The one sweeper. It goes on with the sessions whose process is gone and those that are due, and keeps schedules.
- * A bad session harms only itself.
+ * What `runner.work` gives. It goes on with the sessions whose process is gone and those that are due, and keeps
+ * schedules. A bad session harms only itself.
+ *
+ * @example
+ * ```ts
+ * const worker = runner.work({ workflows: [chase] });
+ * await worker.idle();
+ * await worker.close();
+ * ```
  */
 export class Worker {
   readonly #env: Environment;

@@ -34,8 +34,14 @@ const MAX_RETRY_MS = 10_000;
  * manager's answer. Returns a function that stops it.
  *
  * @example
- * const { messages, setMessages } = useChat({ id, transport, sendAutomaticallyWhen: hasAnswers });
- * useEffect(() => followChat({ api, id, setMessages }), [id, setMessages]);
+ * ```ts
+ * import { useChat } from "@ai-sdk/react";
+ * import { followChat } from "@nonoka/server/chat";
+ * import { useEffect } from "react";
+ *
+ * const { id, setMessages } = useChat();
+ * useEffect(() => followChat({ api: "/api/agents/support/chat", id, setMessages }), [id, setMessages]);
+ * ```
  */
 export function followChat<Message extends ChatMessage>(options: FollowChatOptions<Message>): () => void {
   const stopper = new AbortController();

@@ -24,7 +24,11 @@ const FENCED: WriteReceipt = Object.freeze({ status: "fenced" });
  * Keeps sessions in Postgres, for any number of machines. It connects, and creates its tables, at first use.
  *
  * @example
- * const runner = new Runner({ providers, checkpoint: postgresStore({ url: "postgres://app@db.internal/shop" }) });
+ * ```ts
+ * import { postgresStore } from "@nonoka/store-postgres";
+ *
+ * const runner = new Runner({ checkpoint: postgresStore({ url: "postgres://app@db.internal/shop" }) });
+ * ```
  */
 export function postgresStore(options: PostgresStoreOptions): CheckpointStore {
   checkOptions(options, ["retentionMs"]);

@@ -31,13 +31,17 @@ const DATABASE_OPTIONS = ["url", "pool", "schema", "assumeDurable", "isolation",
  * key and its result. If `run` throws, they are rolled back. Annotate `ctx` as `TransactionContext<Deps>` to use `deps`.
  *
  * @example
+ * ```ts
+ * import { transactionalTool } from "@nonoka/store-postgres";
+ *
  * const refund = transactionalTool({
- *   pool,
+ *   url: "postgres://app@db.internal/shop",
  *   name: "refund",
  *   description: "Refund an order.",
  *   parameters: z.object({ orderId: z.int() }),
- *   run: async ({ orderId }, { tx }) => (await tx.query("INSERT INTO refunds VALUES ($1) RETURNING *", [orderId])).rows[0],
+ *   run: async ({ orderId }, { tx }) => (await tx.query("INSERT INTO refunds VALUES ($1)", [orderId])).rowCount,
  * });
+ * ```
  */
 export function transactionalTool<Schema extends AnySchema = JsonSchema, Result = unknown, Deps = unknown>(
   options: TransactionalToolOptions<Schema, Result, Deps>,

@@ -31,13 +31,18 @@ type IfAsync<Result> = 0 extends 1 & Result
  * key and its result. If `run` throws, they are rolled back. Like any better-sqlite3 transaction, `run` cannot be async.
  *
  * @example
+ * ```ts
+ * import { transactionalTool } from "@nonoka/store-sqlite";
+ * import Database from "better-sqlite3";
+ *
  * const refund = transactionalTool({
- *   db,
+ *   db: new Database("shop.db"),
  *   name: "refund",
  *   description: "Refund an order.",
  *   parameters: z.object({ orderId: z.int() }),
  *   run: ({ orderId }, { tx }) => tx.prepare("INSERT INTO refunds VALUES (?) RETURNING *").get(orderId),
  * });
+ * ```
  */
 export function transactionalTool<Schema extends AnySchema = JsonSchema, Result = unknown, Deps = unknown>(
   options: TransactionalToolOptions<Schema, Result, Deps>,

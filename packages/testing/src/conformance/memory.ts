@@ -8,6 +8,13 @@ import { casesOf, ODD_NAMES, same } from "./store-fixtures.js";
 /**
  * The promises of `MemoryBackend`, as cases for any test framework. `create` must give an empty backend each time,
  * which the case closes.
+ *
+ * @example
+ * ```ts
+ * import { test } from "node:test";
+ *
+ * for (const { name, run } of memoryConformance(() => inMemoryBackend())) test(name, run);
+ * ```
  */
 export function memoryConformance(create: () => MemoryBackend | Promise<MemoryBackend>): ConformanceCase[] {
   return casesOf({ ...entryChecks, ...searchChecks, ...languageChecks }, create);

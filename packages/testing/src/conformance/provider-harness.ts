@@ -35,6 +35,21 @@ export interface ProviderStage {
   close(): void | Promise<void>;
 }
 
+/**
+ * What `providerConformance` needs to test a provider: a way to start a backend that speaks its protocol.
+ *
+ * @example
+ * ```ts
+ * declare function serve(scenario: ProviderScenario): Promise<{ url: string; bodies: string[]; close(): void }>;
+ *
+ * const harness: ProviderHarness = {
+ *   async start(scenario, settings) {
+ *     const { url, bodies, close } = await serve(scenario);
+ *     return { provider: openai({ baseURL: url, ...settings }), model: "gpt-5", requests: () => bodies, close };
+ *   },
+ * };
+ * ```
+ */
 export interface ProviderHarness {
   /**
    * Starts a backend that plays the scenario, and makes a provider for it with these settings.

@@ -9,7 +9,17 @@ import { requestChecks } from "./provider-requests.js";
 const CHECKS = [...replyChecks, ...requestChecks, ...failureChecks];
 const CASE_TIMEOUT_MS = 30_000;
 
-/** The promises of `ModelProvider`, as cases for any test framework. */
+/**
+ * The promises of `ModelProvider`, as cases for any test framework.
+ *
+ * @example
+ * ```ts
+ * import { test } from "node:test";
+ *
+ * declare const harness: ProviderHarness; // Starts a backend for each case, and your provider.
+ * for (const { name, run } of providerConformance(harness)) test(name, run);
+ * ```
+ */
 export function providerConformance(harness: ProviderHarness): ConformanceCase[] {
   const exceptions = harness.exceptions ?? {};
   for (const [name, reason] of Object.entries(exceptions)) {

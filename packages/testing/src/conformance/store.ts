@@ -14,8 +14,11 @@ import { listingChecks } from "./store-listing.js";
  * The promises of `CheckpointStore`, as cases for any test framework. `create` must give an empty store each time,
  * which the case closes.
  *
+ * @example
  * ```ts
- * for (const { name, run } of storeConformance(() => myStore())) test(name, run);
+ * import { test } from "node:test";
+ *
+ * for (const { name, run } of storeConformance(() => memoryStore())) test(name, run);
  * ```
  */
 export function storeConformance(create: () => CheckpointStore | Promise<CheckpointStore>): ConformanceCase[] {

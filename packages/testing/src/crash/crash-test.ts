@@ -21,6 +21,20 @@ const MAX_FAILURES_SHOWN = 5;
  * the run ends.
  *
  * `setUp` must give a fresh world each time.
+ *
+ * @example
+ * ```ts
+ * await crashTest(() => {
+ *   const ledger: string[] = [];
+ *   const pay = tool({ name: "pay", description: "Pay order 7.", run: () => ledger.push("order 7") });
+ *   return {
+ *     agent: defineAgent({ name: "clerk", model: "scripted/demo", tools: [pay] }),
+ *     providers: [scriptedModel(byTurn([calls("pay"), "Paid."]))],
+ *     prompt: "Pay.",
+ *     effects: () => ledger,
+ *   };
+ * });
+ * ```
  */
 export async function crashTest<Deps, Input = unknown>(
   setUp: () => Awaitable<Scenario<Deps, Input>>,

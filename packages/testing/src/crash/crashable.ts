@@ -10,10 +10,14 @@ const VALUES = [Date, RegExp, URL, Promise, ArrayBuffer, Uint8Array];
  * Outside a run of `crashTest` it only passes calls on.
  *
  * @example
+ * ```ts
  * await crashTest(() => {
- *   const bank = fakeBank();
- *   return { workflow: payOut, deps: { bank: crashable(bank) }, effects: () => bank.ledger };
+ *   const ledger: string[] = [];
+ *   const book = crashable({ write: (line: string) => ledger.push(line) });
+ *   const payOut = workflow({ name: "pay-out", run: (w) => w.step("debit", () => book.write("debit")) });
+ *   return { workflow: payOut, effects: () => ledger };
  * });
+ * ```
  */
 export function crashable<Target extends object>(target: Target): Target {
   if (Object(target) !== target)

@@ -19,7 +19,9 @@ export interface SendOptions {
  * One of the `events` of a `crashTest` scenario.
  *
  * @example
- * sends(paid, { cents: 6400 }, { after: "4d" })
+ * ```ts
+ * const events = [sends(paid, { cents: 6400 }, { after: "4d" })];
+ * ```
  */
 export function sends<Sent>(
   event: WorkflowEvent<Sent, unknown>,

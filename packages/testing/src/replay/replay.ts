@@ -37,6 +37,11 @@ export interface ReplayResult {
  * Runs an agent against a stored session, which stands in for the model, the tools, the people, time and events. No
  * model is called, and no tool or step runs. Validation, approval checks, extensions and the bodies of workflows do,
  * and the first thing to come out otherwise is reported.
+ *
+ * @example
+ * ```ts
+ * const { report } = await replay({ runner, agent, sessionId });
+ * ```
  */
 export function replay<Deps>(options: ReplayOptions<Deps>): Promise<ReplayResult>;
 export async function replay({ runner, agent, sessionId, deps }: ReplayOptions<unknown>): Promise<ReplayResult> {

@@ -6,11 +6,26 @@ export type ScriptedReply = string | Error | ModelReply;
 /** Arguments given as a string are sent as they are, valid JSON or not. */
 export type ScriptedCall = readonly [tool: string, args?: unknown];
 
+/**
+ * A reply that is only text. In a script, a plain string means the same.
+ *
+ * @example
+ * ```ts
+ * scriptedModel([says("Hello.")]);
+ * ```
+ */
 export function says(text: string): ModelReply {
   return { content: [{ type: "text", text }], finish: "stop" };
 }
 
-/** A reply with one call, `calls("refund", { id: 7 })`, or with several, `calls(["a", {}], ["b", {}])`. */
+/**
+ * A reply that calls one tool, or several.
+ *
+ * @example
+ * ```ts
+ * scriptedModel([calls("refund", { orderId: "7", cents: 500 }), calls(["a", {}], ["b", {}]), "Done."]);
+ * ```
+ */
 export function calls(...batch: ScriptedCall | readonly ScriptedCall[]): ModelReply {
   const list = (typeof batch[0] === "string" ? [batch] : batch) as readonly ScriptedCall[];
   return {
@@ -23,7 +38,14 @@ export function calls(...batch: ScriptedCall | readonly ScriptedCall[]): ModelRe
   };
 }
 
-/** A failed model call. The default kind is not retried. */
+/**
+ * A failed model call. The default kind is not retried.
+ *
+ * @example
+ * ```ts
+ * scriptedModel([fails("Slow down.", "rate_limit"), "Hello."]);
+ * ```
+ */
 export function fails(
   message: string,
   kind: ModelErrorKind = "invalid_request",

@@ -25,7 +25,17 @@ export interface ScriptedModelOptions {
   capabilities?: ModelCapabilities;
 }
 
-/** A provider that gives prepared replies. It streams them word by word, and counts four characters as a token. */
+/**
+ * A provider that gives prepared replies. It streams them word by word, and counts four characters as a token.
+ *
+ * @example
+ * ```ts
+ * const model = scriptedModel(["Hello."]);
+ * const runner = new Runner({ providers: [model], checkpoint: memoryStore() });
+ * await runner.runReact(defineAgent({ name: "chat", model: "scripted/demo" }), "Hi");
+ * console.log(model.requests.length); // 1
+ * ```
+ */
 export function scriptedModel(
   script: Script,
   { name = "scripted", capabilities = {} }: ScriptedModelOptions = {},
@@ -50,7 +60,14 @@ export function scriptedModel(
   };
 }
 
-/** Picks the reply by how many the model has given since the user last spoke, so a new process finds its place. */
+/**
+ * Picks the reply by how many the model has given since the user last spoke, so a new process finds its place.
+ *
+ * @example
+ * ```ts
+ * scriptedModel(byTurn([calls("refund", { orderId: "7", cents: 500 }), "Refunded."]));
+ * ```
+ */
 export function byTurn(replies: readonly (ScriptedReply | ScriptFunction)[]): ScriptFunction {
   return (request) => {
     const { messages } = request;

@@ -11,7 +11,17 @@ const MAX_LENGTH = 64;
 /** Anthropic's rule. It refuses a whole request for one name such as `page[size]` or `$top`. */
 const SENDABLE = /^[\w.-]{1,64}$/;
 
-/** The request with each tool's arguments under names that servers take, and the way to name them back in its reply. */
+/**
+ * The request with each tool's arguments under names that servers take, and the way to name them back in its reply.
+ *
+ * @example
+ * ```ts
+ * async function generate(original: ModelRequest, send: ModelProvider["generate"]) {
+ *   const { request, restore } = withSendableArgumentNames(original);
+ *   return restore(await send(request));
+ * }
+ * ```
+ */
 export function withSendableArgumentNames(request: ModelRequest): {
   request: ModelRequest;
   restore(reply: ModelReply): ModelReply;

@@ -36,13 +36,31 @@ const MAX_MESSAGE_LENGTH = 1000;
 /** Shorter keys are placeholders such as "none", and hiding those would garble messages. */
 const MIN_SECRET_LENGTH = 6;
 
-/** Checks an `idleTimeoutMs` option, and fills in the default. */
+/**
+ * Checks an `idleTimeoutMs` option, and fills in the default.
+ *
+ * @example
+ * ```ts
+ * idleTimeout(undefined); // 900_000
+ * ```
+ */
 export function idleTimeout(ms: number = DEFAULT_IDLE_TIMEOUT_MS): number {
   if (typeof ms === "number" && ms >= 1 && ms <= MAX_TIMEOUT_MS) return ms;
   throw new NonokaError("invalid_argument", `idleTimeoutMs must be a number between 1 and ${MAX_TIMEOUT_MS}.`);
 }
 
-/** Keeps the promises of `generate`: it rejects at once on abort or a stall, and otherwise only with a `ModelError`. */
+/**
+ * Keeps the promises of `generate`: it rejects at once on abort or a stall, and otherwise only with a `ModelError`.
+ *
+ * @example
+ * ```ts
+ * const generate = (request: ModelRequest) =>
+ *   runAttempt(request, { idleTimeoutMs: 60_000, translate: () => undefined }, async ({ signal }) => {
+ *     const response = await fetch("http://127.0.0.1:8080", { method: "POST", body: request.system, signal });
+ *     return { content: [{ type: "text", text: await response.text() }], finish: "stop" };
+ *   });
+ * ```
+ */
 export async function runAttempt(
   request: ModelRequest,
   rules: AttemptRules,

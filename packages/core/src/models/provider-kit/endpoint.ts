@@ -37,7 +37,15 @@ type Environment = Readonly<Record<string, string | undefined>>;
 const OPTIONS = ["name", "baseURL", "apiKey", "headers", "extraBody", "idleTimeoutMs", "capabilities", "fetch"];
 const RESERVED_FIELDS = ["model", "messages", "input", "tools", "tool_choice", "stream"];
 
-/** Where a provider's requests go and what they carry. The one place that decides who gets which key. */
+/**
+ * Where a provider's requests go and what they carry. The one place that decides who gets which key.
+ *
+ * @example
+ * ```ts
+ * const acme = { name: "acme", baseURL: "https://api.acme.example/v1", envPrefix: "ACME", options: [] };
+ * const { url, idleTimeoutMs } = new Endpoint(acme, { idleTimeoutMs: 60_000 }, process.env);
+ * ```
+ */
 export class Endpoint {
   readonly name: string;
   readonly url: URL;

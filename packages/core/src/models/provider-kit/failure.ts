@@ -21,7 +21,14 @@ const SECONDS_IN = { ms: 0.001, mil: 0.001, s: 1, m: 60, h: 3600 };
 const NO_IMAGES = /image input is not supported/i;
 const NO_IMAGES_FIX = "Give the provider capabilities: { images: false }, and images are left out.";
 
-/** Sorts a server's failure into the kinds that the gateway acts on. */
+/**
+ * Sorts a server's failure into the kinds that the gateway acts on.
+ *
+ * @example
+ * ```ts
+ * serverError({ status: 429, headers: new Headers({ "retry-after": "2" }), body: "Slow down." }).kind; // "rate_limit"
+ * ```
+ */
 export function serverError({ status, headers, body }: ServerFailure): ModelError {
   const detail = innermost(body);
   const fields = isObject(detail) ? detail : {};

@@ -6,6 +6,11 @@ import { portableSchema } from "./portable-schema.js";
  * Decides how a request's output schema reaches the model: as the protocol's `format`, or in the `system` prompt when
  * `toFormat` cannot express it. A server of unknown ability gets a format only when no tool may be called, because
  * some would hold the model to the schema instead of letting it call one.
+ *
+ * @example
+ * ```ts
+ * const formatOf = (request: ModelRequest) => outputFormat(request, {}, (schema) => ({ type: "json", schema }));
+ * ```
  */
 export function outputFormat<Format>(
   { output, system, tools, toolChoice }: ModelRequest,

@@ -10,6 +10,11 @@ export const EMPTY_TEXT: TextPart = { type: "text", text: "(empty)" };
 /**
  * Content without blank text, and with text files written out. Media that the protocol cannot carry becomes a note
  * that says so, since a refused request would be refused again on every later turn.
+ *
+ * @example
+ * ```ts
+ * const imagesOnly = (content: Content) => sendableContent(content, ({ type }) => type === "image");
+ * ```
  */
 export function sendableContent(content: Content, accepts: (media: MediaPart) => boolean): ContentPart[] {
   const parts: readonly ContentPart[] = typeof content === "string" ? [{ type: "text", text: content }] : content;

@@ -4,7 +4,14 @@ import { findJsonExcess } from "../../json/json-size.js";
 import type { MediaPart } from "../../messages/media.js";
 import { type AssistantPart, type ContentPart, type Message, textOf } from "../../messages/message.js";
 
-/** A call's arguments, or undefined if they are not a whole JSON object. Nothing is repaired or rounded. */
+/**
+ * A call's arguments, or undefined if they are not a whole JSON object. Nothing is repaired or rounded.
+ *
+ * @example
+ * ```ts
+ * parseArguments('{ "orderId": "7'); // undefined
+ * ```
+ */
 export function parseArguments(text: string): Record<string, unknown> | undefined {
   if (findJsonExcess(text)) return undefined;
   try {
@@ -19,6 +26,11 @@ export function parseArguments(text: string): Record<string, unknown> | undefine
  * A copy of the history in which each call's `id`, and its result's `callId`, is the one to send: unique, and matching
  * `idPattern`. Arguments that are not a JSON object become `{}`, and a made-up name loses its odd characters.
  * Later messages never change earlier ids, so caches hold.
+ *
+ * @example
+ * ```ts
+ * const historyOf = ({ messages }: ModelRequest) => withSendableCalls(messages, /^[\w-]+$/);
+ * ```
  */
 export function withSendableCalls(messages: readonly Message[], idPattern = /./): Message[] {
   const used = new Set<string>();
@@ -56,7 +68,14 @@ function unusedId(used: ReadonlySet<string>): string {
   }
 }
 
-/** For protocols whose results are text only: moves their media to a user message after the last result of the batch. */
+/**
+ * For protocols whose results are text only: moves their media to a user message after the last result of the batch.
+ *
+ * @example
+ * ```ts
+ * const historyOf = ({ messages }: ModelRequest) => withTextOnlyResults(withSendableCalls(messages));
+ * ```
+ */
 export function withTextOnlyResults(messages: readonly Message[]): Message[] {
   let carried: ContentPart[] = [];
   return messages.flatMap((message, index): Message[] => {

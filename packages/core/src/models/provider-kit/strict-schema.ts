@@ -22,6 +22,11 @@ const UNENFORCEABLE = ["allOf", "not", "if", "patternProperties", "propertyNames
 /**
  * Closes every object, and moves constraints other than those in `keep` into descriptions. Answers undefined where
  * that would rule out answers that the user wants, as for a record or a value of any type.
+ *
+ * @example
+ * ```ts
+ * strictSchema({ type: "object", properties: { cents: { type: "integer", minimum: 1 } } }, ["minimum"]);
+ * ```
  */
 export function strictSchema(original: JsonSchema, keep: readonly string[] = []): StrictSchema | undefined {
   const walk: Walk = {
@@ -43,6 +48,11 @@ export function strictSchema(original: JsonSchema, keep: readonly string[] = [])
 /**
  * For servers that want every property required: an optional one becomes nullable, and the runtime reads null as
  * "not set". Undefined if an optional property can be null already, since a model could then not leave it alone.
+ *
+ * @example
+ * ```ts
+ * withEveryPropertyRequired({ type: "object", properties: { note: { type: "string" } } });
+ * ```
  */
 export function withEveryPropertyRequired(schema: JsonSchema): JsonSchema | undefined {
   let isFaithful = true;

@@ -7,6 +7,11 @@ const REFUSED_AT_ROOT = ["anyOf", "oneOf", "allOf", "not", "enum"];
 /**
  * A tool's schema with the plain object root that servers insist on. Rules that cannot stay at the root are put in
  * words; the dispatcher still checks arguments against the original.
+ *
+ * @example
+ * ```ts
+ * const schemasOf = ({ tools }: ModelRequest) => tools.map(({ inputSchema }) => toolParameters(inputSchema));
+ * ```
  */
 export function toolParameters(original: JsonSchema): JsonSchema & { type: "object" } {
   const schema = portableSchema(original);

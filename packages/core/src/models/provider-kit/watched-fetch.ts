@@ -21,7 +21,14 @@ const WITHOUT_TIMEOUTS: object = {
 /** An escaped backslash, or half of a surrogate pair: `JSON.stringify` escapes no whole pair. */
 const ESCAPES = /\\(?:\\|ud[89a-f][0-9a-f]{2})/g;
 
-/** Wraps a client library's `fetch`, so that every byte counts as a sign of life, keep-alive comments included. */
+/**
+ * Wraps a client library's `fetch`, so that every byte counts as a sign of life, keep-alive comments included.
+ *
+ * @example
+ * ```ts
+ * const get = (url: string, attempt: ModelAttempt) => watchedFetch(fetch, attempt)(url, { signal: attempt.signal });
+ * ```
+ */
 export function watchedFetch(send: typeof fetch, attempt: ModelAttempt): typeof fetch {
   return async (url, init) => {
     // Servers refuse half a surrogate pair, so one in a tool's result would fail every later turn.

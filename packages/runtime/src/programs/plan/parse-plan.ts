@@ -11,7 +11,15 @@ import { findDroppedKeys, subAgentOf, toolsOf } from "@nonoka/core/internal";
 import { describeDropped } from "../../calls/validation.js";
 import type { RunRequest } from "../contract/program.js";
 
-/** Checks a plan that a model or a file gave, as a value or as JSON text, against the tools that may run it. */
+/**
+ * Checks a plan that a model or a file gave, as a value or as JSON text, against the tools that may run it.
+ *
+ * @example
+ * ```ts
+ * const json = { objective: "Greet", steps: [{ id: "mail", tool: "send_email", args: { text: "Hello." } }] };
+ * await runner.runPlan(agent, parsePlan(json, agent.tools));
+ * ```
+ */
 export function parsePlan(json: unknown, tools: readonly ToolSource<never>[]): Plan {
   const plan = Plan.fromJSON(json);
   assertStepsFit(plan, tools);

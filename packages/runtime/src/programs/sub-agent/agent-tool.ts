@@ -21,6 +21,12 @@ const TASK = {
 /**
  * Lets one agent hand a task to another, which works in the same session with messages, a model and a turn budget
  * of its own. If all its tools are read-only then so is this, and several can work at once.
+ *
+ * @example
+ * ```ts
+ * const researcher = defineAgent({ name: "researcher", description: "Looks things up.", model: "openai/gpt-5-mini" });
+ * defineAgent({ name: "lead", model: "openai/gpt-5", tools: [agentTool(researcher)] });
+ * ```
  */
 export function agentTool<Deps, Data>(
   agent: Agent<Deps, Data>,

@@ -22,8 +22,14 @@ export interface BackgroundStart {
 type ArgsOf<Input> = [Input] extends [void] ? Record<string, never> : Input;
 
 /**
- * Gives an agent, a plan or another workflow a workflow as a tool. It runs in the caller's session, which waits when it
- * does. After a crash it is entered again, and is never itself in doubt.
+ * Makes a tool of a workflow, for an agent, a plan or another workflow. It runs in the caller's session, which waits
+ * when it does. With `background`, it gets a session of its own, and its result arrives later as a message. After a
+ * crash it is entered again, so it is never itself in doubt.
+ *
+ * @example
+ * ```ts
+ * defineAgent({ name: "clerk", model: "openai/gpt-5", tools: [workflowTool(chase, { background: true })] });
+ * ```
  */
 export function workflowTool<Input, Deps>(
   flow: Workflow<Input, unknown, Deps>,

@@ -84,7 +84,20 @@ export interface Config {
 
 const DEPS = kind<unknown>("the deps, not a function", (value) => value !== undefined && typeof value !== "function");
 
-/** Reads nonoka.yaml, .yml or .json. With no path, it searches upward from the working directory. */
+/**
+ * Reads nonoka.yaml, .yml or .json. With no path, it searches upward from the working directory.
+ *
+ * @example
+ * ```ts
+ * import { loadConfig } from "@nonoka/config";
+ *
+ * const config = await loadConfig("nonoka.yaml");
+ * const agent = await config.agents.support?.build();
+ * const runner = await config.runner.build();
+ * if (agent) await runner.runReact(agent, "Refund order 7", { deps: await config.deps() });
+ * await config.close();
+ * ```
+ */
 export async function loadConfig(path?: string, options: LoadOptions = {}): Promise<Config> {
   const { env = process.env, onWarning = (message) => process.emitWarning(message, "NonokaWarning") } = options;
   try {

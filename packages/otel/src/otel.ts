@@ -18,7 +18,17 @@ export interface OtelOptions {
 
 const SCOPE = "@nonoka/otel";
 
-/** Spans and metrics by the GenAI semantic conventions: `new Runner({ observability: { instruments: [otel()] } })`. */
+/**
+ * Reports runs as spans and metrics, by the GenAI semantic conventions. Your program sets up the OpenTelemetry SDK.
+ *
+ * @example
+ * ```ts
+ * import { otel } from "@nonoka/otel";
+ * import { memoryStore, Runner } from "@nonoka/runtime";
+ *
+ * const runner = new Runner({ checkpoint: memoryStore(), observability: { instruments: [otel()] } });
+ * ```
+ */
 export function otel(options: OtelOptions = {}): { hooks: Hooks; middleware: Middleware } {
   const { tracerProvider = trace, meterProvider, captureContent, captureErrors } = options;
   const currentMetrics = metricsOf(meterProvider);

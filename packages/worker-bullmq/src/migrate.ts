@@ -8,6 +8,13 @@ export interface MigrateQueueOptions extends Omit<QueueOptions, "name"> {
 /**
  * Creates or upgrades the tables of the queues in one Postgres schema, as a queue does at first use if its role may.
  * Gives BullMQ's versions of them before and after.
+ *
+ * @example
+ * ```ts
+ * import { migrateQueue } from "@nonoka/worker-bullmq";
+ *
+ * await migrateQueue({ url: "postgres://admin@127.0.0.1/shop", grantTo: "app" });
+ * ```
  */
 export async function migrateQueue({
   grantTo,

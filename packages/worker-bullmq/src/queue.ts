@@ -62,7 +62,18 @@ const JOB_OPTIONS: JobsOptions = {
   stackTraceLimit: 1,
 };
 
-/** Where runs wait for workers. It connects when it is first used. */
+/**
+ * Where runs wait for workers. It connects when it is first used.
+ *
+ * @example
+ * ```ts
+ * import { runQueue } from "@nonoka/worker-bullmq";
+ *
+ * const queue = runQueue({ url: "redis://127.0.0.1:6379" });
+ * const { sessionId } = await queue.start("support", { prompt: "Refund order 7", requestId: "ticket-7" });
+ * await queue.close();
+ * ```
+ */
 export function runQueue(options: QueueOptions): RunQueue {
   return new BullQueue(new QueueAddress(options));
 }

@@ -40,7 +40,25 @@ export interface RunWorker {
 const MAX_STALLS = 20;
 const SESSION_IS_GONE = /^session_(deleted|not_found):/;
 
-/** Resolves once it is taking jobs, or rejects with `queue_unavailable`. Later outages it waits out. */
+/**
+ * Starts a worker that executes the queue's runs. It resolves once the worker is taking jobs, or rejects with
+ * `queue_unavailable`. After that, the worker waits out any outage.
+ *
+ * @example
+ * ```ts
+ * import { defineAgent } from "@nonoka/core";
+ * import { openai } from "@nonoka/provider-openai";
+ * import { Runner } from "@nonoka/runtime";
+ * import { redisStore } from "@nonoka/store-redis";
+ * import { startWorker } from "@nonoka/worker-bullmq";
+ *
+ * const url = "redis://127.0.0.1:6379";
+ * const runner = new Runner({ providers: [openai()], checkpoint: redisStore({ url }) });
+ * const support = defineAgent({ name: "support", model: "openai/gpt-5" });
+ * const worker = await startWorker({ url, runner, agents: [support] });
+ * process.once("SIGTERM", () => worker.close());
+ * ```
+ */
 export function startWorker<Deps>(options: WorkerOptions<Deps>): Promise<RunWorker>;
 export async function startWorker(options: WorkerOptions): Promise<RunWorker> {
   const { runner, agents, workflows, schedules, deps, logger = console } = options;

@@ -37,7 +37,20 @@ export function declarePlans(project: Project, agents: Declarations): Record<str
   return Object.fromEntries(entries);
 }
 
-/** Reads a plan file, YAML or JSON, as one under `plans` is read. Given agents, they must have each step's tool. */
+/**
+ * Reads a plan file, YAML or JSON, as one under `plans` is read. Given agents, they must have each step's tool.
+ *
+ * @example
+ * ```ts
+ * import { loadConfig, loadPlan } from "@nonoka/config";
+ *
+ * const config = await loadConfig();
+ * const agent = await config.agents.release?.build({ offline: true });
+ * const runner = await config.runner.build();
+ * if (agent) await runner.runPlan(agent, await loadPlan("plans/nightly.yaml", [agent]));
+ * await config.close();
+ * ```
+ */
 export async function loadPlan(path: string, agents?: readonly Agent[]): Promise<Plan> {
   const placed = await readPlan(basename(path), resolve(path)).catch((error) => {
     throw error instanceof NonokaError ? error : new NonokaError("invalid_config", messageOf(error));

@@ -8,6 +8,13 @@ import { assertUsable, unsafeSettings } from "./settings.js";
 /**
  * The settings by which this server can lose commits: one finding each, with its fix. It changes nothing, and throws what
  * a store would if the server cannot be reached, is read-only, has a newer schema, or denies a privilege.
+ *
+ * @example
+ * ```ts
+ * import { checkPostgres } from "@nonoka/store-postgres";
+ *
+ * for (const finding of await checkPostgres({ url: "postgres://app@127.0.0.1/shop" })) console.warn(finding);
+ * ```
  */
 export async function checkPostgres(options: PostgresOptions): Promise<string[]> {
   checkOptions(options);

@@ -12,7 +12,16 @@ export type MigrateOptions = PostgresOptions & {
   grantTo?: string | undefined;
 };
 
-/** Creates or upgrades Nonoka's tables, as a store does at first use if its role may. Gives the versions before and after. */
+/**
+ * Creates or upgrades Nonoka's tables, as a store does at first use if its role may. Gives the versions before and after.
+ *
+ * @example
+ * ```ts
+ * import { migratePostgres } from "@nonoka/store-postgres";
+ *
+ * await migratePostgres({ url: "postgres://admin@127.0.0.1/shop", grantTo: "app" });
+ * ```
+ */
 export async function migratePostgres(options: MigrateOptions): Promise<{ from: number; to: number }> {
   checkOptions(options, ["grantTo"]);
   const { grantTo } = options;

@@ -10,7 +10,18 @@ import { listEntries, searchEntries } from "./reads.js";
 /** SQLite counts no further, and the two rank alike. */
 const MAX_TERM_COUNT = 4095;
 
-/** Long-term memory with search in Postgres, which may share its pool and its schema with the sessions. */
+/**
+ * Long-term memory with search in Postgres, which may share its pool and its schema with the sessions.
+ *
+ * @example
+ * ```ts
+ * import { Runner } from "@nonoka/runtime";
+ * import { postgresMemory, postgresStore } from "@nonoka/store-postgres";
+ *
+ * const url = "postgres://app@127.0.0.1/shop";
+ * const runner = new Runner({ checkpoint: postgresStore({ url }), memory: postgresMemory({ url }) });
+ * ```
+ */
 export function postgresMemory(options: PostgresOptions): MemoryBackend {
   checkOptions(options);
   const db = new Database(options);

@@ -4,7 +4,16 @@ import { checkOptions, type PostgresOptions } from "../database/options.js";
 import { encodeText } from "../database/text.js";
 import { hashOf } from "../sessions/tables.js";
 
-/** Deletes the keys and results of an owner's calls, and gives their number. Call it after `runner.eraseOwner`. */
+/**
+ * Deletes the keys and results of an owner's calls, and gives their number. Call it after `runner.eraseOwner`.
+ *
+ * @example
+ * ```ts
+ * import { eraseToolKeys } from "@nonoka/store-postgres";
+ *
+ * await eraseToolKeys({ url: "postgres://app@127.0.0.1/shop", owner: "ann", tenant: "acme" });
+ * ```
+ */
 export async function eraseToolKeys(options: PostgresOptions & KeyOwner): Promise<number> {
   checkOptions(options, ["owner", "tenant"]);
   checkKeyOwner(options);

@@ -11,7 +11,16 @@ export type PruneOptions = PostgresOptions & {
 
 const BATCH = 1000;
 
-/** Deletes the old keys and results of transactional tools, a batch at a time. Gives their number. */
+/**
+ * Deletes the old keys and results of transactional tools, a batch at a time. Gives their number.
+ *
+ * @example
+ * ```ts
+ * import { pruneToolKeys } from "@nonoka/store-postgres";
+ *
+ * await pruneToolKeys({ url: "postgres://app@127.0.0.1/shop", olderThan: "90d" });
+ * ```
+ */
 export async function pruneToolKeys(options: PruneOptions): Promise<number> {
   checkOptions(options, ["olderThan"]);
   const ageMs = parseDuration(options.olderThan);

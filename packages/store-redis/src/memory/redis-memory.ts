@@ -10,7 +10,18 @@ import { termArgs } from "./scope-lua.js";
 type Listed = [ref: string, entry: string];
 type Fetched = [found: Listed[], otherRefs: string[]];
 
-/** Long-term memory with ranked search in Redis or Redis Cluster, as durable as `redisStore`. It needs no module. */
+/**
+ * Long-term memory with ranked search in Redis or Redis Cluster, as durable as `redisStore`. It needs no module.
+ *
+ * @example
+ * ```ts
+ * import { Runner } from "@nonoka/runtime";
+ * import { redisMemory, redisStore } from "@nonoka/store-redis";
+ *
+ * const url = "redis://127.0.0.1:6379";
+ * const runner = new Runner({ checkpoint: redisStore({ url }), memory: redisMemory({ url }) });
+ * ```
+ */
 export function redisMemory(options: RedisOptions): MemoryBackend {
   const redis = new Connection(options);
 

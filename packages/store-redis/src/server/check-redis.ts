@@ -6,6 +6,13 @@ import { infoField, infoOf, unsafeSettings } from "./settings.js";
 /**
  * The settings by which this server, or any node of its cluster, can lose sessions: one finding each, with its fix.
  * Throws `store_unavailable` if the server cannot be reached.
+ *
+ * @example
+ * ```ts
+ * import { checkRedis } from "@nonoka/store-redis";
+ *
+ * for (const finding of await checkRedis({ url: "redis://127.0.0.1:6379" })) console.warn(finding);
+ * ```
  */
 export async function checkRedis(options: RedisOptions): Promise<string[]> {
   const redis = new Connection(options);

@@ -34,7 +34,17 @@ export type RedisStoreOptions = RedisOptions & {
   retentionMs?: number | undefined;
 };
 
-/** Sessions in Redis or Redis Cluster. A server that can lose acknowledged writes is refused: see `assumeDurable`. */
+/**
+ * Sessions in Redis or Redis Cluster. A server that can lose acknowledged writes is refused: see `assumeDurable`.
+ *
+ * @example
+ * ```ts
+ * import { Runner } from "@nonoka/runtime";
+ * import { redisStore } from "@nonoka/store-redis";
+ *
+ * const runner = new Runner({ checkpoint: redisStore({ url: "redis://127.0.0.1:6379" }) });
+ * ```
+ */
 export function redisStore(options: RedisStoreOptions): CheckpointStore {
   const redis = new Connection(options);
   checkDuration("retentionMs", options.retentionMs, CENTURY_MS);

@@ -7,7 +7,18 @@ import { prepareEntries } from "./entries.js";
 import { reindexer } from "./reindex.js";
 import { MEMORY_SCHEMA } from "./schema.js";
 
-/** Long-term memory with full-text search in a SQLite file, which may be the one that holds the sessions. */
+/**
+ * Long-term memory with full-text search in a SQLite file, which may be the one that holds the sessions.
+ *
+ * @example
+ * ```ts
+ * import { Runner } from "@nonoka/runtime";
+ * import { sqliteMemory, sqliteStore } from "@nonoka/store-sqlite";
+ *
+ * const path = "data/sessions.db";
+ * const runner = new Runner({ checkpoint: sqliteStore({ path }), memory: sqliteMemory({ path }) });
+ * ```
+ */
 export function sqliteMemory(options: SqliteOptions): MemoryBackend {
   const db = new Connection(options, MEMORY_SCHEMA, prepareEntries);
   const reindex = reindexer(db);

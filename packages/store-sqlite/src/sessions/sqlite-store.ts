@@ -8,7 +8,17 @@ import { prepareTables, type Tables } from "./tables.js";
 /** A delete starts by taking the lease. */
 const ACQUIRING: WriteMode = { sync: false, mayUseReserve: true };
 
-/** Sessions in a SQLite file, which any number of processes on one machine can share. */
+/**
+ * Sessions in a SQLite file, which any number of processes on one machine can share.
+ *
+ * @example
+ * ```ts
+ * import { Runner } from "@nonoka/runtime";
+ * import { sqliteStore } from "@nonoka/store-sqlite";
+ *
+ * const runner = new Runner({ checkpoint: sqliteStore({ path: "data/sessions.db" }) });
+ * ```
+ */
 export function sqliteStore(options: SqliteOptions): CheckpointStore {
   const db = new Connection(options, SESSIONS_SCHEMA, prepareTables);
 

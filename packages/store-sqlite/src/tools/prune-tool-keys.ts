@@ -15,7 +15,17 @@ export interface PruneOptions {
 
 const BATCH = 1000;
 
-/** Deletes the old keys and results of transactional tools, a batch at a time. Gives their number. */
+/**
+ * Deletes the old keys and results of transactional tools, a batch at a time. Gives their number.
+ *
+ * @example
+ * ```ts
+ * import { pruneToolKeys } from "@nonoka/store-sqlite";
+ * import Database from "better-sqlite3";
+ *
+ * await pruneToolKeys({ db: new Database("shop.db"), olderThan: "90d" });
+ * ```
+ */
 export async function pruneToolKeys({ db, olderThan }: PruneOptions): Promise<number> {
   checkDatabase(db);
   const ageMs = parseDuration(olderThan);

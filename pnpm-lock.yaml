@@ -10,6 +10,11 @@ overrides:
 
 pnpmfileChecksum: sha256-0CuusWuaXnFWYBowEtYpQAT1UekOixw49/7xcGQ/cX8=
 
+patchedDependencies:
+  '@changesets/assemble-release-plan@6.0.10':
+    hash: cf0271a9cd3c96c5360990d6a07ca29cad8871ce639abeb7651bb2dbd126ee96
+    path: scripts/patches/@changesets__assemble-release-plan@6.0.10.patch
+
 importers:
 
   .:
@@ -3292,7 +3297,7 @@ snapshots:
       resolve-from: 5.0.0
       semver: 7.8.6
 
-  '@changesets/assemble-release-plan@6.0.10':
+  '@changesets/assemble-release-plan@6.0.10(patch_hash=cf0271a9cd3c96c5360990d6a07ca29cad8871ce639abeb7651bb2dbd126ee96)':
     dependencies:
       '@changesets/errors': 0.2.0
       '@changesets/get-dependents-graph': 2.1.4
@@ -3308,7 +3313,7 @@ snapshots:
   '@changesets/cli@2.31.1(@types/node@20.19.43)':
     dependencies:
       '@changesets/apply-release-plan': 7.1.1
-      '@changesets/assemble-release-plan': 6.0.10
+      '@changesets/assemble-release-plan': 6.0.10(patch_hash=cf0271a9cd3c96c5360990d6a07ca29cad8871ce639abeb7651bb2dbd126ee96)
       '@changesets/changelog-git': 0.2.1
       '@changesets/config': 3.1.4
       '@changesets/errors': 0.2.0
@@ -3360,7 +3365,7 @@ snapshots:
 
   '@changesets/get-release-plan@4.0.16':
     dependencies:
-      '@changesets/assemble-release-plan': 6.0.10
+      '@changesets/assemble-release-plan': 6.0.10(patch_hash=cf0271a9cd3c96c5360990d6a07ca29cad8871ce639abeb7651bb2dbd126ee96)
       '@changesets/config': 3.1.4
       '@changesets/pre': 2.0.2
       '@changesets/read': 0.6.7

@@ -26,6 +26,7 @@ const ALLOWED = {
     ...RUNTIME,
     "@asteasolutions/zod-to-openapi",
     "@hono/node-server",
+    "@modelcontextprotocol/sdk",
     "eventsource-parser",
     "hono",
     "rate-limiter-flexible",

@@ -24,6 +24,13 @@ export interface RunQueue {
   erase?: NonNullable<EraseOptions["queue"]>["erase"];
 }
 
+export interface McpOptions {
+  /** How long a call waits for its run before it answers that the run goes on. 45,000 by default, as clients give up at 60,000. */
+  waitMs?: number | undefined;
+  /** The web pages that may call it, such as "https://app.example.com". None by default. */
+  origins?: readonly string[] | undefined;
+}
+
 export interface ServerOptions<Deps = unknown> {
   runner: Runner;
   agents?: readonly Agent<Deps>[] | undefined;
@@ -52,6 +59,8 @@ export interface ServerOptions<Deps = unknown> {
    * has no worker, and timers, events and schedules need one elsewhere.
    */
   recover?: { everyMs?: number | undefined; pollMs?: number | undefined } | false | undefined;
+  /** How `/mcp` serves the agents and workflows as MCP tools. With false there is no such route. */
+  mcp?: McpOptions | false | undefined;
   /** Starts every route, such as "/api". */
   basePath?: string | undefined;
   limits?: Partial<Limits> | undefined;
@@ -78,6 +87,9 @@ export function checkOptions(options: ServerOptions): void {
   const { token, auth, deps, queue, recover, limits, keepAliveMs, showTools = [] } = options;
   if (!Array.isArray(showTools) || showTools.some((name) => typeof name !== "string"))
     refuse("showTools must be a list of tool names.");
+  const { waitMs, origins = [] } = options.mcp || {};
+  if (!Array.isArray(origins) || !origins.every(isOrigin))
+    refuse('mcp.origins must be a list of origins, such as "https://app.example.com": in lower case, with no path.');
   if (auth && token !== undefined) refuse("Give the server a token or an auth callback, and not both.");
   if (token !== undefined && (token.length < MIN_TOKEN_LENGTH || !/^[!-~]+$/.test(token)))
     refuse(`The token must be at least ${MIN_TOKEN_LENGTH} ASCII characters, with no spaces.`);
@@ -87,12 +99,17 @@ export function checkOptions(options: ServerOptions): void {
         "Give the server deps: ({ owner }) => …, or set recover: false.",
     );
   }
-  for (const [name, value] of Object.entries({ ...limits, ...(recover || {}), keepAliveMs })) {
+  for (const [name, value] of Object.entries({ ...limits, ...(recover || {}), keepAliveMs, waitMs })) {
     if (value !== undefined && !(value > 0)) refuse(`${name} must be above 0, not ${value}.`);
   }
-  for (const [name, ms] of Object.entries({ ...(recover || {}), keepAliveMs })) {
+  for (const [name, ms] of Object.entries({ ...(recover || {}), keepAliveMs, waitMs })) {
     if (ms !== undefined && ms > MAX_TIMER_MS) refuse(`${name} must be at most ${MAX_TIMER_MS}, not ${ms}.`);
   }
+}
+
+/** As a browser writes it. Any scheme will do, since editors and browser extensions have their own. */
+function isOrigin(text: unknown): boolean {
+  return typeof text === "string" && /^[a-z][a-z\d+.-]*:\/\/[a-z\d.:_[\]-]+$/.test(text);
 }
 
 function refuse(message: string): never {

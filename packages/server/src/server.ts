@@ -1,16 +1,14 @@
 import { randomBytes } from "node:crypto";
-import { setMaxListeners } from "node:events";
-import { messageOf } from "@nonoka/core/internal";
 import type { Worker } from "@nonoka/runtime";
 import { Hono } from "hono";
 import { authenticator, tokenAuth } from "./access/auth.js";
-import { Limiter } from "./access/limits.js";
-import { catalogOf } from "./catalog.js";
+import { apiOf } from "./api.js";
 import { chatRoutes } from "./chat/routes.js";
 import { errorResponse, HttpError } from "./http/errors.js";
 import { type Gateway, mount } from "./http/mount.js";
 import { Responder } from "./http/responses.js";
-import { type Api, checkOptions, type ServerOptions } from "./options.js";
+import { mcpRoutes } from "./mcp/routes.js";
+import type { ServerOptions } from "./options.js";
 import { runRoutes } from "./runs/routes.js";
 import { serviceRoutes } from "./service/routes.js";
 import { journalRoutes } from "./sessions/journal-routes.js";
@@ -34,25 +32,13 @@ export interface NonokaServer {
 /** The HTTP API over a Runner. Making it does nothing, so a build may import it. To listen, see `serve`. */
 export function createServer<Deps>(options: ServerOptions<Deps>): NonokaServer;
 export function createServer(options: ServerOptions): NonokaServer {
-  checkOptions(options);
-  const { runner, deps, queue, keepAliveMs = 15_000, logger = console } = options;
-  const { auth, token = randomBytes(32).toString("base64url") } = options;
   const closer = new AbortController();
-  setMaxListeners(0, closer.signal);
-  const api: Api = {
-    runner,
-    deps,
-    queue,
-    memoryScopes: options.memoryScopes,
-    showTools: options.showTools ?? [],
-    ...catalogOf(options),
-    limiter: new Limiter(options.limits),
-    closing: closer.signal,
-    report: (message, error, sessionId) => logger.error({ sessionId, error: messageOf(error) }, message),
-  };
+  const api = apiOf(options, closer.signal);
+  const { auth, token = randomBytes(32).toString("base64url"), keepAliveMs = 15_000, mcp = {} } = options;
 
   const app = new Hono().basePath(options.basePath ?? "/");
   const routes = [runRoutes, workflowRoutes, sessionRoutes, journalRoutes, chatRoutes].flatMap((of) => of(api));
+  if (mcp) routes.push(...mcpRoutes(api, mcp));
   let worker: Worker | undefined;
 
   function start(): void {

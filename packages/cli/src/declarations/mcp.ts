@@ -1,8 +1,17 @@
 import type { Command } from "commander";
-import { type Lazy, named } from "./arguments.js";
+import { type Lazy, named, wholeNumber } from "./arguments.js";
 
 export function declareMcp(program: Command, lazy: Lazy): void {
-  const mcp = program.command("mcp").description("log in to MCP servers, and out of them");
+  const mcp = program
+    .command("mcp")
+    .description("serve the agents and workflows as MCP tools on stdin and stdout, or log in to other MCP servers")
+    .option(
+      "--wait <seconds>",
+      "how long a call waits before it answers that its run goes on (default: 45)",
+      wholeNumber,
+    )
+    .option("--queue [name]", 'leave the runs to workers, through the queue of this name (default: "runs")')
+    .action(lazy(async () => (await import("../commands/mcp-serve.js")).serveMcp));
   mcp
     .command("login")
     .description("log in to a remote MCP server, with OAuth")

@@ -62,6 +62,17 @@ const ROUTES = {
   getChat: { callers: "customer staff operator" },
   followChat: { callers: "customer staff operator", isEndless: true },
   rejoinChat: { callers: "customer staff operator" },
+  callMcp: {
+    callers: "customer staff operator",
+    body: (sessionId) => ({
+      jsonrpc: "2.0",
+      id: 1,
+      method: "tools/call",
+      params: { name: "run_status", arguments: { sessionId } },
+    }),
+  },
+  listenToMcp: { callers: "customer staff operator" },
+  endMcpSession: { callers: "customer staff operator" },
   listAgents: { callers: "customer staff operator" },
   checkHealth: { callers: "public" },
   getOpenApi: { callers: "public" },
@@ -199,7 +210,7 @@ async function world() {
       if (data) return { status: response.status, text: JSON.stringify(data) };
   }
   const lengths = async () => (await runner.listSessions(CALLERS.customer)).sessions.map(({ length }) => length);
-  return { ask, lengths };
+  return { ask, lengths, server };
 }
 
 const blank = createServer({ runner: new Runner({ checkpoint: memoryStore() }), agents: [], recover: false });
@@ -249,6 +260,24 @@ it.each(["customer", "operator"])("does not let %s start a workflow by naming it
   expect(await lengths()).toEqual(before);
 });
 
+it.each(CHATS)(
+  "tells a customer no secret over MCP, in the progress or the result of a run that is %s",
+  async (prompt) => {
+    const { server } = await world();
+    async function call(who) {
+      const params = { name: "support", arguments: { prompt, requestId: "r" }, _meta: { progressToken: 1 } };
+      const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params });
+      return (
+        await server.fetch(new Request("http://127.0.0.1/mcp", { method: "POST", headers: { who }, body }))
+      ).text();
+    }
+    expect(await call("staff")).toContain("lookup: SECRET progress");
+    const text = await call("customer");
+    expect(text).toMatch(/lookup: ok.*"structuredContent":{"sessionId"/s);
+    expect(text).not.toContain("SECRET");
+  },
+);
+
 describe.each(operations)("$operationId", (operation) => {
   const { callers } = ROUTES[operation.operationId] ?? {};
 
@@ -283,5 +312,5 @@ function expectedStatus(name, who, id) {
   if (name === "rejoinChat" && !(SEES_ANN.includes(who) && CHATS.includes(id))) return 204;
   // The name is ambiguous without a tenant.
   if (name === "eraseOwner" && who === "operator") return 400;
-  return { forkSession: 201, deleteSession: 204, sendMessage: 202 }[name] ?? 200;
+  return { forkSession: 201, deleteSession: 204, sendMessage: 202, listenToMcp: 405, endMcpSession: 405 }[name] ?? 200;
 }

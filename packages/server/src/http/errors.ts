@@ -1,5 +1,6 @@
 import { type Decided, NonokaError } from "@nonoka/core";
 import { z } from "zod";
+import type { CallerKind } from "../access/callers.js";
 
 const STATUS_CODES: [status: number, codes: string[]][] = [
   [400, ["invalid_request", "invalid_argument", "invalid_plan", "invalid_decision", "invalid_receipt"]],
@@ -7,6 +8,7 @@ const STATUS_CODES: [status: number, codes: string[]][] = [
   [401, ["unauthorized"]],
   [403, ["forbidden"]],
   [404, ["session_not_found", "agent_not_found", "workflow_not_found", "media_not_found", "route_not_found"]],
+  [405, ["method_not_allowed"]],
   [409, ["session_busy", "session_unfinished", "agent_mismatch", "request_conflict", "lease_lost"]],
   [409, ["decision_conflict", "unknown_pending", "tool_missing", "output_changed", "fork_incomplete", "crash_loop"]],
   [409, ["code_changed", "chat_changed"]],
@@ -51,6 +53,12 @@ export class HttpError extends NonokaError {
 
 export function serverClosed(): HttpError {
   return new HttpError("server_closed", "The server is shutting down. Try again: no run is lost.");
+}
+
+/** What this kind of caller may be told of an error. */
+export function errorFor(kind: CallerKind, error: unknown): unknown {
+  if (kind === "operator") return error;
+  return withoutCause(kind === "staff" ? error : withoutSteps(error));
 }
 
 /** A fault of the server's may name hosts, paths, models and tools, which are for operators and the log. */

@@ -48,7 +48,10 @@ export async function readJson(
   // A page can post any other type to another site, cookies included, without that site's consent.
   if (headers.has("origin") && !/^application\/json\b/i.test(headers.get("content-type") ?? ""))
     throw new HttpError("unsupported_media_type", "A browser must send Content-Type: application/json.");
-  const text = body ? await readText(upTo(maxBytes, body)) : "";
+  return parseBody(body ? await readText(upTo(maxBytes, body)) : "", keepsDigits);
+}
+
+export function parseBody(text: string, keepsDigits?: Route["keepsDigits"]): unknown {
   const rounded = parseJson(text);
   if (!findInexactNumber(text)) return rounded;
   const exact = parseExactJson(text);

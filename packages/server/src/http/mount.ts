@@ -3,8 +3,9 @@ import type { Context, Hono } from "hono";
 import { type Principal, principalOf } from "../access/callers.js";
 import type { Limiter } from "../access/limits.js";
 import type { Api, ServerOptions } from "../options.js";
-import { errorResponse, HttpError, serverClosed, statusOf, withoutCause, withoutSteps } from "./errors.js";
+import { errorFor, errorResponse, HttpError, serverClosed, statusOf } from "./errors.js";
 import { readJson, validate } from "./input.js";
+import { lifetimeOf } from "./lifetime.js";
 import type { Responder } from "./responses.js";
 import type { Reply, Route } from "./route.js";
 
@@ -27,8 +28,7 @@ export function mount(app: Hono, route: Route, api: Api, gateway: Gateway): void
     /** Logs a fault of the server's, and returns what this caller may be told of it. */
     function fail(error: unknown): unknown {
       if (statusOf(error) >= 500 && !exchange.signal.aborted) api.report(`${route.name} failed.`, error);
-      if (caller.kind === "operator") return error;
-      return withoutCause(caller.kind === "staff" ? error : withoutSteps(error));
+      return errorFor(caller.kind, error);
     }
 
     let response: Response;
@@ -88,16 +88,4 @@ async function admit(request: Request, { authenticate, addressOf }: Gateway, lim
   });
   await limiter.requests.spend(caller.key);
   return caller;
-}
-
-/** Not `AbortSignal.any`, which on Node 20 keeps a little memory per request for as long as the server lives. */
-function lifetimeOf(...causes: AbortSignal[]): AbortController {
-  const lifetime = new AbortController();
-  const end = (): void => lifetime.abort();
-  for (const cause of causes) cause.addEventListener("abort", end);
-  lifetime.signal.addEventListener("abort", () => {
-    for (const cause of causes) cause.removeEventListener("abort", end);
-  });
-  if (causes.some(({ aborted }) => aborted)) end();
-  return lifetime;
 }

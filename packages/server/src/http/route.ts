@@ -27,7 +27,7 @@ export interface Frame {
 
 export type Reply =
   | { status: 200 | 201 | 202; json: object }
-  | { status: 204 }
+  | { status: 202 | 204 }
   | { bytes: ReadableStream<Uint8Array> }
   | { frames: AsyncIterable<Frame>; onError(error: unknown): Frame; headers?: Record<string, string> };
 

@@ -65,12 +65,26 @@ export class Runner {
   readonly hooks: Pick<HookRegistry, "add" | "on" | "get">;
   readonly memory: MemoryBackend | undefined;
   readonly #env: Environment;
+  readonly #options: RunnerOptions;
   #closing: Promise<void> | undefined;
 
   constructor(options: RunnerOptions) {
     this.#env = createEnvironment(options);
     this.hooks = this.#env.hooks;
     this.memory = this.#env.memory;
+    this.#options = Object.freeze({ ...options });
+  }
+
+  /**
+   * What it was made with, from which to make another that is like it.
+   *
+   * @example
+   * ```ts
+   * const quiet = new Runner({ ...runner.options, onPending: undefined });
+   * ```
+   */
+  get options(): Readonly<RunnerOptions> {
+    return this.#options;
   }
 
   /**

@@ -305,6 +305,12 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
     devDependencies:
+      '@nonoka/cli':
+        specifier: workspace:^
+        version: link:../../packages/cli
+      '@nonoka/evals':
+        specifier: workspace:^
+        version: link:../../packages/evals
       '@types/better-sqlite3':
         specifier: ^7.6.13
         version: 7.6.13
@@ -344,6 +350,9 @@ importers:
       '@nonoka/core':
         specifier: workspace:^
         version: link:../packages/core
+      '@nonoka/evals':
+        specifier: workspace:^
+        version: link:../packages/evals
       '@nonoka/extensions':
         specifier: workspace:^
         version: link:../packages/extensions
@@ -425,6 +434,9 @@ importers:
       '@nonoka/core':
         specifier: workspace:^
         version: link:../core
+      '@nonoka/evals':
+        specifier: workspace:^
+        version: link:../evals
       '@nonoka/extensions':
         specifier: workspace:^
         version: link:../extensions
@@ -502,6 +514,9 @@ importers:
       '@nonoka/core':
         specifier: workspace:^
         version: link:../core
+      '@nonoka/evals':
+        specifier: workspace:^
+        version: link:../evals
       '@nonoka/extensions':
         specifier: workspace:^
         version: link:../extensions
@@ -545,6 +560,28 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
+
+  packages/evals:
+    dependencies:
+      '@nonoka/testing':
+        specifier: workspace:^
+        version: link:../testing
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@nonoka/core':
+        specifier: workspace:^
+        version: link:../core
+      '@nonoka/extensions':
+        specifier: workspace:^
+        version: link:../extensions
+      '@nonoka/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@nonoka/store-sqlite':
+        specifier: workspace:^
+        version: link:../store-sqlite
 
   packages/extensions:
     dependencies:

@@ -9,7 +9,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^@nonoka\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` },
-      { find: /^@nonoka\/core\/(\w+)$/, replacement: `${packages}/core/src/$1.ts` },
+      { find: /^@nonoka\/(config|core|testing)\/(\w+)$/, replacement: `${packages}/$1/src/$2.ts` },
     ],
   },
   test: {

@@ -21,6 +21,7 @@ const ALLOWED = {
   extensions: [...CORE, "@pydantic/genai-prices", "picomatch", "yaml"],
   otel: [...CORE, "@opentelemetry/api"],
   testing: RUNTIME,
+  evals: [...RUNTIME, "@nonoka/testing", "zod"],
   config: [...RUNTIME, "fastest-levenshtein", "jiti", "yaml", "zod"],
   server: [
     ...RUNTIME,

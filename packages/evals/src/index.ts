@@ -1,0 +1,18 @@
+export type { EvalCase, HistoryMessage, SimulatedUser, ToolResult } from "./cases/case.js";
+export { caseFromSession, type SessionCase } from "./cases/from-session.js";
+export { evaluate } from "./evaluate.js";
+export type { EvalOptions, EvalProgress, TrialInfo } from "./options.js";
+export { assertPassed } from "./report/assert-passed.js";
+export { htmlReport } from "./report/html.js";
+export type { CaseReport, EvalReport, ScorerSummary, TrialReport } from "./report/report.js";
+export { textReport } from "./report/text.js";
+export { answerContains, exactAnswer } from "./scorers/answer.js";
+export { type CallsMode, callsMatch, type ExpectedCall } from "./scorers/calls.js";
+export { costAtMost } from "./scorers/cost.js";
+export { type ExpectedEffects, effectCounts } from "./scorers/effects.js";
+export { type JudgeOptions, judge } from "./scorers/judge.js";
+export type { Score, ScoreReport, Scorer, ScorerArgs, ScorerContext, ScorerEntry } from "./scorers/scorer.js";
+export { type ChatExample, type ChatMessage, chatExamples } from "./sessions/chat-examples.js";
+export type { EvalCall, TranscriptEntry } from "./sessions/conversation.js";
+export type { CaseChange, Comparison } from "./statistics/compare.js";
+export { type PassRate, passHatK } from "./statistics/pass-hat-k.js";

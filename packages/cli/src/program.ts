@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
 import type { Lazy } from "./declarations/arguments.js";
+import { declareEvals } from "./declarations/evals.js";
 import { declareMcp } from "./declarations/mcp.js";
 import { declareRuns } from "./declarations/runs.js";
 import { declareServices } from "./declarations/services.js";
@@ -9,7 +10,7 @@ import { EXIT } from "./invocation/exit-codes.js";
 import { VERSION } from "./version.js";
 
 const FOOTER = `
-Exit codes: 0 completed, 1 failed, 2 usage or config, 3 paused, 4 busy, 5 waiting, 130 cancelled, 143 terminated.
+Exit codes: 0 completed, 1 failed, 2 usage or config, 3 paused, 4 busy, 5 waiting, 6 not scored, 130 cancelled, 143 terminated.
 Answers go to stdout, and progress to stderr.`;
 
 /** Returns the exit code, once all output has been written. */
@@ -31,7 +32,7 @@ export async function runProgram(argv: readonly string[]): Promise<number> {
     .configureHelp({ showGlobalOptions: true })
     .addHelpText("after", FOOTER)
     .exitOverride();
-  for (const declare of [declareSetup, declareRuns, declareSessions, declareServices, declareMcp])
+  for (const declare of [declareSetup, declareRuns, declareSessions, declareEvals, declareServices, declareMcp])
     declare(program, lazy);
 
   try {

@@ -84,6 +84,15 @@ export interface Config {
 
 const DEPS = kind<unknown>("the deps, not a function", (value) => value !== undefined && typeof value !== "function");
 
+const projects = new WeakMap<Config, Project>();
+
+/** For the package's other entry, whose files share the config's modules. */
+export function projectOf(config: Config): Project {
+  const project = projects.get(config);
+  if (project) return project;
+  throw new NonokaError("invalid_argument", "This needs a config from loadConfig().");
+}
+
 /**
  * Reads nonoka.yaml, .yml or .json. With no path, it searches upward from the working directory.
  *
@@ -184,5 +193,6 @@ function openConfig(
     reload: () => agents.reload(),
     close: () => (closing ??= close()),
   };
+  projects.set(config, project);
   return config;
 }

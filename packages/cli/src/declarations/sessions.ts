@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { collectNamed, type Lazy, named, wholeNumber } from "./arguments.js";
 
 export function declareSessions(program: Command, lazy: Lazy): void {
-  const sessions = program.command("sessions").description("list, show, delete, prune and erase sessions");
+  const sessions = program.command("sessions").description("list, show, export, delete, prune and erase sessions");
   const agent = new Option("-a, --agent <name>", "only this agent's or workflow's").argParser(named);
   const owner = new Option("--owner <name>", "only this owner's").argParser(named);
   const tenant = new Option("--tenant <name>", "only this tenant's").argParser(named);
@@ -25,6 +25,15 @@ export function declareSessions(program: Command, lazy: Lazy): void {
     .option("--all", "show the whole timeline and whole texts, however long")
     .option("--jsonl", "export the redacted trace as JSON Lines")
     .action(lazy(async () => (await import("../commands/sessions-show.js")).show));
+  sessions
+    .command("export")
+    .description("print conversations as chat-format JSON Lines, for training")
+    .argument("[ids...]", "the sessions (default: all that have completed)")
+    .addOption(status("completed", "failed", "cancelled"))
+    .addOption(agent)
+    .addOption(owner)
+    .addOption(tenant)
+    .action(lazy(async () => (await import("../commands/sessions-export.js")).exportSessions));
   sessions
     .command("delete")
     .description("delete a session")

@@ -5,6 +5,7 @@ export const EXIT = {
   paused: 3,
   busy: 4,
   waiting: 5,
+  unscored: 6,
   cancelled: 130,
   terminated: 143,
 } as const;

@@ -21,6 +21,8 @@ export class Terminal {
   /** Streamed text that nothing else has interrupted: its unfinished row, and how many rows are above that. */
   #block: { voice: Voice; row: string; rowsAbove: number } | undefined;
 
+  #hasStatus = false;
+
   /** A result, on stdout. */
   print(text: string, tone?: Tone): void {
     this.#endBlock();
@@ -62,6 +64,20 @@ export class Terminal {
   note(text: string, tone?: Tone): void {
     this.#endBlock();
     this.#err(`${paint(process.stderr, tone, hang(process.stderr, "", text))}\n`);
+  }
+
+  /** A line on stderr that whatever comes next replaces. Only a terminal can show one. Says whether this is one. */
+  status(text: string): boolean {
+    const width = widthOf(process.stderr);
+    if (!width) return false;
+    this.#endBlock();
+    this.#err(
+      wrap(plainText(text), width - 1)
+        .split("\n", 1)
+        .join(),
+    );
+    this.#hasStatus = text !== "";
+    return true;
   }
 
   /** Left unbroken, so that it can be copied. */
@@ -136,6 +152,8 @@ export class Terminal {
   }
 
   #endBlock(): void {
+    if (this.#hasStatus) this.#err(CLEAR_ROW);
+    this.#hasStatus = false;
     if (this.#block?.row) this.#err("\n");
     this.#block = undefined;
   }

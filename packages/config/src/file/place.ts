@@ -41,7 +41,7 @@ export class Place {
     const { path, variables } = this.#source;
     const name = this.#keys.map((key) => (typeof key === "number" ? `[${key}]` : `.${redact(String(key))}`)).join("");
     const text = variables.conceal(problem);
-    return new ConfigError(path, this.#source.lineOf(this.#keys), name ? `${name.slice(1)}: ${text}` : text);
+    return new ConfigError(path, this.#source.lineOf(this.#keys), name ? `${name.replace(/^\./, "")}: ${text}` : text);
   }
 
   /** Runs `work`, and blames this place for whatever it throws. The cause is dropped, since it may hold a secret. */

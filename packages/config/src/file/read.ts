@@ -8,8 +8,6 @@ import { keepAsWritten } from "./numbers.js";
 import { ConfigError, type KeyPath, Place } from "./place.js";
 import { type Environment, Variables } from "./variables.js";
 
-const MAX_MEGABYTES = 4;
-
 /** The parser's own words for these quote the value, which may be a secret, or do not give the fix. */
 const SYNTAX_FAULTS: Readonly<Record<string, string>> = {
   BAD_DIRECTIVE: "Put quotes around a value that starts with %.",
@@ -20,11 +18,11 @@ const SYNTAX_FAULTS: Readonly<Record<string, string>> = {
   TAG_RESOLVE_FAILED: "Put quotes around a value that starts with !.",
 };
 
-export async function readText(path: string): Promise<string> {
+export async function readText(path: string, maxMegabytes = 4): Promise<string> {
   try {
     const info = await stat(path);
     if (!info.isFile()) throw new Error("it is not a file");
-    if (info.size > MAX_MEGABYTES * 2 ** 20) throw new Error(`it is over the limit of ${MAX_MEGABYTES} MB`);
+    if (info.size > maxMegabytes * 2 ** 20) throw new Error(`it is over the limit of ${maxMegabytes} MB`);
     return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path));
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;

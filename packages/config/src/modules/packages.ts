@@ -7,6 +7,7 @@ import * as zod from "zod";
 import type { Place } from "../file/place.js";
 
 const OPTIONAL = {
+  "@nonoka/evals": () => import("@nonoka/evals"),
   "@nonoka/extensions": () => import("@nonoka/extensions"),
   "@nonoka/mcp": () => import("@nonoka/mcp"),
   "@nonoka/otel": () => import("@nonoka/otel"),

@@ -24,15 +24,22 @@ export interface RecordedCall {
 
 interface RecordingsFile {
   system: string;
-  conversations: { task: number; trial: number; messages: ChatMessage[] }[];
+  conversations: { task: number; trial: number; reward: number; messages: ChatMessage[] }[];
 }
 
 /** The model's reply where a recording ends with none. Asking for it sends the last recorded message to be checked. */
 export const CLOSING_REPLY = "Goodbye.";
 
+function load(folder: string): RecordingsFile {
+  return JSON.parse(gunzipSync(readFileSync(join(folder, "gpt-4o-airline.json.gz"))).toString());
+}
+
+export function loadRewards(folder: string): { task: number; reward: number }[] {
+  return load(folder).conversations;
+}
+
 export function loadConversations(folder: string): Conversation[] {
-  const text = gunzipSync(readFileSync(join(folder, "gpt-4o-airline.json.gz"))).toString();
-  const { system, conversations }: RecordingsFile = JSON.parse(text);
+  const { system, conversations } = load(folder);
   return conversations.map(({ task, trial, messages }) => ({ id: `task-${task}-trial-${trial}`, system, messages }));
 }
 

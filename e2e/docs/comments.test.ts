@@ -79,7 +79,10 @@ describe("the examples in doc comments", () => {
       skipLibCheck: true,
       noEmit: true,
       // So that a new package need not be a dependency of e2e.
-      paths: { "@nonoka/*": [join(root, "packages/*/dist/index.d.ts")] },
+      paths: {
+        "@nonoka/config/evals": [join(root, "packages/config/dist/evals.d.ts")],
+        "@nonoka/*": [join(root, "packages/*/dist/index.d.ts")],
+      },
     };
     writeFileSync(join(scratch, "tsconfig.json"), JSON.stringify({ compilerOptions }));
 

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { loadConfig } from "@nonoka/config";
+import { loadEval } from "@nonoka/config/evals";
 import { beforeAll, describe, expect, it } from "vitest";
 import { compile } from "../compile.js";
 
@@ -59,6 +60,10 @@ describe("the examples in the docs", () => {
   it.each(blocks.filter(({ language }) => language === "yaml"))("load as a config: $where", async ({ name, code }) => {
     const path = join(scratch, `${name}.yaml`);
     writeFileSync(path, code);
+    if (/^cases:/m.test(code)) {
+      writeFileSync(`${path}.json`, JSON.stringify({ agent: { name: "support", model: "scripted/demo" } }));
+      return expect((await loadEval(await loadConfig(`${path}.json`), path)).cases).not.toEqual([]);
+    }
     const { agents } = await loadConfig(path);
     if (!/^workflows:/m.test(code)) expect(Object.keys(agents)).not.toEqual([]);
   });

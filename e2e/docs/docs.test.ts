@@ -5,6 +5,7 @@ import { promisify } from "node:util";
 import { loadConfig } from "@nonoka/config";
 import { loadEval } from "@nonoka/config/evals";
 import { beforeAll, describe, expect, it } from "vitest";
+import { BLOCK, blocksOf } from "../../scripts/code-blocks.mjs";
 import { compile } from "../compile.js";
 
 const root = resolve(import.meta.dirname, "../..");
@@ -17,28 +18,35 @@ const pages = [
   "CONTRIBUTING.md",
   "bench/README.md",
   ...inFolder("docs", ""),
+  ...inFolder("docs/recipes", ""),
   ...inFolder("packages", "README.md"),
   ...inFolder("apps", "README.md"),
 ]
   .filter((path) => path.endsWith(".md") && existsSync(join(root, path)))
   .map((path) => ({ path, text: readFileSync(join(root, path), "utf8") }));
 
-const BLOCK = /^```(\w+)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?/gms;
+// A recipe has a folder of its own, in which its files import each other and run in the page's order.
 const blocks = pages.flatMap(({ path, text }) =>
-  [...text.matchAll(BLOCK)].map(({ 1: language, 2: code, 3: output, index }) => {
-    const line = text.slice(0, index).split("\n").length;
-    return { language, code, output, where: `${path}:${line}`, name: `${path.replace(/\W/g, "-")}-${line}` };
+  blocksOf(text).map(({ file, line, ...block }) => {
+    const page = path.replace(/\W/g, "-");
+    const isRecipe = path.startsWith("docs/recipes/");
+    const name = `${page}-${line}`;
+    const source = isRecipe && file ? file : `${name}.mts`;
+    return { ...block, where: `${path}:${line}`, name, source, folder: join(scratch, isRecipe ? page : "") };
   }),
 );
-const examples = blocks.filter(({ language }) => language === "ts");
+// Next.js compiles that recipe itself, in scripts/install-check.
+const examples = blocks.filter(({ language, where }) => language === "ts" && !where.includes("recipes/nextjs.md"));
 
 describe("the examples in the docs", () => {
   let complaints = "";
 
   beforeAll(() => {
     rmSync(scratch, { recursive: true, force: true });
-    mkdirSync(scratch, { recursive: true });
-    for (const { name, code } of examples) writeFileSync(join(scratch, `${name}.mts`), code);
+    for (const { folder, source, code } of examples) {
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(join(folder, source), code);
+    }
     const compilerOptions = { target: "es2023", module: "nodenext", types: ["node"], strict: true, skipLibCheck: true };
     writeFileSync(join(scratch, "tsconfig.json"), JSON.stringify({ compilerOptions }));
     complaints = compile(scratch);
@@ -49,9 +57,10 @@ describe("the examples in the docs", () => {
     expect(complaints).toBe("");
   });
 
-  it.each(examples.filter(({ output }) => output))("print what they say: $where", async ({ name, output }) => {
-    const { stdout } = await promisify(execFile)(process.execPath, [`${name}.mjs`], {
-      cwd: scratch,
+  it.each(examples.filter(({ output }) => output))("print what they say: $where", async (example) => {
+    const { folder, source, output } = example;
+    const { stdout } = await promisify(execFile)(process.execPath, [source.replace(/ts$/, "js")], {
+      cwd: folder,
       env: { ...process.env, FORCE_COLOR: "0" },
     });
     expect(stdout).toBe(output);

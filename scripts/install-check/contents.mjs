@@ -7,7 +7,7 @@ import { formatMessage } from "publint/utils";
 import { manifestOf, packages, root } from "../workspace.mjs";
 
 const REQUIRED = ["package.json", "README.md", "LICENSE"];
-const ASSETS = /^(bin\.js$|template\/|dist\/shared\/|dist\/studio\/page\/)/;
+const ASSETS = /^(bin\.js$|load-prices\.cjs$|template\/|dist\/shared\/|dist\/studio\/page\/)/;
 
 /** Each tarball passes publint, and holds nothing but its documents, its assets and what its sources compile to. */
 export async function checkTarballs() {

@@ -1,6 +1,6 @@
-import { createRequire } from "node:module";
 import type { TokenUsage } from "@nonoka/core";
 import type * as GenaiPrices from "@pydantic/genai-prices";
+import { loadPrices } from "../../load-prices.cjs";
 
 export interface BundledModel {
   contextWindow: number | undefined;
@@ -10,19 +10,14 @@ export interface BundledModel {
 /** In dollars. Where the data has no price for a search, the library would count it as free. */
 const USUAL_SEARCH_PRICE = 0.01;
 
-/** The data takes tens of milliseconds to load, which a program that wants no prices should not pay. */
-function library(): typeof GenaiPrices {
-  return createRequire(import.meta.url)("@pydantic/genai-prices");
-}
-
 /** By its exact id. The library alone would take a provider named `openai-local` for OpenAI. */
 export function bundledProvider(id: string): GenaiPrices.Provider | undefined {
-  const provider = library().findProvider({ providerId: id });
+  const provider = loadPrices().findProvider({ providerId: id });
   return provider?.id === id ? provider : undefined;
 }
 
 export function bundledModel(providerId: string, model: string): BundledModel | undefined {
-  const { calcPrice } = library();
+  const { calcPrice } = loadPrices();
   const found = bundledProvider(providerId) && calcPrice({}, model, { providerId });
   if (!found) return undefined;
   return {

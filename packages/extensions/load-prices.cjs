@@ -1,0 +1,2 @@
+// CommonJS, since only require() is lazy, synchronous and seen by bundlers.
+exports.loadPrices = () => require("@pydantic/genai-prices");

@@ -7,6 +7,7 @@ import { type Call, parentOf, threadOf } from "../session/call.js";
 import { CallLog } from "../session/call-log.js";
 import type { RunStatus } from "../session/outcome.js";
 import type { CallRecord, JournalRecord, RecordType, ToolOutput } from "../session/records.js";
+import { MessageQueue } from "./message-queue.js";
 import type { Trace, TraceSpan } from "./trace.js";
 
 const STATUS_AT_REST: Partial<Record<RecordType, RunStatus>> = { run_paused: "paused", run_waiting: "waiting" };
@@ -19,6 +20,8 @@ type Opening = Pick<TraceSpan, "kind" | "name"> & Partial<TraceSpan>;
  */
 export class TraceBuilder {
   readonly trace: Trace;
+  /** A message has no span until the model is given it. */
+  readonly queue = new MessageQueue();
   /** By thread: the id of the call that started it, or "" for the root. */
   readonly #runs = new Map<string, TraceSpan>();
   readonly #turns = new Map<string, TraceSpan>();
@@ -41,6 +44,7 @@ export class TraceBuilder {
     if ("callId" in record) this.#addCallRecord(record, calls[0] as Call);
     else if (record.type.startsWith("run_")) this.#addRunRecord(record);
     else this.#addTurnRecord(record, calls);
+    this.queue.add(record);
     this.#lastAt = record.at;
   }
 
@@ -53,6 +57,7 @@ export class TraceBuilder {
         paradigm,
         task: prompt ? textOf(prompt) : plan?.objective,
         ...(input !== undefined && { input }),
+        ...(record.received !== undefined && { sentAt: this.queue.sentAt(record.received) }),
       };
       this.#runs.set(
         thread,
@@ -125,8 +130,8 @@ export class TraceBuilder {
         this.#mark(record, { kind: "event", name: record.name, start: record.sentAt, details: { data: record.data } });
         return;
       case "messages_delivered":
-        for (const [index, { message }] of record.messages.entries()) {
-          const details = { text: textOf(message), source: message.source };
+        for (const [index, { seq, message }] of record.messages.entries()) {
+          const details = { text: textOf(message), source: message.source, sentAt: this.queue.sentAt(seq) };
           this.#mark(record, { id: `event-${record.seq}-${index}`, kind: "event", name: "message", details });
         }
         return;
@@ -180,6 +185,8 @@ export class TraceBuilder {
       if (span.status === undefined) span.start = record.at;
       Object.assign(span, { status: "running", end: undefined });
       details.attempts = record.attempt;
+      // A step whose sub-agent failed was given that error, and is now resumed.
+      if ("result" in details) delete details.result;
     }
     if (record.type === "tool_waiting") {
       span.status = "waiting";

@@ -131,3 +131,35 @@ describe("a trace", () => {
     });
   });
 });
+
+describe("a trace of a session that went on", () => {
+  it("drops the error of a plan's step once its sub-agent is resumed", async () => {
+    const { runner } = setUp([() => Promise.reject(new Error("No key.")), calls("pay"), "Paid."]);
+    const child = agentWith({ name: "child", tools: [spy("pay", [], { needsApproval: true })] });
+    const ask = agentTool(child);
+    const agent = agentWith({ tools: [ask] });
+    const stepOf = async (result) => (await result.trace()).spans.find(({ details }) => details.step === "ask");
+
+    const failed = await runner.runPlan(agent, plan("Ask").step("ask", ask, { task: "Pay." }).build());
+    expect(await stepOf(failed)).toMatchObject({
+      status: "error",
+      details: { result: expect.stringContaining("No key.") },
+    });
+    const paused = await runner.resume(agent, failed.sessionId);
+
+    expect(paused.status).toBe("paused");
+    expect((await stepOf(paused)).details).not.toHaveProperty("result");
+  });
+
+  it("says when each message was sent, whether it began a run or joined one", async () => {
+    const { runner } = setUp([calls("pay"), "Paid."]);
+    const agent = agentWith({ tools: [spy("pay", [], { needsApproval: true })] });
+    const paused = await (await runner.send(agent, "s", "Pay.")).result();
+    await (await runner.send(agent, "s", "And hurry.")).result();
+    await runner.resume(agent, "s", decideAll(paused));
+    const { spans } = await runner.getTrace("s");
+
+    const sent = spans.filter(({ details, start }) => details.sentAt <= start);
+    expect(sent.map(({ details }) => details.task ?? details.text)).toEqual(["Pay.", "And hurry."]);
+  });
+});

@@ -9,6 +9,7 @@ import { type Gateway, mount } from "./http/mount.js";
 import { Responder } from "./http/responses.js";
 import { mcpRoutes } from "./mcp/routes.js";
 import type { ServerOptions } from "./options.js";
+import { outlineRoutes } from "./outline/routes.js";
 import { runRoutes } from "./runs/routes.js";
 import { serviceRoutes } from "./service/routes.js";
 import { journalRoutes } from "./sessions/journal-routes.js";
@@ -37,7 +38,9 @@ export function createServer(options: ServerOptions): NonokaServer {
   const { auth, token = randomBytes(32).toString("base64url"), keepAliveMs = 15_000, mcp = {} } = options;
 
   const app = new Hono().basePath(options.basePath ?? "/");
-  const routes = [runRoutes, workflowRoutes, sessionRoutes, journalRoutes, chatRoutes].flatMap((of) => of(api));
+  const routes = [runRoutes, workflowRoutes, sessionRoutes, journalRoutes, outlineRoutes, chatRoutes].flatMap((of) =>
+    of(api),
+  );
   if (mcp) routes.push(...mcpRoutes(api, mcp));
   let worker: Worker | undefined;
 

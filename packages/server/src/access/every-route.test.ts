@@ -54,6 +54,12 @@ const ROUTES = {
   listRecords: { callers: "staff operator" },
   watchSession: { callers: "customer staff operator" },
   getTrace: { callers: "staff operator" },
+  getOutline: { callers: "staff operator" },
+  getOverview: { callers: "staff operator" },
+  getRowDetails: { callers: "staff operator", query: "?row=run-1" },
+  searchSession: { callers: "staff operator", query: "?text=SECRET" },
+  getPlan: { callers: "staff operator" },
+  getPlanStep: { callers: "staff operator", query: "?step=SECRET" },
   getMedia: { callers: "customer staff operator" },
   chat: {
     callers: "customer staff operator",
@@ -306,6 +312,7 @@ describe.each(operations)("$operationId", (operation) => {
 /** For a caller who may use the route, and who may see the session if it names one. */
 function expectedStatus(name, who, id) {
   if (name === "resumeRun" && who === "customer" && id === "planned") return 403;
+  if (name.startsWith("getPlan") && id !== "planned") return 400;
   if (name === "getMedia" && !CHATS.includes(id)) return 404;
   if (FLOWS.includes(id) && who === "customer" && ["resumeRun", "cancelSession"].includes(name)) return 403;
   if (FLOWS.includes(id) && SEES_ANN.includes(who) && OF_AGENT.includes(name)) return 409;

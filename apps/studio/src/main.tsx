@@ -11,6 +11,8 @@ import "./styles/sessions.css";
 import "./styles/conversation.css";
 import "./styles/waterfall.css";
 import "./styles/plan.css";
+import "./styles/markdown.css";
+import "./styles/workflow.css";
 
 takeToken();
 // Pasting a new launch's address into this tab changes only the fragment.

@@ -1,4 +1,4 @@
-import type { JournalRecord, Json, PendingCall, Termination, ToolOutput } from "@nonoka/core";
+import type { JournalRecord, PendingCall, Termination } from "@nonoka/core";
 import type { SessionRow } from "@nonoka/core/store";
 
 export type SessionInfo = Omit<SessionRow, "lease"> & { interrupted: boolean };
@@ -25,25 +25,6 @@ export interface Standing {
   termination?: Termination;
   /** It has failed, and cannot be resumed. */
   final?: true;
-  /** The names of the events that it waits for. */
-  events?: string[];
-}
-
-export interface GraphStep {
-  id: string;
-  tool: string;
-  needs: string[];
-  status: "ok" | "failed" | "skipped" | "running" | "waiting" | "stopped" | "not_started";
-}
-
-export interface PlanGraph {
-  layers: GraphStep[][];
-}
-
-export interface StepDetail {
-  args: Json;
-  output?: ToolOutput;
-  reason?: string;
 }
 
 export function isOpen({ status }: SessionInfo): boolean {

@@ -10,7 +10,8 @@ import { Icon } from "../shell/icon.js";
 import { Failure } from "../shell/states.js";
 import { Exact } from "../text/exact.js";
 import { moment } from "../text/figures.js";
-import { Prose, plain } from "../text/plain.js";
+import { plain } from "../text/plain.js";
+import { Prose } from "../text/prose.js";
 import { type Answer, DecisionForm, type FormKind } from "./decision-form.js";
 
 const KINDS: Record<PendingKind, { title: string; forms: [FormKind, label: string][] }> = {

@@ -1,4 +1,13 @@
-import type { GraphStep, PlanGraph } from "../api/types.js";
+export interface GraphStep {
+  id: string;
+  tool: string;
+  needs: string[];
+  status: "ok" | "failed" | "skipped" | "running" | "waiting" | "stopped" | "not_started";
+}
+
+export interface PlanGraph {
+  layers: GraphStep[][];
+}
 
 export const NODE = { width: 176, height: 52 };
 const CELL = { width: 236, height: 72 };

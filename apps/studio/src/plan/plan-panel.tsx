@@ -1,18 +1,38 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { sessionPath } from "../api/client.js";
-import type { GraphStep, PlanGraph, SessionInfo, StepDetail } from "../api/types.js";
 import { useResource } from "../api/use-resource.js";
+import { outlinePath, type Row } from "../session/outline.js";
+import { useScene } from "../session/scene.js";
 import { Icon } from "../shell/icon.js";
 import { Unloaded } from "../shell/states.js";
 import { lookOf, Status } from "../shell/status.js";
-import { count, words } from "../text/figures.js";
-import { plain, Value } from "../text/plain.js";
-import { type Box, edgePath, Layout, NODE, type Placed } from "./layout.js";
+import { count, moment, words } from "../text/figures.js";
+import { gistOf, plain } from "../text/plain.js";
+import { type Box, edgePath, Layout, NODE, type Placed, type PlanGraph } from "./layout.js";
+import { PlanStep } from "./plan-step.js";
 
-export function PlanPanel({ session }: { session: SessionInfo }): JSX.Element {
-  const { id, length, interrupted } = session;
-  const { data, error } = useResource<PlanGraph>(sessionPath(id, "plan"), { version: `${length} ${interrupted}` });
+/** The graph of a session's latest plan, or of an earlier one that the reader picks, whatever has run since. */
+export function PlanPanel({ plans }: { plans: readonly Row[] }): JSX.Element | null {
+  const [picked, pick] = useState<string>();
+  const run = plans.find(({ id }) => id === picked) ?? plans.at(-1);
+  if (!run) return null;
+  const picker = plans.length > 1 && (
+    <select aria-label="Which plan" value={run.id} onChange={({ currentTarget }) => pick(currentTarget.value)}>
+      {plans.map(({ id, details, start }) => (
+        <option key={id} value={id}>
+          {gistOf(details.task)} · {moment(start)}
+        </option>
+      ))}
+    </select>
+  );
+  return <Plan key={run.id} run={run} picker={picker} />;
+}
+
+function Plan({ run, picker }: { run: Row; picker: ComponentChildren }): JSX.Element {
+  const scene = useScene();
+  // A plan that has ended changes only if it is resumed.
+  const version = run.end ?? scene.version;
+  const { data, error } = useResource<PlanGraph>(outlinePath(scene.session.id, "plan", { run: run.id }), { version });
   const layout = useMemo(() => data && new Layout(data), [data]);
   const groups = useMemo(() => byStatus(data), [data]);
   const [selected, select] = useState<string>();
@@ -22,6 +42,7 @@ export function PlanPanel({ session }: { session: SessionInfo }): JSX.Element {
     <section class="card panel plan" aria-label="Plan">
       <header>
         <h2>Plan</h2>
+        {picker}
         <span class="legend">
           {[...groups].map(([status, ids]) => (
             <button key={status} type="button" class="ghost" title="Go to the next" onClick={() => selectNext(ids)}>
@@ -31,7 +52,7 @@ export function PlanPanel({ session }: { session: SessionInfo }): JSX.Element {
         </span>
       </header>
       {layout ? <Graph layout={layout} chosen={chosen} onSelect={select} /> : <Unloaded error={error} />}
-      {chosen && <Step sessionId={id} step={chosen.step} />}
+      {chosen && <PlanStep key={chosen.step.id} run={run.id} step={chosen.step} version={version} />}
     </section>
   );
 }
@@ -104,23 +125,4 @@ function Graph({ layout, chosen, onSelect }: GraphProps): JSX.Element {
 
 function pixels(sizes: Partial<Box>): Record<string, string> {
   return Object.fromEntries(Object.entries(sizes).map(([name, size]) => [name, `${size}px`]));
-}
-
-function Step({ sessionId, step }: { sessionId: string; step: GraphStep }): JSX.Element {
-  const path = sessionPath(sessionId, `step?${new URLSearchParams({ id: step.id })}`);
-  const { data, error } = useResource<StepDetail>(path, { version: step.status });
-  const output = data?.output;
-  const result = useMemo(() => (output?.json ? JSON.parse(output.text) : output?.text), [output]);
-  return (
-    <div class="disclosed">
-      <h3>
-        {plain(step.id)} <code>{plain(step.tool)}</code> <Status status={step.status} />
-      </h3>
-      {!data && <Unloaded error={error} />}
-      <Value label="Needs" value={step.needs.join(", ") || undefined} />
-      <Value label="Arguments, as planned" value={data?.args} />
-      <Value label="Result" value={result} />
-      <Value label="Reason" value={data?.reason} />
-    </div>
-  );
 }

@@ -42,34 +42,23 @@ describe.skipIf(!hasChromium)("a large session", () => {
     await drawn("screen").toEqual([]);
   });
 
-  it("turns through pages that their size cuts short, and skips no record either way", async () => {
-    const read = tool({ name: "read", description: "Read.", run: () => "word ".repeat(500_000) });
+  it("loads a large result only when its call is opened, and a long reply only when it is asked for", async () => {
+    const read = tool({ name: "read", description: "Read.", run: () => `${"word ".repeat(500_000)}the end` });
     const turns = [0, 1, 2, 3].map((n) => calls("read", { n }));
-    const { project, say } = recorder([...turns, "Read."], [read], { maxToolResultBytes: 100, loopDetection: false });
+    const { project, say } = recorder([...turns, `${"Long. ".repeat(5000)}That is all.`], [read], {
+      maxToolResultBytes: 100,
+      loopDetection: false,
+    });
     await say("Go.");
-    const { page, button, visit } = await openStudio(project);
-    const label = page.getByText(/^Records \d+ to/);
-    const range = async () => (await label.textContent()).match(/\d+/g).map(Number);
-    async function turn(name: string) {
-      const before = await label.textContent();
-      await button(name).click();
-      await textOf(label).not.toBe(before);
-      return range();
-    }
+    const { page, button, visit, traffic } = await openStudio(project);
     await visit("s");
 
-    let [from, to, length] = await range();
-    expect(from).toBeGreaterThan(1);
-    while (from > 1) {
-      const last = from;
-      [from, to] = await turn("Earlier");
-      expect([from < last, to >= last - 1]).toEqual([true, true]);
-    }
-    while (to < length) {
-      const last = to;
-      [from, to] = await turn("Later");
-      expect([to > last, from <= last + 1]).toEqual([true, true]);
-    }
-    expect((await turn("First"))[0]).toBe(1);
+    await textOf(page.locator(".call .status")).toBe("ok\nok\nok\nok");
+    await button("Show all 30,012 characters").click();
+    await textOf(page.locator(".reply .prose")).toMatch(/That is all\.$/);
+    expect(traffic.bytes).toBeLessThan(1_000_000);
+    await page.locator(".call summary").first().click();
+    await button("Show all 2,500,007 characters").click();
+    await textOf(page.locator(".call .code").nth(1)).toMatch(/the end$/);
   });
 });

@@ -1,35 +1,29 @@
 import type { Termination } from "@nonoka/core";
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useIsMissing } from "../api/agents.js";
 import type { SessionInfo } from "../api/types.js";
-import { due, moment, words } from "../text/figures.js";
-import { Prose, plain } from "../text/plain.js";
+import { due, words } from "../text/figures.js";
+import { plain } from "../text/plain.js";
+import { Prose } from "../text/prose.js";
 
 interface NoticesProps {
   session: SessionInfo;
   ending?: Termination | undefined;
   isFinal?: boolean | undefined;
-  /** The names of those that it waits for. */
-  events?: readonly string[];
+  /** What its steps wait for. */
+  waits?: ComponentChildren;
 }
 
 /** Why a session has stopped, and what stands in the way of going on. */
-export function Notices({ session, ending, isFinal, events = [] }: NoticesProps): JSX.Element {
+export function Notices({ session, ending, isFinal, waits }: NoticesProps): JSX.Element {
   const { status, wakeAt } = session;
   return (
     <>
       {status === "waiting" && (
         <div class="notice quiet">
-          <strong>
-            Waiting for{" "}
-            {events.length > 0
-              ? `the event ${plain(events.join(", or "))}`
-              : wakeAt === undefined
-                ? "an event"
-                : "its time"}
-          </strong>
-          {wakeAt !== undefined && `It is ${due(wakeAt)}, at ${moment(wakeAt)}. `}
+          <strong>Waiting{wakeAt !== undefined && `, and ${due(wakeAt)}`}</strong>
           There is nothing to decide. A worker goes on with it once it is due, and so does Resume.
+          {waits}
         </div>
       )}
       {ending && (
@@ -53,8 +47,10 @@ export function Notices({ session, ending, isFinal, events = [] }: NoticesProps)
       )}
       {useIsMissing(session.agent) && (
         <div class="notice quiet">
-          <strong>This studio has no agent “{plain(session.agent)}”</strong>
-          You can read, cancel and fork the session. To go on with it, open the studio with a config that has the agent.
+          <strong>
+            This studio has no {session.paradigm === "workflow" ? "workflow" : "agent"} “{plain(session.agent)}”
+          </strong>
+          You can read, cancel and fork the session. To go on with it, open the studio with a config that has it.
         </div>
       )}
     </>

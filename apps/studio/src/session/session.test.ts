@@ -113,42 +113,4 @@ describe.skipIf(!hasChromium)("a session", () => {
     await page.getByText("This studio has no agent “retired”").waitFor();
     expect(await button("Approve").isDisabled()).toBe(true);
   });
-
-  it("follows 5,000 turns without keeping them, and opens at their end, a page at a time", {
-    timeout: 180_000,
-  }, async () => {
-    const project = fixtureProject();
-    let turn = 0;
-    const model = scriptedModel(async () => {
-      if (turn === 1) await textOf(watcher.region("Conversation")).toContain("counted 1");
-      return ++turn < 5000 ? calls("count", { turn }) : "That was turn 5000.";
-    });
-    const count = tool({
-      name: "count",
-      description: "Count.",
-      parameters: { type: "object" },
-      execution: { readOnly: true },
-      run: () => `counted ${turn}`,
-    });
-    const agent = defineAgent({ name: "desk", model: "scripted/any", tools: [count], maxTurns: null, maxSteps: null });
-    const watcher = await openStudio(project);
-    await watcher.visit("long");
-    await storeOf(project, { providers: [model] }).runner.runReact(agent, "Count.", { sessionId: "long" });
-    await textOf(watcher.page.locator(".reply").last()).toContain("That was turn 5000.");
-    expect(await watcher.page.locator(".call").count()).toBeLessThan(500);
-
-    const { page, visit, traffic, region, button } = await openStudio(project);
-    await visit("long");
-    await textOf(region("Conversation")).toContain("That was turn 5000.");
-    expect(traffic.urls.filter((url) => url.includes("limit=300"))).toHaveLength(1);
-    expect(traffic.bytes).toBeGreaterThan(50_000);
-    expect(traffic.bytes).toBeLessThan(250_000);
-    await button("Earlier").click();
-    await textOf(region("Conversation")).toContain("counted 4880");
-    await button("First").click();
-    await textOf(page.locator(".prompt")).toContain("Count.");
-    expect(await page.locator(".call").count()).toBeLessThan(150);
-    await button("Latest").click();
-    await textOf(region("Conversation")).toContain("That was turn 5000.");
-  });
 });

@@ -1,11 +1,9 @@
 import { messageOf } from "@nonoka/core/internal";
-import { createContext, type JSX } from "preact";
-import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import type { JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { getBytes, sessionPath } from "../api/client.js";
+import { useScene } from "../session/scene.js";
 import { Failure } from "../shell/states.js";
-
-/** The session whose records are being drawn. */
-export const SessionId = createContext("");
 
 interface StoredImageProps {
   id: string;
@@ -15,7 +13,7 @@ interface StoredImageProps {
 
 /** A picture that is kept beside the journal. The page holds it only while it is in view: there may be hundreds. */
 export function StoredImage({ id, mediaType, alt }: StoredImageProps): JSX.Element {
-  const path = sessionPath(useContext(SessionId), `media/${encodeURIComponent(id)}`);
+  const path = sessionPath(useScene().session.id, `media/${encodeURIComponent(id)}`);
   const frame = useRef<HTMLDivElement>(null);
   const [isInView, setInView] = useState(false);
   const [{ src, error }, setLoaded] = useState<{ src?: string; error?: string }>({});

@@ -1,14 +1,13 @@
-import type { ContentPart, MediaPart } from "@nonoka/core";
+import type { Json, MediaPart } from "@nonoka/core";
 import type { JSX } from "preact";
 import { count } from "../text/figures.js";
 import { plain } from "../text/plain.js";
 import { StoredImage } from "./stored-image.js";
 
-export function Attachments({ parts }: { parts: string | readonly ContentPart[] | undefined }): JSX.Element {
-  const media = typeof parts === "object" ? parts.filter((part) => part.type !== "text") : [];
+export function Attachments({ media = [] }: { media: Json | undefined }): JSX.Element {
   return (
     <>
-      {media.map((part, index) => (
+      {(media as unknown as MediaPart[]).map((part, index) => (
         <Attachment key={index} part={part} />
       ))}
     </>

@@ -26,14 +26,18 @@ describe.skipIf(!hasChromium)("a workflow's session", () => {
     const { runner } = storeOf(project, { clock });
     await runner.runWorkflow(chase, { invoice: "INV-7" }, { sessionId: "s" });
     const { page, visit, status, button, region } = await openStudio(project);
-    const conversation = region("Conversation");
+    const conversation = region("Steps");
 
     await page.getByRole("link", { name: "waiting" }).click();
     await textOf(page.locator(".sessions tbody tr")).toMatch(/waiting.*chase.*due in 3 d/);
     await visit("s");
     await textOf(status).toBe("waiting");
-    await textOf(page.locator(".notice")).toMatch(/Waiting for the event paid.*due in 3 d/);
-    await textOf(conversation).toMatch(/Workflow chase.*INV-7.*parties\/ann\/look up.*first payment.*paid until/s);
+    await textOf(page.locator(".notice").first()).toMatch(
+      /due in 3 d.*first paymentWaits for the event paid\. Times out in 3 d/,
+    );
+    await textOf(conversation).toMatch(
+      /Workflow chase.*INV-7.*parties\/ann\/look up.*first payment.*paid\. Times out in 3 d, at /s,
+    );
     await textOf(conversation).not.toMatch(/w\.map|User/);
     expect([await page.locator(".pending").count(), await button("Cancel").count()]).toEqual([0, 1]);
 
@@ -47,6 +51,53 @@ describe.skipIf(!hasChromium)("a workflow's session", () => {
     await textOf(page.locator(".call .status")).toBe("ok\ntimed out\nexpired\nok");
     await textOf(conversation).toMatch(/Expired after 1 d.*Received the event paid.*Result.*"cents": 6400/s);
     expect(await button("Follow up").count()).toBe(0);
+  });
+
+  it("shows each keyed step with its own wait, and lists first those that wake first", async () => {
+    const project = fixtureProject();
+    const clock = testClock();
+    const { runner } = storeOf(project, { clock });
+    const naps = workflow({
+      name: "naps",
+      run: (w) =>
+        Promise.all([
+          w.waitFor("reply", paid.for(7)),
+          w.map("nap", [9, 8, 7, 6, 5, 4], String, (w, days) => w.sleep("sleep", `${days}d`)),
+        ]),
+    });
+    await runner.runWorkflow(naps, undefined, { sessionId: "s" });
+    const { page, visit } = await openStudio(project);
+    await visit("s");
+
+    await textOf(page.locator(".waits li")).toMatch(/^nap\/4\/sleepWakes in 4 d, at .*nap\/8\/sleep.*\nand 2 more$/s);
+    await textOf(page.locator(".workflow-step").first()).toMatch(
+      /^reply.*Waits for the event paid:7, with no deadline/,
+    );
+    clock.advance("4d");
+    await runner.resume(naps, "s");
+    await textOf(page.locator(".workflow-step").last()).toMatch(/^nap\/4\/sleep.*okSlept 4 d$/);
+    await runner.cancel("s");
+    await textOf(page.locator(".workflow-step")).not.toMatch(/Wakes|Waits|Send/);
+  });
+
+  it("takes an event from the page, keeps data that does not fit, and goes on", async () => {
+    const project = fixtureProject();
+    project.write("nonoka.yaml", "workflows: ./flows.ts\n");
+    await project.run("run", "--workflow", "chase", "--session", "s", "--input", '{"invoice":"7"}');
+    const { page, visit, status, button, region } = await openStudio(project);
+    await visit("s");
+    await region("Steps").getByRole("button", { name: "Send paid:7" }).click();
+    const data = page.getByLabel("Its data");
+
+    await data.fill('{"by": 5}');
+    await button("Send the event").click();
+    await textOf(page.getByRole("dialog").getByRole("alert")).toMatch(/does not fit event "paid:7".*by/);
+    expect(await data.inputValue()).toBe('{"by": 5}');
+    await data.fill('{"by": "Ada"}');
+    await button("Send the event").click();
+    await textOf(status).toBe("completed");
+    await textOf(region("Steps")).toMatch(/for the event paid:7.*Workflow completedResult.*"by": "Ada"/s);
+    expect(project.effects()).toEqual(["remind 7"]);
   });
 
   it("does not show a message from the background as the user's", async () => {
@@ -65,7 +116,7 @@ describe.skipIf(!hasChromium)("a workflow's session", () => {
 
     const { page, visit } = await openStudio(project);
     await visit("s");
-    await textOf(page.locator(".prompt > .label")).toBe("User\nFrom the background");
-    await textOf(page.locator(".note")).toMatch(/^From the background.*job is done"$/);
+    await textOf(page.locator(".prompt .label")).toBe("User\nFrom the background\nFrom the background");
+    await textOf(page.locator(".prompt .prose").nth(1)).toMatch(/job is done"$/);
   });
 });

@@ -1,10 +1,11 @@
-import type { TraceSpan } from "@nonoka/core";
 import { own, type RecordedDecision } from "@nonoka/core/internal";
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import { DECIDED } from "../pending/pending-card.js";
-import { Icon, type IconName } from "../shell/icon.js";
-import { count, duration, moment } from "../text/figures.js";
-import { gistOf, Prose, plain } from "../text/plain.js";
+import type { Row } from "../session/outline.js";
+import { useDetails } from "../session/use-details.js";
+import { count, duration } from "../text/figures.js";
+import { gistOf, plain } from "../text/plain.js";
+import { Note } from "./note.js";
 
 const AWAITED: Record<string, string> = { approval: "approval", external: "its host", in_doubt: "a decision" };
 const REFUSED: Record<string, string> = {
@@ -14,8 +15,9 @@ const REFUSED: Record<string, string> = {
 };
 
 /** What happened between the messages: a takeover, a compaction, a wait, an event or an extension's decision. */
-export function Remark({ span }: { span: TraceSpan }): JSX.Element {
-  const { kind, name, status = "", start, end, details } = span;
+export function Remark({ row }: { row: Row }): JSX.Element {
+  const { kind, name, status = "", start, end, details } = row;
+  const decision = useDetails(row, kind === "decision").details;
   const took = duration((end ?? Date.now()) - start);
   if (kind === "takeover")
     return <Note tone="crash" icon="bolt" title={`The process died or froze. Another took over ${took} later.`} />;
@@ -30,25 +32,20 @@ export function Remark({ span }: { span: TraceSpan }): JSX.Element {
     const [before, after] = [details.tokensBefore, details.tokensAfter].map((tokens) => count(Number(tokens)));
     return <Note tone="quiet" icon="fold" title={`Context compacted from ${before} to ${after} tokens`} />;
   }
-  if (kind === "event" && typeof details.text === "string")
-    return (
-      <Note tone="quiet" icon="steer" title={details.source ? "From the background" : "The user wrote"}>
-        {details.text}
-      </Note>
-    );
   if (kind === "event")
     return (
       <Note tone="quiet" icon="steer" title={`Received the event ${plain(name)}`}>
         {gistOf(details.data)}
       </Note>
     );
-  if (kind === "handoff") return <Note tone="live" icon="steer" title={`Handed off to ${plain(name)}`} />;
+  if (kind === "handoff")
+    return <Note tone="live" icon="steer" title={`${plain(String(details.from))} handed off to ${plain(name)}`} />;
   if (kind === "rewind")
     return (
       <Note
         tone="warn"
         icon="fold"
-        title={`The conversation was rewound: the model no longer sees records ${details.from} to ${span.seq}`}
+        title={`The conversation was rewound: the model no longer sees records ${details.from} to ${row.seq}`}
       />
     );
   if (kind === "continuation")
@@ -57,31 +54,22 @@ export function Remark({ span }: { span: TraceSpan }): JSX.Element {
         {gistOf(details.input)}
       </Note>
     );
-  if (kind === "wait" && (name === "timer" || name === "event"))
-    return <Note tone="quiet" icon="pause" title={sleepInWords(span, took)} />;
   if (kind === "wait")
     return (
-      <Note tone="warn" icon="pause" title={`${name === "in_doubt" ? "In doubt. " : ""}${waitInWords(span, took)}`} />
+      <Note tone="warn" icon="pause" title={`${name === "in_doubt" ? "In doubt. " : ""}${waitInWords(row, took)}`} />
     );
   return (
     <Note tone="live" icon="steer" title={`${plain(name)}, at ${status}`}>
-      {inWords(details as Partial<RecordedDecision>)}
+      {inWords(decision as Partial<RecordedDecision>)}
     </Note>
   );
 }
 
-/** Nobody is asked anything by these. */
-function sleepInWords({ name, end, details: { event, until } }: TraceSpan, took: string): string {
-  const what = name === "event" ? ` for the event ${plain(String(event))}` : "";
-  if (end !== undefined) return `Waited ${took}${what}`;
-  return `Waiting${what}${typeof until === "number" ? ` until ${moment(until)}` : ""}`;
-}
-
-function waitInWords({ name, status = "", end, details }: TraceSpan, took: string): string {
+function waitInWords({ name, status = "", end, details }: Row, took: string): string {
   if (status === "expire") return `Expired after ${took}, with no answer`;
   const decided = own(DECIDED, status);
   if (decided) return `${decided}${details.by ? ` by ${plain(String(details.by))}` : ""} after ${took}`;
-  const wait = `for ${own(AWAITED, name)} for ${took}`;
+  const wait = `for ${details.isQuestion ? "the user's answer" : own(AWAITED, name)} for ${took}`;
   return end === undefined ? `Waiting ${wait}` : `Waited ${wait}, with no answer`;
 }
 
@@ -95,23 +83,4 @@ function inWords(decision: Partial<RecordedDecision>): string {
     replacementContent !== undefined && `Replaced the answer with: ${replacementContent}`,
   ];
   return lines.filter(Boolean).join("\n") || (JSON.stringify(details) ?? "");
-}
-
-interface NoteProps {
-  tone: string;
-  icon: IconName;
-  title: string;
-  children?: ComponentChildren;
-}
-
-export function Note({ tone, icon, title, children }: NoteProps): JSX.Element {
-  return (
-    <div class={`note ${tone}`}>
-      <Icon name={icon} />
-      <div>
-        <strong>{title}</strong>
-        {typeof children === "string" && <Prose text={children} />}
-      </div>
-    </div>
-  );
 }

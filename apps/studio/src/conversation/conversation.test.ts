@@ -54,7 +54,7 @@ describe.skipIf(!hasChromium)("the conversation", () => {
     await textOf(page.locator(".reply > .prose")).toBe("High tide is at six.");
     await textOf(page.locator(".commentary .prose")).toBe("Let me search.");
     await textOf(page.locator(".vendor-tool")).toBe('web_search {"query":"tides"} run by the vendor');
-    await textOf(page.locator(".sources li")).toBe("Tides · tides.example\nOdd\\u202e · javascript:alert(1)");
+    await textOf(page.locator(".sources li")).toBe("Tides (tides.example)\nOdd\\u202e · javascript:alert(1)");
     const links = await page.locator(".sources a").evaluateAll((all) => all.map(({ href }) => href));
     expect(links).toEqual(["https://tides.example/today"]);
   });

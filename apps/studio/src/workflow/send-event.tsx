@@ -1,0 +1,67 @@
+import { NonokaError } from "@nonoka/core";
+import { messageOf } from "@nonoka/core/internal";
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { useIsMissing } from "../api/agents.js";
+import { post, sessionPath } from "../api/client.js";
+import type { SessionInfo } from "../api/types.js";
+import { parseJson } from "../pending/parse-json.js";
+import { useScene } from "../session/scene.js";
+import { Dialog } from "../shell/dialog.js";
+import { Icon } from "../shell/icon.js";
+import { plain } from "../text/plain.js";
+
+export function SendEventButton({ name }: { name: string }): JSX.Element {
+  const { onSendEvent } = useScene();
+  return (
+    <button type="button" class="send-event" onClick={() => onSendEvent(name)}>
+      <Icon name="steer" /> Send {plain(name)}
+    </button>
+  );
+}
+
+interface SendEventDialogProps {
+  session: SessionInfo;
+  name: string;
+  onClose(): void;
+}
+
+export function SendEventDialog({ session, name, onClose }: SendEventDialogProps): JSX.Element {
+  const [text, setText] = useState("{}");
+  const isMissing = useIsMissing(session.agent);
+  const [resumes, setResumes] = useState(!isMissing);
+  // Sending again after a lost answer is ignored, unless the data has been changed.
+  const id = useMemo(() => crypto.randomUUID(), [text]);
+  async function send(): Promise<void> {
+    await post(sessionPath(session.id, "events"), { name, data: parseJson(text), id });
+    if (!resumes) return;
+    await post(sessionPath(session.id, "resume"), {}).catch((error) => {
+      // The process that has the run takes the event itself.
+      if (error instanceof NonokaError && error.code === "session_busy") return;
+      throw new Error(`The event was sent, but the run could not be resumed here. ${messageOf(error)}`);
+    });
+  }
+  return (
+    <Dialog title={`Send the event ${plain(name)}`} verb="Send the event" onSubmit={send} onClose={onClose}>
+      <label>
+        Its data, as JSON
+        <textarea
+          class="code"
+          rows={6}
+          spellcheck={false}
+          value={text}
+          onInput={({ currentTarget }) => setText(currentTarget.value)}
+        />
+      </label>
+      <label class="check">
+        <input
+          type="checkbox"
+          checked={resumes}
+          disabled={isMissing}
+          onChange={({ currentTarget }) => setResumes(currentTarget.checked)}
+        />
+        Resume the run here. Otherwise it goes on once a worker finds the event.
+      </label>
+    </Dialog>
+  );
+}

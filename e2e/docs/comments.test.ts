@@ -103,7 +103,7 @@ describe("the built declarations", () => {
   it("have an example for each function and class", () => {
     const names = exported.filter(({ isType, name }) => !isType && name !== "EMPTY_TEXT").map(({ name }) => name);
 
-    expect(names.filter((name) => name !== "redact" && lacksExample(name))).toEqual([]);
+    expect(names.filter(lacksExample)).toEqual([]);
   });
 
   it("have an example for each contract that users implement", () => {

@@ -66,6 +66,11 @@ const RULES: readonly Rule[] = [
 /**
  * A copy of JSON data with credentials hidden: values under telling names, and what looks like a credential inside any text.
  * A secret with neither a telling name nor a known shape cannot be found.
+ *
+ * @example
+ * ```ts
+ * redact({ user: "ann", apiKey: "k-4f9a" }); // { user: "ann", apiKey: "[redacted]" }
+ * ```
  */
 export function redact<T>(value: T): T;
 export function redact(value: unknown): unknown {

@@ -6,7 +6,7 @@ export function blocksOf(markdown) {
     language,
     code,
     output,
-    file: /^\/\/ (\S+\.(?:tsx?|js))\n/.exec(code)?.[1],
+    file: /^(?:\/\/|#) (\S+\.(?:tsx?|js|yaml))\n/.exec(code)?.[1],
     line: markdown.slice(0, index).split("\n").length,
   }));
 }

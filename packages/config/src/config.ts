@@ -15,6 +15,7 @@ import { findConfig } from "./file/find.js";
 import type { Place } from "./file/place.js";
 import { parseText, readText } from "./file/read.js";
 import type { Environment } from "./file/variables.js";
+import type { McpLogin } from "./mcp/mcp-login.js";
 import { McpServers } from "./mcp/mcp-servers.js";
 import { importValue, kind } from "./modules/import-value.js";
 import { Modules } from "./modules/modules.js";
@@ -34,6 +35,8 @@ export interface LoadOptions {
   env?: Environment | undefined;
   /** Told once of each problem that stops nothing, such as an MCP server that is down. Else it is a process warning. */
   onWarning?: ((message: string) => void) | undefined;
+  /** The command that errors name when an MCP server needs a login. `nonoka mcp login NAME` by default. */
+  mcpLoginCommand?: ((server: string) => string) | undefined;
 }
 
 export interface AgentEntry {
@@ -68,6 +71,8 @@ export interface Config {
   postgresSchemas(): PostgresSchema[];
   /** What to pass to runs as `deps`. A factory is called once. */
   deps(): Promise<unknown>;
+  /** The login of one of the file's MCP servers. */
+  mcpLogin(server: string): Promise<McpLogin>;
   /** The prices that its Runners count costs by. */
   prices(): Promise<ModelCatalog>;
   /** A provider's `extra_body`. Undefined if it is imported, since the file then does not say what it sends. */
@@ -112,7 +117,7 @@ export async function loadConfig(path?: string, options: LoadOptions = {}): Prom
   try {
     const file = findConfig(path);
     const { value, place } = parseText(file, await readText(file), fileSchema, env);
-    return openConfig(file, value, place, env, onWarning);
+    return openConfig(file, value, place, env, onWarning, options.mcpLoginCommand);
   } catch (error) {
     throw error instanceof NonokaError ? error : new NonokaError("invalid_config", messageOf(error));
   }
@@ -124,6 +129,7 @@ function openConfig(
   place: Place,
   env: Environment,
   onWarning: (message: string) => void,
+  mcpLoginCommand: LoadOptions["mcpLoginCommand"],
 ): Config {
   const warnings = new Set<string>();
   let isChecking = false;
@@ -133,8 +139,9 @@ function openConfig(
   }
   const project: Project = { spec, place, env, warn, cleanups: [], modules: new Modules(path) };
   const providers = new Providers(project);
-  const mcp = new McpServers(project);
+  const mcp = new McpServers(project, mcpLoginCommand);
   const agents = new Agents(project, providers, mcp);
+  mcp.onLateTools = () => agents.checkAgain();
   const entryOf = (name: string): AgentEntry => ({ build: ({ offline = false } = {}) => agents.build(name, offline) });
   const workflowEntryOf = (name: string): WorkflowEntry => ({
     build: ({ offline = false } = {}) => agents.buildWorkflow(name, place.at("workflows"), offline),
@@ -179,6 +186,7 @@ function openConfig(
         project.cleanups.push(() => isObject(deps) && typeof deps.close === "function" && deps.close());
         return deps;
       }),
+    mcpLogin: (server) => mcp.login(server),
     prices: () => createCatalog(project),
     extraBody: (provider) => providers.extraBodyOf(provider),
     redact: (text) => providers.secrets.redact(text),

@@ -176,6 +176,22 @@ describe("the official client conformance suite", () => {
     ["initialize", ["mcp-client-initialization"]],
     ["tools_call", ["tool-add-numbers"]],
     ["sse-retry", ["client-sse-graceful-reconnect", "client-sse-last-event-id"]],
+    ...[
+      "metadata-default",
+      "metadata-var1",
+      "metadata-var2",
+      "metadata-var3",
+      "scope-from-www-authenticate",
+      "scope-from-scopes-supported",
+      "scope-omitted-when-undefined",
+      "token-endpoint-auth-basic",
+      "token-endpoint-auth-post",
+      "token-endpoint-auth-none",
+      "pre-registration",
+      "2025-03-26-oauth-metadata-backcompat",
+      "2025-03-26-oauth-endpoint-fallback",
+      "client-credentials-basic",
+    ].map((name) => [`auth/${name}`, ["token-request"]]),
   ])("passes %s", (scenario, required) => {
     const output = scratchFolder();
     const args = [
@@ -188,10 +204,14 @@ describe("the official client conformance suite", () => {
       "-o",
       output,
     ];
-    const { stderr } = spawnSync(process.execPath, args, { cwd: here("."), encoding: "utf8" });
+    const env = { ...process.env, XDG_STATE_HOME: scratchFolder() };
+    const { stderr } = spawnSync(process.execPath, args, { cwd: here("."), env, encoding: "utf8" });
+    const report = readdirSync(output, { recursive: true, encoding: "utf8" }).find((name) =>
+      name.endsWith("checks.json"),
+    );
 
     const checks: { id: string; status: string; details?: { tooEarly?: boolean } }[] = JSON.parse(
-      readFileSync(join(output, readdirSync(output)[0] ?? "", "checks.json"), "utf8"),
+      readFileSync(join(output, report ?? ""), "utf8"),
     );
     // A busy machine can make a reconnection late, but never early.
     const faults = checks.filter(

@@ -1,8 +1,19 @@
 // Every import of the MCP SDK, so that a move to its next major starts and ends here.
+export {
+  auth,
+  discoverOAuthServerInfo,
+  extractWWWAuthenticateParams,
+  type OAuthClientProvider,
+  type OAuthServerInfo,
+  refreshAuthorization,
+  selectClientAuthMethod,
+} from "@modelcontextprotocol/sdk/client/auth.js";
 export { Client } from "@modelcontextprotocol/sdk/client/index.js";
 export { SSEClientTransport, SseError } from "@modelcontextprotocol/sdk/client/sse.js";
 export { getDefaultEnvironment } from "@modelcontextprotocol/sdk/client/stdio.js";
 export { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+export { OAuthError } from "@modelcontextprotocol/sdk/server/auth/errors.js";
+export type { OAuthClientInformationMixed, OAuthTokens } from "@modelcontextprotocol/sdk/shared/auth.js";
 export { deserializeMessage, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
 export type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 export {
@@ -12,6 +23,7 @@ export {
   type JSONRPCMessage,
   McpError,
   type Progress,
+  type RequestId,
   type Result,
   ResultSchema,
   ToolListChangedNotificationSchema,

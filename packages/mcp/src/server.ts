@@ -1,10 +1,12 @@
 import type { Capability, LiveTools, RunContext } from "@nonoka/core";
 import { messageOf, own } from "@nonoka/core/internal";
+import type { OAuthOptions } from "./auth/oauth-context.js";
 import type { McpServerConfig } from "./config/server-config.js";
 import { START_TIMEOUT_MS } from "./connection/connect.js";
 import type { Connection } from "./connection/connection.js";
 import { waitAtMost } from "./connection/deadline.js";
-import { Diagnostics } from "./connection/diagnostics.js";
+import type { Diagnostics } from "./connection/diagnostics.js";
+import { type Endpoint, endpointOf } from "./connection/endpoint.js";
 import { type ServerState, Supervisor } from "./connection/supervisor.js";
 import { callTool } from "./tools/call-tool.js";
 import { Catalog } from "./tools/catalog.js";
@@ -14,24 +16,36 @@ const CALL_TIMEOUT_MS = 300_000;
 /** How long a result waits for a new list of tools. */
 const RELIST_WAIT_MS = 2000;
 
+/**
+ * How one server is doing.
+ *
+ * @example
+ * for (const { state, error } of await mcp.start()) if (state !== "ready") console.error(error);
+ */
 export interface McpServerStatus {
   name: string;
   state: ServerState;
   /** The names that a model sees. */
   tools: string[];
-  /** Why it is `failed` or `restarting`, with its last output. */
+  /** Why it is `failed`, `restarting` or `unauthorized`, with its last output. */
   error: string | undefined;
   /** What is wrong though the server works: a tool that was left out, or a setting that names no tool. */
   problems: string[];
 }
 
-/** One server's tools, as a live registry. They stay listed while the server restarts. */
+/**
+ * One server's tools, as a live registry. They stay listed while the server restarts.
+ *
+ * @example
+ * const agent = defineAgent({ name: "support", model: "openai/gpt-5", tools: [mcp.server("shop")] });
+ */
 export interface McpServer extends LiveTools {
   status(): McpServerStatus;
 }
 
 export class ManagedServer implements McpServer {
   readonly supervisor: Supervisor;
+  readonly endpoint: Endpoint;
   readonly #name: string;
   readonly #config: McpServerConfig;
   readonly #onStatus: (status: McpServerStatus) => void;
@@ -41,13 +55,14 @@ export class ManagedServer implements McpServer {
   #relistFaults: string[] = [];
   #reported = "";
 
-  constructor(name: string, config: McpServerConfig, onStatus: (status: McpServerStatus) => void) {
+  constructor(name: string, config: McpServerConfig, oauth: OAuthOptions, onStatus: (status: McpServerStatus) => void) {
     this.#name = name;
     this.#config = config;
     this.#onStatus = onStatus;
-    this.#diagnostics = new Diagnostics(name, config);
+    this.endpoint = endpointOf(name, config, oauth);
+    this.#diagnostics = this.endpoint.diagnostics;
     this.#catalog = new Catalog(name, config, (tool, args, ctx) => this.#call(tool, args, ctx));
-    this.supervisor = new Supervisor(config, this.#diagnostics, {
+    this.supervisor = new Supervisor(this.endpoint, {
       prepare: (connection) => this.#follow(connection),
       onChange: () => this.#report(),
     });

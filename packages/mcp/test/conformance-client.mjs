@@ -4,8 +4,13 @@ import { memoryStore, Runner } from "../../runtime/dist/index.js";
 import { calls, scriptedModel } from "../../testing/dist/index.js";
 import { McpManager } from "../dist/index.js";
 
-const mcp = new McpManager({ servers: { suite: { url: process.argv.at(-1) } } });
-const [{ state, tools }] = await mcp.start();
+const { name = "", client_id, client_secret } = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? "{}");
+const grant = name.includes("client-credentials") ? "client_credentials" : undefined;
+const oauth = client_id && { grant, clientId: client_id, clientSecret: client_secret };
+const mcp = new McpManager({ servers: { suite: { url: process.argv.at(-1), oauth } } });
+// The suite's authorisation servers agree at once, so a fetch stands for the browser.
+if ((await mcp.start())[0].state === "unauthorized") await mcp.login("suite", { onUrl: (url) => void fetch(url) });
+const [{ state, tools }] = mcp.status();
 const model = scriptedModel([...tools.map((name) => calls(name, { a: 2, b: 3 })), "Done."]);
 const runner = new Runner({ providers: [model], checkpoint: memoryStore() });
 const { status } = await runner.runReact(defineAgent({ name: "suite", model: "scripted/test", tools: [mcp] }), "Go");

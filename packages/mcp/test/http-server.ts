@@ -13,6 +13,7 @@ interface Message {
 /** A Streamable HTTP server with one tool, `act`. Each entry of `faults` takes over one call. */
 export async function httpServer({ token }: { token?: string } = {}) {
   const state = {
+    token,
     session: "",
     handshakes: 0,
     calls: 0,
@@ -37,7 +38,7 @@ export async function httpServer({ token }: { token?: string } = {}) {
   const server = createServer(async (request, response) => {
     const { authorization, "mcp-session-id": session } = request.headers;
     state.headers.push(request.headers);
-    if (token && authorization !== `Bearer ${token}`)
+    if (state.token && authorization !== `Bearer ${state.token}`)
       return response.writeHead(401).end(`Unknown: ${authorization?.slice(7)}`);
     if (request.method === "DELETE") state.ended.push(session);
     if (request.method !== "POST") return response.writeHead(405).end();

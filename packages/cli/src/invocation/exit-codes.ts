@@ -10,7 +10,14 @@ export const EXIT = {
   terminated: 143,
 } as const;
 
-const FAILURES = ["format_too_new", "queue_unavailable", "fork_incomplete", "crash_loop", "inbox_full"];
+const FAILURES = [
+  "format_too_new",
+  "queue_unavailable",
+  "fork_incomplete",
+  "crash_loop",
+  "inbox_full",
+  "mcp_login_failed",
+];
 
 /** For a `NonokaError`. Apart from these few, its codes all mean that the command or the config must change. */
 export function exitCodeFor(code: string): number {

@@ -22,7 +22,10 @@ export class Project {
     // A signal may come while a command is still preparing, which must then not go on to start a run.
     if (this.#isStopping) throw new NonokaError("runner_closed", "The process was told to stop.");
     this.#config ??= import("@nonoka/config").then(({ loadConfig }) =>
-      loadConfig(this.#path, { onWarning: this.#onWarning }),
+      loadConfig(this.#path, {
+        onWarning: this.#onWarning,
+        mcpLoginCommand: (server) => this.commandLine("mcp login", server),
+      }),
     );
     return this.#config;
   }

@@ -76,6 +76,12 @@ export class Agents {
     });
   }
 
+  /** Rules cannot be checked while an MCP server is down, so this does it when the server's tools have come. */
+  async checkAgain(): Promise<void> {
+    for (const name of this.#registries.keys()) await this.#checked(name, this.#project.modules);
+    await this.#checkDefaultRules();
+  }
+
   /** All agents change together, and only once every one of them has loaded. */
   async reload(): Promise<void> {
     const modules = this.#project.modules.next();

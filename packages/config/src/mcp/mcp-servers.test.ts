@@ -3,6 +3,8 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { toolsOf } from "@nonoka/core/internal";
 import { expect, it } from "vitest";
+import { httpServer } from "../../../mcp/test/http-server.js";
+import { CLIENT, oauthServer } from "../../../mcp/test/oauth-server.js";
 import { mistakeIn, project } from "../../test/project.js";
 
 const SERVER = createRequire(new URL("../../../mcp/", import.meta.url)).resolve(
@@ -91,4 +93,67 @@ it("does not fall back to an earlier file's entry when a later one cannot be use
   };
   const yaml = "mcp_files: [a.json, b.json]\nagent: { tools: [mcp:files] }";
   expect(await mistakeIn(yaml, files)).toMatch(/mcp_files\[1\].*"sandbox"/);
+});
+
+const CALLS_SHOP = `providers: { scripted: { replies: [{ call: shop__act }, Done.] } }
+agent: { model: scripted/x, tools: [mcp:shop] }`;
+
+it("imports a function for a server's headers", async () => {
+  const { url, state } = await httpServer({ token: "right-token" });
+  const { run } = await project(
+    `${CALLS_SHOP}\nmcp: { shop: { url: "${url}", headers: { import: ./auth.ts:headers } } }`,
+    {
+      "auth.ts": `export const headers = async () => ({ Authorization: "Bearer right-token" });`,
+    },
+  );
+  await run();
+  expect(state.calls).toBe(1);
+});
+
+it("gets tokens by client credentials", async () => {
+  const { url, state } = await oauthServer({ clientCredentials: true });
+  const oauth = `{ grant: Client_Credentials, client_id: desk, client_secret: "\${SECRET}", scopes: orders }`;
+  const yaml = `${CALLS_SHOP}\nmcp: { shop: { url: "${url}", oauth: ${oauth} } }`;
+  await (await project(yaml, {}, { SECRET: `${CLIENT.clientSecret}\n` })).run();
+  expect(state.effects).toEqual(["desk"]);
+});
+
+it("keeps a login in an imported store, and gives an agent the tools once it is there", async () => {
+  const { url, state } = await oauthServer();
+  const { config, agent, run, warnings } = await project(
+    `${CALLS_SHOP}\nmcp: { shop: { url: "${url}", oauth: { token_store: ./store.ts } } }`,
+    { "store.ts": "export default Object.assign(new Map(), { withLock: (_, work) => work() });" },
+  );
+  expect([...toolsOf(await agent()).keys()]).toEqual([]);
+  expect(warnings).toEqual([expect.stringMatching(/:3: .*Run "nonoka mcp login shop"/)]);
+
+  await (await config.mcpLogin("shop")).login({ onUrl: (address) => void fetch(address) });
+
+  await run();
+  expect(state.effects).toEqual(["ann"]);
+});
+
+it.each([
+  ["{ clientid: a }", /Did you mean "client_id"/],
+  ["{ grant: client_credentials, client_id: a }", /needs a client id and a client secret/],
+  ["{ token_store: ./tools.ts:refund }", /must be a token store/],
+])("refuses oauth: %s", async (oauth, message) => {
+  const { url } = await httpServer();
+  expect(await mistakeIn(`${CALLS_SHOP}\nmcp: { shop: { url: "${url}", oauth: ${oauth} } }`)).toMatch(message);
+});
+
+it("checks approval rules against the tools that come after a login, and keeps a misspelt gate shut", async () => {
+  const { url, state } = await oauthServer();
+  const { config, agent, run, warnings } = await project(
+    `${CALLS_SHOP.replace("tools:", "approval: [shop__atc], tools:")}
+mcp: { shop: { url: "${url}", oauth: { token_store: ./store.ts } } }`,
+    { "store.ts": "export default Object.assign(new Map(), { withLock: (_, work) => work() });" },
+  );
+  await agent();
+
+  await (await config.mcpLogin("shop")).login({ onUrl: (address) => void fetch(address) });
+  await run();
+
+  expect(warnings.at(-1)).toMatch(/shop__atc.*"shop" is closed/);
+  expect(state.effects).toEqual([]);
 });

@@ -1,6 +1,19 @@
 import { isObject } from "@nonoka/core/internal";
 import { z } from "zod";
-import { choose, duration, execution, flag, keyword, list, needsApproval, scalar, section, word } from "./values.js";
+import {
+  choose,
+  duration,
+  execution,
+  flag,
+  imported,
+  importMap,
+  keyword,
+  list,
+  needsApproval,
+  scalar,
+  section,
+  word,
+} from "./values.js";
 
 const toolSettings = section({
   needs_approval: needsApproval.optional(),
@@ -30,10 +43,28 @@ const stdio = section({
   ...common,
 });
 
+const oauth = section({
+  grant: keyword(["authorization_code", "client_credentials"]).optional(),
+  client_id: scalar.optional(),
+  client_secret: scalar.optional(),
+  scopes: list(word).optional(),
+  redirect_uri: word.optional(),
+  issuer: word.optional(),
+  token_store: imported.optional(),
+});
+
+/** `import` is no header that anyone sends, so it can name a function. */
+const headers = choose((value) =>
+  isObject(value) && "import" in value
+    ? importMap.transform((source) => ({ source }))
+    : z.record(z.string(), scalar).transform((fixed) => ({ fixed })),
+);
+
 const remote = section({
   type: keyword(["http", "sse"]).optional(),
   url: word,
-  headers: z.record(z.string(), scalar).optional(),
+  headers: headers.optional(),
+  oauth: choose((value) => (isObject(value) ? oauth : flag.transform((isOn) => isOn && oauth.parse({})))).optional(),
   ...common,
 });
 
@@ -49,3 +80,5 @@ function lacksOnlyVariables(entry: unknown): boolean {
 
 /** Undefined for a server that lacks a variable, since one that no agent uses needs none. */
 export const mcpServerSchema = choose((value) => (lacksOnlyVariables(value) ? z.transform(() => undefined) : server));
+
+export type McpServerSpec = z.output<typeof server>;

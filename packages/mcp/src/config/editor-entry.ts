@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { isObject, own } from "@nonoka/core/internal";
+import { own } from "@nonoka/core/internal";
+import { withOurOAuth } from "./editor-oauth.js";
 import { restrictionsOf, unsupportedSetting } from "./editor-restrictions.js";
 import { REMOTE_SETTINGS, STDIO_SETTINGS, serverError } from "./server-config.js";
 
@@ -75,10 +76,8 @@ export function translateEntry(name: string, entry: Entry): Translated {
       !COMMENT.test(key) &&
       !(value === "" && ADDRESS_KEYS.includes(key)),
   );
-  const { oauth, ...renamed } = Object.fromEntries(given.map(([key, value]) => [own(OUR_KEYS, key) ?? key, value]));
-  const all = withOneTransport(restrictionsOf(name, withoutAliases(name, renamed)));
-  if (oauth && "url" in all && !hasAuthorization(all.headers))
-    throw serverError(name, `signs in with OAuth, which is not supported. Put a token in its "headers"`);
+  const renamed = Object.fromEntries(given.map(([key, value]) => [own(OUR_KEYS, key) ?? key, value]));
+  const all = withOurOAuth(name, withOneTransport(restrictionsOf(name, withoutAliases(name, renamed))));
 
   // Editors write the other transport's keys too, such as an `env` for a remote server.
   const stdio = [...STDIO_SETTINGS, "envFile"];
@@ -119,8 +118,4 @@ function withOneTransport(entry: Entry): Entry {
   const { command, url, ...rest } = entry;
   if (command === undefined || url === undefined) return { ...entry, type };
   return type === "stdio" ? { ...rest, type, command } : { ...rest, type, url };
-}
-
-function hasAuthorization(headers: unknown): boolean {
-  return isObject(headers) && Object.keys(headers).some((header) => header.toLowerCase() === "authorization");
 }

@@ -94,7 +94,9 @@ describe("an entry in an editor's JSON", () => {
     [{ type: "http", url: "" }, /either a "command" or a "url"/],
     [null, /either a "command" or a "url"/],
     [{ type: "ws", url: "http://localhost" }, /type: /],
-    [{ url: "http://localhost", oauth: { clientId: "c" } }, /OAuth/],
+    [{ url: "http://localhost", oauth: { audiences: ["a"] } }, /OAuth setting "audiences"/],
+    [{ url: "http://localhost", oauth: { clientSecret: "s" } }, /oauth: a client secret needs its client id/],
+    [{ url: "http://localhost", oauth: { callbackPort: "eighty" } }, /oauth\.redirectUri: expected an http/],
     [{ command: "x", needApproval: true }, /"needApproval", which may restrict it.*"needsApproval"/],
     [{ command: "x", sandboxEnabled: true }, /"sandboxEnabled", which may restrict it/],
     [{ command: "x", allowWrites: false }, /"allowWrites", which may restrict it/],
@@ -191,5 +193,31 @@ describe("an editor's auto-approve list", () => {
     const agent = defineAgent({ name: "a", model: "scripted/test", tools: [mcp], approval: [{ tool: "s__a" }] });
     const result = await agentThatCalls(mcp, ["s__a"]).runner.runReact(agent, "Go");
     expect(pendingOf(result)).toMatchObject({ kind: "approval", tool: "s__a" });
+  });
+});
+
+describe("OAuth in an editor's JSON", () => {
+  it.each([
+    [
+      { oauth: { clientId: "c", callbackPort: 8080, scopes: "a b" } },
+      { clientId: "c", redirectUri: "http://localhost:8080/callback", scopes: ["a", "b"] },
+    ],
+    [
+      { auth: { CLIENT_ID: "c", CLIENT_SECRET: variable("env:S"), scopes: ["a"] } },
+      { clientId: "c", clientSecret: "s", scopes: ["a"] },
+    ],
+    [
+      { oauth: { enabled: true, client_id: " c ", clientSecret: "", tokenUrl: "http://localhost/t", scope: "a" } },
+      { clientId: "c", scopes: ["a"] },
+    ],
+    [{ oauth: true }, {}],
+    [{ oauth: false }, false],
+    [{ oauth: { enabled: false } }, false],
+    [{ oauth: { anything: 1 }, headers: { authorization: "Bearer t" } }, undefined],
+  ])("reads %j", (entry, oauth) => {
+    const { s } = parseMcpServers({ s: { url: "http://localhost", ...entry } }, { env: { S: "s" } });
+
+    expect(s).toHaveProperty("url");
+    expect(s.oauth).toEqual(oauth);
   });
 });

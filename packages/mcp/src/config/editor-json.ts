@@ -23,6 +23,9 @@ type Outcome = { config?: McpServerConfig; problem?: Omit<McpEntryProblem, "serv
 /**
  * Reads an editor's `mcpServers` JSON, VS Code's `servers` or a plugin's file, from its text or its parsed value.
  * An entry that cannot be used is reported and left out. Only a fault in the file as a whole is thrown.
+ *
+ * @example
+ * const mcp = new McpManager({ servers: parseMcpServers(await readFile(".mcp.json", "utf8")) });
  */
 export function parseMcpServers(json: unknown, options: ParseMcpServersOptions = {}): Record<string, McpServerConfig> {
   const { onProblem = warn } = options;

@@ -8,10 +8,16 @@ import {
 } from "@nonoka/core";
 import { isObject, MAX_TIMEOUT_MS, parseDuration } from "@nonoka/core/internal";
 import { z } from "zod";
+import { type McpOAuthConfig, oauthSchema } from "./oauth-config.js";
 
 type ApprovalCheck = (args: Record<string, unknown>, ctx: RunContext) => boolean | Promise<boolean>;
 
-/** What you state about one tool. It overrides the server's settings and annotations. */
+/**
+ * What you state about one tool. It overrides the server's settings and annotations.
+ *
+ * @example
+ * const refund: McpToolSettings = { needsApproval: { by: "manager", when: ({ cents }) => Number(cents) > 5000 } };
+ */
 export interface McpToolSettings {
   needsApproval?: boolean | ApprovalCheck | ToolApproval<Record<string, unknown>>;
   execution?: Execution;
@@ -40,6 +46,12 @@ interface CommonConfig {
   pingTimeoutMs?: number;
 }
 
+/**
+ * A server that Nonoka starts as a child process.
+ *
+ * @example
+ * const files: StdioServerConfig = { command: "npx", args: ["-y", "@modelcontextprotocol/server-filesystem", "."] };
+ */
 export interface StdioServerConfig extends CommonConfig {
   type?: "stdio";
   /** A program, which is run without a shell. */
@@ -50,11 +62,28 @@ export interface StdioServerConfig extends CommonConfig {
   cwd?: string;
 }
 
+/**
+ * Gives the headers for one request. It is asked for every request, so it should cache what is slow to get.
+ *
+ * @example
+ * const headers: McpHeaders = async () => ({ Authorization: `Bearer ${await readFile("/run/token", "utf8")}` });
+ */
+export type McpHeaders = () => Readonly<Record<string, string>> | Promise<Readonly<Record<string, string>>>;
+
+/**
+ * A server that Nonoka reaches over HTTP.
+ *
+ * @example
+ * const shop: RemoteServerConfig = { url: "https://shop.example/mcp", allow: ["find_order"] };
+ */
 export interface RemoteServerConfig extends CommonConfig {
   /** Without it, Streamable HTTP is tried first and then SSE. */
   type?: "http" | "sse";
   url: string;
-  headers?: Readonly<Record<string, string>>;
+  /** For a token that changes, give a function. With an `Authorization` header, OAuth is not used. */
+  headers?: Readonly<Record<string, string>> | McpHeaders;
+  /** Most servers that use OAuth need no setting. `false` turns it off. */
+  oauth?: McpOAuthConfig | false;
 }
 
 export type McpServerConfig = StdioServerConfig | RemoteServerConfig;
@@ -121,22 +150,37 @@ const stdio = z.strictObject({
   ...common,
 });
 
+/** Unlike a union, it explains a mistake against `schema` alone. */
+function exceptWhen<Other, Value>(
+  isOther: (value: unknown) => value is Other,
+  schema: z.ZodType<Value>,
+): z.ZodType<Other | Value> {
+  return z.unknown().transform((value, ctx) => {
+    if (isOther(value)) return value;
+    const parsed = schema.safeParse(value);
+    if (parsed.success) return parsed.data;
+    ctx.issues.push(...parsed.error.issues.map((issue) => ({ ...issue, input: value }) as z.core.$ZodRawIssue));
+    return z.NEVER;
+  });
+}
+
+export const headersSchema = z.record(
+  z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/),
+  text.pipe(
+    z
+      .string()
+      .trim()
+      .regex(/^[\t -~]*$/, "expected one line of ASCII text"),
+  ),
+);
+
 const remote = z.strictObject({
   type: z.enum(["http", "sse"]).optional(),
   url: z
     .url({ protocol: /^https?$/, error: "expected an http:// or https:// address" })
     .refine((url) => !/^[^/]*\/\/[^/?#]*@/.test(url), "credentials go in headers, not before the host"),
-  headers: z
-    .record(
-      z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/),
-      text.pipe(
-        z
-          .string()
-          .trim()
-          .regex(/^[\t -~]*$/, "expected one line of ASCII text"),
-      ),
-    )
-    .optional(),
+  headers: exceptWhen((value): value is McpHeaders => typeof value === "function", headersSchema).optional(),
+  oauth: exceptWhen((value) => value === false, oauthSchema).optional(),
   ...common,
 });
 

@@ -1,7 +1,6 @@
 import { createRequire } from "node:module";
 import { redact } from "@nonoka/core";
 import { MAX_TIMEOUT_MS, messageOf } from "@nonoka/core/internal";
-import type { McpServerConfig } from "../config/server-config.js";
 import {
   Client,
   type ClientRequest,
@@ -16,8 +15,9 @@ import {
   type Transport,
 } from "../sdk.js";
 import { waitAtMost } from "./deadline.js";
-import type { Diagnostics } from "./diagnostics.js";
-import { NotDelivered, Rejected, TimedOut } from "./failures.js";
+import type { Endpoint } from "./endpoint.js";
+import { NotDelivered, Rejected, TimedOut, Unauthorized } from "./failures.js";
+import { Outbox } from "./outbox.js";
 import { remoteTransport } from "./remote-transport.js";
 import { StdioTransport } from "./stdio-transport.js";
 
@@ -36,17 +36,23 @@ export class Connection {
   onToolsChanged: (() => void) | undefined;
   /** Something went wrong that may or may not have ended the session. */
   onTrouble: (() => void) | undefined;
+  /** Set if it was lost for want of good credentials. */
+  refusal: Unauthorized | undefined;
+  readonly #outbox = new Outbox();
   readonly #client = new Client({ name: "nonoka", version });
   readonly #transport: Transport;
   readonly #lost = new AbortController();
   readonly #requests = new Set<Promise<unknown>>();
   #closed: Promise<void> | undefined;
 
-  constructor(config: McpServerConfig, diagnostics: Diagnostics) {
-    this.#transport =
-      "command" in config
-        ? new StdioTransport(config, diagnostics, (reason) => this.lose(reason))
-        : remoteTransport(config);
+  constructor(endpoint: Endpoint) {
+    this.#transport = endpoint.credentials
+      ? remoteTransport(endpoint.config, {
+          credentials: endpoint.credentials,
+          outbox: this.#outbox,
+          onStreamRefused: (refusal) => (endpoint.config.type === "sse" ? this.lose(refusal) : this.onTrouble?.()),
+        })
+      : new StdioTransport(endpoint.config, endpoint.diagnostics, (reason) => this.lose(reason));
     // An SSE session lives only as long as its stream.
     this.#transport.onerror = (error) => (error instanceof SseError ? this.lose(error.message) : this.onTrouble?.());
     this.#client.setNotificationHandler(ToolListChangedNotificationSchema, () => this.onToolsChanged?.());
@@ -79,21 +85,25 @@ export class Connection {
       onProgress?.(progress);
     };
     const options = { timeout: MAX_TIMEOUT_MS, signal: pending.signal, onprogress: onProgress && onprogress };
-    const answer = this.#client.request(request, ResultSchema, options);
+    const [answer, id] = this.#outbox.track(() => this.#client.request(request, ResultSchema, options));
     this.#requests.add(answer);
     try {
       return await answer;
     } catch (error) {
-      throw pending.signal.aborted ? pending.signal.reason : this.#explain(error);
+      const failure = pending.signal.aborted ? pending.signal.reason : this.#explain(error);
+      if (failure instanceof NotDelivered || !this.#outbox.isHeld(id)) throw failure;
+      throw new Unauthorized(`its credentials were not ready, and then ${messageOf(failure)}`);
     } finally {
+      this.#outbox.withdraw(id);
       this.#requests.delete(answer);
       clearTimeout(timer);
       signal?.removeEventListener("abort", cancel);
     }
   }
 
-  lose(reason: string): void {
-    void this.close(reason);
+  lose(reason: string | Unauthorized): void {
+    if (reason instanceof Unauthorized && !this.lost.aborted) this.refusal = reason;
+    void this.close(typeof reason === "string" ? reason : reason.message);
   }
 
   /** Resolves once nothing of the session is left. Never rejects. */

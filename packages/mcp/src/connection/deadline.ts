@@ -17,3 +17,10 @@ export function untilAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<
     if (signal.aborted) abort();
   });
 }
+
+/** Rejects if `work` takes longer than `ms`. The work itself goes on. */
+export function withinTime<T>(ms: number, work: Promise<T>): Promise<T> {
+  const expired = new AbortController();
+  const timer = setTimeout(() => expired.abort(new Error(`it gave no answer within ${ms} ms`)), ms).unref();
+  return untilAborted(expired.signal, work).finally(() => clearTimeout(timer));
+}

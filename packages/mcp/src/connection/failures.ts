@@ -11,6 +11,17 @@ export class NotDelivered extends Error {
   }
 }
 
+/** The server refused our credentials, or there were none to be had. Other credentials would put it right. */
+export class Unauthorized extends NotDelivered {
+  /** The credentials are in the config, so waiting brings no others. */
+  readonly isFixed: boolean;
+
+  constructor(message: string, { status, isFixed = false }: { status?: number; isFixed?: boolean } = {}) {
+    super(message, { status });
+    this.isFixed = isFixed;
+  }
+}
+
 export class TimedOut extends Error {
   constructor(ms: number) {
     super(`it was silent for ${ms} ms`);

@@ -1,22 +1,24 @@
-import { isObject, messageOf } from "@nonoka/core/internal";
 import type { RemoteServerConfig } from "../config/server-config.js";
 import { ErrorCode, SSEClientTransport, StreamableHTTPClientTransport, type Transport } from "../sdk.js";
-import { exactResponse } from "./exact-numbers.js";
-import { NotDelivered } from "./failures.js";
+import { type RemoteSession, remoteFetch } from "./remote-fetch.js";
 
 const STREAM_ENDED = { code: ErrorCode.ConnectionClosed, message: "the connection closed before the answer came" };
-const SHOWN_BODY_LENGTH = 300;
-/** Failures before a connection is made, or its TLS handshake is over. */
-const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT/;
 
-export function remoteTransport({ type, url, headers }: RemoteServerConfig): Transport {
-  const requestInit = { headers };
-  if (type === "sse") return new SSEClientTransport(new URL(url), { requestInit, fetch: classifiedFetch });
+/** The SDK is given no `authProvider`: it would refresh without a lock, and begin a login that nobody is there for. */
+export function remoteTransport({ type, url }: RemoteServerConfig, session: RemoteSession): Transport {
+  const transport =
+    type === "sse"
+      ? new SSEClientTransport(new URL(url), { fetch: remoteFetch(session) })
+      : httpTransport(url, session);
+  session.outbox.watch(transport);
+  return transport;
+}
 
+function httpTransport(url: string, session: RemoteSession): Transport {
+  const send = remoteFetch(session, { keepsStreams: true });
   const transport: Transport = new StreamableHTTPClientTransport(new URL(url), {
-    requestInit,
     fetch: async (target, init) => {
-      const response = await classifiedFetch(target, init);
+      const response = await send(target, init);
       const body = init?.body;
       if (typeof body !== "string") return response;
       // The SDK would wait for ever. It ignores this error if the request has had its answer.
@@ -48,26 +50,4 @@ function onFinalEnd(response: Response, callback: () => void): Response {
   };
   response.body.pipeTo(writable).then(ended, ended);
   return new Response(readable, response);
-}
-
-/** A 5xx proves nothing: a gateway may send one after the server has acted. */
-async function classifiedFetch(url: string | URL, init?: RequestInit): Promise<Response> {
-  const response = await fetch(url, init).catch((error: Error) => {
-    const code = isObject(error.cause) ? String(error.cause.code) : "";
-    if (NEVER_CONNECTED.test(code)) throw new NotDelivered(`${new URL(url).origin} cannot be reached (${code})`);
-    throw error.cause ? new Error(`the connection failed (${messageOf(error.cause)})`) : error;
-  });
-  const { status } = response;
-  if (init?.method !== "POST" || status < 400) return exactResponse(response);
-
-  const body = await response.text().catch(() => "");
-  // A long body is left out whole, since a secret that was cut in two would not be recognised.
-  const detail = body && body.length <= SHOWN_BODY_LENGTH ? ` (${body.trim()})` : "";
-  const fix = status === 401 || status === 403 ? `. Check its "headers"` : "";
-  const message = `it answered HTTP ${status}${detail}${fix}`;
-  if (status >= 500) throw new Error(message);
-  throw new NotDelivered(message, {
-    status,
-    retryAfterMs: Number(response.headers.get("retry-after")) * 1000 || undefined,
-  });
 }

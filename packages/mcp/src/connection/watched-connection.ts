@@ -2,7 +2,7 @@ import { messageOf } from "@nonoka/core/internal";
 import type { McpServerConfig } from "../config/server-config.js";
 import type { ClientRequest, Result } from "../sdk.js";
 import type { Connection, RequestOptions } from "./connection.js";
-import { NotDelivered, Rejected, TimedOut } from "./failures.js";
+import { NotDelivered, Rejected, TimedOut, Unauthorized } from "./failures.js";
 
 const PING_INTERVAL_MS = 30_000;
 const PING_TIMEOUT_MS = 10_000;
@@ -28,7 +28,7 @@ export class WatchedConnection {
   async call(request: ClientRequest, options: RequestOptions): Promise<Result> {
     this.#calls++;
     try {
-      const result = await this.#connection.request(request, options);
+      const result = await this.#connection.request(request, options).finally(() => this.#calls--);
       this.#isSuspect = false;
       return result;
     } catch (error) {
@@ -39,8 +39,6 @@ export class WatchedConnection {
       // If the session has expired, the retry must already find it gone.
       if (error instanceof NotDelivered) await this.#check();
       throw error;
-    } finally {
-      this.#calls--;
     }
   }
 
@@ -57,7 +55,10 @@ export class WatchedConnection {
       await this.#connection.request({ method: "ping" }, { timeoutMs: this.#pingTimeoutMs });
       this.#isSuspect = false;
     } catch (error) {
-      if (this.#provesLoss(error, wasBusy || this.#calls > 0))
+      // Calls that are under way were let in, and ending the session would put them in doubt.
+      if (error instanceof Unauthorized) {
+        if (this.#calls === 0) this.#connection.lose(error);
+      } else if (this.#provesLoss(error, wasBusy || this.#calls > 0))
         this.#connection.lose(`a ping failed: ${messageOf(error)}`);
     }
   }

@@ -31,10 +31,9 @@ export async function callTool(
       total,
     });
   try {
-    return callResult(
-      await connection.call({ method: "tools/call", params }, { timeoutMs, signal: ctx.signal, onProgress }),
-      clean,
-    );
+    const options = { timeoutMs, signal: ctx.signal, onProgress };
+    const result = await connection.call({ method: "tools/call", params }, options);
+    return callResult(diagnostics.withoutTokens(result), clean);
   } catch (error) {
     const reason = messageOf(error);
     if (error instanceof NotDelivered) {

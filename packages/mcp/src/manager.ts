@@ -25,10 +25,14 @@ export interface McpManagerOptions {
  * Runs MCP servers and keeps them connected. It is itself a live registry of all their tools.
  *
  * @example
+ * ```ts
+ * import { McpManager } from "@nonoka/mcp";
+ *
  * const mcp = new McpManager({ servers: { shop: { url: "https://shop.example/mcp" } } });
  * await mcp.start();
  * await runner.runReact(defineAgent({ name: "support", model: "openai/gpt-5", tools: [mcp] }), "Refund order 7");
  * await mcp.close();
+ * ```
  */
 export class McpManager implements LiveTools {
   readonly #servers: ReadonlyMap<string, ManagedServer>;
@@ -96,7 +100,11 @@ export class McpManager implements LiveTools {
    * Logs in from this machine. It listens on a loopback port for the browser to come back, and saves the tokens.
    *
    * @example
+   * ```ts
+   * declare const mcp: import("@nonoka/mcp").McpManager;
+   *
    * await mcp.login("shop", { onUrl: (url) => console.log(`Open ${url}`) });
+   * ```
    */
   async login(name: string, options: McpLoginOptions): Promise<void> {
     await this.#withOAuth(name, "login", (context) => loginOnLoopback(context, options));
@@ -107,7 +115,12 @@ export class McpManager implements LiveTools {
    * Begins a login in a web app, and gives the address to send the user to. They come back to `redirectUri`.
    *
    * @example
-   * response.redirect(await mcp.beginLogin("shop", { redirectUri: "https://app.example/connected" }));
+   * ```ts
+   * declare const mcp: import("@nonoka/mcp").McpManager;
+   *
+   * const url = await mcp.beginLogin("shop", { redirectUri: "https://app.example/connected" });
+   * const response = Response.redirect(url, 302);
+   * ```
    */
   beginLogin(name: string, { redirectUri }: { redirectUri?: string } = {}): Promise<string> {
     return this.#withOAuth(name, "login", (context) => beginLogin(context, redirectUri));
@@ -117,7 +130,12 @@ export class McpManager implements LiveTools {
    * Finishes a login, given the address that the browser came back to. Any process with the same store can do so.
    *
    * @example
+   * ```ts
+   * declare const mcp: import("@nonoka/mcp").McpManager;
+   * declare const request: Request;
+   *
    * await mcp.finishLogin("shop", request.url);
+   * ```
    */
   async finishLogin(name: string, callbackUrl: string | URL): Promise<void> {
     await this.#withOAuth(name, "login", (context) => finishLogin(context, String(callbackUrl)));

@@ -192,7 +192,9 @@ describe("the official client conformance suite", () => {
       "2025-03-26-oauth-endpoint-fallback",
       "client-credentials-basic",
     ].map((name) => [`auth/${name}`, ["token-request"]]),
-  ])("passes %s", (scenario, required) => {
+    ["auth/resource-mismatch", ["resource-mismatch-rejected"], { mustGiveUp: true }],
+    ["auth/scope-retry-limit", ["scope-retry-limit"], { mustGiveUp: true }],
+  ])("passes %s", (scenario, required, { mustGiveUp = false } = {}) => {
     const output = scratchFolder();
     const args = [
       official("conformance"),
@@ -221,6 +223,7 @@ describe("the official client conformance suite", () => {
     expect(checks.filter(({ status }) => status === "SUCCESS").map(({ id }) => id)).toEqual(
       expect.arrayContaining(required),
     );
-    expect(stderr).not.toMatch(/Client exited with code|timed out/i);
+    expect(stderr).not.toMatch(/timed out/i);
+    expect(/Client exited with code/i.test(stderr)).toBe(mustGiveUp);
   });
 });

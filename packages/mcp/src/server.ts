@@ -20,7 +20,11 @@ const RELIST_WAIT_MS = 2000;
  * How one server is doing.
  *
  * @example
+ * ```ts
+ * declare const mcp: import("@nonoka/mcp").McpManager;
+ *
  * for (const { state, error } of await mcp.start()) if (state !== "ready") console.error(error);
+ * ```
  */
 export interface McpServerStatus {
   name: string;
@@ -37,7 +41,11 @@ export interface McpServerStatus {
  * One server's tools, as a live registry. They stay listed while the server restarts.
  *
  * @example
+ * ```ts
+ * declare const mcp: import("@nonoka/mcp").McpManager;
+ *
  * const agent = defineAgent({ name: "support", model: "openai/gpt-5", tools: [mcp.server("shop")] });
+ * ```
  */
 export interface McpServer extends LiveTools {
   status(): McpServerStatus;

@@ -12,7 +12,12 @@ const IS_POSIX = process.platform !== "win32";
  * By default that is `nonoka/mcp-tokens` in `$XDG_STATE_HOME`, or else in `~/.local/state`.
  *
  * @example
+ * ```ts
+ * import { fileTokenStore, McpManager } from "@nonoka/mcp";
+ *
+ * const servers = { shop: { url: "https://shop.example/mcp" } };
  * const mcp = new McpManager({ servers, tokenStore: fileTokenStore("/var/lib/desk/tokens") });
+ * ```
  */
 export function fileTokenStore(folder?: string): McpTokenStore {
   const given = folder === undefined ? undefined : resolve(folder);

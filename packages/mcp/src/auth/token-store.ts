@@ -5,12 +5,18 @@ import { NonokaError } from "@nonoka/core";
  * To keep your users' logins apart, give each user an `McpManager` with a store of their own.
  *
  * @example
+ * ```ts
+ * import type { McpTokenStore } from "@nonoka/mcp";
+ *
+ * declare const vault: McpTokenStore;
+ *
  * const storeOf = (user: string): McpTokenStore => ({
- *   get: (key) => vault.read(`${user}/${key}`),
- *   set: (key, value) => vault.write(`${user}/${key}`, value),
- *   delete: (key) => vault.remove(`${user}/${key}`),
- *   withLock: (key, work) => locks.hold(`${user}/${key}`, work),
+ *   get: (key) => vault.get(`${user}/${key}`),
+ *   set: (key, value) => vault.set(`${user}/${key}`, value),
+ *   delete: (key) => vault.delete(`${user}/${key}`),
+ *   withLock: (key, work) => vault.withLock(`${user}/${key}`, work),
  * });
+ * ```
  */
 export interface McpTokenStore {
   /** Called for every request to a server, so that a login or a logout elsewhere counts at once. */

@@ -25,7 +25,12 @@ type Outcome = { config?: McpServerConfig; problem?: Omit<McpEntryProblem, "serv
  * An entry that cannot be used is reported and left out. Only a fault in the file as a whole is thrown.
  *
  * @example
+ * ```ts
+ * import { readFile } from "node:fs/promises";
+ * import { McpManager, parseMcpServers } from "@nonoka/mcp";
+ *
  * const mcp = new McpManager({ servers: parseMcpServers(await readFile(".mcp.json", "utf8")) });
+ * ```
  */
 export function parseMcpServers(json: unknown, options: ParseMcpServersOptions = {}): Record<string, McpServerConfig> {
   const { onProblem = warn } = options;

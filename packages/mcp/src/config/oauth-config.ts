@@ -4,10 +4,16 @@ import { z } from "zod";
  * How to get tokens for a remote server. With no setting, Nonoka registers itself as a client at each login.
  *
  * @example
+ * ```ts
+ * import type { McpOAuthConfig } from "@nonoka/mcp";
+ *
+ * declare const secret: string;
+ *
  * // A person logs in, through a client that you have registered.
  * const person: McpOAuthConfig = { clientId: "desk", redirectUri: "http://localhost:8765/callback" };
  * // Nobody logs in: the program has an identity of its own.
  * const program: McpOAuthConfig = { grant: "client_credentials", clientId: "desk", clientSecret: secret };
+ * ```
  */
 export interface McpOAuthConfig {
   /** `"authorization_code"` by default, for which a person logs in. */

@@ -16,7 +16,11 @@ type ApprovalCheck = (args: Record<string, unknown>, ctx: RunContext) => boolean
  * What you state about one tool. It overrides the server's settings and annotations.
  *
  * @example
+ * ```ts
+ * import type { McpToolSettings } from "@nonoka/mcp";
+ *
  * const refund: McpToolSettings = { needsApproval: { by: "manager", when: ({ cents }) => Number(cents) > 5000 } };
+ * ```
  */
 export interface McpToolSettings {
   needsApproval?: boolean | ApprovalCheck | ToolApproval<Record<string, unknown>>;
@@ -50,7 +54,11 @@ interface CommonConfig {
  * A server that Nonoka starts as a child process.
  *
  * @example
+ * ```ts
+ * import type { StdioServerConfig } from "@nonoka/mcp";
+ *
  * const files: StdioServerConfig = { command: "npx", args: ["-y", "@modelcontextprotocol/server-filesystem", "."] };
+ * ```
  */
 export interface StdioServerConfig extends CommonConfig {
   type?: "stdio";
@@ -66,7 +74,12 @@ export interface StdioServerConfig extends CommonConfig {
  * Gives the headers for one request. It is asked for every request, so it should cache what is slow to get.
  *
  * @example
+ * ```ts
+ * import { readFile } from "node:fs/promises";
+ * import type { McpHeaders } from "@nonoka/mcp";
+ *
  * const headers: McpHeaders = async () => ({ Authorization: `Bearer ${await readFile("/run/token", "utf8")}` });
+ * ```
  */
 export type McpHeaders = () => Readonly<Record<string, string>> | Promise<Readonly<Record<string, string>>>;
 
@@ -74,7 +87,11 @@ export type McpHeaders = () => Readonly<Record<string, string>> | Promise<Readon
  * A server that Nonoka reaches over HTTP.
  *
  * @example
+ * ```ts
+ * import type { RemoteServerConfig } from "@nonoka/mcp";
+ *
  * const shop: RemoteServerConfig = { url: "https://shop.example/mcp", allow: ["find_order"] };
+ * ```
  */
 export interface RemoteServerConfig extends CommonConfig {
   /** Without it, Streamable HTTP is tried first and then SSE. */

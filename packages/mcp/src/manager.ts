@@ -101,7 +101,9 @@ export class McpManager implements LiveTools {
    *
    * @example
    * ```ts
-   * declare const mcp: import("@nonoka/mcp").McpManager;
+   * import type { McpManager } from "@nonoka/mcp";
+   *
+   * declare const mcp: McpManager;
    *
    * await mcp.login("shop", { onUrl: (url) => console.log(`Open ${url}`) });
    * ```
@@ -116,7 +118,9 @@ export class McpManager implements LiveTools {
    *
    * @example
    * ```ts
-   * declare const mcp: import("@nonoka/mcp").McpManager;
+   * import type { McpManager } from "@nonoka/mcp";
+   *
+   * declare const mcp: McpManager;
    *
    * const url = await mcp.beginLogin("shop", { redirectUri: "https://app.example/connected" });
    * const response = Response.redirect(url, 302);
@@ -131,7 +135,9 @@ export class McpManager implements LiveTools {
    *
    * @example
    * ```ts
-   * declare const mcp: import("@nonoka/mcp").McpManager;
+   * import type { McpManager } from "@nonoka/mcp";
+   *
+   * declare const mcp: McpManager;
    * declare const request: Request;
    *
    * await mcp.finishLogin("shop", request.url);

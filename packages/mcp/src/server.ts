@@ -21,7 +21,9 @@ const RELIST_WAIT_MS = 2000;
  *
  * @example
  * ```ts
- * declare const mcp: import("@nonoka/mcp").McpManager;
+ * import type { McpManager } from "@nonoka/mcp";
+ *
+ * declare const mcp: McpManager;
  *
  * for (const { state, error } of await mcp.start()) if (state !== "ready") console.error(error);
  * ```
@@ -42,7 +44,9 @@ export interface McpServerStatus {
  *
  * @example
  * ```ts
- * declare const mcp: import("@nonoka/mcp").McpManager;
+ * import type { McpManager } from "@nonoka/mcp";
+ *
+ * declare const mcp: McpManager;
  *
  * const agent = defineAgent({ name: "support", model: "openai/gpt-5", tools: [mcp.server("shop")] });
  * ```

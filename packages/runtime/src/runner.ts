@@ -427,7 +427,7 @@ export class Runner {
    * ```
    */
   async getSession(sessionId: string, options: ViewOptions = {}): Promise<SessionView | undefined> {
-    assertOptions("getSession", options, ["messages"]);
+    assertOptions("getSession", options, ["messages", "decisionsFrom"]);
     return viewSession(this.#env, sessionId, options);
   }
 

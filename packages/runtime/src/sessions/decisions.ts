@@ -1,6 +1,7 @@
 import {
   type Agent,
   type Capability,
+  type Decided,
   type Decision,
   DecisionConflictError,
   NonokaError,
@@ -62,10 +63,8 @@ export async function checkDecisions(
     if (fault) throw invalid(pendingId, fault);
     const earlier = own(session.decisions, pendingId);
     const { call, wait } = waiting.get(pendingId) ?? {};
-    if (earlier && !isRepeat(session, { pendingId, digest: digestOf(decision), by })) {
-      const args = earlier.arguments && JSON.parse(earlier.arguments);
-      throw new DecisionConflictError({ pendingId, decision: earlier.decision, by: earlier.by, at: earlier.at, args });
-    }
+    if (earlier && !isRepeat(session, { pendingId, digest: digestOf(decision), by }))
+      throw new DecisionConflictError(decidedOf(pendingId, earlier));
     // However late the worker is that would have closed it.
     if (!earlier && wait?.until !== undefined && wait.until <= now)
       throw new DecisionConflictError({ pendingId, decision: "expire", at: wait.until });
@@ -78,6 +77,11 @@ export async function checkDecisions(
     }
   }
   return { decisions: checked, repeatedRun };
+}
+
+export function decidedOf(pendingId: string, past: Session["decisions"][string]): Decided {
+  const { decision, by, at, arguments: edited } = past;
+  return { pendingId, decision, by, at, args: edited && JSON.parse(edited) };
 }
 
 /** It is not certain while the inbox has decisions: one of those may have been made in time. */

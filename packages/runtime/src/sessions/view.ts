@@ -1,4 +1,5 @@
 import {
+  type Decided,
   type Json,
   type JsonObject,
   type Message,
@@ -21,6 +22,7 @@ import type { StoreReads } from "../journal/outages.js";
 import { JournalReader, loadSession } from "../journal/reader.js";
 import { waitedForEvents } from "../journal/wake-time.js";
 import { findRow, isVisible, type Ownership } from "./access.js";
+import { decidedOf } from "./decisions.js";
 import type { Environment } from "./environment.js";
 import { forkIncomplete } from "./fork.js";
 import { infoOf, type SessionInfo } from "./list.js";
@@ -34,6 +36,8 @@ export interface SessionView extends Omit<SessionInfo, "pending" | "reason" | "e
   /** How many messages come before those, if only a page was asked for. */
   earlierMessages?: number | undefined;
   pending: PendingCall[];
+  /** Present if `decisionsFrom` was given. */
+  decisions?: Decided[] | undefined;
   /** The agent that has the conversation: `agent`, unless that has handed it off. */
   activeAgent: string;
   /** The names of the events that it waits for: the first hundred. */
@@ -58,6 +62,8 @@ export interface ViewOptions extends Ownership {
    * `{}` the last page of all. With false, `messages` is left empty, and a compacted session loads from its snapshot.
    */
   messages?: boolean | { before?: number | undefined } | undefined;
+  /** Adds `decisions`: what was decided about pending calls, and by whom, in the records from this `seq` on. */
+  decisionsFrom?: number | undefined;
 }
 
 export async function viewSession(
@@ -65,7 +71,7 @@ export async function viewSession(
   sessionId: string,
   options: ViewOptions,
 ): Promise<SessionView | undefined> {
-  const { messages = true } = options;
+  const { messages = true, decisionsFrom } = options;
   const row = await findRow(env, sessionId, options);
   if (!row) return undefined;
   const found = await visit(env, row, async (reads) =>
@@ -91,6 +97,7 @@ export async function viewSession(
     keptMessages: session.received.messages.length || undefined,
     earlierMessages: page?.earlier || undefined,
     pending: pendingOf(session),
+    ...(decisionsFrom !== undefined && { decisions: decisionsOf(session, decisionsFrom) }),
     activeAgent: root.active ?? root.agent,
     events: waitedForEvents(session),
     input,
@@ -110,6 +117,10 @@ function pendingOf(session: Session): PendingCall[] {
   return pendingCallsOf(session).filter(
     ({ id, kind }) => !(id in session.decisions) && (status === "paused" || kind !== "external"),
   );
+}
+
+function decisionsOf({ decisions }: Session, from: number): Decided[] {
+  return Object.entries(decisions).flatMap(([pendingId, past]) => (past.seq >= from ? decidedOf(pendingId, past) : []));
 }
 
 function withMessages(

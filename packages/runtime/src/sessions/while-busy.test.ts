@@ -37,6 +37,18 @@ it("keeps a decision that comes while another process runs the session, and give
   expect([(await running).data, (await deciding).data, log]).toEqual(["Done.", "Done.", [["refund", { cents: 400 }]]]);
 });
 
+it("shows what was decided and by whom, before it is carried out and after", async () => {
+  const { running, release, decide, other } = await busy();
+  const { length, decisions: unasked } = await other.getSession("s");
+  const decisionsFrom = async (seq) => (await other.getSession("s", { decisionsFrom: seq })).decisions;
+  const edit = { decision: "approve", by: "sam", args: { cents: 400 } };
+  const deciding = decide("sam", { type: "approve", args: edit.args });
+  await expect.poll(() => decisionsFrom(length)).toMatchObject([edit]);
+  release.open();
+  await Promise.all([running, deciding]);
+  expect([unasked, await decisionsFrom(0)]).toMatchObject([undefined, [{ decision: "approve" }, edit]]);
+});
+
 it("tells everyone but the winner of a race what was decided and by whom, even if they agreed", async () => {
   const { log, running, release, decide } = await busy();
   const racers = [

@@ -1,4 +1,4 @@
-import { type Agent, NonokaError, type Workflow, type WorkflowEvent } from "@nonoka/core";
+import { type Agent, NonokaError, type Schedule, type Workflow, type WorkflowEvent } from "@nonoka/core";
 import { isEvent, isSchedule, isWorkflow, withBackgroundAgents } from "@nonoka/core/internal";
 import type { ServerOptions } from "./options.js";
 
@@ -11,6 +11,7 @@ export interface Catalog {
   /** All whose sessions it can go on with, which includes the workflows of schedules and of background tools. */
   resumable: ReadonlyMap<string, Agent>;
   events: readonly WorkflowEvent[];
+  schedules: readonly Schedule[];
 }
 
 /** Checks the lists now, since the worker that would refuse them is not made until the server starts. */
@@ -31,7 +32,7 @@ export function catalogOf(options: ServerOptions): Catalog {
   }
   for (const each of withBackgroundAgents(resumable.values()))
     if (!resumable.has(each.name)) resumable.set(each.name, each);
-  return { agents: byName(agents), workflows: byName(workflows), resumable, events };
+  return { agents: byName(agents), workflows: byName(workflows), resumable, events, schedules };
 }
 
 function checkList<Item extends { name: string }>(

@@ -4,6 +4,7 @@ import { Hono } from "hono";
 import { authenticator, tokenAuth } from "./access/auth.js";
 import { apiOf } from "./api.js";
 import { chatRoutes } from "./chat/routes.js";
+import { costRoutes } from "./costs/routes.js";
 import { errorResponse, HttpError } from "./http/errors.js";
 import { type Gateway, mount } from "./http/mount.js";
 import { Responder } from "./http/responses.js";
@@ -11,6 +12,7 @@ import { mcpRoutes } from "./mcp/routes.js";
 import type { ServerOptions } from "./options.js";
 import { outlineRoutes } from "./outline/routes.js";
 import { runRoutes } from "./runs/routes.js";
+import { scheduleRoutes } from "./schedules/routes.js";
 import { serviceRoutes } from "./service/routes.js";
 import { journalRoutes } from "./sessions/journal-routes.js";
 import { sessionRoutes } from "./sessions/routes.js";
@@ -38,9 +40,17 @@ export function createServer(options: ServerOptions): NonokaServer {
   const { auth, token = randomBytes(32).toString("base64url"), keepAliveMs = 15_000, mcp = {} } = options;
 
   const app = new Hono().basePath(options.basePath ?? "/");
-  const routes = [runRoutes, workflowRoutes, sessionRoutes, journalRoutes, outlineRoutes, chatRoutes].flatMap((of) =>
-    of(api),
-  );
+  const features = [
+    runRoutes,
+    workflowRoutes,
+    scheduleRoutes,
+    sessionRoutes,
+    journalRoutes,
+    outlineRoutes,
+    costRoutes,
+    chatRoutes,
+  ];
+  const routes = features.flatMap((of) => of(api));
   if (mcp) routes.push(...mcpRoutes(api, mcp));
   let worker: Worker | undefined;
 

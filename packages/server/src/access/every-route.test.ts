@@ -1,4 +1,4 @@
-import { defineAgent, event, image, ModelError, plan, textOf, tool, workflow } from "@nonoka/core";
+import { defineAgent, event, image, ModelError, plan, schedule, textOf, tool, workflow } from "@nonoka/core";
 import { agentTool, inMemoryBackend, memoryStore, Runner, workflowTool } from "@nonoka/runtime";
 import { Hono } from "hono";
 import { describe, expect, it, onTestFinished } from "vitest";
@@ -45,6 +45,9 @@ const ROUTES = {
   resumeRun: { callers: "customer staff operator", body: () => ({ wait: true }) },
   startWorkflow: { callers: "staff operator", body: (id) => ({ sessionId: `new-${id}`, input: INPUT, wait: true }) },
   sendEvent: { callers: "staff operator", body: () => ({ name: noted.name, data: "SECRET data" }) },
+  listSchedules: { callers: "staff operator" },
+  listScheduleTimes: { callers: "staff operator" },
+  listCosts: { callers: "staff operator", query: "?from=0" },
   listSessions: { callers: "customer staff operator" },
   getSession: { callers: "customer staff operator", query: "?messages=true" },
   cancelSession: { callers: "customer staff operator", body: () => ({}) },
@@ -200,6 +203,10 @@ async function world() {
     agents: [agent],
     workflows: [flow],
     events: [noted],
+    schedules: [
+      schedule({ name: "yearly", cron: "0 0 1 1 *", workflow: flow, input: INPUT, tenant: "acme" }),
+      schedule({ name: "GLOBEX", cron: "0 0 1 1 *", workflow: flow, input: INPUT, tenant: "globex" }),
+    ],
     auth,
     recover: false,
     logger,
@@ -207,7 +214,7 @@ async function world() {
 
   async function ask(who, { method, path, operationId }, id, agent = "support") {
     const { body, query = "", isEndless } = ROUTES[operationId];
-    const names = { id, agent, workflow: "flow", owner: "ann", media: content[1].stored.id };
+    const names = { id, agent, workflow: "flow", schedule: "yearly", owner: "ann", media: content[1].stored.id };
     const url = `http://127.0.0.1${path.replace(/{(\w+)}/g, (_, name) => names[name])}${query}`;
     const init = { method: method.toUpperCase(), headers: { who }, body: body && JSON.stringify(body(id)) };
     const response = await server.fetch(new Request(url, init));
@@ -313,6 +320,7 @@ describe.each(operations)("$operationId", (operation) => {
 function expectedStatus(name, who, id) {
   if (name === "resumeRun" && who === "customer" && id === "planned") return 403;
   if (name.startsWith("getPlan") && id !== "planned") return 400;
+  if (name === "listScheduleTimes" && !SEES_ANN.includes(who)) return 404;
   if (name === "getMedia" && !CHATS.includes(id)) return 404;
   if (FLOWS.includes(id) && who === "customer" && ["resumeRun", "cancelSession"].includes(name)) return 403;
   if (FLOWS.includes(id) && SEES_ANN.includes(who) && OF_AGENT.includes(name)) return 409;

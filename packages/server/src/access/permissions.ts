@@ -1,6 +1,6 @@
 import { type Agent, type Decision, NonokaError, type PendingCall } from "@nonoka/core";
 import { OWNER, withBackgroundAgents } from "@nonoka/core/internal";
-import type { SessionInfo } from "@nonoka/runtime";
+import type { Ownership, SessionInfo } from "@nonoka/runtime";
 import { HttpError } from "../http/errors.js";
 import type { Api } from "../options.js";
 import type { Principal } from "./callers.js";
@@ -70,4 +70,9 @@ export function agentNamed(api: Api, caller: Principal, name: string): Agent {
     "agent_not_found",
     `This server has no agent ${JSON.stringify(name)}. It has: ${names.join(", ") || "none"}.`,
   );
+}
+
+/** Whether what a request asks for lies within what its caller may see. */
+export function isWithin(whose: Ownership, asked: Ownership): boolean {
+  return (["owner", "tenant"] as const).every((key) => !(key in whose && key in asked) || whose[key] === asked[key]);
 }

@@ -8,6 +8,7 @@ const STATUS_CODES: [status: number, codes: string[]][] = [
   [401, ["unauthorized"]],
   [403, ["forbidden"]],
   [404, ["session_not_found", "agent_not_found", "workflow_not_found", "media_not_found", "route_not_found"]],
+  [404, ["schedule_not_found"]],
   [405, ["method_not_allowed"]],
   [409, ["session_busy", "session_unfinished", "agent_mismatch", "request_conflict", "lease_lost"]],
   [409, ["decision_conflict", "unknown_pending", "tool_missing", "output_changed", "fork_incomplete", "crash_loop"]],

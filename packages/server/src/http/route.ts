@@ -7,7 +7,7 @@ export const STAFF: readonly CallerKind[] = ["staff", "operator"];
 export interface Call<Query = unknown, Head = unknown, Body = unknown> {
   url: URL;
   caller: Principal;
-  param(name: "id" | "agent" | "workflow" | "media" | "owner"): string;
+  param(name: "id" | "agent" | "workflow" | "media" | "owner" | "schedule"): string;
   query: Query;
   headers: Head;
   body: Body;

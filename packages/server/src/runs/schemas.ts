@@ -39,7 +39,7 @@ export const wait = z.boolean().default(false).describe("Answer with the result,
 export const metadata = fields.transform((parsed) => parsed as JsonObject).optional();
 
 export const idempotencyKey = z.object({
-  "idempotency-key": z.string().min(1).max(255).optional().describe("A repeat with the same key starts no second run."),
+  "idempotency-key": z.string().min(1).max(255).optional().describe("A repeat with the same key does nothing twice."),
 });
 
 export const startBody = z

@@ -1,6 +1,5 @@
-import type { Ownership } from "@nonoka/runtime";
 import { z } from "zod";
-import { assertMaySteer, seesSessionsOf } from "../access/permissions.js";
+import { assertMaySteer, isWithin, seesSessionsOf } from "../access/permissions.js";
 import { locate, notFound, requireSession } from "../access/session-ids.js";
 import { Audience } from "../customers/audience.js";
 import { customerMessages } from "../customers/customer-messages.js";
@@ -9,10 +8,14 @@ import { HttpError } from "../http/errors.js";
 import { wholeNumber } from "../http/input.js";
 import { EVERYONE, type Route, route, STAFF } from "../http/route.js";
 import type { Api } from "../options.js";
+import { idempotencyKey } from "../runs/schemas.js";
+import { forksOnce } from "./fork-once.js";
+import { listBetween } from "./list-between.js";
 import { chosenId, runStatus, sessionInfo, sessionView } from "./schemas.js";
 
 export function sessionRoutes(api: Api): Route[] {
   const { runner } = api;
+  const forkOnce = forksOnce(runner);
   return [
     route({
       name: "listSessions",
@@ -25,13 +28,15 @@ export function sessionRoutes(api: Api): Route[] {
         agent: z.string().min(1).optional(),
         owner: z.string().min(1).optional(),
         tenant: z.string().min(1).optional(),
+        createdFrom: wholeNumber(0).optional().describe("In milliseconds since 1970."),
+        createdBefore: wholeNumber(0).optional().describe("A page may then be empty, and still have a cursor."),
         limit: wholeNumber(1, 1000).optional().describe("50 by default."),
         cursor: z.string().optional().describe("From the page before."),
       }),
       responses: { 200: ["A page.", z.object({ sessions: z.array(sessionInfo), cursor: z.string().optional() })] },
       async handle({ caller, query }) {
         if (!isWithin(caller.whose, query)) return { status: 200, json: { sessions: [] } };
-        const page = await runner.listSessions({ ...query, ...caller.whose });
+        const page = await listBetween(runner, { ...query, ...caller.whose });
         if (caller.kind !== "customer") return { status: 200, json: page };
         const sessions = page.sessions.filter(({ agent }) => seesSessionsOf(api, caller, agent)).map(infoFor);
         return { status: 200, json: { sessions, cursor: page.cursor } };
@@ -88,15 +93,20 @@ export function sessionRoutes(api: Api): Route[] {
       path: "/sessions/:id/fork",
       summary: "Copy a session up to a point where no call is open.",
       callers: STAFF,
+      headers: idempotencyKey,
       body: z.strictObject({
         at: z.int().min(0).optional().describe("The seq of the last record to copy."),
         sessionId: chosenId.optional().describe("The copy's id."),
       }),
       responses: { 201: ["The copy.", z.object({ sessionId: z.string() })] },
-      async handle({ caller, param, body: { at, sessionId: chosen } }) {
+      async handle({ caller, param, headers, body: { at, sessionId: chosen } }) {
         const { id } = await requireSession(api, caller, param("id"));
         const sessionId = chosen && (await locate(api, caller, chosen)).id;
-        return { status: 201, json: { sessionId: await runner.fork(id, { ...caller.whose, at, sessionId }) } };
+        const requestId = headers["idempotency-key"];
+        const copy = requestId
+          ? forkOnce(caller, id, { at, sessionId, requestId })
+          : runner.fork(id, { ...caller.whose, at, sessionId });
+        return { status: 201, json: { sessionId: await copy } };
       },
     }),
 
@@ -143,9 +153,4 @@ export function sessionRoutes(api: Api): Route[] {
       },
     }),
   ];
-}
-
-/** Whether what a request asks for lies within what its caller may see. */
-function isWithin(whose: Ownership, asked: Ownership): boolean {
-  return (["owner", "tenant"] as const).every((key) => !(key in whose && key in asked) || whose[key] === asked[key]);
 }

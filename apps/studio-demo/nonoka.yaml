@@ -29,6 +29,10 @@ agents:
       - ../release-plan/src/steps.ts:writeNotes
       - ../release-plan/src/steps.ts:createTag
 
+workflows: [./src/back-office.ts]
+schedules:
+  stock-count: { cron: "0 6 * * *", timezone: Europe/Oslo, workflow: count_stock }
+
 runner:
   checkpoint: ${NONOKA_STORE}
   prices: # made up, since scripted models cost nothing

@@ -51,6 +51,13 @@ it.skipIf(!hasChromium)(
     await button("Approve").click();
     await textOf(region("Plan").locator(".legend")).toBe("7 ok");
 
+    await page.keyboard.press("i");
+    await textOf(region("Needs approval: pay_supplier")).toMatch(/for the role finance.*Expires in 2 d/);
+    await page.keyboard.press("h");
+    for (const word of ["completed", "missed"]) await textOf(region("Past times")).toContain(word);
+    await page.keyboard.press("c");
+    await expect.poll(() => page.locator(".chart .day:has(.part)").count()).toBeGreaterThan(20);
+
     demo.kill();
     await exited;
     expect(scratch()).toEqual([]);

@@ -4,6 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { loadConfig } from "@nonoka/config";
 import { COMPLAINT } from "@nonoka/support-desk";
+import { payOut } from "./back-office.js";
+import { seedHistory } from "./history.js";
 
 export const CONFIG = fileURLToPath(new URL("../nonoka.yaml", import.meta.url));
 export const NONOKA = fileURLToPath(import.meta.resolve("@nonoka/cli/bin"));
@@ -32,7 +34,9 @@ async function runAgents(env: NodeJS.ProcessEnv): Promise<void> {
     const runner = await config.runner.build();
     const deps = await config.deps();
 
+    await seedHistory(config, { support, onCall });
     await Promise.all([
+      runner.runWorkflow(payOut, undefined, { sessionId: "supplier-payout" }),
       runner.runReact(support, "The mug in order 8 is chipped.", { deps, owner: "noor" }),
       runner.runReact(onCall, "Wait until checkout recovers."),
       runner.runReact(onCall, "Page the database team about the replica.", { sessionId: "replica-lag" }),

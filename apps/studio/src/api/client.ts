@@ -1,6 +1,8 @@
-import { NonokaError, type RunEvent } from "@nonoka/core";
+import type { RunEvent } from "@nonoka/core";
 import { signal } from "@preact/signals";
 import { createParser } from "eventsource-parser";
+import { ApiError } from "./api-error.js";
+import { noteExistence } from "./deleted.js";
 import { refresh } from "./query-client.js";
 import { authorization } from "./token.js";
 
@@ -49,10 +51,14 @@ async function request(path: string, init: RequestInit, headers: Record<string, 
     headers: { authorization: authorization(), ...headers },
   }).catch((cause) => {
     if (!init.signal?.aborted) connection.value = "offline";
-    throw new NonokaError("studio_unreachable", "The studio's server did not answer.", { cause });
+    throw new ApiError({ code: "unreachable", message: "The studio's server did not answer." }, { cause });
   });
   connection.value = response.status === 401 ? "unauthorized" : "online";
-  if (response.ok) return response;
-  const { error } = await response.json();
-  throw new NonokaError(error.code, error.message);
+  if (response.ok) {
+    noteExistence(path, true);
+    return response;
+  }
+  const error = new ApiError((await response.json()).error);
+  if (error.code === "session_not_found") noteExistence(path, false);
+  throw error;
 }

@@ -1,6 +1,6 @@
 import { own, type RecordedDecision } from "@nonoka/core/internal";
 import type { JSX } from "preact";
-import { DECIDED } from "../pending/pending-card.js";
+import { decidedWords } from "../pending/wording.js";
 import type { Row } from "../session/outline.js";
 import { useDetails } from "../session/use-details.js";
 import { count, duration } from "../text/figures.js";
@@ -67,7 +67,7 @@ export function Remark({ row }: { row: Row }): JSX.Element {
 
 function waitInWords({ name, status = "", end, details }: Row, took: string): string {
   if (status === "expire") return `Expired after ${took}, with no answer`;
-  const decided = own(DECIDED, status);
+  const decided = decidedWords(name, status);
   if (decided) return `${decided}${details.by ? ` by ${plain(String(details.by))}` : ""} after ${took}`;
   const wait = `for ${details.isQuestion ? "the user's answer" : own(AWAITED, name)} for ${took}`;
   return end === undefined ? `Waiting ${wait}` : `Waited ${wait}, with no answer`;

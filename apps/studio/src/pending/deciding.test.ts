@@ -18,10 +18,10 @@ describe.skipIf(!hasChromium)("deciding", () => {
   it("asks for each of a call's approvals in turn, and says whose it is", async () => {
     const project = twoApprovalsProject();
     await project.run("run", "-s", "s", script([["refund", { cents: 9000 }]], "Done."));
-    const { page, visit, button, status } = await openStudio(project);
+    const { region, visit, button, status } = await openStudio(project);
     await visit("s");
     for (const whose of ["for the owner", "for the role manager"]) {
-      await textOf(page.locator(".pending .tag")).toBe(whose);
+      await textOf(region("Needs approval").locator(".tag")).toBe(whose);
       expect(project.effects()).toEqual([]);
       await button("Approve").click();
     }
@@ -80,13 +80,13 @@ describe.skipIf(!hasChromium)("deciding", () => {
     await project.run("run", "-s", "s", script(batch, "$results"));
     const { page, button, region } = await openStudio(project);
     await page.getByRole("link", { name: "Inbox 1" }).click();
-    const [first, second] = [0, 1].map((index) => region("Needs approval").nth(index));
+    const [first, second] = [0, 1].map((index) => page.locator(".pending").nth(index));
     const place = await second.boundingBox();
     await project.run("run", "-s", "newer", script([["refund", { cents: 3 }]]));
     await textOf(region("Needs approval").nth(2)).toContain('"cents": 3');
     await first.getByRole("button", { name: "Approve" }).dblclick();
     await expect.poll(project.effects, { timeout: 40_000 }).toEqual(["refund 1"]);
-    await textOf(first).toContain("Approved.");
+    await textOf(first).toContain("Approved by sam");
     expect(await second.boundingBox()).toEqual(place);
 
     await second.getByRole("button", { name: "Reject" }).click();
@@ -106,7 +106,7 @@ describe.skipIf(!hasChromium)("deciding", () => {
     await button("Approve").click();
     await textOf(status).toBe("running");
     const held = [];
-    await page.route("**/standing", (route) => void held.push(route));
+    await page.route("**/calls?*", (route) => void held.push(route));
     project.write("go", "");
     await textOf(status).toBe("paused");
     await expect.poll(() => held, { timeout: 40_000 }).toHaveLength(1);
@@ -116,27 +116,32 @@ describe.skipIf(!hasChromium)("deciding", () => {
   });
 
   it.each([
-    ["It happened", '"deployed by hand"', "Record the result", "deployed by hand", 1],
-    ["Try it again", undefined, "Run it again", "deployed", 2],
-    ["Leave it unknown", "No way to tell.", "Reject the call", "outcome is unknown", 1],
-  ])("resumes nothing by itself, and settles a call in doubt: %s", async (choice, text, verb, told, effects) => {
-    const project = await killedInDeploy();
-    const { page, button, status, region } = await openStudio(project);
-    await page.getByRole("link", { name: "Inbox 1" }).click();
-    await textOf(page.locator(".entry")).toContain("No process holds this run");
-    await page.locator(".entry a").click();
-    await textOf(status).toBe("interrupted");
-    await button("Resume").click();
-    await textOf(region("In doubt: deploy")).toContain("idempotency key");
-    await textOf(region("Conversation")).toContain("The process died or froze");
+    ["It happened", '"deployed by hand"', "Record the result", "deployed by hand", 1, "Result recorded"],
+    ["Try it again", undefined, "Run it again", "deployed", 2, "Retried"],
+    ["Leave it unknown", "No way to tell.", "Go on without knowing", "outcome is unknown", 1, "Left unknown"],
+  ])(
+    "resumes nothing by itself, and settles a call in doubt: %s",
+    async (choice, text, verb, told, effects, outcome) => {
+      const project = await killedInDeploy();
+      const { page, button, status, region } = await openStudio(project);
+      await page.getByRole("link", { name: "Inbox 1" }).click();
+      await textOf(page.locator(".entry")).toContain("No process holds this run");
+      await page.locator(".entry a").click();
+      await textOf(status).toBe("interrupted");
+      await button("Resume").click();
+      await textOf(region("In doubt: deploy")).toContain("idempotency key");
+      await textOf(region("Conversation")).toContain("The process died or froze");
 
-    await button(choice).click();
-    if (text) await region("In doubt").getByRole("textbox").fill(text);
-    await button(verb).click();
-    await textOf(status).toBe("completed");
-    await textOf(page.locator(".reply").last()).toContain(told);
-    expect(project.effects()).toHaveLength(effects);
-  });
+      await button(choice).click();
+      if (text) await region("In doubt").getByRole("textbox").fill(text);
+      await button(verb).click();
+      await textOf(status).toBe("completed");
+      await textOf(page.locator(".reply").last()).toContain(told);
+      for (const place of [page.locator(".pending"), region("Conversation")])
+        await textOf(place).toContain(`${outcome} by sam`);
+      expect(project.effects()).toHaveLength(effects);
+    },
+  );
 
   it.skipIf(!hasRedis)("works over Redis", async () => {
     const redis = await startRedis();

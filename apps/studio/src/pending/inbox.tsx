@@ -1,17 +1,20 @@
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { sessionPath } from "../api/client.js";
-import { isOpen, type RecordPage, type SessionInfo, type SessionPage, type Standing, statusOf } from "../api/types.js";
+import { isDeleted } from "../api/deleted.js";
+import { isOpen, type RecordPage, type SessionInfo, type SessionPage, statusOf } from "../api/types.js";
 import { POLL_MS, useResource } from "../api/use-resource.js";
 import { isResumable, Resume } from "../runs/session-actions.js";
 import { Notices } from "../session/notices.js";
-import { Pager, usePaging } from "../sessions/pager.js";
+import { cursorParameter, Pager } from "../sessions/pager.js";
+import { Icon } from "../shell/icon.js";
 import { sessionLink } from "../shell/route.js";
 import { Empty, Failure, Unloaded } from "../shell/states.js";
 import { Status } from "../shell/status.js";
 import { Time } from "../shell/time.js";
 import { plain } from "../text/plain.js";
-import { PendingCard } from "./pending-card.js";
+import { PendingCalls } from "./pending-calls.js";
+import { useEverSeen } from "./use-ever-seen.js";
 
 type GroupStatus = "paused" | "interrupted";
 
@@ -26,10 +29,20 @@ export function Inbox(): JSX.Element {
 }
 
 function Group({ status }: { status: GroupStatus }): JSX.Element {
-  const paging = usePaging();
-  const path = `/sessions?status=${status}&limit=20${paging.parameter}`;
+  const [trail, setTrail] = useState<string[]>([]);
+  return <Page key={trail.at(-1)} status={status} trail={trail} onTurn={setTrail} />;
+}
+
+interface PageProps {
+  status: GroupStatus;
+  trail: string[];
+  onTurn(trail: string[]): void;
+}
+
+function Page({ status, trail, onTurn }: PageProps): JSX.Element {
+  const path = `/sessions?status=${status}&limit=20${cursorParameter(trail.at(-1))}`;
   const { data, error } = useResource<SessionPage>(path, { everyMs: POLL_MS });
-  const entries = useEverSeen(data?.sessions, path);
+  const entries = useEverSeen(data?.sessions);
   return (
     <>
       {status === "paused" && !data && <Unloaded error={error} />}
@@ -44,7 +57,7 @@ function Group({ status }: { status: GroupStatus }): JSX.Element {
       {entries.map(({ item, isCurrent }) => (
         <Entry key={item.id} group={status} listed={item} isListed={isCurrent} />
       ))}
-      <Pager paging={paging} next={data?.cursor} />
+      <Pager trail={trail} onTurn={onTurn} next={data?.cursor} />
     </>
   );
 }
@@ -58,28 +71,28 @@ interface EntryProps {
 
 function Entry({ group, listed, isListed }: EntryProps): JSX.Element {
   const path = isListed ? undefined : sessionPath(listed.id, "records?before=0");
-  const session = useResource<RecordPage>(path, { everyMs: POLL_MS, isFinal: hasEnded }).data?.session ?? listed;
-  const belongs = statusOf(session) === group;
-  const isPaused = belongs && group === "paused";
-  const standing = useResource<Standing>(isPaused ? sessionPath(listed.id, "standing") : undefined, {
-    version: session.length,
-  });
-  const calls = useEverSeen(standing.data?.pending, listed.id);
+  const isGone = isDeleted(listed.id);
+  const row = useResource<RecordPage>(isGone ? undefined : path, { everyMs: POLL_MS, isFinal: hasEnded });
+  const session = row.data?.session ?? listed;
+  const belongs = !isGone && statusOf(session) === group;
   return (
     <article class="card entry">
       <header>
-        <Status status={statusOf(session)} />
+        <Status status={isGone ? "deleted" : statusOf(session)} />
         <a href={sessionLink(session.id)}>{plain(session.title || session.id)}</a>
         <span class="dim">
           {plain([session.agent, session.tenant, session.owner].filter(Boolean).join(" · "))} ·{" "}
           <Time at={session.updatedAt} />
         </span>
       </header>
-      <Notices session={session} />
-      {isPaused && !standing.data && calls.length === 0 && <Unloaded error={standing.error} />}
-      {calls.map(({ item, isCurrent }) => (
-        <PendingCard key={item.id} session={session} call={item} isWaiting={isCurrent} />
-      ))}
+      {session.forkedFrom !== undefined && (
+        <p class="notice live">
+          <Icon name="fork" /> A fork of <a href={sessionLink(session.forkedFrom)}>{plain(session.forkedFrom)}</a>. What
+          you approve or resume here takes real effect, apart from whatever the original does.
+        </p>
+      )}
+      {!isGone && <Notices session={session} />}
+      {group === "paused" && <PendingCalls session={session} />}
       {belongs && isResumable(session) && (
         <div class="actions">
           <Resume session={session} />
@@ -91,13 +104,4 @@ function Entry({ group, listed, isListed }: EntryProps): JSX.Element {
 
 function hasEnded({ session }: RecordPage): boolean {
   return !isOpen(session);
-}
-
-/** Keeps what has gone in its place and puts what is new last, so that no other call slides under the pointer. */
-function useEverSeen<T extends { id: string }>(now: T[] = [], scope: string): { item: T; isCurrent: boolean }[] {
-  const seen = useRef({ scope, items: new Map<string, T>() });
-  if (seen.current.scope !== scope) seen.current = { scope, items: new Map() };
-  for (const item of now) seen.current.items.set(item.id, item);
-  const current = new Set(now);
-  return [...seen.current.items.values()].map((item) => ({ item, isCurrent: current.has(item) }));
 }

@@ -1,97 +1,101 @@
-import type { PendingCall, PendingKind } from "@nonoka/core";
+import type { Decided, PendingCall } from "@nonoka/core";
 import { OWNER } from "@nonoka/core/internal";
 import { useMutation } from "@tanstack/preact-query";
 import type { JSX } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { useIsMissing } from "../api/agents.js";
+import { ApiError } from "../api/api-error.js";
 import { post, sessionPath } from "../api/client.js";
+import { isDeleted } from "../api/deleted.js";
 import type { SessionInfo } from "../api/types.js";
+import { now } from "../shell/clock.js";
 import { Icon } from "../shell/icon.js";
 import { Failure } from "../shell/states.js";
 import { Exact } from "../text/exact.js";
-import { moment } from "../text/figures.js";
 import { plain } from "../text/plain.js";
 import { Prose } from "../text/prose.js";
-import { type Answer, DecisionForm, type FormKind } from "./decision-form.js";
-
-const KINDS: Record<PendingKind, { title: string; forms: [FormKind, label: string][] }> = {
-  approval: {
-    title: "Needs approval",
-    forms: [
-      ["edit", "Edit"],
-      ["reject", "Reject"],
-    ],
-  },
-  external: {
-    title: "Waits for its host",
-    forms: [
-      ["result", "Give the result"],
-      ["reject", "Reject"],
-    ],
-  },
-  in_doubt: {
-    title: "In doubt",
-    forms: [
-      ["result", "It happened"],
-      ["retry", "Try it again"],
-      ["reject", "Leave it unknown"],
-    ],
-  },
-};
-
-export const DECIDED: Record<Answer["type"], string> = {
-  approve: "Approved",
-  reject: "Rejected",
-  result: "Result recorded",
-  retry: "Retried",
-};
+import { type Answer, type CallDraft, readCallDraft, typedIn, writeCallDraft } from "./call-draft.js";
+import { Deadline } from "./deadline.js";
+import { DecisionForm } from "./decision-form.js";
+import { describeEnding, Outcome } from "./outcome.js";
+import { useSettled } from "./use-settled.js";
+import { KINDS } from "./wording.js";
 
 interface CardProps {
   session: SessionInfo;
   call: PendingCall;
-  /** False once it is no longer among the session's pending calls. */
-  isWaiting?: boolean;
+  since: number;
+  isWaiting: boolean;
+  /** As the journal has it. */
+  decided: Decided | undefined;
+  onDismiss(): void;
 }
 
-export function PendingCard({ session, call, isWaiting = true }: CardProps): JSX.Element {
-  const [form, setForm] = useState<FormKind>();
-  const [given, setGiven] = useState<Answer>();
+export function PendingCard({ session, call, since, isWaiting, decided: recorded, onDismiss }: CardProps): JSX.Element {
   const card = useRef<HTMLElement>(null);
-  const action = useMutation({
+  const isSettled = useSettled(card);
+  const isMissing = useIsMissing(session.agent);
+  const draft = readCallDraft(session.id, call.id);
+  const forget = (): void => writeCallDraft(session.id, call.id, undefined);
+  const change = (changes: Partial<CallDraft>): void =>
+    writeCallDraft(session.id, call.id, { ...readCallDraft(session.id, call.id), call, since, ...changes });
+  const keepFocus = (): void => card.current?.focus({ preventScroll: true });
+
+  const sending = useMutation({
     mutationFn: (answer: Answer) => post(sessionPath(session.id, "resume"), { decisions: { [call.id]: answer } }),
-    onSuccess(_, answer) {
-      setGiven(answer);
-      closeForm();
+    onSuccess: (_, given) => writeCallDraft(session.id, call.id, { call, since, given }),
+    onError(error) {
+      const isLate = error instanceof ApiError && ["decision_conflict", "unknown_pending"].includes(error.code);
+      change(isLate ? { late: { decided: error.decided } } : { error: error.message });
     },
   });
-  const isMissing = useIsMissing(session.agent);
-  const { title, forms } = KINDS[call.kind];
-  const isDoubt = call.kind === "in_doubt";
-  const isOpen = isWaiting && !given;
-
-  function closeForm(): void {
-    setForm(undefined);
-    card.current?.focus({ preventScroll: true });
-  }
   function decide(answer: Answer): void {
-    if (!action.isPending) action.mutate(answer);
+    if (sending.isPending || !isSettled) return;
+    if (draft?.error) change({ error: undefined });
+    keepFocus();
+    sending.mutate(answer);
   }
 
+  useEffect(() => {
+    if (draft?.given && !isWaiting) forget();
+  }, [draft?.given, isWaiting]);
+
+  const decided = recorded ?? draft?.late?.decided;
+  const ending = describeEnding(call, {
+    decided,
+    isDeleted: isDeleted(session.id),
+    isClosed: !isWaiting || draft?.late !== undefined,
+    given: isWaiting ? draft?.given : undefined,
+    hasExpired: call.expiresAt !== undefined && call.expiresAt <= now.value,
+  });
+  // It keeps the height that it had, form and all, so that the next card stays where it is.
+  const height = useRef<number>(undefined);
+  height.current = ending ? (height.current ?? card.current?.getBoundingClientRect().height) : undefined;
+
+  const isDoubt = call.kind === "in_doubt";
+  const { title, icon, tone } = ending ?? {
+    title: KINDS[call.kind].title,
+    icon: isDoubt ? "question" : "pause",
+    tone: isDoubt ? "crash" : "warn",
+  };
+  const { forms } = KINDS[call.kind];
+  const form = forms.find(({ kind }) => kind === draft?.form);
   return (
     <section
       ref={card}
-      class={`pending ${isOpen ? (isDoubt ? "crash" : "warn") : "quiet"}`}
+      class={`pending ${tone}`}
+      style={{ minHeight: height.current && `${height.current}px` }}
       aria-label={`${title}: ${plain(call.tool)}`}
       tabIndex={-1}
       data-item
     >
       <h3>
-        <Icon name={isDoubt ? "question" : "pause"} />
-        {title} <code>{plain(call.tool)}</code>
+        <Icon name={icon} />
+        <span class="state">{title}</span> <code>{plain(call.tool)}</code>
         {call.by && <span class="tag">for {call.by === OWNER ? "the owner" : `the role ${plain(call.by)}`}</span>}
         {call.path.length > 0 && <span class="tag">sub-agent {plain(call.agent)}</span>}
         {call.step && <span class="tag">step {plain(call.step)}</span>}
-        {call.expiresAt !== undefined && <span class="tag">expires {moment(call.expiresAt)}</span>}
+        {call.expiresAt !== undefined && !ending && <Deadline at={call.expiresAt} />}
       </h3>
       {call.reason && <Prose text={call.reason} />}
       {isDoubt && (
@@ -99,32 +103,56 @@ export function PendingCard({ session, call, isWaiting = true }: CardProps): JSX
           It may have taken effect. Look in the other system for its idempotency key, <code>{call.idempotencyKey}</code>
         </p>
       )}
-      <Exact value={(given?.type === "approve" && given.args) || call.args} />
-      {!isOpen && <output class="actions">{given ? `${DECIDED[given.type]}.` : "It is not waiting now."}</output>}
-      {isOpen && form && (
-        <DecisionForm kind={form} call={call} isBusy={action.isPending} onDecide={decide} onBack={closeForm} />
-      )}
-      {isOpen && !form && (
+      {form?.kind === "edit" && !ending && <span class="label">As proposed</span>}
+      <Exact value={ending?.args ?? call.args} />
+      {ending ? (
+        <Outcome
+          ending={ending}
+          isLate={draft?.late !== undefined}
+          typed={sending.isPending ? [] : typedIn(draft)}
+          onDismiss={() => {
+            forget();
+            onDismiss();
+          }}
+        />
+      ) : form && draft ? (
+        <DecisionForm
+          wording={form}
+          draft={draft}
+          isBusy={sending.isPending}
+          isSettled={isSettled}
+          onChange={change}
+          onDecide={decide}
+          onBack={() => {
+            change({ form: undefined, error: undefined });
+            keepFocus();
+          }}
+        />
+      ) : (
         <fieldset class="actions" disabled={isMissing}>
           {call.kind === "approval" && (
             <button
               type="button"
               class="primary"
-              aria-busy={action.isPending}
-              // By the second click of a double click, the next call may be here.
+              aria-busy={sending.isPending}
+              aria-disabled={!isSettled}
+              // The first click of a double click may have closed a form, and put this button here.
               onClick={({ detail }) => detail < 2 && decide({ type: "approve" })}
             >
               <Icon name="check" /> Approve
             </button>
           )}
-          {forms.map(([kind, label]) => (
-            <button key={kind} type="button" onClick={() => setForm(kind)}>
-              {label}
+          {forms.map(({ kind, opener }) => (
+            <button key={kind} type="button" disabled={sending.isPending} onClick={() => change({ form: kind })}>
+              {opener}
             </button>
           ))}
+          {draft?.texts?.edit !== undefined && (
+            <span class="warning">Approve runs the arguments above, without your edit.</span>
+          )}
         </fieldset>
       )}
-      <Failure error={action.error} />
+      {!ending && <Failure error={draft?.error} />}
     </section>
   );
 }

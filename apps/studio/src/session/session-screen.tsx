@@ -4,9 +4,10 @@ import { sessionPath } from "../api/client.js";
 import { type RecordPage, type SessionInfo, type Standing, statusOf } from "../api/types.js";
 import { POLL_MS, useResource } from "../api/use-resource.js";
 import { Conversation } from "../conversation/conversation.js";
-import { PendingCard } from "../pending/pending-card.js";
+import { PendingCalls } from "../pending/pending-calls.js";
 import { PlanPanel } from "../plan/plan-panel.js";
-import { ForkDialog, SessionActions } from "../runs/session-actions.js";
+import { ForkDialog } from "../runs/fork-dialog.js";
+import { SessionActions } from "../runs/session-actions.js";
 import { sessionLink } from "../shell/route.js";
 import { Failure, Unloaded } from "../shell/states.js";
 import { Status } from "../shell/status.js";
@@ -55,9 +56,7 @@ export function SessionScreen({ id }: { id: string }): JSX.Element {
           waits={overview && <Waits {...overview.waits} />}
         />
         {overview && session.status !== "failed" && <EarlierFailure {...overview.failures} />}
-        {standing.data?.pending.map((call) => (
-          <PendingCard key={call.id} session={session} call={call} />
-        ))}
+        <PendingCalls session={session} />
         <PlanPanel plans={overview?.plans ?? []} />
         <div class="panels">
           <Conversation overview={overview} />

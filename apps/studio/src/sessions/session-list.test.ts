@@ -50,7 +50,7 @@ describe.skipIf(!hasChromium)("the list", () => {
     expect(await titles.count()).toBe(50);
     expect(traffic.urls.filter((url) => url.includes("cursor"))).toEqual([]);
     expect(traffic.bytes).toBeLessThan(250_000);
-    expect((await page.locator("td:nth-child(5)").allTextContents()).slice(0, 2)).toEqual(["≥ $1.50", "$1.50"]);
+    expect((await page.locator("td.cost").allTextContents()).slice(0, 2)).toEqual(["≥ $1.50", "$1.50"]);
     await button("Older").click();
     await textOf(titles.first()).toBe("Task 99949");
     await button("Newer").click();

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useAgents } from "../api/agents.js";
+import { useEffect, useState } from "preact/hooks";
 import { type SessionInfo, type SessionPage, statusOf } from "../api/types.js";
 import { POLL_MS, useResource } from "../api/use-resource.js";
 import { go, sessionLink } from "../shell/route.js";
@@ -8,82 +8,66 @@ import { Status } from "../shell/status.js";
 import { Time } from "../shell/time.js";
 import { cost, due, tokens, words } from "../text/figures.js";
 import { plain } from "../text/plain.js";
-import { Pager, usePaging } from "./pager.js";
+import { apiFilters, Filters } from "./filters.js";
+import { cursorParameter, Pager } from "./pager.js";
 
-const STATUSES = ["", "running", "paused", "waiting", "interrupted", "failed", "completed", "cancelled"];
+/** The server passes over every later session to find those of a past day, so it is asked less often. */
+const DATED_POLL_MS = 60_000;
 
 export function SessionList({ query }: { query: URLSearchParams }): JSX.Element {
-  const agents = useAgents();
-  function linkWith(name: string, value: string): string {
+  const filters = String(apiFilters(query));
+  const trail = query.getAll("page");
+  function turn(trail: string[]): void {
     const next = new URLSearchParams(query);
-    if (value) next.set(name, value);
-    else next.delete(name);
-    return `#/?${next}`;
+    next.delete("page");
+    for (const cursor of trail) next.append("page", cursor);
+    go(`#/?${next}`);
   }
-  const filter = (name: string, label: string): JSX.Element => (
-    <input
-      key={query.get(name)}
-      type="search"
-      aria-label={label}
-      placeholder={label}
-      list={`${name}s`}
-      defaultValue={query.get(name) ?? ""}
-      onChange={({ currentTarget }) => go(linkWith(name, currentTarget.value.trim()))}
-    />
-  );
   return (
     <>
       <h1>Sessions</h1>
-      <div class="filters">
-        <nav aria-label="Status">
-          {STATUSES.map((status) => (
-            <a key={status} href={linkWith("status", status)} aria-current={(query.get("status") ?? "") === status}>
-              {status || "all"}
-            </a>
-          ))}
-        </nav>
-        {filter("agent", "Agent")}
-        <datalist id="agents">
-          {agents?.map(({ name }) => (
-            <option key={name} value={name} />
-          ))}
-        </datalist>
-        {filter("tenant", "Tenant")}
-        {filter("owner", "Owner")}
-        <input
-          aria-label="Open a session by id"
-          placeholder="Open by id  /"
-          aria-keyshortcuts="/"
-          onKeyDown={({ key, currentTarget: { value } }) =>
-            key === "Enter" && value.trim() && go(sessionLink(value.trim()))
-          }
-        />
-      </div>
-      <Results key={String(query)} filters={String(query)} />
+      <Filters query={query} />
+      <Results key={`${filters} ${trail.at(-1)}`} filters={filters} trail={trail} onTurn={turn} />
     </>
   );
 }
 
-function Results({ filters }: { filters: string }): JSX.Element {
-  const paging = usePaging();
-  const path = `/sessions?limit=50${filters && `&${filters}`}${paging.parameter}`;
-  const { data, error } = useResource<SessionPage>(path, { everyMs: POLL_MS });
+interface ResultsProps {
+  filters: string;
+  trail: string[];
+  onTurn(trail: string[]): void;
+}
+
+function Results({ filters, trail, onTurn }: ResultsProps): JSX.Element {
+  const [cursor, setCursor] = useState(trail.at(-1));
+  const path = `/sessions?limit=50${filters && `&${filters}`}${cursorParameter(cursor)}`;
+  const everyMs = filters.includes("createdBefore=") ? DATED_POLL_MS : POLL_MS;
+  const { data: page, error } = useResource<SessionPage>(path, { everyMs });
+  // An empty page with a cursor: the server has not reached those days yet.
+  const onward = page?.sessions.length === 0 ? page.cursor : undefined;
+  useEffect(() => {
+    if (onward !== undefined) setCursor(onward);
+  }, [onward]);
+  const data = onward === undefined ? page : undefined;
   return (
     <>
       {data && <Failure error={error} />}
       <div class="card">
         {!data && <Unloaded error={error} />}
-        {data?.sessions.length === 0 && <NoSessions isFiltered={filters !== "" || paging.trail.length > 0} />}
+        {data?.sessions.length === 0 && <NoSessions isFiltered={filters !== "" || trail.length > 0} />}
         {data && data.sessions.length > 0 && (
-          <table class="sessions">
+          <table class="rows sessions">
             <thead>
               <tr>
                 <th class="state">Status</th>
                 <th>Task</th>
                 <th class="agent wide">Agent</th>
-                <th class="figure wide">Tokens</th>
-                <th class="figure">Cost</th>
-                <th class="figure wide">Updated</th>
+                <th class="owner wide">Owner</th>
+                <th class="figure widest">Tokens</th>
+                <th class="figure wide">Cost</th>
+                <th class="figure started wide" aria-sort="descending">
+                  Started
+                </th>
               </tr>
             </thead>
             <tbody>
@@ -94,13 +78,14 @@ function Results({ filters }: { filters: string }): JSX.Element {
           </table>
         )}
       </div>
-      <Pager paging={paging} next={data?.cursor} />
+      <Pager trail={trail} onTurn={onTurn} next={data?.cursor} />
     </>
   );
 }
 
 function Row({ session }: { session: SessionInfo }): JSX.Element {
-  const { id, title, agent, usage, updatedAt, pending, reason, status, tenant, damaged, wakeAt } = session;
+  const { id, title, agent, owner, forkedFrom, usage, createdAt, pending, reason, status, tenant, damaged, wakeAt } =
+    session;
   const waits = status === "paused" && pending > 0 && `${pending} pending`;
   const sleeps = status === "waiting" && (wakeAt === undefined ? "for an event" : due(wakeAt));
   const why = waits || sleeps || (reason && reason !== status && words(reason));
@@ -114,14 +99,16 @@ function Row({ session }: { session: SessionInfo }): JSX.Element {
           <a href={sessionLink(id)} data-item>
             {plain(title || id)}
           </a>
+          {forkedFrom !== undefined && <span class="tag fork">fork</span>}
           {why && <span class="tag">{why}</span>}
           {tenant && <span class="tag">tenant {plain(tenant)}</span>}
         </div>
       </td>
-      <td class="dim wide">{plain(agent)}</td>
-      <td class="figure dim wide">{!damaged && tokens(usage)}</td>
-      <td class="figure">{!damaged && cost(usage)}</td>
-      <td class="figure dim wide">{!damaged && <Time at={updatedAt} />}</td>
+      <td class="agent dim wide">{plain(agent)}</td>
+      <td class="owner dim">{owner && plain(owner)}</td>
+      <td class="figure dim widest">{!damaged && tokens(usage)}</td>
+      <td class="figure cost">{!damaged && cost(usage)}</td>
+      <td class="figure dim started">{createdAt > 0 && <Time at={createdAt} isExact />}</td>
     </tr>
   );
 }

@@ -3,14 +3,23 @@ import { useEffect, useState } from "preact/hooks";
 import { connection } from "../api/client.js";
 import type { SessionPage } from "../api/types.js";
 import { POLL_MS, useResource } from "../api/use-resource.js";
+import { CostScreen } from "../costs/costs.js";
 import { Inbox } from "../pending/inbox.js";
 import { StartDialog } from "../runs/start-dialog.js";
+import { Schedules } from "../schedules/schedules.js";
 import { SessionScreen } from "../session/session-screen.js";
 import { SessionList } from "../sessions/session-list.js";
 import { Icon } from "./icon.js";
 import { route } from "./route.js";
 import { Empty } from "./states.js";
 import { switchTheme } from "./theme.js";
+
+const TABS = [
+  { path: "", label: "Sessions", key: "s" },
+  { path: "inbox", label: "Inbox", key: "i" },
+  { path: "schedules", label: "Schedules", key: "h" },
+  { path: "cost", label: "Cost", key: "c" },
+];
 
 export function App(): JSX.Element {
   const state = connection.value;
@@ -26,7 +35,6 @@ export function App(): JSX.Element {
 
 function Studio({ isOffline }: { isOffline: boolean }): JSX.Element {
   const { page, query } = route.value;
-  const id = page === "session" ? query.get("id") : null;
   return (
     <>
       <TopBar page={page} />
@@ -37,18 +45,28 @@ function Studio({ isOffline }: { isOffline: boolean }): JSX.Element {
         </p>
       )}
       <main>
-        {id ? <SessionScreen key={id} id={id} /> : page === "inbox" ? <Inbox /> : <SessionList query={query} />}
+        <Screen page={page} query={query} />
       </main>
       <footer>
-        <kbd>j</kbd> <kbd>k</kbd> move <kbd>s</kbd> sessions <kbd>i</kbd> inbox <kbd>n</kbd> new run <kbd>t</kbd> theme
+        <kbd>j</kbd> <kbd>k</kbd> move <kbd>s</kbd> sessions <kbd>i</kbd> inbox <kbd>h</kbd> schedules <kbd>c</kbd> cost{" "}
+        <kbd>n</kbd> new run <kbd>t</kbd> theme
       </footer>
     </>
   );
 }
 
+function Screen({ page, query }: { page: string; query: URLSearchParams }): JSX.Element {
+  const id = query.get("id");
+  if (page === "session" && id) return <SessionScreen key={id} id={id} />;
+  if (page === "inbox") return <Inbox />;
+  if (page === "schedules") return <Schedules query={query} />;
+  return page === "cost" ? <CostScreen query={query} /> : <SessionList query={query} />;
+}
+
 function TopBar({ page }: { page: string }): JSX.Element {
   const [isStarting, setStarting] = useState(false);
   const waiting = useInboxCount();
+  const current = TABS.some(({ path }) => path === page) ? page : "";
   useEffect(() => {
     document.title = `${waiting ? `(${waiting}) ` : ""}Nonoka studio`;
   }, [waiting]);
@@ -59,12 +77,11 @@ function TopBar({ page }: { page: string }): JSX.Element {
         <span class="wide">Nonoka</span>
       </a>
       <nav>
-        <a href="#/" aria-keyshortcuts="s" aria-current={page !== "inbox" && "page"}>
-          Sessions
-        </a>
-        <a href="#/inbox" aria-keyshortcuts="i" aria-current={page === "inbox" && "page"}>
-          Inbox {waiting && <span class="badge">{waiting}</span>}
-        </a>
+        {TABS.map(({ path, label, key }) => (
+          <a key={key} href={`#/${path}`} aria-keyshortcuts={key} aria-current={path === current && "page"}>
+            {label} {path === "inbox" && waiting && <span class="badge">{waiting}</span>}
+          </a>
+        ))}
       </nav>
       <button type="button" class="ghost" aria-label="Switch theme" aria-keyshortcuts="t" onClick={switchTheme}>
         <Icon name="theme" />

@@ -21,6 +21,7 @@ const LOOKS: Record<string, Look> = {
   cancelled: ["quiet", "stop"],
   stopped: ["quiet", "stop"],
   skipped: ["quiet", "skip"],
+  missed: ["warn", "skip"],
 };
 
 export function lookOf(status: string): Look {

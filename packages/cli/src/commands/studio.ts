@@ -1,4 +1,4 @@
-import type { Workflow, WorkflowEvent } from "@nonoka/core";
+import type { Schedule, Workflow, WorkflowEvent } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
 import { serveStudio } from "@nonoka/server";
 import type { Invocation } from "../invocation/execute.js";
@@ -14,6 +14,7 @@ export async function studio(cli: Invocation, { port, by }: { port: number; by?:
     runner,
     agents: await buildEach(cli, "Agent", (await project.config()).agents),
     ...(await loadWorkflows(cli)),
+    schedules: await loadSchedules(cli),
     deps: () => project.deps(),
     logger: { error: ({ error }: { error?: string }, message) => terminal.warn(`${message} ${error}`) },
     port,
@@ -45,7 +46,6 @@ async function buildEach<Built>(
   return (await Promise.all(building)).flat();
 }
 
-/** No schedules: to look at a store must not start runs in it. */
 async function loadWorkflows(cli: Invocation): Promise<{ workflows?: Workflow[]; events?: WorkflowEvent[] }> {
   const config = await cli.project.config();
   try {
@@ -53,5 +53,15 @@ async function loadWorkflows(cli: Invocation): Promise<{ workflows?: Workflow[];
   } catch (error) {
     cli.terminal.warn(`Workflows cannot run here, but their sessions can be read. ${messageOf(error)}`);
     return {};
+  }
+}
+
+/** They are only shown. The studio has no worker, so to look at a store starts no run in it. */
+async function loadSchedules({ project, terminal }: Invocation): Promise<Schedule[]> {
+  try {
+    return await (await project.config()).schedules();
+  } catch (error) {
+    terminal.warn(`Schedules cannot be shown here, but their sessions can be read. ${messageOf(error)}`);
+    return [];
   }
 }

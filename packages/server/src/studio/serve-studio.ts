@@ -1,12 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { messageOf } from "@nonoka/core/internal";
-import { Hono } from "hono";
+import { Hono, type MiddlewareHandler } from "hono";
 import { authenticator, tokenAuth } from "../access/auth.js";
 import { notFound } from "../access/session-ids.js";
 import { errorResponse, statusOf } from "../http/errors.js";
 import type { ServerOptions } from "../options.js";
 import { type Listener, serve } from "../serve.js";
 import { createServer } from "../server.js";
+import { refuseSecondAnswers, showCalls } from "./decisions.js";
 import { guard } from "./guard.js";
 import { readPage } from "./page.js";
 import { VIEWS } from "./views.js";
@@ -46,7 +47,12 @@ export async function serveStudio<Deps>(options: StudioOptions<Deps>): Promise<L
     recover: false,
   });
 
-  const app = new Hono().use(guard).route("/api", api.app);
+  const signedIn: MiddlewareHandler = ({ req }, next) => authenticate(req.raw).then(next);
+  const app = new Hono()
+    .use(guard)
+    .post("/api/sessions/:id/resume", signedIn, refuseSecondAnswers(runner))
+    .get("/api/sessions/:id/calls", signedIn, showCalls(runner))
+    .route("/api", api.app);
   for (const [name, view] of Object.entries(VIEWS)) {
     app.get(`/api/sessions/:id/${name}`, async ({ req }) => {
       await authenticate(req.raw);

@@ -31,6 +31,7 @@ describe.skipIf(!hasChromium)("the inbox", () => {
     await page.getByRole("link", { name: "Inbox 1" }).click();
     await button("Approve").click();
     await textOf(page.locator(".entry .status")).toBe("completed");
+    await textOf(page.locator(".pending")).toContain("Approved by sam");
 
     const since = traffic.urls.length;
     const asked = (part: string) => traffic.urls.slice(since).filter((url) => url.includes(part));

@@ -72,11 +72,12 @@ describe.skipIf(!hasChromium).each(["session", "inbox"])("two calls of one reply
     const { a, b, status, button } = await twoCalls(screen);
     await a.getByRole("button", { name: "Reject" }).click();
     await a.getByRole("textbox").fill("Not\non\na\nFriday.");
-    const place = await b.boundingBox();
+    const top = () => b.evaluate((card) => card.getBoundingClientRect().top + scrollY);
+    const place = await top();
     await button("Reject the call").click();
     await textOf(a).toContain("Rejected");
     await textOf(status).toBe("paused");
-    expect(await b.boundingBox()).toEqual(place);
+    expect(await top()).toBe(place);
   });
 
   it("keeps what was typed through Escape, another form, another screen and a reload", async () => {

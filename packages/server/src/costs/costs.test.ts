@@ -79,7 +79,7 @@ it("splits much work over pages, within a session too, and counts each call once
   const lease = { token: "long", holder: "test", ttlMs: 600_000 };
   const { length } = await store.acquire("s1", lease);
   const records = Array.from({ length: 45_000 }, (_, index) =>
-    JSON.stringify({ type: "aside_replied", seq: length + index, at: Date.parse("2031-03-04"), text: "", spend }),
+    JSON.stringify({ type: "model_failed", seq: length + index, at: Date.parse("2031-03-04"), kind: "timeout", spend }),
   );
   await store.append("s1", { ...lease, seq: length, records, sync: false, release: true });
 

@@ -1,4 +1,4 @@
-import type { Decided } from "@nonoka/core";
+import { type Decided, NonokaError } from "@nonoka/core";
 
 interface ErrorBody {
   code: string;
@@ -24,14 +24,12 @@ const WORDING: Record<string, (error: ErrorBody) => string> = {
       .replace(/^The body\b/, "What you entered"),
 };
 
-export class ApiError extends Error {
-  readonly code: string;
+export class ApiError extends NonokaError {
   /** For a `decision_conflict`, the decision that stands. */
   readonly decided: Decided | undefined;
 
   constructor(body: ErrorBody, options?: ErrorOptions) {
-    super(WORDING[body.code]?.(body) ?? body.message, options);
-    this.code = body.code;
+    super(body.code, WORDING[body.code]?.(body) ?? body.message, options);
     this.decided = body.decided;
   }
 }

@@ -1,4 +1,4 @@
-import type { JournalRecord, PendingCall, Termination } from "@nonoka/core";
+import type { JournalRecord, Termination } from "@nonoka/core";
 import type { SessionRow } from "@nonoka/core/store";
 
 export type SessionInfo = Omit<SessionRow, "lease"> & { interrupted: boolean };
@@ -21,7 +21,6 @@ export interface AgentInfo {
 }
 
 export interface Standing {
-  pending: PendingCall[];
   termination?: Termination;
   /** It has failed, and cannot be resumed. */
   final?: true;

@@ -59,7 +59,7 @@ describe.each(Object.keys(SDKS))("the official client %s", (sdk) => {
       expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["desk", "run_status", "cancel_run"]);
 
       const prompt = script([["noisy"]], [["refund", { cents: 5 }]], "Done.");
-      const { sessionId, status, pending } = await call("desk", { prompt, requestId: "a" });
+      const { sessionId, status, pending } = await call("desk", { prompt });
       expect([status, project.effects()]).toEqual(["paused", []]);
       expect((await project.run("resume", sessionId, "--approve", pending[0].id)).code).toBe(0);
       expect(await call("run_status", { sessionId })).toEqual({ sessionId, status: "completed", data: "Done." });
@@ -121,23 +121,39 @@ it.each([
   expect(project.effects()).toHaveLength(1);
 });
 
-it("after kill -9 in a tool, leaves the call in doubt for a person, through a cancel and a retry", async () => {
-  const project = fixtureProject();
-  const args = { prompt: script([["deploy"]], "Done."), requestId: "r" };
-  const first = project.start("mcp");
-  first.child.stdin.write(request(1, "desk", args));
-  await eventually(project.effects).toHaveLength(1);
-  first.child.kill("SIGKILL");
-  await first.ended;
-  const [{ id: sessionId }] = (await project.json("sessions", "list")).sessions;
+it.each(["r", undefined])(
+  "after kill -9 in a tool, leaves it in doubt through a cancel and a retry with id %s",
+  async (requestId) => {
+    const project = fixtureProject();
+    const args = { prompt: script([["deploy"]], "Done."), requestId };
+    const first = project.start("mcp");
+    first.child.stdin.write(request(1, "desk", args));
+    await eventually(project.effects).toHaveLength(1);
+    first.child.kill("SIGKILL");
+    await first.ended;
+    const [{ id: sessionId }] = (await project.json("sessions", "list")).sessions;
 
-  const { call } = await connect(project, SDKS["1.x"], "stdio");
-  expect((await call("cancel_run", { sessionId })).error.code).toBe("forbidden");
-  expect(await call("desk", args)).toMatchObject({
-    pending: [{ kind: "in_doubt" }],
-    next: expect.stringContaining(`sessions show ${sessionId}`),
-  });
-  expect(project.effects()).toHaveLength(1);
+    const { call } = await connect(project, SDKS["1.x"], "stdio");
+    expect((await call("cancel_run", { sessionId })).error.code).toBe("forbidden");
+    expect(await call("desk", args)).toMatchObject({
+      repeated: true,
+      pending: [{ kind: "in_doubt" }],
+      next: expect.stringContaining(`sessions show ${sessionId}`),
+    });
+    expect(project.effects()).toHaveLength(1);
+  },
+);
+
+it("serves another project's agent, whose model asks twice for a refund that waits for approval", async () => {
+  const [desk, front] = [fixtureProject(), fixtureProject()];
+  const server = { command: process.execPath, args: [BIN, "mcp", "--config", desk.path("nonoka.yaml")] };
+  const providers = { script: { import: "./model.ts:create" } };
+  const agent = { model: "script/any", tools: ["mcp:shop"] };
+  front.write("nonoka.yaml", JSON.stringify({ providers, mcp: { shop: server }, agent }));
+  const ask = [["shop__desk", { prompt: script([["refund", { cents: 5 }]], "Done.") }]];
+  const { code, stdout } = await front.run("run", script(ask, ask, "$results"));
+  expect([code, stdout]).toEqual([0, expect.stringContaining('"repeated":true')]);
+  expect((await desk.json("sessions", "list")).sessions).toMatchObject([{ status: "paused" }]);
 });
 
 it("keeps stdout empty when the config is bad", async () => {

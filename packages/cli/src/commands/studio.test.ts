@@ -57,6 +57,7 @@ it("opens without an agent that cannot be built, and says why", async () => {
   const studio = await startStudio(project);
   await studio.until("stderr", "OPENAI_API_KEY");
   expect(JSON.parse((await ask(studio, "/api/agents")).text)).toMatchObject({ agents: [] });
+  expect((await ask(studio, "/api/mcp")).status).toBe(404);
   const taken = await project.run("studio", "--port", new URL(studio.origin).port);
   expect(taken).toMatchObject({ code: 2, stderr: expect.stringContaining("Choose another port") });
 });

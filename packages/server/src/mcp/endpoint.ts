@@ -3,6 +3,7 @@ import { statusOf } from "../http/errors.js";
 import { lifetimeOf } from "../http/lifetime.js";
 import type { Api, McpOptions } from "../options.js";
 import { toolErrorOf, toolResultOf } from "./outcome.js";
+import { Retries } from "./retries.js";
 import {
   type CallToolResult,
   type JSONRPCMessage,
@@ -26,11 +27,12 @@ export interface Peer {
 
 interface Settings extends Pick<McpOptions, "waitMs">, Pick<ToolCall, "whereToAnswer"> {}
 
-/** Answers MCP requests, whichever transport brings them. It keeps only the requests that are under way. */
+/** Answers MCP requests, whichever transport brings them. Any process can answer any request. */
 export class Endpoint {
   readonly #api: Api;
   readonly #settings: Settings;
   readonly #underWay = new Map<string, AbortController>();
+  readonly #retries = new Retries();
 
   constructor(api: Api, settings: Settings) {
     this.#api = api;
@@ -51,12 +53,20 @@ export class Endpoint {
     const cancelled = canceller.signal;
     const waiting = lifetimeOf(gone, cancelled);
     const timer = setTimeout(() => waiting.abort(), waitMs);
-    const call = { api: this.#api, caller, key, whereToAnswer, cancelled, ended: waiting.signal };
+    const call = {
+      api: this.#api,
+      caller,
+      key,
+      retries: this.#retries,
+      whereToAnswer,
+      cancelled,
+      ended: waiting.signal,
+    };
     const tools: Tools = {
       list: () => toolsFor(call.api, caller).map(({ name, describe }) => ({ name, ...describe() })),
-      call(name, args, progress) {
+      call(name, args, meta) {
         const tool = toolsFor(call.api, caller).find((each) => each.name === name);
-        return tool && run(tool, { ...call, progress }, args);
+        return tool && run(tool, { ...call, ...meta }, args);
       },
     };
     this.#underWay.set(key, canceller);
@@ -84,7 +94,9 @@ export function requestKey({ caller, connection }: Peer, id: RequestId): string 
 
 async function run(tool: ServedTool, call: ToolCall, args: Record<string, unknown>): Promise<CallToolResult> {
   try {
-    return toolResultOf(await tool.run(call, args));
+    const outcome = await tool.run(call, args);
+    if (!call.ended.aborted) call.retries.noteDelivered(call.caller, outcome);
+    return toolResultOf(outcome, tool.name);
   } catch (error) {
     if (statusOf(error) >= 500 && !call.api.closing.aborted)
       call.api.report(`The MCP tool ${tool.name} failed.`, error);

@@ -16,6 +16,7 @@ export interface Outcome {
   sessionId: string;
   status: RunStatus;
   data?: unknown;
+  pending?: readonly PendingCall[];
   /** The request had been made before, and this call started nothing. */
   repeated?: true;
   /** Tells the calling model what to do about it. */
@@ -28,7 +29,8 @@ const NEXT: Partial<Record<RunStatus, string>> = {
   failed: "What the run did before it failed is not undone, and a new request may do it again.",
   cancelled: "What the run did before it was cancelled is not undone, and a new request may do it again.",
 };
-const REPEATED = "This requestId was sent before, and this is that run. For a new run, make up a new id.";
+const REPEATED =
+  "This request was sent before, and this is that run. Only if it was not a retry, send it with a new requestId.";
 
 export function outcomeOf(
   call: ToolCall,
@@ -65,12 +67,12 @@ function describeWait({ kind, by }: PendingCall): string {
 }
 
 /** Some clients show their model only the text, and others only the structured content, so each has everything. */
-export function toolResultOf(outcome: Outcome): CallToolResult {
+export function toolResultOf(outcome: Outcome, tool: string): CallToolResult {
   const next = [outcome.repeated && REPEATED, outcome.next ?? NEXT[outcome.status]].filter(Boolean).join(" ");
   const structuredContent = { ...outcome, next: next || undefined };
   const { data, ...rest } = structuredContent;
   const texts = typeof data === "string" && data ? [data, JSON.stringify(rest)] : [JSON.stringify(structuredContent)];
-  const isError = outcome.status === "failed" || outcome.status === "cancelled";
+  const isError = outcome.status === "failed" || (outcome.status === "cancelled" && tool !== CANCEL_TOOL);
   return { content: texts.map((text) => ({ type: "text", text })), structuredContent, isError };
 }
 

@@ -57,6 +57,8 @@ it("counts against the caller's requests, body size, streams and runs", async ()
   const first = mcp.ask();
   await eventually(async () => (await narrow.runner.listSessions()).sessions).toHaveLength(1);
   await expect(mcp.ask()).rejects.toThrow("too_many_streams");
+  const cancel = { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 1 } };
+  expect((await narrow.post("/mcp", cancel, { "mcp-session-id": "elsewhere" })).status).toBe(429);
   narrow.release();
   expect((await first).status).toBe("completed");
 

@@ -51,8 +51,11 @@ export function mcpRoutes(api: Api, { waitMs, origins = [] }: McpOptions): Route
       if (!message) throw new HttpError("invalid_request", `The body is not valid. ${NOT_A_MESSAGE}.`);
       // The id is stored nowhere. With none, a client's requests cannot be told from another's, so none can be cancelled.
       const peer = { caller, connection: headers["mcp-session-id"] || randomUUID() };
-      if (message.kind === "cancel" && headers["mcp-session-id"] && !endpoint.cancel(peer, message.id))
-        await cancelByKey(api, caller, requestKey(peer, message.id));
+      if (message.kind === "cancel" && headers["mcp-session-id"] && !endpoint.cancel(peer, message.id)) {
+        // The search reads journals, so a caller may have only so many waiting.
+        holdStream();
+        await cancelByKey(api, caller, requestKey(peer, message.id), ended);
+      }
       if (message.kind !== "request") return { status: 202 };
 
       const { request } = message;

@@ -15,6 +15,7 @@ import {
   type Tool,
 } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
+import type { ToolCall } from "./tool-call.js";
 
 export { SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/sdk/types.js";
 export type { CallToolResult, JSONRPCMessage, JSONRPCRequest, RequestId, Tool };
@@ -33,11 +34,11 @@ export function classify(json: unknown): Incoming | undefined {
 
 export interface Tools {
   list(): Tool[];
-  /** Undefined if there is no such tool. `progress` is given only if the client has asked for it. */
+  /** Undefined if there is no such tool. */
   call(
     name: string,
     args: Record<string, unknown>,
-    progress?: (text: string) => void,
+    meta: Pick<ToolCall, "progress" | "idempotencyKey">,
   ): Promise<CallToolResult> | undefined;
 }
 
@@ -61,7 +62,11 @@ export async function respond(
         method: "notifications/progress",
         params: { progressToken, progress: ++progress, message },
       });
-    const result = tools.call(name, args, progressToken === undefined ? undefined : report);
+    const key = _meta?.["nonoka/idempotencyKey"];
+    const result = tools.call(name, args, {
+      progress: progressToken === undefined ? undefined : report,
+      idempotencyKey: typeof key === "string" && key ? key : undefined,
+    });
     if (result) return result;
     const names = tools.list().map((tool) => tool.name);
     const message = `There is no tool ${JSON.stringify(name.slice(0, 200))}. Tools: ${names.join(", ")}.`;

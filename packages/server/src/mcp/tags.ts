@@ -1,16 +1,18 @@
 import { createHash } from "node:crypto";
-import type { JournalRecord, JsonObject } from "@nonoka/core";
+import type { JournalRecord } from "@nonoka/core";
 import { isObject } from "@nonoka/core/internal";
 import type { SessionInfo } from "@nonoka/runtime";
 import type { Principal } from "../access/callers.js";
 import type { Api } from "../options.js";
 import { findLast, startsRun } from "../sessions/records.js";
 
-/** Kept in a run's metadata, so that another process can find the run of a call that is cancelled or retried. */
+/** Kept in a run's metadata as `mcp`, so that any process can tell which call the run came from. */
 export type Tag = {
+  /** The key of the caller alone. */
+  caller: string;
   /** The key of the JSON-RPC request. */
   call: string;
-  /** The key of its `requestId`. */
+  /** The `requestId` that the Runner was given. */
   request: string;
 };
 
@@ -18,22 +20,22 @@ export type Tag = {
 export function keyOf(caller: Principal, ...parts: (string | number)[]): string {
   return createHash("sha256")
     .update(JSON.stringify([caller.key, ...parts]))
-    .digest("base64url");
+    .digest("hex")
+    .slice(0, 32);
 }
 
-export function metadataOf(tag: Tag): JsonObject {
-  return { mcp: tag };
-}
-
-/** That of the call which started the session's latest run, or which last answered a question of it. */
-export async function latestTag(api: Api, session: SessionInfo): Promise<Partial<Tag> | undefined> {
-  let tag: Partial<Tag> | undefined;
-  await findLast(api, session, session.length, (record) => {
-    const isMatch = startsRun(record) || tagOf(record) !== undefined;
-    if (isMatch) tag = tagOf(record);
-    return isMatch;
+/** Those of the call that started the session's latest run, and then of each call that answered a question of it. */
+export async function tagsOfRun(api: Api, session: SessionInfo): Promise<Partial<Tag>[]> {
+  const found: { seq: number; tag: Partial<Tag> }[] = [];
+  const from = await findLast(api, session, session.length, (record) => {
+    const tag = tagOf(record);
+    if (tag) found.push({ seq: record.seq, tag });
+    return startsRun(record);
   });
-  return tag;
+  return found
+    .filter(({ seq }) => seq >= from)
+    .sort((a, b) => a.seq - b.seq)
+    .map(({ tag }) => tag);
 }
 
 function tagOf(record: JournalRecord): Partial<Tag> | undefined {

@@ -36,6 +36,21 @@ describe("an agent as a tool", () => {
     expect(await api.runner.describeSession(sessionId)).toMatchObject({ length });
   });
 
+  it("needs only a prompt, for which it lists no pattern", async () => {
+    const mcp = await mcpClient((await setUp({ replies: ["Hi."] })).url);
+    const [{ inputSchema }] = (await mcp.client.listTools()).tools;
+    expect(inputSchema.required).toEqual(["prompt"]);
+    expect(inputSchema.properties.prompt).toEqual({ type: "string", description: expect.any(String) });
+    for (const requestId of [undefined, null, ""])
+      expect(await mcp.ask({ requestId })).toEqual({ status: "completed", data: "Hi.", sessionId: expect.any(String) });
+  });
+
+  it("has its reflection judge the answer, whoever calls", async () => {
+    const reflection = { evaluate: ({ turn }) => ({ passed: turn > 1, feedback: "Say more." }) };
+    const { url } = await setUp({ replies: ["Draft.", "Final."], agent: { reflection } });
+    expect((await (await mcpClient(url)).ask()).data).toBe("Final.");
+  });
+
   it("marks a run that fails as an error, with its session", async () => {
     const { url } = await setUp({ replies: [calls("lookup"), "Late."], agent: { maxTurns: 1 } });
     const { client } = await mcpClient(url);
@@ -47,7 +62,7 @@ describe("an agent as a tool", () => {
 
   it.each([
     [{ prompt: " " }, "prompt"],
-    [{ requestId: undefined }, "requestId"],
+    [{ requestId: 7 }, "requestId"],
     [{ sessionId: 7 }, "sessionId"],
     [{ promt: "Hi" }, "promt"],
   ])("tells the model what is wrong with %j, and starts nothing", async (args, field) => {
@@ -79,9 +94,12 @@ describe("a workflow as a tool", () => {
     expect((await mcp.client.listTools()).tools[1]).toMatchObject({
       name: "chase",
       description: "Chase an invoice.",
-      inputSchema: { properties: { invoice: { type: "string" } }, required: ["invoice", "requestId"] },
+      inputSchema: { properties: { invoice: { type: "string" } }, required: ["invoice"] },
     });
-    expect((await mcp.call("chase", { invoice: 7, requestId: "r" })).error.code).toBe("invalid_input");
+    expect((await mcp.call("chase", { invoice: 7, requestId: "r" })).error).toEqual({
+      code: "invalid_input",
+      message: expect.stringContaining("invoice"),
+    });
     const waiting = await mcp.call("chase", { invoice: "7", requestId: "r" });
     expect(waiting).toMatchObject({ status: "waiting", events: ["paid"], wakeAt: expect.any(Number) });
     expect(await mcp.status(waiting.sessionId)).toEqual(waiting);
@@ -133,6 +151,26 @@ describe("callers", () => {
       expect((await refused).error.code).toBe("session_not_found");
     const own = await rival.ask({ requestId: "r" });
     expect(own).toEqual({ status: "completed", data: "Hi.", sessionId: expect.not.stringContaining(sessionId) });
+  });
+
+  it("lets a model cancel only what its own caller began over MCP", async () => {
+    const again = workflow({
+      name: "again",
+      input: z.number(),
+      run: (w, round) => (round === 0 ? w.continueWith(1) : w.sleep("rest", "1d")),
+    });
+    const api = await setUpFlows({ workflows: [again] });
+    const [operator, sam] = [await mcpClient(api.url), await mcpClient(api.url, "sam")];
+    await api.post("/workflows/chase/runs", { input: { invoice: "7" }, sessionId: "invoice-7", wait: true });
+    const { sessionId } = await sam.call("again", { input: 0 });
+    for (const id of ["invoice-7", sessionId]) {
+      expect((await operator.cancel(id)).error.message).toContain("was not started by you");
+      expect(await api.statusOf(id)).toBe("waiting");
+    }
+    expect(await sam.client.callTool({ name: "cancel_run", arguments: { sessionId } })).toMatchObject({
+      isError: false,
+      structuredContent: { status: "cancelled" },
+    });
   });
 
   it("does not let a customer cancel their workflow", async () => {

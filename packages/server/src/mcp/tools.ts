@@ -20,26 +20,27 @@ export interface ServedTool {
   run(call: ToolCall, args: Record<string, unknown>): Promise<Outcome>;
 }
 
-const requestId = z
-  .string()
-  .min(1)
-  .max(255)
-  .describe(
-    "Make up a new, random id for each new request. To retry after a timeout or a lost connection, send the same id " +
-      "and arguments: that gives the first run's result, and does nothing twice.",
-  );
+/** Many models fill in every field, and mean none by null or "". */
+function optionalId(schema: z.ZodString): z.ZodType<string | undefined> {
+  return z.preprocess((id) => (id === null || id === "" ? undefined : id), schema.optional());
+}
+
+const requestId = optionalId(z.string().max(255)).describe(
+  "Send a fresh, unique id with each new request. To retry after a timeout or a lost connection, send the same id " +
+    "and arguments: that gives the first run's result, and does nothing twice.",
+);
 const ofRequest = z.looseObject({ requestId });
 const ofSession = z.strictObject({ sessionId: chosenId.describe("From an earlier result.") });
 const ofAgent = z.strictObject({
   prompt: z
     .string()
-    .regex(/\S/, "It must not be blank")
+    // Not a pattern, which a model with constrained decoding would have to match in whole.
+    .refine((text) => text.trim() !== "", "It must not be blank")
     .describe("What to ask, or the answer to the agent's question."),
   requestId,
-  // Many models fill in every field, and mean none by null or "".
-  sessionId: z
-    .preprocess((id) => (id === null || id === "" ? undefined : id), chosenId.optional())
-    .describe("From an earlier result, to go on with that conversation. Leave it out to start a new one."),
+  sessionId: optionalId(chosenId).describe(
+    "From an earlier result, to go on with that conversation. Leave it out to start a new one.",
+  ),
 });
 
 /** No tool takes a decision, an event, a plan or `supersede`. Those are the ways in which a pending call is answered or closed. */
@@ -55,7 +56,8 @@ function agentTool(agent: Agent): ServedTool {
     describe: () => ({ title, description, inputSchema: inputSchemaOf(ofAgent) }),
     run(call, args) {
       const { prompt, ...given } = validate(ofAgent, args, "call");
-      return start(call, agent, { prompt }, given);
+      // Reflection may be a guardrail, which is not for a model to leave out.
+      return start(call, agent, { prompt, reflective: agent.reflection !== undefined }, given);
     },
   };
 }
@@ -88,7 +90,7 @@ const statusTool: ServedTool = {
 const cancelTool: ServedTool = {
   name: CANCEL_TOOL,
   describe: () => ({
-    description: "Cancel a session's run, unless it waits for a person. What it has done is not undone.",
+    description: "Cancel a run that you started, unless it waits for a person. What it has done is not undone.",
     inputSchema: inputSchemaOf(ofSession),
   }),
   async run(call, args) {

@@ -110,6 +110,16 @@ describe("a cancel", () => {
     expect((await result).status).toBe("completed");
   });
 
+  it("of a retry leaves the run that it had joined", async () => {
+    const api = await setUp({ replies });
+    const mcp = await mcpClient(api.url);
+    const { sessionId, result } = await held(mcp, { requestId: "r" });
+    await expect(mcp.ask({ requestId: "r" }, { timeout: 500 })).rejects.toThrow("timed out");
+    await expect(mcp.status(sessionId, { timeout: 500 })).rejects.toThrow("timed out");
+    api.release();
+    expect((await result).status).toBe("completed");
+  });
+
   it("of run_status only ends the wait, and cancel_run ends the run", async () => {
     const api = await setUp({ replies });
     const mcp = await mcpClient(api.url);

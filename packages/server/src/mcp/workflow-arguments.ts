@@ -19,7 +19,7 @@ const wrapped = z.strictObject({ input: z.unknown().optional() });
 export function workflowArguments({ input }: Workflow, ofRequest: InputSchema): WorkflowArguments {
   function withRequestId(schema: Partial<InputSchema>): InputSchema {
     const properties = { ...schema.properties, ...ofRequest.properties };
-    return { ...schema, type: "object", properties, required: [...(schema.required ?? []), "requestId"] };
+    return { ...schema, type: "object", properties };
   }
   if (!input) return { schema: withRequestId({}), inputOf: (args) => void validate(nothing, args, "call") };
 

@@ -45,6 +45,7 @@ export async function serveStudio<Deps>(options: StudioOptions<Deps>): Promise<L
     ...{ runner, agents, workflows, events, schedules, deps, queue, logger },
     auth: (request) => (hasToken(request) ? { allOwners: true, name: decidedBy } : undefined),
     recover: false,
+    mcp: false,
   });
 
   const signedIn: MiddlewareHandler = ({ req }, next) => authenticate(req.raw).then(next);

@@ -7,6 +7,7 @@ export { canonicalJson, isObject, own } from "./json/json.js";
 export { mapSchema } from "./json/json-schema.js";
 export { findJsonExcess, MAX_JSON_DEPTH } from "./json/json-size.js";
 export { LastPage, PAGE_BYTES } from "./json/last-page.js";
+export { plainFormOf } from "./json/plain-form.js";
 export { redactKnown } from "./json/redact.js";
 export { parseWithZod, type Validation } from "./json/schema.js";
 export { withoutUnsetFields } from "./json/unset-fields.js";
@@ -16,7 +17,7 @@ export { toolCallsOf } from "./messages/message.js";
 export { answerOf, commentaryOf, sourcesOf, vendorToolsOf } from "./messages/reply.js";
 export { excerpt, shortenResult } from "./messages/shorten.js";
 export { REASONING_EFFORTS } from "./models/model-settings.js";
-export { catalogOf } from "./models/prices.js";
+export { catalogOf, findPriceFault } from "./models/prices.js";
 export { mentions } from "./models/provider-kit/attempt.js";
 export { addSpend, emptyUsage } from "./models/usage.js";
 export { argumentsOf, argumentsText, canonicalArguments, sameArguments } from "./session/arguments.js";
@@ -76,7 +77,7 @@ export { isForAnswer, type PendingWait, waitingForAnswers } from "./session/wait
 export { answerReview, type ReviewState } from "./steering/answer-review.js";
 export { findLoopDecisionFault } from "./steering/loop-decision-checks.js";
 export { methodsOf } from "./steering/methods-of.js";
-export { DURATION, MAX_DURATION_MS, parseDuration } from "./time/duration.js";
+export { DURATION, parseDuration } from "./time/duration.js";
 export {
   type AnySchema,
   checkKeyOwner,

@@ -536,8 +536,9 @@ export class Runner {
    * process.once("SIGTERM", () => runner.close({ drainMs: 10_000 }));
    * ```
    */
-  close({ drainMs = 30_000 }: { drainMs?: number } = {}): Promise<void> {
-    this.#closing ??= drain(this.#env, drainMs);
+  close(options: { drainMs?: number } = {}): Promise<void> {
+    assertKnownOptions("close", options, ["drainMs"]);
+    this.#closing ??= drain(this.#env, options.drainMs ?? 30_000);
     return this.#closing;
   }
 

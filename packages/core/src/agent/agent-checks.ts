@@ -96,12 +96,16 @@ const OPTIONS: Record<Exclude<keyof Options, "runtimeLimits">, Expectation> = {
   loopDetection: ["true or false", z.boolean()],
   contextStrategy: ["an object with a compact() method", z.object({ compact: anyFunction })],
   completionContract: [
-    "an object with a list of rules",
-    z.object({ rules: z.array(z.object({ isMet: anyFunction })) }),
+    `an object with a list of rules, each with a description and an isMet function, and optionally maxCorrections (a whole number) and enforcement ("strict" or "advisory")`,
+    z.strictObject({
+      rules: z.array(z.object({ description: z.string(), isMet: anyFunction })),
+      maxCorrections: z.optional(whole),
+      enforcement: z.optional(z.enum(["strict", "advisory"])),
+    }),
   ],
   reflection: [
-    "an object with an evaluate function, tool or agent",
-    z.object({ evaluate: z.union([anyFunction, anyObject]) }),
+    "an object with an evaluate function, tool or agent, and optionally maxIterations (a whole number above 0)",
+    z.strictObject({ evaluate: z.union([anyFunction, anyObject]), maxIterations: z.optional(COUNT[1]) }),
   ],
   extensions: [`a list of extensions, each with a name of its own and any of ${POINTS.join(", ")}`, extensions],
   skills: ["a list of skills, as loadSkills() gives", z.array(z.object({ guidance: z.string() }))],

@@ -1,3 +1,4 @@
+import { NonokaError } from "../errors/nonoka-error.js";
 import { own } from "../json/json.js";
 import type { TokenUsage } from "./usage.js";
 
@@ -42,13 +43,31 @@ export interface ModelPrice {
 export type PriceTable = Readonly<Record<string, ModelPrice>>;
 
 export function catalogOf(table: PriceTable): ModelCatalog {
+  for (const [model, price] of Object.entries(table)) {
+    const fault = findPriceFault(model, price);
+    if (fault) throw new NonokaError("invalid_argument", `The price of "${model}" ${fault}.`);
+  }
   return {
     contextWindow: (model) => own(table, model)?.contextWindow,
     costUsd(model, usage) {
       const price = own(table, model);
-      return price && costOf(usage, price);
+      return price?.input === undefined ? undefined : costOf(usage, price);
     },
   };
+}
+
+/** A price that is not a number would switch `maxCostUsd` off. */
+export function findPriceFault(model: string, price: Partial<ModelPrice>): string | undefined {
+  if (!model.includes("/")) return `must name a provider too, as in "openai/${model}"`;
+  const fields = ["input", "output", "cacheRead", "cacheWrite", "cacheWrite1h", "webSearch", "contextWindow"];
+  const given = Object.entries(price ?? {}).filter(([, value]) => value !== undefined);
+  for (const [field, value] of given) {
+    if (!fields.includes(field)) return `has no field "${field}". Fields: ${fields.join(", ")}`;
+    if (!(Number.isFinite(value) && value >= 0)) return `needs a number of at least 0 for ${field}`;
+  }
+  const names = given.map(([field]) => field);
+  const isWhole = names.join() === "contextWindow" || (names.includes("input") && names.includes("output"));
+  return isWhole ? undefined : "needs both an input and an output price, or a contextWindow alone";
 }
 
 function costOf(usage: TokenUsage, price: ModelPrice): number {

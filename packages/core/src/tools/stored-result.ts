@@ -1,5 +1,6 @@
 import type { Json } from "../json/json.js";
 import { MAX_JSON_DEPTH } from "../json/json-size.js";
+import { plainFormOf } from "../json/plain-form.js";
 import { file, image, isMedia, type MediaSource } from "../messages/media.js";
 import { isReceipt, isToolResponse, receipt, toolResponse } from "./results.js";
 
@@ -41,7 +42,7 @@ function toJson(value: unknown, path: string[], ancestors: object[], marks: Mark
   if (Symbol.asyncIterator in value) refuse(path, "is a stream");
 
   const below = [...ancestors, value];
-  const plain = toPlain(value);
+  const plain = plainFormOf(value);
   if (plain !== value) return toJson(plain, path, below, marks);
   const convert = (key: string, item: unknown): Json | undefined => toJson(item, [...path, key], below, marks);
   if (Array.isArray(value)) return value.map((item, index) => convert(String(index), item) ?? null);
@@ -52,16 +53,6 @@ function toJson(value: unknown, path: string[], ancestors: object[], marks: Mark
   // After those inside it, which are then revived first.
   if (kind) marks.push([kind, ...path]);
   return json as Json;
-}
-
-/** The forms that the journal gives to the results of other tools. */
-function toPlain(value: object): unknown {
-  if (value instanceof Uint8Array || value instanceof ArrayBuffer)
-    return Buffer.from(new Uint8Array(value)).toString("base64");
-  if (value instanceof Error) return { name: value.name, message: value.message };
-  if ("toJSON" in value && typeof value.toJSON === "function") return value.toJSON();
-  if (value instanceof RegExp) return String(value);
-  return Symbol.iterator in value && !Array.isArray(value) ? [...(value as Iterable<unknown>)] : value;
 }
 
 function refuse(path: string[], fault: string): never {

@@ -119,9 +119,17 @@ interface Draft {
   invoke: unknown;
 }
 
-function build<Deps>({ parameters = { type: "object", properties: {} }, execution, ...rest }: Draft): Capability<Deps> {
+function build<Deps>({
+  parameters = { type: "object", properties: {} },
+  execution = {},
+  ...rest
+}: Draft): Capability<Deps> {
   // The callbacks take parsed arguments, which the dispatcher guarantees.
-  const built = { ...rest, ...schemasOf(rest.name, parameters), execution: { ...execution } } as Capability<Deps>;
+  const built = {
+    ...rest,
+    ...schemasOf(rest.name, parameters),
+    execution: isObject(execution) ? { ...execution } : execution,
+  } as Capability<Deps>;
   checkTool(built);
   return Object.freeze(built);
 }

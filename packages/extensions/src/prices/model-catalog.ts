@@ -1,5 +1,5 @@
 import { type ModelCatalog, type ModelPrice, NonokaError } from "@nonoka/core";
-import { catalogOf, own } from "@nonoka/core/internal";
+import { catalogOf, findPriceFault, own } from "@nonoka/core/internal";
 import { type BundledModel, bundledModel, bundledProvider } from "./bundled-prices.js";
 
 /** Prices in US dollars per million tokens, a context window, or both. */
@@ -84,21 +84,8 @@ function split(name: string): [provider: string, model: string] {
 }
 
 function checkOverride(model: string, override: ModelOverride): void {
-  const fault = findOverrideFault(model, override);
+  const fault = findPriceFault(model, override);
   if (fault) throw new NonokaError("invalid_argument", `The override for "${model}" ${fault}.`);
-}
-
-function findOverrideFault(model: string, override: ModelOverride): string | undefined {
-  if (!model.includes("/")) return `must name a provider too, as in "openai/${model}"`;
-  const fields = ["input", "output", "cacheRead", "cacheWrite", "cacheWrite1h", "webSearch", "contextWindow"];
-  const given = Object.entries(override ?? {}).filter(([, value]) => value !== undefined);
-  for (const [field, value] of given) {
-    if (!fields.includes(field)) return `has no field "${field}". Fields: ${fields.join(", ")}`;
-    if (!(Number.isFinite(value) && value >= 0)) return `needs a number of at least 0 for ${field}`;
-  }
-  const names = given.map(([field]) => field);
-  const isWhole = names.join() === "contextWindow" || (names.includes("input") && names.includes("output"));
-  return isWhole ? undefined : "needs both an input and an output price, or a contextWindow alone";
 }
 
 function checkAlias(name: string, target: string | null, overrides: Readonly<Record<string, ModelOverride>>): void {

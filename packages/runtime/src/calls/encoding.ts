@@ -1,6 +1,5 @@
-import { EventEmitter } from "node:events";
-import { file, image, type Json, type MediaPart, redact, type ToolOutput } from "@nonoka/core";
-import { findPartFault, isMedia, isObject, MAX_JSON_DEPTH, messageOf } from "@nonoka/core/internal";
+import { file, image, type Json, type MediaPart, type ToolOutput } from "@nonoka/core";
+import { findPartFault, isMedia, isObject, MAX_JSON_DEPTH, plainFormOf } from "@nonoka/core/internal";
 
 interface Walk {
   ancestors: object[];
@@ -13,7 +12,6 @@ interface Walk {
 const MAX_REPEATS = 1_000_000;
 /** Objects that all refer to each other, as an ORM's do, would otherwise unfold into a tree of exponential size. */
 const MAX_REPEATS_WITH_CYCLES = 1000;
-const MAX_ITEMS = 5_000_000;
 
 /** Encodes a value once, so that a live run and a resumed one see the same. Throws if a getter or `toJSON` does. */
 export function encodeOutput(value: unknown, attachments: readonly MediaPart[] = []): ToolOutput {
@@ -72,41 +70,11 @@ function toJson(value: unknown, walk: Walk): Json | undefined {
     return { type: value.type, mediaType: value.mediaType, $attachment: media.push({ ...value }) - 1 };
 
   if (ancestors.push(value) > MAX_JSON_DEPTH) throw new Error(`it is nested more than ${MAX_JSON_DEPTH} deep`);
-  const plain = toPlain(value);
+  const plain = plainFormOf(value);
   let json: Json | undefined;
   if (plain !== value) json = toJson(plain, walk);
   else if (Array.isArray(value)) json = value.map((item) => toJson(item, walk) ?? null);
   else json = Object.fromEntries(Object.entries(value).map(([key, item]) => [key, toJson(item, walk)]));
   ancestors.pop();
   return json;
-}
-
-function toPlain(value: object): unknown {
-  if (value instanceof Uint8Array || value instanceof ArrayBuffer)
-    return Buffer.from(new Uint8Array(value)).toString("base64");
-  if (value instanceof Error) return fieldsOf(value);
-  if ("toJSON" in value && typeof value.toJSON === "function") return value.toJSON();
-  if (value instanceof RegExp) return String(value);
-  if (Array.isArray(value)) return value;
-  const kind = Object.getPrototypeOf(value)?.constructor?.name || "Object";
-  // The keys of a stream or a socket are its machinery, which may hold credentials.
-  if (value instanceof EventEmitter || Symbol.asyncIterator in value) return `[${kind}]`;
-  if (Symbol.iterator in value) return itemsOf(value as Iterable<unknown>);
-  // A promise, a Response: what they hold is not in their keys.
-  return kind !== "Object" && Object.keys(value).length === 0 ? `[${kind}]` : value;
-}
-
-/** An HTTP client's error holds its request, with the credentials, in objects below it, and its `toJSON` gives them too. */
-function fieldsOf(error: Error): object {
-  const { name, message, cause } = error;
-  const plain = Object.entries(error).filter(([, value]) => typeof value !== "object" && typeof value !== "function");
-  const isOpaque = typeof cause === "object" && cause !== null && !(cause instanceof Error);
-  return { ...redact(Object.fromEntries(plain)), name, message, cause: isOpaque ? messageOf(cause) : cause };
-}
-
-function itemsOf(iterable: Iterable<unknown>): unknown[] {
-  const items: unknown[] = [];
-  for (const item of iterable)
-    if (items.push(item) > MAX_ITEMS) throw new Error(`it yields more than ${MAX_ITEMS} items`);
-  return items;
 }

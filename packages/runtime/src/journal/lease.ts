@@ -3,6 +3,8 @@ import { type CheckpointStore, NonokaError } from "@nonoka/core";
 import type { SessionRow } from "@nonoka/core/store";
 import { isDead, thisHolder } from "./holder.js";
 
+export const MAX_SESSION_ID_LENGTH = 200;
+
 export interface HeldLease {
   sessionId: string;
   token: string;

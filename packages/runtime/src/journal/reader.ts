@@ -17,6 +17,8 @@ export const MAX_SNAPSHOT_CHARACTERS = 8 * 1024 * 1024;
 export class JournalReader {
   /** How much text it has read, which is about what a session that it has loaded holds. */
   characters = 0;
+  /** How much of that was a snapshot. */
+  snapshotSize = 0;
   readonly #store: StoreReads;
   readonly #sessionId: string;
   readonly #upgrader = new Format1Upgrader();
@@ -73,7 +75,9 @@ export class JournalReader {
     if (!snapshot?.startsWith(SNAPSHOT_FORMAT)) return undefined;
     this.characters += snapshot.length;
     try {
-      return JSON.parse(snapshot.slice(SNAPSHOT_FORMAT.length));
+      const session: Session = JSON.parse(snapshot.slice(SNAPSHOT_FORMAT.length));
+      this.snapshotSize = snapshot.length;
+      return session;
     } catch {
       return undefined;
     }

@@ -5,6 +5,9 @@ import type { StoreReads } from "./outages.js";
 export interface SizedSession {
   session: Session;
   characters: number;
+  /** The size of its last snapshot, and of the records since, which say when the next is due. */
+  snapshotSize: number;
+  sinceSnapshot: number;
 }
 
 /** A shorter journal is as quick to load as its copy is to check. */

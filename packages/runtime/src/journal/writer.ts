@@ -60,7 +60,8 @@ export class Journal {
   #summarisedAt = -Infinity;
   #sinceSnapshot = 0;
   #snapshotSize = 0;
-  #loadedSize = 0;
+  /** About how much text the session holds. */
+  #characters = 0;
   #hasShrunk = false;
 
   constructor(settings: JournalSettings, lease: HeldLease) {
@@ -86,7 +87,9 @@ export class Journal {
       const reader = new JournalReader(reads, this.session.id);
       const cached = await cache.take(reads, this.session.id);
       this.session = await (cached ? reader.replay(cached.session) : reader.load());
-      this.#loadedSize = reader.characters + (cached?.characters ?? 0);
+      this.#characters = reader.characters + (cached?.characters ?? 0);
+      this.#snapshotSize = cached?.snapshotSize ?? reader.snapshotSize;
+      this.#sinceSnapshot = reader.characters - reader.snapshotSize + (cached?.sinceSnapshot ?? 0);
     }
     this.#storedLength = this.session.length;
     if (this.#unread > 0) await this.#inbox.read(this.session);
@@ -97,7 +100,7 @@ export class Journal {
     return this.#inbox.cancels(this.session);
   }
 
-  /** Also for a run that was failed unread, which must still meet its cancel when it is resumed. */
+  /** Also for a run that a crash loop failed before it was loaded, which must still meet its cancel when it is resumed. */
   get hasCancel(): boolean {
     return this.#inbox.hasCancelFor(this.session);
   }
@@ -154,6 +157,7 @@ export class Journal {
     const messages = this.session.received.messages.length;
     applyRecord(this.session, record);
     this.#staged.push(line);
+    this.#characters += line.length;
     this.#sinceSnapshot += line.length;
     if (status !== root.run.status || takeovers !== this.session.takeovers) this.#summarisedAt = -Infinity;
     // Beside a model call that took its time, keeping the listed cost exact costs nothing.
@@ -203,7 +207,12 @@ export class Journal {
     this.#staged = [];
     this.#blobs = undefined;
     if (this.#storedLength === session.length)
-      cache.put({ session, characters: this.#loadedSize + this.#snapshotSize + this.#sinceSnapshot });
+      cache.put({
+        session,
+        characters: this.#characters,
+        snapshotSize: this.#snapshotSize,
+        sinceSnapshot: this.#sinceSnapshot,
+      });
     if (isHeld) await store.release(session.id, this.#lease.token).catch(() => {});
   }
 
@@ -311,7 +320,7 @@ export class Journal {
     this.#hasShrunk = false;
     if (this.#sinceSnapshot < this.#snapshotSize * SNAPSHOT_SPACING) return undefined;
     const snapshot = snapshotOf(this.session);
-    this.#loadedSize = snapshot ? 0 : this.#loadedSize + this.#snapshotSize + this.#sinceSnapshot;
+    this.#characters = snapshot?.length ?? this.#characters;
     this.#snapshotSize = snapshot?.length ?? MAX_SNAPSHOT_CHARACTERS;
     this.#sinceSnapshot = 0;
     return snapshot;

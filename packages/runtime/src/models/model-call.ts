@@ -52,6 +52,8 @@ class ModelAttempt {
   readonly #startedAt = Date.now();
   /** The requests that have reached the provider and are not yet counted. Middleware may send several. */
   #sent: Sent[] = [];
+  /** What the replies that were not kept have cost, which the hooks are yet to hear of. */
+  #wasted: Spend[] | undefined;
   #streamed = false;
   #over = false;
 
@@ -81,7 +83,9 @@ class ModelAttempt {
       if (!Array.isArray(reply?.content))
         throw new ModelError("unknown", `The reply has no "content" list. See ModelReply.`);
       this.#deltas?.end();
-      return { route: this.#route, reply: withThinkingApart(reply), spend: this.#settle() };
+      const answered = { route: this.#route, reply: withThinkingApart(reply), spend: this.#settle() };
+      if (this.#wasted) await this.#notifyWasted();
+      return answered;
     } catch (error) {
       await this.#fail(error);
       if (this.#control.aborted) this.#scope.control.check();
@@ -116,11 +120,15 @@ class ModelAttempt {
     if (this.#streamed) emit(this.#scope, { type: "reset", path: this.#scope.path });
     const stopped = stop?.why.kind === "timeout" ? "timeout" : "aborted";
     const kind = aborted ? stopped : error instanceof ModelError ? error.kind : "discarded";
-    const spends = this.#sent.map(({ usage }) => this.#record(kind, messageOf(aborted ? stop : error), usage));
-    for (const spend of spends) if (spend) await notify(this.#scope, "onLlmUsage", () => spend);
+    for (const { usage } of this.#sent) this.#record(kind, messageOf(aborted ? stop : error), usage);
+    await this.#notifyWasted();
   }
 
-  /** Not `async`, which would hold a frame for the whole wait. So it throws at once if it may not send. */
+  async #notifyWasted(): Promise<void> {
+    for (const spend of this.#wasted?.splice(0) ?? []) await notify(this.#scope, "onLlmUsage", () => spend);
+  }
+
+  /** Not `async`, which would keep its variables in memory for the whole wait. So it throws at once if it may not send. */
   #send(request: ModelRequest): Promise<ModelReply> {
     if (this.#over || this.#control.aborted) throw this.#control.stop ?? new Stop({ kind: "timeout" });
     if (request.model !== this.#route.model) {
@@ -157,7 +165,7 @@ class ModelAttempt {
     this.#sent = this.#sent.filter((sent) => !earlier.includes(sent));
   }
 
-  #record(kind: Failure["kind"], message: string, usage: TokenUsage | undefined | null): Spend | undefined {
+  #record(kind: Failure["kind"], message: string, usage: TokenUsage | undefined | null): void {
     const spend = usage === null ? undefined : this.#spend(usage);
     this.#scope.journal.stage({
       type: "model_failed",
@@ -167,7 +175,7 @@ class ModelAttempt {
       message,
       spend,
     });
-    return spend;
+    if (spend) this.#wasted = [...(this.#wasted ?? []), spend];
   }
 
   #spend(reported: TokenUsage | undefined): Spend {

@@ -73,7 +73,8 @@ function assertKnownNames(hooks: Hooks): void {
     );
   }
   const unknown = methodsOf(hooks).find(
-    (key) => /^on(Session|Llm|Tool|Plan)/i.test(key) && !NAMES.includes(key as keyof Hooks),
+    (key) => /^on(Session|Llm|Tool|Plan|Event|Model|Pending)/i.test(key) && !NAMES.includes(key as keyof Hooks),
   );
-  if (unknown) throw new NonokaError("invalid_argument", `"${unknown}" is not a hook. Hooks: ${NAMES.join(", ")}.`);
+  const fix = unknown === "onPending" ? "It is an option of the Runner" : `Hooks: ${NAMES.join(", ")}`;
+  if (unknown) throw new NonokaError("invalid_argument", `"${unknown}" is not a hook. ${fix}.`);
 }

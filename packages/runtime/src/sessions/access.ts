@@ -3,6 +3,7 @@ import { excerpt } from "@nonoka/core/internal";
 import type { SessionRow } from "@nonoka/core/store";
 import { assertKnownOptions } from "../control/options.js";
 import { digest } from "../journal/digest.js";
+import { MAX_SESSION_ID_LENGTH } from "../journal/lease.js";
 import { assertOpen, type Environment } from "./environment.js";
 
 /** Whose sessions a call is about. With either key, all others do not exist. Leave a key out to mean anyone's. */
@@ -18,8 +19,6 @@ interface Owned {
   owner?: string | undefined;
   tenant?: string | undefined;
 }
-
-const MAX_ID_LENGTH = 200;
 
 /** Refuses an unknown option, and an `owner` or a `tenant` that came out undefined: that must never mean everyone. */
 export function assertOptions<Options extends Ownership>(
@@ -41,7 +40,7 @@ export function assertOptions<Options extends Ownership>(
 }
 
 export function assertSessionId(sessionId: string): void {
-  assertName("A session id", sessionId, MAX_ID_LENGTH);
+  assertName("A session id", sessionId, MAX_SESSION_ID_LENGTH);
 }
 
 /** Names become keys in stores and parts of commands, where control characters and broken text do harm. */
@@ -49,7 +48,7 @@ export function assertName(what: string, name: string, maxLength: number): void 
   if (typeof name === "string" && name.length <= maxLength && /^\P{C}+$/u.test(name)) return;
   throw new NonokaError(
     "invalid_argument",
-    `${what} must be text of 1 to ${maxLength} characters, with no control characters.`,
+    `${what} must be text of 1 to ${maxLength} characters, with no control or invisible characters.`,
   );
 }
 
@@ -75,7 +74,7 @@ export function isVisible(found: Owned | undefined, { owner, tenant }: Ownership
 export function sessionNotFound(sessionId: string): NonokaError {
   return new NonokaError(
     "session_not_found",
-    `There is no session "${excerpt(sessionId, MAX_ID_LENGTH)}". Check the id, and that this is the store that it was started in.`,
+    `There is no session "${excerpt(sessionId, MAX_SESSION_ID_LENGTH)}". Check the id, and that this is the store that it was started in.`,
   );
 }
 
@@ -99,7 +98,7 @@ export function privateSessionId(chosen: string, { owner, tenant }: Ownership): 
 
 /** The ids under which a session that was given this one can be stored. */
 export function storedIdsFor(chosen: string, whose: Ownership): string[] {
-  return [...new Set([chosen, privateSessionId(chosen, whose)])].filter((id) => id.length <= MAX_ID_LENGTH);
+  return [...new Set([chosen, privateSessionId(chosen, whose)])].filter((id) => id.length <= MAX_SESSION_ID_LENGTH);
 }
 
 /** Finds a session by its stored id, or by the id that its owner chose for it. */

@@ -161,7 +161,7 @@ export function createEnvironment(options: RunnerOptions): Environment {
     middleware: middlewareChains(
       [...instruments.map((instrument) => instrument.middleware), options.middleware].flat(),
     ),
-    catalog: isCatalog(prices) ? prices : catalogOf(prices),
+    catalog: isCatalog(prices) ? finite(prices) : catalogOf(prices),
     memory,
     logger,
     leaseMs,
@@ -205,6 +205,17 @@ export function tellHolder({ active }: Environment, sessionId: string): void {
 /** The time, if the Runner has a clock of its own. Otherwise the store's clock decides what is due, and what came first. */
 export function ownTime({ clock }: Environment): number | undefined {
   return clock === SYSTEM_CLOCK ? undefined : clock.now();
+}
+
+/** One NaN in the totals would switch `maxCostUsd` off, so it counts as no price. */
+function finite(catalog: ModelCatalog): ModelCatalog {
+  return {
+    contextWindow: (model) => catalog.contextWindow(model),
+    costUsd(model, usage) {
+      const cost = catalog.costUsd(model, usage);
+      return Number.isFinite(cost) ? cost : undefined;
+    },
+  };
 }
 
 function isCatalog(prices: PriceTable | ModelCatalog): prices is ModelCatalog {

@@ -1,5 +1,5 @@
 import type { UserMessage } from "@nonoka/core";
-import { excerpt, type ReplyAddress, type Session } from "@nonoka/core/internal";
+import type { ReplyAddress, Session } from "@nonoka/core/internal";
 import { post } from "../journal/inbox.js";
 import type { Journal } from "../journal/writer.js";
 import type { Environment } from "./environment.js";
@@ -25,7 +25,8 @@ export async function sendResult(env: Environment, journal: Journal): Promise<vo
 
 function messageFor({ id, root }: Session, { callId, tool }: ReplyAddress): UserMessage {
   const { status, output, termination } = root.run;
-  const text = excerpt(output?.text ?? termination?.message ?? "", MAX_RESULT_LENGTH);
+  const whole = output?.text ?? termination?.message ?? "";
+  const text = whole.length > MAX_RESULT_LENGTH ? `${whole.slice(0, MAX_RESULT_LENGTH).toWellFormed()}…` : whole;
   // Quoted, since it is a tool's text inside a message that the model takes for the user's.
   const quoted = output?.json && text === output.text ? text : JSON.stringify(text);
   const ending = { completed: `has completed, with the result ${quoted}`, failed: `has failed: ${quoted}` };

@@ -109,7 +109,7 @@ async function deliver(
   if (outcome === "full")
     throw new NonokaError(
       "inbox_full",
-      `Session "${sessionId}" has ${MAX_KEPT_MESSAGES} messages that its agent has yet to read. Send this one again later.`,
+      `Session "${sessionId}" has ${MAX_KEPT_MESSAGES} messages or events that it has yet to take in. Send this one again later.`,
     );
   const duplicate = outcome === "duplicate";
   if (duplicate && news.request && (await differs(env, row, news.request))) throw requestConflict(requestId, sessionId);

@@ -35,6 +35,8 @@ export async function* watchSession(
   const { after = -1, until = "rest", signal } = options;
   if (!Number.isInteger(after) || after < -1)
     throw new NonokaError("invalid_argument", "after must be the seq of a record.");
+  if (!["now", "rest", "aborted"].includes(until))
+    throw new NonokaError("invalid_argument", `until must be "now", "rest" or "aborted".`);
   const session = await requireRow(env, sessionId, options);
   const backlog = new Backlog(PAGE.bytes);
   const unsubscribe = until === "now" ? undefined : subscribe(env, session, backlog);

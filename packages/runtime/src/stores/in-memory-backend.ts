@@ -54,7 +54,8 @@ export function inMemoryBackend(): MemoryBackend {
       }
       const rest = newestFirst(scope).filter(({ order }) => order < Number(cursor ?? Infinity));
       const entries = rest.slice(0, memoryPageSize(limit)).map(({ entry }) => structuredClone(entry));
-      return rest.length > entries.length ? { entries, cursor: String(rest[entries.length - 1]?.order) } : { entries };
+      const last = rest[entries.length - 1];
+      return last && rest.length > entries.length ? { entries, cursor: String(last.order) } : { entries };
     },
 
     delete: async (scope, id) => scopes.get(scope)?.delete(id) ?? false,

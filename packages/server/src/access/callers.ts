@@ -59,7 +59,7 @@ const name = (max: number): z.ZodString =>
   z
     .string()
     .max(max)
-    .regex(/^\P{C}+$/u, "It must be text, with no control characters");
+    .regex(/^\P{C}+$/u, "It must be text, with no control or invisible characters");
 
 // A key that may be left out may not be undefined: `tenant: user.org` or `mayDecide: user.isStaff` has then gone wrong.
 const common = {

@@ -5,7 +5,7 @@ import type { AgentScope } from "../../extensions/scope.js";
 import { askModels, type ModelFailure, type Question, stopFor } from "../../models/gateway.js";
 import type { Answered } from "../../models/model-call.js";
 import { estimateMessages } from "../../models/token-meter.js";
-import { warn } from "../../observe/emit.js";
+import { notify, warn } from "../../observe/emit.js";
 import { questionFor } from "./question.js";
 
 /** No server's window is too small for a history below this. */
@@ -62,7 +62,7 @@ async function askIfRecovered(scope: AgentScope, { route, spend }: Answered): Pr
     return Array.isArray(outcome) ? undefined : outcome;
   } finally {
     const message = "This reply was to a changed history, which was not kept.";
-    if (!isStillRefused)
+    if (!isStillRefused) {
       scope.journal.stage({
         type: "model_failed",
         path: scope.path,
@@ -71,6 +71,8 @@ async function askIfRecovered(scope: AgentScope, { route, spend }: Answered): Pr
         message,
         spend,
       });
+      await notify(scope, "onLlmUsage", () => spend);
+    }
   }
 }
 

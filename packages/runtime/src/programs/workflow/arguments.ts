@@ -55,11 +55,14 @@ export function checkedDuration(duration: Duration): number {
 /** Text with no zone would mean another time on each machine. */
 export function checkedDate(date: Date | number | string): number {
   const hasZone = typeof date === "string" && /^\d{4}-\d\d-\d\dT.*(Z|[+-]\d\d:?\d\d)$/i.test(date.trim());
-  const ms = hasZone
-    ? Date.parse(date.trim())
-    : typeof date === "number" || date instanceof Date
-      ? Number(date)
-      : Number.NaN;
+  // `Date.parse` takes 31 February for a day in March.
+  const isRealDay = (day: string): boolean => new Date(day).toJSON()?.startsWith(day);
+  const ms =
+    hasZone && isRealDay(date.trim().slice(0, 10))
+      ? Date.parse(date.trim())
+      : typeof date === "number" || date instanceof Date
+        ? Number(date)
+        : Number.NaN;
   if (ms >= 0 && ms <= LAST_DATE) return Math.round(ms);
   throw new Error(
     `${shown(date)} is not a time. Give a Date, milliseconds since 1970, or text such as "2031-03-04T08:00:00Z"`,

@@ -4,6 +4,7 @@ import { rulesOf } from "../../calls/approvals.js";
 import type { CallScope } from "../../calls/scope.js";
 import { Stop } from "../../control/stop.js";
 import { digest } from "../../journal/digest.js";
+import { MAX_SESSION_ID_LENGTH } from "../../journal/lease.js";
 import type { ProgramEnvironment } from "../contract/detached-run.js";
 import { storedInput } from "./input.js";
 
@@ -16,8 +17,6 @@ export interface Child {
   mayExist?: boolean | undefined;
   replyTo?: ReplyAddress | undefined;
 }
-
-const MAX_ID_LENGTH = 200;
 
 /** Records a workflow's run in a session of its own, for the same owner and under the same approval rules. */
 export async function startChild(scope: CallScope, child: Child): Promise<void> {
@@ -53,6 +52,6 @@ export function childOf(
   const place = [...path, `${stepOf(call)}${round}`].join("/");
   const id = `${session.firstId}:${place.replaceAll("/", ":")}`;
   // A customer sees the ids of their sessions, and must not see the steps' keys.
-  const isUsable = session.owner === undefined && id.length <= MAX_ID_LENGTH && !/\p{C}/u.test(id);
+  const isUsable = session.owner === undefined && id.length <= MAX_SESSION_ID_LENGTH && !/\p{C}/u.test(id);
   return { sessionId: isUsable ? id : `child-${digest(id)}`, requestId: `${session.firstNonce} ${place}` };
 }

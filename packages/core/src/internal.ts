@@ -1,4 +1,6 @@
 // For Nonoka's own packages. Anything here may change in any release.
+
+export { isAgent } from "./agent/agent.js";
 export { handoffsOf, handoffToolName, teamOf } from "./agent/handoffs.js";
 export { messageOf } from "./errors/nonoka-error.js";
 export { findDroppedKeys } from "./json/dropped-keys.js";
@@ -13,7 +15,7 @@ export { parseWithZod, type Validation } from "./json/schema.js";
 export { withoutUnsetFields } from "./json/unset-fields.js";
 export { findHistoryFault } from "./messages/history.js";
 export { findPartFault, isMedia, mediaBytesOf } from "./messages/media.js";
-export { toolCallsOf } from "./messages/message.js";
+export { isFromPerson, sinceLastReply, toolCallsOf } from "./messages/message.js";
 export { answerOf, commentaryOf, sourcesOf, vendorToolsOf } from "./messages/reply.js";
 export { excerpt, shortenResult } from "./messages/shorten.js";
 export { REASONING_EFFORTS } from "./models/model-settings.js";
@@ -26,6 +28,7 @@ export {
   type CallbackPoint,
   type EffectFacts,
   hasActed,
+  isFromWorkflow,
   isOpen,
   OWNER,
   parentOf,
@@ -38,7 +41,7 @@ export {
   waitOf,
 } from "./session/call.js";
 export { CallLog } from "./session/call-log.js";
-export { blockersBelow, callOf, callsAbove, hasBegun, openCallsBelow } from "./session/call-tree.js";
+export { batchOf, blockersBelow, callOf, callsAbove, hasBegun, openCallsBelow } from "./session/call-tree.js";
 export { findDecisionFault } from "./session/decision-checks.js";
 export {
   effectOf,
@@ -50,7 +53,7 @@ export {
   undoneBy,
 } from "./session/effects.js";
 export { callsIn, type FrameState, frameOf } from "./session/frames.js";
-export { hasEnded } from "./session/outcome.js";
+export { hasConversation, hasEnded } from "./session/outcome.js";
 export { pendingCallOf, pendingCallsOf } from "./session/pending.js";
 export { bytesOfEvent, type KeptEvent, type KeptMessage, MAX_KEPT_EVENT_BYTES } from "./session/received.js";
 export {

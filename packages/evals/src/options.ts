@@ -1,5 +1,5 @@
 import { type Agent, type Awaitable, type Decision, NonokaError, type PendingCall } from "@nonoka/core";
-import { findPartFault, isObject, isWorkflow } from "@nonoka/core/internal";
+import { findPartFault, isAgent, isObject, isWorkflow } from "@nonoka/core/internal";
 import type { Runner } from "@nonoka/runtime";
 import { z } from "zod";
 import type { EvalCase } from "./cases/case.js";
@@ -120,7 +120,7 @@ const OPTIONS = z
     name: text.max(100),
     runner: z.custom((runner) => isObject(runner) && "runReact" in runner, "it must be a Runner"),
     agent: z
-      .custom<Agent>((agent) => isObject(agent) && Array.isArray(agent.models), {
+      .custom<Agent>(isAgent, {
         error: "it must come from defineAgent()",
         abort: true,
       })

@@ -1,5 +1,5 @@
 import { type Agent, NonokaError, type Schedule, type Workflow, type WorkflowEvent } from "@nonoka/core";
-import { isEvent, isSchedule, isWorkflow, withBackgroundAgents } from "@nonoka/core/internal";
+import { isAgent, isEvent, isSchedule, isWorkflow, withBackgroundAgents } from "@nonoka/core/internal";
 import type { ServerOptions } from "./options.js";
 
 /** What a server has been given to run. */
@@ -18,8 +18,8 @@ export interface Catalog {
 export function catalogOf(options: ServerOptions): Catalog {
   const { agents = [], workflows = [], events = [], schedules = [] } = options;
   if (!(options.agents || options.workflows || options.schedules)) refuse("Give the server agents or workflows.");
-  const isAgent = (agent: Agent): boolean => Array.isArray(agent?.models) && !isWorkflow(agent);
-  checkList("agents", agents, isAgent, "defineAgent(). A workflow goes in workflows");
+  const takesPrompts = (agent: Agent): boolean => isAgent(agent) && !isWorkflow(agent);
+  checkList("agents", agents, takesPrompts, "defineAgent(). A workflow goes in workflows");
   checkList("workflows", workflows, isWorkflow, "workflow()");
   checkList("events", events, isEvent, "event()");
   checkList("schedules", schedules, isSchedule, "schedule()");

@@ -1,5 +1,5 @@
 import type { Paradigm, PendingCall, PendingKind } from "@nonoka/core";
-import { isObject, OWNER } from "@nonoka/core/internal";
+import { hasConversation, isObject, OWNER } from "@nonoka/core/internal";
 import type { Invocation } from "../invocation/execute.js";
 import { moment } from "../terminal/figures.js";
 import { oneLine, visibleJson } from "../terminal/plain-text.js";
@@ -53,7 +53,7 @@ export function showPending(
     if (hasExpired(call)) continue;
     if (kind === "approval") offer("approve it, or add =JSON to change its arguments", "--approve", id);
     // A plan and a workflow take no prompt.
-    if (call.isQuestion && (paradigm === "react" || paradigm === "reflective"))
+    if (call.isQuestion && hasConversation(paradigm))
       terminal.command(
         project.commandLine("run", "ANSWER", [`--session=${sessionId}`]),
         "answer it, in place of ANSWER",

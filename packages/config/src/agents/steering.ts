@@ -7,7 +7,7 @@ import type {
   LoopExtension,
   Reflection,
 } from "@nonoka/core";
-import { isCapability, isObject } from "@nonoka/core/internal";
+import { isAgent, isCapability } from "@nonoka/core/internal";
 import type { Place } from "../file/place.js";
 import { importAll, importValue, kind, withMethod } from "../modules/import-value.js";
 import type { Modules } from "../modules/modules.js";
@@ -26,7 +26,7 @@ const STRATEGY = withMethod<ContextStrategy>("a context strategy", "compact");
 const RULE = withMethod<CompletionRule>("a completion rule", "isMet");
 const EVALUATOR = kind<Evaluator>(
   "a function, a tool or an agent",
-  (value) => typeof value === "function" || isCapability(value) || (isObject(value) && Array.isArray(value.models)),
+  (value) => typeof value === "function" || isCapability(value) || isAgent(value),
 );
 
 export interface Steering {

@@ -7,7 +7,7 @@ import {
   type ToolDefinition,
   textOf,
 } from "@nonoka/core";
-import { isObject } from "@nonoka/core/internal";
+import { isFromPerson, isObject } from "@nonoka/core/internal";
 
 const NOTICE =
   `This is a scripted model, not a real one: it cannot understand you. ` +
@@ -34,7 +34,7 @@ export class DemoModel implements ModelProvider {
 }
 
 function firstCall({ messages, tools, toolChoice }: ModelRequest): ModelReply | undefined {
-  const asked = messages.findLastIndex((message) => message.role === "user" && !message.source);
+  const asked = messages.findLastIndex(isFromPerson);
   if (toolChoice === "none" || messages.slice(asked).some(({ role }) => role === "assistant")) return undefined;
   const prompt = textOf(messages[asked] ?? { content: "" });
   for (const tool of tools) {

@@ -1,5 +1,5 @@
 import type { $ZodType } from "zod/v4/core";
-import type { JsonObject, JsonSchema } from "../json/json.js";
+import { isObject, type JsonObject, type JsonSchema } from "../json/json.js";
 import type { ModelSettings } from "../models/model-settings.js";
 import type { CompletionContract, Reflection } from "../steering/answer-review.js";
 import type { ContextStrategy } from "../steering/context-strategy.js";
@@ -110,4 +110,9 @@ export interface Agent<Deps = unknown, Data = unknown>
   readonly extensions: readonly LoopExtension<Deps>[];
   readonly reflection?: Reflection<Deps> | undefined;
   readonly output?: { readonly jsonSchema: JsonSchema; readonly schema?: $ZodType<Data> } | undefined;
+}
+
+/** It comes from `defineAgent` or `workflow`, and is not merely their options. */
+export function isAgent(value: unknown): value is Agent {
+  return isObject(value) && Array.isArray(value.models);
 }

@@ -1,5 +1,5 @@
 import { NonokaError } from "../errors/nonoka-error.js";
-import type { Agent } from "./agent.js";
+import { type Agent, isAgent } from "./agent.js";
 
 const lists = new WeakMap<Agent, readonly Agent[]>();
 
@@ -33,7 +33,7 @@ export function handoffToolName(agentName: string): string {
 }
 
 function checked(agent: Agent, list: readonly Agent[]): readonly Agent[] {
-  if (!Array.isArray(list) || !list.every((each) => Array.isArray(each?.models)))
+  if (!Array.isArray(list) || !list.every(isAgent))
     throw invalid(agent, "handoffs must give a list of agents from defineAgent()");
   const silent = list.find(({ models }) => models.length === 0);
   if (silent)

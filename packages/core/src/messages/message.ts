@@ -112,3 +112,13 @@ export function textOf({ content }: { content: string | readonly { type: string;
 export function toolCallsOf(message: Message): ToolCallPart[] {
   return message.role === "assistant" ? message.content.filter((part) => part.type === "tool_call") : [];
 }
+
+/** A person wrote it. Other messages with the user's role come from Nonoka, and have a `source`. */
+export function isFromPerson(message: Message | undefined): message is UserMessage & { source?: undefined } {
+  return message?.role === "user" && !message.source;
+}
+
+/** The messages that the model has yet to read. */
+export function sinceLastReply(messages: readonly Message[]): Message[] {
+  return messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
+}

@@ -7,6 +7,11 @@ export function callOf(session: Session, callId: string): Call {
   return call;
 }
 
+/** The calls of the model's latest reply, until their results are in the history. */
+export function batchOf(session: Session, run: Run): Call[] {
+  return run.batch.map((callId) => callOf(session, callId));
+}
+
 /** The tool or the sub-agent's call that a call is part of, then the one above that, and so on. */
 export function callsAbove(session: Session, call: Call): Call[] {
   return ancestorsOf(call, (callId) => session.calls[callId]);
@@ -19,7 +24,7 @@ export function ancestorsOf(call: Call, find: (callId: string) => Call | undefin
 }
 
 /** The calls one level down: a tool's own, or those of a sub-agent's run. */
-export function callsBelow(session: Session, { id, frame, subAgent }: Call): Call[] {
+function callsBelow(session: Session, { id, frame, subAgent }: Call): Call[] {
   const child = subAgent === undefined ? undefined : session.children[id];
   return [...(frame?.calls ?? []), ...(child ? callIdsOf(child.run) : [])].map((callId) => callOf(session, callId));
 }

@@ -7,7 +7,7 @@ import type { CallRecord, CallResult, WaitKind } from "./records.js";
 /** Where the loop hands over to the program's own code: an extension's callback, or a context strategy. */
 export type CallbackPoint = SteeringPoint | "compaction";
 
-/** Who asked for a call. Code is a tool that uses `callTool`, a callback, or the main function of a run. */
+/** Who asked for a call. Code is a tool that uses `callTool`, a callback, or a workflow's body. */
 export type Origin =
   | { type: "model"; wireId?: string | undefined }
   | { type: "step"; step: string }
@@ -225,6 +225,11 @@ export function isOpen({ state }: Call): boolean {
 /** It has had an effect, or may have: itself, or through a finished call below it. */
 export function hasActed({ effect, effectsBelow }: Call): boolean {
   return effect !== "none" || effectsBelow !== undefined;
+}
+
+/** The origin of a call that a workflow's body has asked for. */
+export function isFromWorkflow(origin: Origin): origin is Extract<Origin, { after: number }> {
+  return "after" in origin;
 }
 
 export function stepOf({ origin }: Call): string | undefined {

@@ -97,7 +97,7 @@ export function undoneBy(call: Call): string | undefined {
 /** To ask again for an effect that has been taken back is no repeat. Under its old key, it would even be ignored. */
 function forgetUndone(session: Session, pair: readonly [Call, Call]): void {
   const keys = pair.map((call) => idempotencyKeyOf(session, call));
-  // A person has said that an earlier call stands for it, so that is the one that has been taken back.
+  // If a person took an earlier call's effect as this one's result, the undo has taken back that earlier effect.
   const [{ repeats, effect }] = pair;
   const earlier = effect === "none" && repeats && session.guarded.byCall[repeats.callId];
   if (earlier) {
@@ -120,7 +120,10 @@ export function guardAbandoned(session: Session, call: Call): void {
   guardDone(session, [...own, ...(call.effectsBelow ?? [])], "code_changed", undefined);
 }
 
-/** A `retry` also answers for the earlier call, if that asked for the same. One that is still open is answered by itself. */
+/**
+ * A person who lets a repeat run has also settled the earlier call, if its arguments were the same, so that is no longer
+ * guarded. An earlier call that is still open needs a decision of its own.
+ */
 export function settleRepeated({ calls, guarded }: Session, { repeats, proposed, arguments: args }: Call): void {
   const earlier = repeats && guarded.byCall[repeats.callId];
   if (!earlier || repeats.key !== undefined) return;

@@ -2,6 +2,7 @@ import {
   type Call,
   type CallbackPoint,
   hasActed,
+  isFromWorkflow,
   isOpen,
   type Origin,
   placeOfResult,
@@ -13,7 +14,7 @@ import type { Run, Session } from "./session.js";
 
 /**
  * What a piece of code has done so far, which it finds again when it has to run again. A tool's call has one frame, a
- * plan and a main function have one, and all the callbacks at one point of the loop share one.
+ * plan and a workflow's body have one, and all the callbacks at one point of the loop share one.
  */
 export interface FrameState {
   /** In the order in which they were asked for. */
@@ -22,11 +23,11 @@ export interface FrameState {
   requested: number;
   /** What `generate` gave, by key. */
   replies: Record<string, string>;
-  /** In a main function's: a call's id for each time that it has finished, or could go on after a wait. */
+  /** In a workflow's: a call's id for each time that it has finished, or could go on after a wait. */
   changed?: string[];
-  /** In a main function's: the key of each call that has been forgotten. */
+  /** In a workflow's: the key of each call that has been forgotten. */
   forgotten?: string[];
-  /** In a main function's: the last result that led to an effect, if that call has since been forgotten. */
+  /** In a workflow's: the last result that led to an effect, if that call has since been forgotten. */
   actedAfter?: number;
 }
 
@@ -39,14 +40,14 @@ export function frameOf(session: Session, run: Run, origin: Origin): FrameState 
 }
 
 function nameOf(origin: Origin): FrameName {
-  return "point" in origin ? origin.point : "after" in origin ? "main" : "plan";
+  return "point" in origin ? origin.point : isFromWorkflow(origin) ? "main" : "plan";
 }
 
 export function openFrame(session: Session, run: Run, origin: Origin): FrameState {
   const known = frameOf(session, run, origin);
   if (known) return known;
   const frame: FrameState = { calls: [], requested: 0, replies: {} };
-  if ("after" in origin) Object.assign(frame, { changed: [], forgotten: [] });
+  if (isFromWorkflow(origin)) Object.assign(frame, { changed: [], forgotten: [] });
   if ("parent" in origin) callOf(session, origin.parent).frame = frame;
   else run.frames[nameOf(origin)] = frame;
   return frame;
@@ -74,7 +75,8 @@ export function forgetCalls(
   for (const callId of forgotten) {
     const call = callOf(session, callId);
     frame.forgotten?.push(stepOf(call) as string);
-    if ("after" in call.origin && hasActed(call)) frame.actedAfter = Math.max(frame.actedAfter ?? 0, call.origin.after);
+    if (isFromWorkflow(call.origin) && hasActed(call))
+      frame.actedAfter = Math.max(frame.actedAfter ?? 0, call.origin.after);
     forgetCall(session, callId);
   }
   frame.calls = frame.calls.filter((callId) => !forgotten.has(callId));
@@ -93,6 +95,9 @@ export function forgetLastFailures(
   if (calls.some(({ origin }) => "isFinal" in origin)) return;
   const lastAct = calls
     .filter((call) => hasActed(call) || isOpen(call) || resultOf(call)?.tookEvent !== undefined)
-    .reduce((last, { origin, seq }) => Math.max(last, "after" in origin ? origin.after : seq), frame?.actedAfter ?? -1);
+    .reduce(
+      (last, { origin, seq }) => Math.max(last, isFromWorkflow(origin) ? origin.after : seq),
+      frame?.actedAfter ?? -1,
+    );
   forgetCalls(session, frame, (call) => !isOpen(call) && placeOfResult(call) > lastAct && isFailure(call));
 }

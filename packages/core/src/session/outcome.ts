@@ -1,5 +1,10 @@
 export type Paradigm = "react" | "plan" | "reflective" | "workflow";
 
+/** A model has a conversation in it, as it has not in a plan or a workflow. */
+export function hasConversation(paradigm: Paradigm | undefined): boolean {
+  return paradigm === "react" || paradigm === "reflective";
+}
+
 /** `paused`: it needs a person or a host. `waiting`: it needs only time or an event. Neither holds a process. */
 export type RunStatus = "running" | "paused" | "waiting" | "completed" | "failed" | "cancelled";
 

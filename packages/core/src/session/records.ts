@@ -14,7 +14,7 @@ import type { CallbackPoint, EffectFacts, Origin, Repeat } from "./call.js";
 import type { GuardedEffect } from "./effects.js";
 import type { Paradigm, Termination } from "./outcome.js";
 
-/** Stamped on the first record of every process that writes. A journal with a higher one is refused. */
+/** `session_created`, `run_started` and `run_resumed` carry it. A journal with a higher one is refused. */
 export const JOURNAL_FORMAT = 2;
 
 /** The waits that a person or a host answers. */
@@ -170,7 +170,7 @@ export interface RecordFields {
     received?: number | undefined;
     /** The agent that has the conversation, if that has been handed off. */
     active?: string | undefined;
-    /** What its main function is given. */
+    /** What a workflow's body is given. */
     input?: Json | undefined;
     approval?: readonly InheritedRule[] | undefined;
     replyTo?: ReplyAddress | undefined;
@@ -184,7 +184,7 @@ export interface RecordFields {
   run_paused: { pending: readonly string[]; wakeAt?: number | undefined };
   /** It needs only time or an event. `isDue`: it is yet to begin, and any worker may begin it. */
   run_waiting: { wakeAt?: number | undefined; isDue?: true | undefined };
-  /** The main function begins again with this input, and its calls so far are forgotten. */
+  /** A workflow's body begins again with this input, and its calls so far are forgotten. */
   run_continued: { input?: Json | undefined };
   /** The holder shut down at a clean boundary. The run is still to be finished. */
   run_suspended: unknown;
@@ -193,7 +193,7 @@ export interface RecordFields {
   run_ended: {
     status: "completed" | "failed" | "cancelled";
     termination?: Termination | undefined;
-    /** What its main function returned. */
+    /** What a workflow's body returned. */
     output?: ToolOutput | undefined;
     /** It has failed and been undone, and cannot be resumed. */
     final?: true | undefined;

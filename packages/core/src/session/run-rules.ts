@@ -38,6 +38,7 @@ export const runRules: Rules<
     session.forkedFrom = forkedFrom.sessionId;
     session.firstId = firstId ?? forkedFrom.sessionId;
     session.originals.push({ ...forkedFrom });
+    // A fork of format 1 has no `session_forked` to end its copy.
     if (format > 1) session.copying = forkedFrom.length;
   },
 

@@ -151,7 +151,7 @@ export interface Run {
   afterRunActed?: boolean | undefined;
   /** It has failed, and has said that it cannot be resumed. */
   isFinal?: true | undefined;
-  /** What its main function is given, how often that has begun again, and what it returned. */
+  /** What a workflow's body is given, how often that has begun again, and what it returned. */
   input?: Json | undefined;
   rounds: number;
   output?: ToolOutput | undefined;

@@ -2,7 +2,7 @@ import { mediaBytesOf } from "../messages/media.js";
 import { answerOf, sourcesOf } from "../messages/reply.js";
 import { addSpend, type Spend } from "../models/usage.js";
 import { hasActed, newCall } from "./call.js";
-import { callOf } from "./call-tree.js";
+import { batchOf } from "./call-tree.js";
 import { guardRewound } from "./effects.js";
 import { callsIn, closeFrame, forgetCalls, openFrame } from "./frames.js";
 import type { HistoryPieces, RecordedDecision } from "./records.js";
@@ -135,8 +135,7 @@ function sendsBack({ continueLoop, feedback }: RecordedDecision): boolean {
 
 function retireBatch(session: Session, { run }: Thread): void {
   if (run.batch.length === 0) return;
-  if (run.earlierBatches.unshift(run.batch.map((callId) => callOf(session, callId))) > BATCHES_KEPT)
-    run.earlierBatches.pop();
+  if (run.earlierBatches.unshift(batchOf(session, run)) > BATCHES_KEPT) run.earlierBatches.pop();
   for (const callId of run.batch) delete session.calls[callId];
   run.batch = [];
 }

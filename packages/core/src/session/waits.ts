@@ -1,4 +1,4 @@
-import { type Call, type Wait, waitOf } from "./call.js";
+import { type Call, isFromWorkflow, type Wait, waitOf } from "./call.js";
 import { callsAbove } from "./call-tree.js";
 import { frameOf } from "./frames.js";
 import { MIN_EVENT_BYTES } from "./received.js";
@@ -58,12 +58,12 @@ export function noteDecision(
   session.decisions[pendingId] ??= { digest, run: session.root.run.number, decision, by, seq, at, arguments: args };
 }
 
-/** Tells a main function that one of its calls has finished, or can go on. */
+/** Tells a workflow's body that one of its calls has finished, or can go on. */
 export function noteChange(session: Session, call: Call): void {
-  if ("after" in call.origin) frameOf(session, runOf(session, call), call.origin)?.changed?.push(call.id);
+  if (isFromWorkflow(call.origin)) frameOf(session, runOf(session, call), call.origin)?.changed?.push(call.id);
 }
 
-/** With many events kept, to restart at each round would take time in proportion to them. */
+/** Rebuilding `waits.log` takes time in proportion to the kept events, so it waits until the log has outgrown them. */
 export function isMostlyStale({ waits, received }: Session): boolean {
   return waits.log.length > (2 * received.eventBytes) / MIN_EVENT_BYTES;
 }

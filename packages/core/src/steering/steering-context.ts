@@ -40,7 +40,7 @@ export interface GenerateOptions {
 export interface SteeringContext<Deps = unknown> extends RunInfo<Deps> {
   /** What the model sees. Never change it. */
   readonly messages: readonly Message[];
-  /** The text of the prompt that started this run. */
+  /** The text of the prompt that started this run, and of any messages that the run has taken since. */
   readonly task: string;
   /** How many replies the model has given in this run. */
   readonly turn: number;

@@ -13,7 +13,7 @@ const UNITS: readonly (readonly [RegExp, number])[] = [
   [/^(d|days?)$/i, DAY],
   [/^(w|weeks?)$/i, 7 * DAY],
 ];
-export const MAX_DURATION_MS = 36_525 * DAY;
+const MAX_DURATION_MS = 36_525 * DAY;
 export const DURATION = `milliseconds, or text such as "90s", "3d" or "1h 30m" (units: ms, s, m, h, d, w), up to 100 years`;
 
 /** Whole milliseconds, or undefined for anything that is not a duration. */

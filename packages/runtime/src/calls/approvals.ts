@@ -58,7 +58,7 @@ function turnOf({ by }: Gate): number {
 
 /** Each is asked about the parsed arguments, so that a default or a coercion cannot slip a value past it. */
 function gatesOf(scope: CallScope, { call, tool, args }: PreparedCall): Gate[] {
-  const gates = rulesOf(scope)
+  const gates = approvalRulesOf(scope)
     .filter((rule) => fitsPattern(rule.tool, call.tool))
     .map(({ when, ...rule }): Gate => ({ ...rule, applies: when && (() => when(args as never)) }));
   const own = tool.needsApproval;
@@ -69,7 +69,7 @@ function gatesOf(scope: CallScope, { call, tool, args }: PreparedCall): Gate[] {
 }
 
 /** The rules that bind a scope's calls: its agent's, those of the agents above it, and those that its run has inherited. */
-export function rulesOf(scope: CallScope): (ApprovalRule & InheritedRule)[] {
+export function approvalRulesOf(scope: CallScope): (ApprovalRule & InheritedRule)[] {
   const own = lineage(scope).flatMap(({ agent }) => agent.approval);
   // An inherited rule has lost its `when`. A rule here for the same tool and approver can say it again.
   const isRestated = ({ tool, by, hadCondition }: InheritedRule): boolean =>

@@ -45,6 +45,6 @@ export function describeRepeat(earlier: GuardedEffect, sharesKey: boolean): stri
 }
 
 /** Redacted while it is still data: this text goes on into traces and logs. */
-function inBrief(effect: GuardedEffect): string {
-  return excerpt(JSON.stringify(redact(argumentsOf(effect))), 200);
+export function inBrief(call: { arguments: string }): string {
+  return excerpt(JSON.stringify(redact(argumentsOf(call))), 200);
 }

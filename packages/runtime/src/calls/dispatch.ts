@@ -1,6 +1,6 @@
 import type { Capability } from "@nonoka/core";
 import { type Call, isOpen } from "@nonoka/core/internal";
-import { isPending } from "../control/control.js";
+import { isThenable } from "../control/control.js";
 import { Slot } from "../control/limiter.js";
 import { keptDecisionFor } from "../journal/answers.js";
 import { carryOut, lockCalls, stageDecision } from "./answers.js";
@@ -33,7 +33,7 @@ export async function dispatch(
     if (decision && !isOpen(call)) return;
     for (let next = decision ? undefined : early; ; next = undefined) {
       const preparing = next ?? prepareCall(scope, call, tool, options);
-      next = isPending(preparing) ? await preparing : preparing;
+      next = isThenable(preparing) ? await preparing : preparing;
       control.check();
       if (!isOpen(call)) return;
       if ("wait" in next) return stageWait(journal, next.wait);

@@ -3,6 +3,7 @@ import {
   type Call,
   type CheckedDecision,
   isForAnswer,
+  isFromWorkflow,
   type KeptEvent,
   type PendingWait,
   type Session,
@@ -82,11 +83,11 @@ export async function endNextWait(scope: RunScope): Promise<void> {
   if (!due) return;
   const { call } = due;
   progress.ended++;
-  if ("after" in call.origin) progress.behind.add(threadOf(call));
+  if (isFromWorkflow(call.origin)) progress.behind.add(threadOf(call));
   if ("wait" in due) await expire(scope, call, due.wait);
   else if ("decision" in due) await carryOut(scope, stageDecision(journal, due.decision));
   else if ("question" in due) await carryOut(scope, stageAnswer(journal, due.question));
-  else stageFinish(journal, { call, result: resultOf(due.event), facts: { effect: "none" } });
+  else stageFinish(journal, { call, result: eventResult(due.event), facts: { effect: "none" } });
 }
 
 function nextToEnd(journal: Journal, now: number): DueWait | undefined {
@@ -118,7 +119,7 @@ function arrivalOf({ call, event }: { call: Call; event: KeptEvent }): number {
   return event.seq < call.seq ? -Infinity : event.sentAt;
 }
 
-function resultOf({ seq, data }: KeptEvent): CallResult {
+function eventResult({ seq, data }: KeptEvent): CallResult {
   return { status: "ok", output: { text: JSON.stringify(data), json: true }, tookEvent: seq };
 }
 
@@ -133,7 +134,7 @@ function expire(scope: RunScope, call: Call, wait: Wait): Promise<void> | undefi
   const { id: callId, tool } = call;
   const decided = { pendingId: wait.id, decision: "expire", digest: EXPIRED } as const;
   journal.stage({ type: "tool_decided", path: pathOf(call), callId, tool, ...decided });
-  const needsCertainty = "after" in call.origin && (call.origin.isUndoable || "undoes" in call.origin);
+  const needsCertainty = isFromWorkflow(call.origin) && (call.origin.isUndoable || "undoes" in call.origin);
   if (facts.effect !== "possible" || !needsCertainty) return finishCalls(scope, [{ call, result, facts }]);
   return void stageWait(journal, {
     call,

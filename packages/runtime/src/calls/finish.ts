@@ -1,5 +1,5 @@
 import type { Agent, CallResult, CallStatus, Termination } from "@nonoka/core";
-import { type Call, type EffectFacts, openCallsBelow, type RecordDraft } from "@nonoka/core/internal";
+import { type Call, type EffectFacts, hasActed, openCallsBelow, type RecordDraft } from "@nonoka/core/internal";
 import { Stop } from "../control/stop.js";
 import type { Journal } from "../journal/writer.js";
 import { notify } from "../observe/emit.js";
@@ -42,7 +42,7 @@ export function finishCalls(scope: RunScope, endings: readonly Ending[]): Promis
   let hadEffect = false;
   for (const ending of endings) {
     const { call, result } = ending;
-    hadEffect ||= call.effect !== "none" || call.effectsBelow !== undefined;
+    hadEffect ||= hasActed(call);
     stageFinish(scope.journal, ending, scope.agent);
     if (result.failure?.reason === "safety") scope.control.root.request(Stop.fail("safety", result.failure.message));
   }

@@ -9,7 +9,7 @@ import {
   waitOf,
   withoutUnsetFields,
 } from "@nonoka/core/internal";
-import { isPending } from "../control/control.js";
+import { isThenable } from "../control/control.js";
 import { type Demand, nextDemand } from "./approvals.js";
 import { errorResult } from "./finish.js";
 import { intercept } from "./intercept.js";
@@ -51,10 +51,12 @@ export function prepareCall(
   const text = isUntouched ? withoutUnsetFields(call.arguments, tool.inputSchema) : call.arguments;
   const asked = { call, tool, text, options };
   const parsed = scope.control.until(validateArguments(tool, text));
-  return isPending(parsed) ? parsed.then((later) => admit(scope, asked, later)) : admit(scope, asked, parsed);
+  return isThenable(parsed)
+    ? parsed.then((later) => checkParsed(scope, asked, later))
+    : checkParsed(scope, asked, parsed);
 }
 
-function admit(
+function checkParsed(
   scope: CallScope,
   { call, tool, text, options }: Omit<PreparedCall, "args">,
   parsed: Validation,

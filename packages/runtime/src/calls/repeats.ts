@@ -13,7 +13,7 @@ export function mayRepeat(session: Session, { call, tool }: PreparedCall): boole
   return call.repeats?.key === undefined && !call.repeats?.isAllowed && !undoesNewEffect(session, call);
 }
 
-/** No earlier call can have taken back what has only just happened, here. Under an earlier key, it would be left undone. */
+/** To undo an effect that is new in this run is never a repeat. Under an earlier undo's key, it would be ignored. */
 function undoesNewEffect({ calls }: Session, { origin }: Call): boolean {
   const undone = "undoes" in origin ? calls[origin.undoes ?? ""] : undefined;
   if (undone?.effect !== "done" || undone.effectsBelow || undone.nonce !== undefined) return false;

@@ -39,7 +39,7 @@ export async function resolveSetback(
     isKnownDead(store, holder) ? undefined : holder,
   );
   const inFlight = eitherAttempt(earlier, latest);
-  const rules = rulesOf(scope.journal.session, prepared, hasRetriesLeft);
+  const rules = retryRulesOf(scope.journal.session, prepared, hasRetriesLeft);
   const decide = (recovery?: Recovery): Action => {
     const isFinal = recovery?.outcome === "not_done" && recovery.final === true;
     return nextAction(
@@ -79,7 +79,7 @@ export async function resolveSetback(
 }
 
 /** The attempt may be from before a deploy, so a flag counts only if the tool had it then. */
-function rulesOf(session: Session, { call, tool, options }: PreparedCall, hasRetriesLeft: boolean): RetryRules {
+function retryRulesOf(session: Session, { call, tool, options }: PreparedCall, hasRetriesLeft: boolean): RetryRules {
   const isUndo = "undoes" in call.origin;
   return {
     readOnly: Boolean(call.execution?.readOnly),

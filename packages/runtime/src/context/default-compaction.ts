@@ -1,5 +1,5 @@
 import { type Message, splitExchanges, type ToolMessage, textOf } from "@nonoka/core";
-import { shortenResult } from "@nonoka/core/internal";
+import { isFromPerson, shortenResult } from "@nonoka/core/internal";
 import { estimateMessages } from "../models/token-meter.js";
 import { isLedger, writeLedger } from "./ledger.js";
 
@@ -31,7 +31,7 @@ export function defaultCompaction(messages: readonly Message[], budget: number):
 }
 
 function findPinned(exchanges: readonly Exchange[]): Set<Exchange> {
-  const fromPerson = exchanges.filter(([first]) => first?.role === "user" && !first.source);
+  const fromPerson = exchanges.filter(([first]) => isFromPerson(first));
   const summary = exchanges.findLast(
     ([first]) => first?.role === "user" && first.source === "compaction" && !isLedger(first),
   );

@@ -1,5 +1,5 @@
 import type { ContentPart, Message } from "@nonoka/core";
-import { mediaBytesOf } from "@nonoka/core/internal";
+import { isFromPerson, mediaBytesOf, sinceLastReply } from "@nonoka/core/internal";
 import { settleLeftovers } from "../extensions/callbacks.js";
 import type { AgentScope } from "../extensions/scope.js";
 import { warn } from "../observe/emit.js";
@@ -20,7 +20,7 @@ export function fitMedia(scope: AgentScope): void {
   const { context, mediaBytes } = scope.thread;
   const limit = scope.agent.runtimeLimits.maxMediaBytes ?? DEFAULT_MAX_BYTES;
   if (mediaBytes <= limit) return;
-  const unread = new Set(context.slice(context.findLastIndex(({ role }) => role === "assistant") + 1));
+  const unread = new Set(sinceLastReply(context));
   const dropped = mediaToDrop(context, unread, mediaBytes, limit);
   if (dropped.size === 0) return;
   settleLeftovers(scope, "compaction");
@@ -42,7 +42,7 @@ function mediaToDrop(
   total: number,
   limit: number,
 ): Set<Message> {
-  const prompt = context.findLast((message) => message.role === "user" && !message.source);
+  const prompt = context.findLast(isFromPerson);
   const candidates = context
     .filter(({ content }) => mediaBytesOf(content) > 0)
     .slice(0, -1)

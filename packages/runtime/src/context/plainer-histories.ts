@@ -1,5 +1,6 @@
 import { type Message, textOf } from "@nonoka/core";
 import type { RecordFields } from "@nonoka/core/internal";
+import { isFromPerson } from "@nonoka/core/internal";
 import type { AgentScope } from "../extensions/scope.js";
 import { estimateMessages } from "../models/token-meter.js";
 import { defaultCompaction } from "./default-compaction.js";
@@ -86,7 +87,7 @@ class RefusedHistory {
 
   constructor(scope: AgentScope) {
     const { context } = scope.thread;
-    const promptAt = context.findLastIndex((message) => message.role === "user" && !message.source);
+    const promptAt = context.findLastIndex(isFromPerson);
     const replyAt = context.findLastIndex(({ role }) => role === "assistant");
     const between = (from: number, to?: number): History =>
       context.slice(from, to).filter((each) => each !== context[promptAt]);

@@ -47,7 +47,7 @@ export class Control {
 
   /** Waits for work that may ignore the signal, and throws the stop if it is still going `graceMs` after an abort. */
   until<T>(work: Awaitable<T>, graceMs = 0): Awaitable<T> {
-    if (!isPending(work)) return work;
+    if (!isThenable(work)) return work;
     return new Promise((resolve, reject) => {
       const wait: Waiter = { reject, graceMs, timer: undefined };
       this.#waits.push(wait);
@@ -116,6 +116,6 @@ export class Control {
   }
 }
 
-export function isPending<T>(work: Awaitable<T>): work is PromiseLike<T> {
+export function isThenable<T>(work: Awaitable<T>): work is PromiseLike<T> {
   return typeof (work as Partial<PromiseLike<T>> | undefined)?.then === "function";
 }

@@ -1,6 +1,6 @@
 import {
+  batchOf,
   type Call,
-  callOf,
   canonicalJson,
   type RecordedDecision,
   resultOf,
@@ -18,7 +18,7 @@ const FAIL_AT = 5;
  */
 export function detectLoop({ agent, thread: { run }, journal }: AgentScope): RecordedDecision | undefined {
   if (!agent.loopDetection) return undefined;
-  const calls = run.batch.map((id) => callOf(journal.session, id));
+  const calls = batchOf(journal.session, run);
   const before = (run.extensionState[NAME] ?? []) as number[];
   const state = run.earlierBatches.map((earlier, index) =>
     isSameBatch(calls, earlier) ? (before[index] ?? 0) + 1 : 0,

@@ -1,7 +1,7 @@
 import type { FinishReason, GenerateOptions } from "@nonoka/core";
 import { answerOf, type CallbackPoint } from "@nonoka/core/internal";
-import { askModels, MAX_EMPTY_REPLIES, type Question, stopFor } from "../models/gateway.js";
-import { announce } from "../models/model-call.js";
+import { askModels, MAX_EMPTY_REPLIES, type ModelQuery, stopFor } from "../models/gateway.js";
+import { notifyReply } from "../models/model-call.js";
 import type { ModelScope } from "../models/scope.js";
 import { estimateRequest } from "../models/token-meter.js";
 
@@ -19,7 +19,7 @@ export async function sideModelCall(
   const limit = agent.runtimeLimits.maxContextTokens ?? Infinity;
   if (estimateRequest({ system, messages, tools: [] }) > limit)
     throw new Error(`The request to generate() is over the maxContextTokens of ${limit}.`);
-  const question: Question = {
+  const query: ModelQuery = {
     models: model ? [model].flat() : agent.models,
     sideModelCall: `${point} ${key}`,
     request: (route, signal) => ({
@@ -35,7 +35,7 @@ export async function sideModelCall(
     }),
   };
   for (let emptyReplies = 0; ; emptyReplies++) {
-    const answered = await askModels(scope, question);
+    const answered = await askModels(scope, query);
     // That its model failed is for the callback to deal with, so this is no `Stop`.
     if (Array.isArray(answered)) throw new Error(stopFor(answered).message);
     const { reply, spend } = answered;
@@ -45,7 +45,7 @@ export async function sideModelCall(
     if (flaw) journal.stage({ type: "model_failed", path, model: spend.model, kind: "discarded", message, spend });
     else journal.stage({ type: "aside_replied", path, point, key, text, spend });
     await journal.commit();
-    await announce(scope, answered);
+    await notifyReply(scope, answered);
     if (!flaw) return text;
     if (flaw !== "empty" || emptyReplies >= MAX_EMPTY_REPLIES) throw new Error(message);
   }

@@ -1,5 +1,5 @@
 import type { FinishedCall, LoopExtension, Message, SteeringPoint, Termination, UserMessage } from "@nonoka/core";
-import { callOf, own, type RecordedDecision } from "@nonoka/core/internal";
+import { batchOf, isFromPerson, own, type RecordedDecision, sinceLastReply } from "@nonoka/core/internal";
 import { finishedCalls } from "../calls/evidence.js";
 import { Stop } from "../control/stop.js";
 import { assertCanGoOn } from "../observe/scope.js";
@@ -75,16 +75,14 @@ async function contextFor(
   point: SteeringPoint,
 ): Promise<{ state: unknown; calls: FinishedCall[]; newMessages: UserMessage[] }> {
   const { run } = scope.thread;
-  const batch = point === "afterToolBatch" ? run.batch.map((id) => callOf(scope.journal.session, id)) : [];
+  const batch = point === "afterToolBatch" ? batchOf(scope.journal.session, run) : [];
   const state = structuredClone(own(run.extensionState, name));
   return { state, calls: await finishedCalls(scope, batch), newMessages: newMessagesIn(scope.thread.context) };
 }
 
 function newMessagesIn(context: readonly Message[]): UserMessage[] {
-  return context
-    .slice(context.findLastIndex(({ role }) => role === "assistant") + 1)
-    .flatMap((message): UserMessage | [] => {
-      if (message.role === "tool" && message.metadata?.isAnswer) return { role: "user", content: message.content };
-      return message.role === "user" && !message.source ? message : [];
-    });
+  return sinceLastReply(context).flatMap((message): UserMessage | [] => {
+    if (message.role === "tool" && message.metadata?.isAnswer) return { role: "user", content: message.content };
+    return isFromPerson(message) ? message : [];
+  });
 }

@@ -12,7 +12,7 @@ import { settleAbandonedCalls } from "./abandoned-calls.js";
 import { Caller } from "./caller.js";
 import { Frame } from "./frame.js";
 
-/** Runs a tool's own code, in this process. It is not `async`, which would hold a frame for as long as the tool runs. */
+/** Runs a tool's own code, in this process. It is not `async`, which would keep its variables in memory meanwhile. */
 export const localExecutor: Executor = {
   // The last thing before the tool: this commit also finds out about a cancel or a lost lease.
   execute: (scope, prepared, slot) =>

@@ -1,5 +1,5 @@
 import type { Agent, LoopExtension, RuntimeLimits } from "@nonoka/core";
-import { handoffsOf, type Thread, teamOf } from "@nonoka/core/internal";
+import { handoffsOf, hasConversation, type Thread, teamOf } from "@nonoka/core/internal";
 import { handoffTool } from "./handoff-tool.js";
 
 const teams = new WeakMap<Agent, ReadonlyMap<string, Agent>>();
@@ -7,7 +7,7 @@ const SHARED_LIMITS = ["maxTotalTokens", "maxCostUsd", "wallTimeoutMs"] as const
 
 /** The agent that a thread's run goes by. If a deploy has removed the one that had the conversation, it is the entry agent. */
 export function actingAgent(entry: Agent, { active, run }: Thread): Agent {
-  if (!entry.handoffs || (run.paradigm !== "react" && run.paradigm !== "reflective")) return entry;
+  if (!entry.handoffs || !hasConversation(run.paradigm)) return entry;
   const team = actingTeam(entry);
   return team.get(active ?? entry.name) ?? (team.get(entry.name) as Agent);
 }

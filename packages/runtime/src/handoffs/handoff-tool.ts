@@ -1,5 +1,5 @@
 import { type Agent, type Capability, RefusedError, tool } from "@nonoka/core";
-import { type Call, callOf, handoffToolName, resultOf } from "@nonoka/core/internal";
+import { batchOf, type Call, handoffToolName, resultOf } from "@nonoka/core/internal";
 import { SCOPED_RUN, type ScopedRun } from "../calls/prepared-call.js";
 import type { CallScope } from "../calls/scope.js";
 
@@ -19,7 +19,7 @@ export function handoffTool({ name, description }: Agent): Capability {
   });
   const run: ScopedRun = (_, scope, { call }) => {
     if (call.origin.type !== "model") throw new RefusedError("Only the model can hand the conversation off.");
-    const batch = scope.thread.run.batch.map((id) => callOf(scope.journal.session, id));
+    const batch = batchOf(scope.journal.session, scope.thread.run);
     const earlier = handoffIn(scope, batch);
     if (earlier) throw new RefusedError(`The conversation has already been handed to ${earlier.to}.`);
     return `The conversation goes to ${name}, once the other calls of this reply have run.`;

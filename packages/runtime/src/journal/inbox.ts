@@ -89,7 +89,7 @@ export class Inbox {
   }
 
   /**
-   * A cancel that comes too late must not meet a later resume of the run. But one that was failed unread, for killing
+   * A cancel that comes too late must not meet a later resume of the run. But one that was failed before it was loaded, for killing
    * its processes, never got to see its cancel.
    */
   #noteCancel(session: Session, run: number): void {

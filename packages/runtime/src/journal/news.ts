@@ -40,7 +40,7 @@ export function recordOf(session: Session, position: number, postedAt: number, n
     case "hold":
       return { type: "messages_held", position, until: news.until };
     case "decisions": {
-      const decisions = news.decisions.filter((each) => !isRepeat(session, each));
+      const decisions = news.decisions.filter((each) => !isSameDecision(session, each));
       const areOpen = decisions.length > 0 && decisions.every((each) => isOpenTo(session, each));
       return areOpen ? { type: "decisions_received", position, decisions } : undefined;
     }
@@ -58,7 +58,7 @@ export function recordOf(session: Session, position: number, postedAt: number, n
 }
 
 /** The same word from the same person. Another's is a second decision, however alike the two are. */
-export function isRepeat(
+export function isSameDecision(
   { decisions }: Session,
   { pendingId, digest, by }: Pick<CheckedDecision, "pendingId" | "digest" | "by">,
 ): boolean {

@@ -1,6 +1,6 @@
 import type { Tombstone } from "@nonoka/core/store";
 
-export const TOMBSTONE_DAYS = 30;
+const TOMBSTONE_DAYS = 30;
 const KEEP_MS = TOMBSTONE_DAYS * 24 * 60 * 60 * 1000;
 
 /** When the session of each request was deleted, by the digest of its `requestId`. */

@@ -1,5 +1,5 @@
 import type { PendingCall } from "@nonoka/core";
-import { isOpen, isUnfinished, pendingCallsOf, type Session, waitOf } from "@nonoka/core/internal";
+import { hasConversation, isOpen, isUnfinished, pendingCallsOf, type Session, waitOf } from "@nonoka/core/internal";
 import { hasAnswers } from "./answers.js";
 import { WaitIndex } from "./wait-index.js";
 
@@ -48,8 +48,7 @@ export function hasNextPrompt(session: Session, now: number): boolean {
   const { status, paradigm } = root.run;
   if (received.messages.length === 0 || isUnfinished(session) || now < (received.heldUntil ?? 0)) return false;
   if (received.messages.some(({ message }) => !message.source)) return true;
-  const hasConversation = paradigm === "react" || paradigm === "reflective";
-  return hasConversation && (status !== "failed" || !Object.values(calls).some(isOpen));
+  return hasConversation(paradigm) && (status !== "failed" || !Object.values(calls).some(isOpen));
 }
 
 /** The pending calls that `onPending` has not yet taken. */

@@ -8,7 +8,7 @@ import type { Route } from "./router.js";
 import type { ModelScope } from "./scope.js";
 
 /** What to ask, which depends on who is asked. */
-export interface Question {
+export interface ModelQuery {
   readonly models: readonly string[];
   readonly sideModelCall?: string;
   request(route: Route, signal: AbortSignal): ModelRequest;
@@ -34,16 +34,16 @@ const OUTAGES: readonly ModelErrorKind[] = ["rate_limit", "server", "network", "
  */
 export function askModels(
   scope: ModelScope,
-  question: Question,
+  query: ModelQuery,
   failures: ModelFailure[] = [],
 ): Promise<Answered | ModelFailure[]> {
-  const model = question.models[failures.length];
+  const model = query.models[failures.length];
   if (model === undefined) return Promise.resolve(failures);
-  return tryModel(scope, scope.env.router.route(model), question).then((outcome) => {
+  return tryModel(scope, scope.env.router.route(model), query).then((outcome) => {
     if (outcome !== "timeout" && "reply" in outcome) return outcome;
     failures.push({ model, error: outcome });
     const isTooLong = outcome !== "timeout" && outcome.kind === "context_overflow";
-    return isTooLong ? failures : askModels(scope, question, failures);
+    return isTooLong ? failures : askModels(scope, query, failures);
   });
 }
 
@@ -60,7 +60,7 @@ export function stopFor(failures: readonly ModelFailure[]): Stop {
   return Stop.fail("model_error", message, last && OUTAGES.includes(last.kind));
 }
 
-async function tryModel(scope: ModelScope, route: Route, question: Question): Promise<Attempted> {
+async function tryModel(scope: ModelScope, route: Route, query: ModelQuery): Promise<Attempted> {
   const { breaker, provider } = route;
   // A call that has been let through keeps its retries, or a short burst of errors would fail every run that met it.
   const isTrial = breaker.isOpen;
@@ -73,7 +73,7 @@ async function tryModel(scope: ModelScope, route: Route, question: Question): Pr
   for (let retries = 0; ; ) {
     scope.control.check();
     checkSpend(scope, route.name);
-    const asked = omissions.isEmpty ? question : without(omissions, question);
+    const asked = omissions.isEmpty ? query : without(omissions, query);
     const outcome = await callModel(scope, route, asked);
     const error = outcome instanceof ModelError ? outcome : undefined;
     // A provider that limits our rate is up, but that is no sign that it answers.
@@ -90,6 +90,6 @@ async function tryModel(scope: ModelScope, route: Route, question: Question): Pr
   }
 }
 
-function without(omissions: Omissions, question: Question): Question {
-  return { ...question, request: (route, signal) => omissions.apply(question.request(route, signal)) };
+function without(omissions: Omissions, query: ModelQuery): ModelQuery {
+  return { ...query, request: (route, signal) => omissions.apply(query.request(route, signal)) };
 }

@@ -4,7 +4,7 @@ import type { Control } from "../control/control.js";
 import { Stop } from "../control/stop.js";
 import { emit, notify } from "../observe/emit.js";
 import { checkSpend, hasSpendLimit } from "./budgets.js";
-import type { Question } from "./gateway.js";
+import type { ModelQuery } from "./gateway.js";
 import { withRequestMedia } from "./request-media.js";
 import type { Route } from "./router.js";
 import type { ModelScope } from "./scope.js";
@@ -25,14 +25,14 @@ type Sent = { isOver: boolean; usage: TokenUsage | undefined | null };
 type Failure = RecordFields["model_failed"];
 
 /** One attempt, with its hooks, middleware and timeout. Whatever it costs is counted, reply or not. */
-export function callModel(scope: ModelScope, route: Route, question: Question): Promise<Attempted> {
+export function callModel(scope: ModelScope, route: Route, query: ModelQuery): Promise<Attempted> {
   const { modelTimeoutMs } = scope.agent.runtimeLimits;
-  if (modelTimeoutMs === undefined) return new ModelAttempt(scope, route, scope.control, question).run();
-  return scope.control.within(modelTimeoutMs, (control) => new ModelAttempt(scope, route, control, question).run());
+  if (modelTimeoutMs === undefined) return new ModelAttempt(scope, route, scope.control, query).run();
+  return scope.control.within(modelTimeoutMs, (control) => new ModelAttempt(scope, route, control, query).run());
 }
 
 /** Tells the hooks of a reply, once it has been staged. */
-export function announce(scope: ModelScope, answered: Answered): Promise<void> | undefined {
+export function notifyReply(scope: ModelScope, answered: Answered): Promise<void> | undefined {
   const { hooks } = scope.env;
   return hooks.has("onLlmResponse") || hooks.has("onLlmUsage") ? tellHooks(scope, answered) : undefined;
 }
@@ -57,12 +57,12 @@ class ModelAttempt {
   #streamed = false;
   #over = false;
 
-  constructor(scope: ModelScope, route: Route, control: Control, question: Question) {
+  constructor(scope: ModelScope, route: Route, control: Control, query: ModelQuery) {
     this.#scope = scope;
     this.#route = route;
     this.#control = control;
-    this.#sideModelCall = question.sideModelCall;
-    this.#request = question.request(route, control.signal);
+    this.#sideModelCall = query.sideModelCall;
+    this.#request = query.request(route, control.signal);
     const { onDelta } = this.#request;
     if (!onDelta) return;
     this.#deltas = new ThinkingSplitter(onDelta);

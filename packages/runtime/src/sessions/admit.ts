@@ -1,5 +1,6 @@
 import { type Agent, NonokaError } from "@nonoka/core";
 import type { Session } from "@nonoka/core/internal";
+import { isAgent } from "@nonoka/core/internal";
 import type { SessionRow } from "@nonoka/core/store";
 import { isVisible, sessionNotFound } from "./access.js";
 import type { Admission, Arrival, Entry } from "./entry.js";
@@ -13,7 +14,7 @@ export function admit(entry: Entry, session: Session, arrival: Arrival): Promise
 }
 
 export function assertAgent(agent: Agent): void {
-  if (Array.isArray(agent?.models)) return;
+  if (isAgent(agent)) return;
   throw new NonokaError("invalid_agent", "A Runner takes an agent from defineAgent(), not its options.");
 }
 

@@ -30,7 +30,7 @@ import { charactersWithin } from "../calls/finish.js";
 import { toCallResult } from "../calls/results.js";
 import { validateReplacement } from "../calls/validation.js";
 import { digest } from "../journal/digest.js";
-import { isRepeat } from "../journal/news.js";
+import { isSameDecision } from "../journal/news.js";
 import type { ToolFinder } from "./catch-up.js";
 import { locateTool } from "./locate-tool.js";
 
@@ -63,7 +63,7 @@ export async function checkDecisions(
     if (fault) throw invalid(pendingId, fault);
     const earlier = own(session.decisions, pendingId);
     const { call, wait } = waiting.get(pendingId) ?? {};
-    if (earlier && !isRepeat(session, { pendingId, digest: digestOf(decision), by }))
+    if (earlier && !isSameDecision(session, { pendingId, digest: digestOf(decision), by }))
       throw new DecisionConflictError(decidedOf(pendingId, earlier));
     // However late the worker is that would have closed it.
     if (!earlier && wait?.until !== undefined && wait.until <= now)
@@ -84,7 +84,10 @@ export function decidedOf(pendingId: string, past: Session["decisions"][string])
   return { pendingId, decision, by, at, args: edited && JSON.parse(edited) };
 }
 
-/** It is not certain while the inbox has decisions: one of those may have been made in time. */
+/**
+ * An expiry is not final while the inbox holds decisions, since one may have been made in time. The lease's holder takes
+ * them in and checks again. Anyone else waits and retries.
+ */
 export function isExpiry(error: unknown): boolean {
   return error instanceof DecisionConflictError && error.decided.decision === "expire";
 }

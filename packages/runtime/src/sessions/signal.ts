@@ -47,6 +47,7 @@ export async function signal(
     );
 
   const row = await findRow(env, givenId, whose);
+  // The id is another owner's, unless the caller's own session was created between the two reads.
   if (!row && (await env.store.describe(givenId)) && !(await findRow(env, givenId, whose)))
     throw sessionNotFound(givenId);
   const sessionId = row?.id ?? givenId;

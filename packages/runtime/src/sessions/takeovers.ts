@@ -27,7 +27,7 @@ export async function countTakeover(env: Environment, lease: HeldLease, row: Ses
   // One takeover more than the limit gets to load the run, and ends it in the ordinary way, with its `afterRun`.
   if (takeovers > MAX_TAKEOVERS) {
     await failUnloaded(env, lease, summary);
-    throw new NonokaError("crash_loop", `Session "${id}" has been failed unread: ${CRASH_LOOP.message}`);
+    throw new NonokaError("crash_loop", `Session "${id}" has been failed without being loaded: ${CRASH_LOOP.message}`);
   }
   await write(env, lease, { summary: { ...summary, takeovers: takeovers + 1 } });
   // Not retried: a count that is one too high costs little.

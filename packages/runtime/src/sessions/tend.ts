@@ -19,7 +19,7 @@ export async function tend(
 ): Promise<RunResult<unknown> | undefined> {
   const { session } = journal;
   const { status, termination, replyTo } = session.root.run;
-  // A run that was failed unread has yet to see its inbox.
+  // A run that a crash loop failed before it was loaded has yet to see its inbox.
   if (status === "running" || (termination?.reason === "crash_loop" && journal.hasUnread)) return undefined;
   // A worker writes the row in any case, so that whatever made it due cannot do so for ever.
   const isOwed = entry.isWake || journal.hasUnread || replyTo?.owedFor;

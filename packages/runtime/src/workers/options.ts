@@ -1,5 +1,5 @@
 import { type Agent, type Awaitable, NonokaError, type Schedule, type Workflow } from "@nonoka/core";
-import { isSchedule, isWorkflow, MAX_TIMEOUT_MS, withBackgroundAgents } from "@nonoka/core/internal";
+import { isAgent, isSchedule, isWorkflow, MAX_TIMEOUT_MS, withBackgroundAgents } from "@nonoka/core/internal";
 import { assertKnownOptions } from "../control/options.js";
 import type { Logger } from "../observe/scope.js";
 import type { SessionInfo } from "../sessions/list.js";
@@ -50,7 +50,7 @@ export function checkOptions(options: WorkOptions): void {
   const isPeriod = (ms: number | false = false): boolean => ms === false || (ms > 0 && ms <= MAX_TIMEOUT_MS);
   const fault =
     (!(options.agents || options.workflows || options.schedules) && "work needs agents, workflows or schedules") ||
-    (!isListOf(agents, (agent: Agent) => Array.isArray(agent?.models)) && "agents must be a list of agents") ||
+    (!isListOf(agents, isAgent) && "agents must be a list of agents") ||
     (!isListOf(workflows, isWorkflow) && "workflows must be a list of workflows") ||
     (!isListOf(schedules, isSchedule) && "schedules must be a list of schedules") ||
     (new Set(schedules.map(({ name }) => name)).size < schedules.length && "each schedule needs a name of its own") ||

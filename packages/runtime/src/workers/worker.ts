@@ -12,9 +12,9 @@ import { DueSessions } from "./due-sessions.js";
 import { agentsOf, checkOptions, type WorkOptions } from "./options.js";
 import { placeIn } from "./places.js";
 import { Reporter } from "./reporter.js";
+import { ResumeBackoff } from "./resume-backoff.js";
 import { Routine } from "./routine.js";
 import { ScheduleKeeper } from "./schedule-keeper.js";
-import { Setbacks } from "./setbacks.js";
 
 const EVERY_MS = 15_000;
 const POLL_MS = 250;
@@ -50,7 +50,7 @@ export class Worker {
   readonly #starting: Limiter;
   readonly #suspects = new Limiter(SUSPECTS_AT_ONCE);
   readonly #underWay = new Map<string, Promise<void>>();
-  readonly #setbacks: Setbacks;
+  readonly #backoff: ResumeBackoff;
   readonly #reporter: Reporter;
   readonly #sweeps: Routine;
   readonly #ticks: Routine;
@@ -71,7 +71,7 @@ export class Worker {
     this.#due = new DueSessions(env);
     this.#periodMs = everyMs || EVERY_MS;
     this.#starting = new Limiter(concurrency);
-    this.#setbacks = new Setbacks(this.#periodMs);
+    this.#backoff = new ResumeBackoff(this.#periodMs);
     this.#reporter = new Reporter(options.logger ?? console);
     env.workers.add(this);
     this.#sweeps = new Routine(() => this.#sweepInterrupted(), everyMs);
@@ -191,7 +191,7 @@ export class Worker {
         (error) => this.#notQueued(session, error),
       );
     if (this.#underWay.has(id)) return true;
-    if (!this.#setbacks.isDue(session)) return false;
+    if (!this.#backoff.isDue(session)) return false;
 
     // A suspect waits for a place among its like, and holds no other session up meanwhile.
     const place = session.takeovers || isUrgent ? undefined : placeIn(this.#starting, false, this.#periodMs);
@@ -199,7 +199,7 @@ export class Worker {
       const leave = await place;
       await this.takeUp(session).catch((error) => {
         const what = session.interrupted ? "An interrupted session" : "A session that is due";
-        if (this.#reporter.report(`${what} could not be resumed.`, error, id)) this.#setbacks.add(session, error);
+        if (this.#reporter.report(`${what} could not be resumed.`, error, id)) this.#backoff.add(session, error);
       });
       this.#underWay.delete(id);
       leave?.();
@@ -213,7 +213,7 @@ export class Worker {
   /** An outage would fail all the rest too, and ends the sweep. */
   #notQueued({ id }: SessionInfo, error: unknown): false {
     if (error instanceof NonokaError && error.code === "queue_unavailable") throw error;
-    this.#reporter.report("An interrupted session could not be queued.", error, id);
+    this.#reporter.report("A session could not be queued.", error, id);
     return false;
   }
 

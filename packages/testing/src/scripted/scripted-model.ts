@@ -7,6 +7,7 @@ import {
   type ModelRequest,
   textOf,
 } from "@nonoka/core";
+import { isFromPerson } from "@nonoka/core/internal";
 import { type ScriptedReply, toReply } from "./replies.js";
 
 export type ScriptFunction = (request: ModelRequest) => Awaitable<ScriptedReply>;
@@ -71,7 +72,7 @@ export function scriptedModel(
 export function byTurn(replies: readonly (ScriptedReply | ScriptFunction)[]): ScriptFunction {
   return (request) => {
     const { messages } = request;
-    const asked = messages.findLastIndex((message) => message.role === "user" && !message.source);
+    const asked = messages.findLastIndex(isFromPerson);
     const turn = messages.slice(asked + 1).filter(({ role }) => role === "assistant").length;
     const reply =
       replies[turn] ?? new ModelError("invalid_request", `The scripted model has no reply for turn ${turn + 1}.`);

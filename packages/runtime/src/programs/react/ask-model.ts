@@ -4,10 +4,10 @@ import { type Ending, errorResult, finishCalls } from "../../calls/finish.js";
 import { settleLeftovers } from "../../extensions/callbacks.js";
 import type { AgentScope } from "../../extensions/scope.js";
 import { askModels } from "../../models/gateway.js";
-import { type Answered, announce } from "../../models/model-call.js";
+import { type Answered, notifyReply } from "../../models/model-call.js";
 import { SendableHistory } from "../../models/sendable-history.js";
 import { stageBriefing } from "./briefing.js";
-import { questionFor, toolChoiceOf } from "./question.js";
+import { queryFor, toolChoiceOf } from "./model-query.js";
 import { recoverFromRefusal } from "./recover-refusal.js";
 
 const MAX_CUT_OFFS = 3;
@@ -18,7 +18,7 @@ export async function askModel(scope: AgentScope): Promise<void> {
   const toolsDisabled = toolChoiceOf(scope) === "none";
   settleLeftovers(scope, "compaction");
   stageBriefing(scope);
-  const outcome = await askModels(scope, questionFor(scope, agent.models));
+  const outcome = await askModels(scope, queryFor(scope, agent.models));
   const answered = Array.isArray(outcome) ? await recoverFromRefusal(scope, outcome) : outcome;
   const { finish, refusal } = answered.reply;
   const message = toMessage(scope, answered);
@@ -26,11 +26,11 @@ export async function askModel(scope: AgentScope): Promise<void> {
 
   // Staged with the reply, so that no crash can leave such calls open to run.
   const refused = thread.run.open > 0 && refuseBatch(scope, answered.reply, toolsDisabled);
-  if (!refused) return announce(scope, answered);
+  if (!refused) return notifyReply(scope, answered);
   const calls = thread.run.batch.map(
     (id): Ending => ({ call: callOf(journal.session, id), result: refused, facts: { effect: "none" } }),
   );
-  await Promise.all([finishCalls(scope, calls), announce(scope, answered)]);
+  await Promise.all([finishCalls(scope, calls), notifyReply(scope, answered)]);
 }
 
 /** Call ids come from the reply's position in the journal, so none is ever used twice. */

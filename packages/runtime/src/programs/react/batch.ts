@@ -1,5 +1,5 @@
 import type { Capability } from "@nonoka/core";
-import { type Call, callOf, isOpen, waitOf } from "@nonoka/core/internal";
+import { batchOf, type Call, isOpen, waitOf } from "@nonoka/core/internal";
 import { lockCalls } from "../../calls/answers.js";
 import { dispatch } from "../../calls/dispatch.js";
 import { type Preparation, prepareCall } from "../../calls/prepare.js";
@@ -11,7 +11,7 @@ import { Stop } from "../../control/stop.js";
 
 /** Runs the open calls of a reply in the model's order. No call overtakes one that waits: the run pauses there. */
 export function runBatch(scope: CallScope): Promise<void> {
-  const open = scope.thread.run.batch.map((id) => callOf(scope.journal.session, id)).filter(isOpen);
+  const open = batchOf(scope.journal.session, scope.thread.run).filter(isOpen);
   const unlock = lockCalls(open);
   return unlock ? runInOrder(scope, open).finally(unlock) : runInOrder(scope, open);
 }

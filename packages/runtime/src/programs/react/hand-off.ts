@@ -1,4 +1,4 @@
-import { callOf } from "@nonoka/core/internal";
+import { batchOf } from "@nonoka/core/internal";
 import { Stop } from "../../control/stop.js";
 import { type AgentScope, agentScope } from "../../extensions/scope.js";
 import { handoffIn } from "../../handoffs/handoff-tool.js";
@@ -16,7 +16,7 @@ export function handOff(scope: AgentScope): Promise<void> | undefined {
     return switchTo(scope, entry.name);
   }
   if (!agent.handoffs) return undefined;
-  const batch = run.batch.length > 0 ? run.batch.map((id) => callOf(journal.session, id)) : run.earlierBatches[0];
+  const batch = run.batch.length > 0 ? batchOf(journal.session, run) : run.earlierBatches[0];
   const asked = handoffIn(scope, batch ?? []);
   const { count = 0, seq = -1 } = run.handoffs ?? {};
   if (!asked || asked.call.seq < seq) return undefined;

@@ -1,12 +1,13 @@
 import { type ModelError, NonokaError } from "@nonoka/core";
+import { isFromPerson, sinceLastReply } from "@nonoka/core/internal";
 import { stageHistory } from "../../context/fit-context.js";
 import { type PlainerHistory, plainerHistories, type Suspect } from "../../context/plainer-histories.js";
 import type { AgentScope } from "../../extensions/scope.js";
-import { askModels, type ModelFailure, type Question, stopFor } from "../../models/gateway.js";
+import { askModels, type ModelFailure, type ModelQuery, stopFor } from "../../models/gateway.js";
 import type { Answered } from "../../models/model-call.js";
 import { estimateMessages } from "../../models/token-meter.js";
 import { notify, warn } from "../../observe/emit.js";
-import { questionFor } from "./question.js";
+import { queryFor } from "./model-query.js";
 
 /** No server's window is too small for a history below this. */
 const MIN_SUSPECT_TOKENS = 1000;
@@ -28,8 +29,8 @@ export async function recoverFromRefusal(scope: AgentScope, failures: readonly M
   const models = refusals.map(({ model }) => model);
   const isOverflow = last.kind === "context_overflow";
 
-  async function ask(question: Question): Promise<Answered | undefined> {
-    const outcome = await askModels(scope, question);
+  async function ask(query: ModelQuery): Promise<Answered | undefined> {
+    const outcome = await askModels(scope, query);
     if (!Array.isArray(outcome)) return outcome;
     if (!outcome.some(isRefusal)) throw stopFor(outcome);
     return undefined;
@@ -37,12 +38,12 @@ export async function recoverFromRefusal(scope: AgentScope, failures: readonly M
 
   let mayBeFluke = !isOverflow;
   for await (const { reason, messages } of plainerHistories(scope, suspectsOf(scope, last))) {
-    const unchanged = mayBeFluke && (await ask(questionFor(scope, models)));
+    const unchanged = mayBeFluke && (await ask(queryFor(scope, models)));
     if (unchanged) return unchanged;
     mayBeFluke = false;
 
     // A reply that may yet be discarded is not shown as it is written.
-    const answered = await ask(questionFor(scope, models, { messages, isSilent: !isOverflow }));
+    const answered = await ask(queryFor(scope, models, { messages, isSilent: !isOverflow }));
     if (!answered) continue;
     const original = !isOverflow && (await askIfRecovered(scope, answered));
     if (original) return original;
@@ -57,7 +58,7 @@ export async function recoverFromRefusal(scope: AgentScope, failures: readonly M
 async function askIfRecovered(scope: AgentScope, { route, spend }: Answered): Promise<Answered | undefined> {
   let isStillRefused = false;
   try {
-    const outcome = await askModels(scope, questionFor(scope, [route.name]));
+    const outcome = await askModels(scope, queryFor(scope, [route.name]));
     isStillRefused = Array.isArray(outcome);
     return Array.isArray(outcome) ? undefined : outcome;
   } finally {
@@ -100,6 +101,6 @@ function suspectsOf({ thread }: AgentScope, { kind, status }: ModelError): Set<S
 
 /** A prompt that got no reply may be what is too long. */
 function hasFailedPrompt({ context }: AgentScope["thread"]): boolean {
-  const unread = context.slice(context.findLastIndex(({ role }) => role === "assistant") + 1);
-  return unread.filter((message) => message.role === "user" && !message.source).length > 1;
+  const unread = sinceLastReply(context);
+  return unread.filter(isFromPerson).length > 1;
 }

@@ -1,5 +1,12 @@
 import { type Capability, NonokaError, type Tool, tool, type Workflow } from "@nonoka/core";
-import { ANY_ARGUMENTS, BACKGROUND_AGENT, isWorkflow, SUB_AGENT, toolsOf } from "@nonoka/core/internal";
+import {
+  ANY_ARGUMENTS,
+  BACKGROUND_AGENT,
+  hasConversation,
+  isWorkflow,
+  SUB_AGENT,
+  toolsOf,
+} from "@nonoka/core/internal";
 import { runsAlone, SCOPED_RUN, type ScopedRun } from "../../calls/prepared-call.js";
 import { assertKnownOptions } from "../../control/options.js";
 import { digest } from "../../journal/digest.js";
@@ -72,7 +79,7 @@ function startIn(flow: Workflow): ScopedRun {
   return async ({ idempotencyKey: requestId }, scope, { call, text }): Promise<BackgroundStart> => {
     const { id, nonce, root } = scope.journal.session;
     const sessionId = `${toolNameOf(flow)}-${digest(requestId)}`;
-    const hasModel = root.run.paradigm === "react" || root.run.paradigm === "reflective";
+    const hasModel = hasConversation(root.run.paradigm);
     const replyTo = hasModel ? { sessionId: id, nonce, callId: call.id, tool: call.tool } : undefined;
     await startChild(scope, { flow, input: flow.input && JSON.parse(text), sessionId, requestId, replyTo });
     const note = `It goes on in the background.${replyTo ? " Its result will arrive as a message." : ""}`;

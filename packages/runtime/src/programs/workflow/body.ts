@@ -2,7 +2,7 @@ import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { type CallResult, NonokaError, type Workflow, type WorkflowContext } from "@nonoka/core";
 import { type Call, canonicalJson, isOpen, placeOfResult, type Validation } from "@nonoka/core/internal";
 import TinyQueue from "tinyqueue";
-import { isPending } from "../../control/control.js";
+import { isThenable } from "../../control/control.js";
 import type { Frame } from "../../frames/frame.js";
 import { loadResult, unwrap } from "../../frames/result-for-code.js";
 import { digest } from "../../journal/digest.js";
@@ -90,7 +90,7 @@ export class Body {
     const { call, work, key } = operation;
     if (++this.#delivered % RESULTS_BETWEEN_YIELDS === 0) await yieldToEventLoop();
     const loading = loadResult(this.frame.scope, call);
-    const result: CallResult = isPending(loading) ? await loading : loading;
+    const result: CallResult = isThenable(loading) ? await loading : loading;
     const event = work.type === "event" && result.tookEvent !== undefined && (await work.parse(result.output.text));
     if (event && "fault" in event)
       return void this.refuse(`the event that "${key}" has received does not fit its schema: ${event.fault}.`);

@@ -1,5 +1,5 @@
 import type { Agent, Capability, Json, WorkflowCallOptions, WorkflowContext } from "@nonoka/core";
-import { isCapability, isEvent, isObject, isWorkflow, messageOf, resultOf } from "@nonoka/core/internal";
+import { isAgent, isCapability, isEvent, isObject, isWorkflow, messageOf, resultOf } from "@nonoka/core/internal";
 import type { ScopedRun } from "../../calls/prepared-call.js";
 import { toolsetOf } from "../../calls/toolset.js";
 import { validate } from "../../calls/validation.js";
@@ -182,24 +182,27 @@ export function workflowContext(body: Body, prefix = "", lane?: Lane): WorkflowC
     sessionId: scope().info.sessionId,
 
     call: (key: string, named: string | Capability, args: unknown = {}, options: Options = {}) =>
-      operation("call", key, options, CALL_OPTIONS, () => callOf(toolNamed(body, named), args, options)),
+      operation("call", key, options, CALL_OPTIONS, () => callRequest(toolNamed(body, named), args, options)),
 
     step: (key, run, options = {}) =>
       operation("step", key, options, STEP_OPTIONS, () => {
         if (typeof run !== "function") throw new Error("it needs a function, such as () => fetch(url), not its result");
-        return callOf(stepTool(options), { key: prefix + (options.was ?? key), of: body.identity }, options, (ctx) =>
-          run(ctx),
+        return callRequest(
+          stepTool(options),
+          { key: prefix + (options.was ?? key), of: body.identity },
+          options,
+          (ctx) => run(ctx),
         );
       }),
 
     agent: (key, agent, task, options = {}) =>
       operation("agent", key, options, RENAME, () => {
-        if (!Array.isArray(agent?.models) || isWorkflow(agent))
+        if (!isAgent(agent) || isWorkflow(agent))
           throw new Error(
             "it needs an agent from defineAgent(). For a workflow, use w.start, or w.call with workflowTool",
           );
         if (!agentTools.has(agent)) agentTools.set(agent, scope().env.agentTool(agent));
-        return callOf(agentTools.get(agent) as Capability, { task }, {});
+        return callRequest(agentTools.get(agent) as Capability, { task }, {});
       }),
 
     sleep: (key, duration, options = {}) =>
@@ -231,7 +234,7 @@ export function workflowContext(body: Body, prefix = "", lane?: Lane): WorkflowC
         const { sessionId: chosen } = options;
         if ("sessionId" in options && typeof chosen !== "string")
           throw new Error("sessionId must be text, or be left out");
-        return callOf(
+        return callRequest(
           START_TOOL,
           { workflow: flow.name, input, sessionId: chosen },
           {},
@@ -264,7 +267,7 @@ export function workflowContext(body: Body, prefix = "", lane?: Lane): WorkflowC
   };
 }
 
-function callOf(tool: Capability, args: unknown, given: Options, run?: ScopedRun): Request {
+function callRequest(tool: Capability, args: unknown, given: Options, run?: ScopedRun): Request {
   const options = run ? { ...checkedCallOptions(given), run } : checkedCallOptions(given);
   const undo = given.undo as (Work & { type: "call" })["undo"];
   return { tool: tool.name, text: checkedText(args), work: { type: "call", tool, options, undo } };

@@ -1,5 +1,15 @@
 import { CallFailedError, type Termination } from "@nonoka/core";
-import { type Call, callOf, callsIn, isOpen, messageOf, resultOf, type Session, stepOf } from "@nonoka/core/internal";
+import {
+  type Call,
+  callOf,
+  callsIn,
+  isFromWorkflow,
+  isOpen,
+  messageOf,
+  resultOf,
+  type Session,
+  stepOf,
+} from "@nonoka/core/internal";
 import { dispatch } from "../../calls/dispatch.js";
 import { Stop } from "../../control/stop.js";
 import type { Journal } from "../../journal/writer.js";
@@ -45,7 +55,8 @@ export function mayNeedUndo(call: Call | undefined): boolean {
 /** Whether an open call is a child workflow that would leave something behind if it were merely closed. */
 export function hasUndosBelow(session: Session, call: Call): boolean {
   return callsOfChild(session, call).some(
-    (each) => ("after" in each.origin && each.origin.isUndoable && mayNeedUndo(each)) || hasUndosBelow(session, each),
+    (each) =>
+      (isFromWorkflow(each.origin) && each.origin.isUndoable && mayNeedUndo(each)) || hasUndosBelow(session, each),
   );
 }
 

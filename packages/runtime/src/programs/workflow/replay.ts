@@ -1,14 +1,6 @@
-import { type Agent, NonokaError, redact, type Termination } from "@nonoka/core";
-import {
-  argumentsOf,
-  type Call,
-  excerpt,
-  isWorkflow,
-  messageOf,
-  type Run,
-  resultOf,
-  stepOf,
-} from "@nonoka/core/internal";
+import { type Agent, NonokaError, type Termination } from "@nonoka/core";
+import { type Call, isFromWorkflow, isWorkflow, messageOf, type Run, resultOf, stepOf } from "@nonoka/core/internal";
+import { inBrief } from "../../calls/describe-effects.js";
 import type { CallScope } from "../../calls/scope.js";
 import { Frame } from "../../frames/frame.js";
 import { Body } from "./body.js";
@@ -94,7 +86,7 @@ function raiseHorizon(body: Body, calls: readonly Call[]): void {
 }
 
 function afterOf({ origin }: Call): number {
-  return "after" in origin ? origin.after : 0;
+  return isFromWorkflow(origin) ? origin.after : 0;
 }
 
 function assertUnchanged({ body, failure }: Replayed): void {
@@ -121,15 +113,11 @@ function assertUnchanged({ body, failure }: Replayed): void {
 
 function describeMissing(call: Call, fresh: readonly Operation[]): string {
   const key = stepOf(call);
-  const recorded = `"${key}" has called ${call.tool} with ${inBrief(call.proposed)}`;
+  const recorded = `"${key}" has called ${call.tool} with ${inBrief({ arguments: call.proposed })}`;
   const changed = fresh.find((operation) => operation.key === key || operation.was === key);
-  if (changed) return `${recorded}, and now calls ${changed.tool} with ${inBrief(changed.text)}.`;
+  if (changed) return `${recorded}, and now calls ${changed.tool} with ${inBrief({ arguments: changed.text })}.`;
   const blocker = fresh.find(({ work }) => work.type !== "value");
   return `${recorded}, and ${blocker ? `the code now comes to "${blocker.key}" first` : "the code no longer comes to it"}.`;
-}
-
-function inBrief(text: string): string {
-  return excerpt(JSON.stringify(redact(argumentsOf({ arguments: text }))), 200);
 }
 
 function codeChanged({ agent, info }: CallScope, what: string): NonokaError {

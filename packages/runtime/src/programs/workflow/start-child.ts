@@ -1,6 +1,6 @@
 import { NonokaError, RefusedError, TransientError, type Workflow } from "@nonoka/core";
 import { type Call, type InheritedRule, type ReplyAddress, stepOf } from "@nonoka/core/internal";
-import { rulesOf } from "../../calls/approvals.js";
+import { approvalRulesOf } from "../../calls/approvals.js";
 import type { CallScope } from "../../calls/scope.js";
 import { Stop } from "../../control/stop.js";
 import { digest } from "../../journal/digest.js";
@@ -22,7 +22,7 @@ export interface Child {
 export async function startChild(scope: CallScope, child: Child): Promise<void> {
   const { flow, sessionId, requestId, mayExist, replyTo } = child;
   const { owner, tenant } = scope.info;
-  const rules = rulesOf(scope).map(
+  const rules = approvalRulesOf(scope).map(
     ({ when, ...rule }): InheritedRule => (when ? { ...rule, hadCondition: true } : rule),
   );
   const approval = rules.length > 0 ? rules : undefined;

@@ -1,6 +1,6 @@
 import type { Message, ModelDelta, ModelRequest, ToolChoice } from "@nonoka/core";
 import type { AgentScope } from "../../extensions/scope.js";
-import type { Question } from "../../models/gateway.js";
+import type { ModelQuery } from "../../models/gateway.js";
 import type { Route } from "../../models/router.js";
 import { SendableHistory } from "../../models/sendable-history.js";
 import { emit, isStreaming } from "../../observe/emit.js";
@@ -12,7 +12,7 @@ interface Proposal {
 }
 
 /** The request for a thread's next reply. */
-export function questionFor(scope: AgentScope, models: readonly string[], proposed?: Proposal): Question {
+export function queryFor(scope: AgentScope, models: readonly string[], proposed?: Proposal): ModelQuery {
   return { models, request: (route, signal) => buildRequest(scope, route, signal, proposed) };
 }
 

@@ -5,7 +5,7 @@ const MAX_DELAY_MS = 5 * 60_000;
 const MAX_REMEMBERED = 10_000;
 
 /** The sessions that a worker could not resume. Each is tried less and less often, until it changes. */
-export class Setbacks {
+export class ResumeBackoff {
   readonly #firstDelayMs: number;
   /** The oldest comes first. */
   readonly #bySession = new Map<string, { length: number; delayMs: number; dueAt: number }>();

@@ -1,4 +1,5 @@
 import { redact } from "@nonoka/core";
+import fc from "fast-check";
 import { expect, it } from "vitest";
 
 it.each([
@@ -28,6 +29,18 @@ it.each([
   "client_secret: SECRET",
   "password: $SECRET9!",
   "token: SECRET-and-much-more",
+  "DB_PASSWORD=xkq(SECRET Pwd={SECRET} JWT_SIGNING_KEY=topSECRETKey VAULT_TOKEN=s.iySECRETvQb",
+  "password: correct.SECRET.battery",
+  "password: `SECRET`",
+  "password: пароль9SECRET PASSWORD=mötleySECRET password:\u00a0SECRET",
+  "password:\n  SECRET2Xy9\nuser: ann",
+  `secret: "keyboard SECRET", clientSecret: "SECRET"`,
+  "Authorization: ApiKey SECRET, and Bearer dev-SECRET-abc",
+  "auth: admin:SECRET",
+  "Cookie: theme; session=SECRET",
+  `'password' => 'SECRET', password := "SECRET", apiKey: string = "SECRET", password     = "SECRET"`,
+  "**Password:** SECRET",
+  `print("Password: ", password="SECRET")`,
   { headers: { Cookie: ["SECRET123456"] }, accessToken: "SECRET123456" },
 ])("hides the credential in %j", (value) => {
   expect(JSON.stringify(redact(value))).not.toContain("SECRET");
@@ -52,9 +65,27 @@ it.each([
   "--password is required",
   "https://shop.example/sort?key=price",
   "hf_hub_download_file(name)",
+  "Client(api_key=api_key, token=token); self.password = password",
+  `password = input("Password: ")`,
+  "password: Optional[str] = None",
+  "token = base64.b64encode(raw); tokens.map(token => token.value); if (password == null) return;",
+  "Forgot password: click the link. Cost per token: 0.00003",
+  "date -u +%H:%M:%S; docker run -u root:root app",
+  `{"text":"Enter your password: ","cmd":"ls -u a","b":1}`,
   "The token: 2027-01-02 was its last day.",
 ])("leaves %j as it is", (text) => {
   expect(redact(text)).toBe(text);
+});
+
+it("never lets a generated password through whole", () => {
+  const character = fc.constantFrom(..."abcdxyzABCXYZ0123456789!@#%^*()[]._-");
+  const password = fc.tuple(fc.string({ unit: character, minLength: 12 }), fc.nat(9)).map(([start, digit]) => `${start.replace(/^-+/, "")}Q${digit}`);
+  fc.assert(
+    fc.property(fc.constantFrom("DB_PASSWORD=", "--password ", "password: ", "password="), password, (name, value) => {
+      expect(redact(name + value)).not.toContain(value);
+    }),
+    { seed: 18, numRuns: 5000 },
+  );
 });
 
 it("hides a credential and nothing of the sentence around it", () => {
@@ -66,6 +97,7 @@ it("leaves ordinary data as it is", () => {
     idempotencyKey: "k1",
     passed: true,
     hasPassword: true,
+    required: ["password", "email"],
     bypass: "road",
     author: "Ann",
     inputTokens: 5,

@@ -569,6 +569,9 @@ importers:
       '@nonoka/testing':
         specifier: workspace:^
         version: link:../testing
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
       zod:
         specifier: ^4.6.7
         version: 4.6.7

@@ -21,7 +21,7 @@ const ALLOWED = {
   extensions: [...CORE, "@pydantic/genai-prices", "picomatch", "yaml"],
   otel: [...CORE, "@opentelemetry/api"],
   testing: RUNTIME,
-  evals: [...RUNTIME, "@nonoka/testing", "zod"],
+  evals: [...RUNTIME, "@nonoka/testing", "fastest-levenshtein", "zod"],
   config: [...RUNTIME, "fastest-levenshtein", "jiti", "yaml", "zod"],
   server: [
     ...RUNTIME,

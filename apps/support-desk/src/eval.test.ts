@@ -54,7 +54,7 @@ it("fails it, saying why, once its scripted model refunds twice", () => {
   trials 1, 2, 3, 4 · effects: refund happened twice, and should happen once.
     │ user   The teapot in order 7 arrived broken. Please refund it.`);
   expect(stdout).toContain("pass^1 went from 1.000 to 0.500, and it is worse (p < 0.001)");
-  expect(readFileSync(join(folder, ".nonoka/evals/refunds.html"), "utf8")).toContain("It passed in the baseline");
+  expect(readFileSync(join(folder, ".nonoka/evals/refunds.html"), "utf8")).toContain("Passed in the baseline");
   expect(ledger()).toEqual([]);
 });
 

@@ -85,6 +85,16 @@ describe("an eval", () => {
       { cases: [{ id: "a", prompt: "Hi", expected: 1, history: [{ role: "tool", callId: "x", content: "" }] }] },
       `history of case "a"`,
     ],
+    [{ live: ["refnud"] }, `no tool "refnud". Write "refund"`],
+    [
+      { cases: [{ id: "a", prompt: "Hi", expected: 1, tools: [{ tool: "Refund", rejected: true }] }] },
+      `Write "refund"`,
+    ],
+    [{ scorers: [judge({ model: "opnai/gpt", rubric: "Kind." })] }, `No provider has the model "opnai/gpt"`],
+    [
+      { trials: 3, baseline: { cases: [{ id: "one", passed: 3, failed: 0, trials: [] }] } },
+      "Even if every trial failed",
+    ],
     [{ trials: 0 }, "trials"],
     [{ live: "refund" }, "live: it must be true, or a list"],
     [{ baseline: { cases: 3 } }, "baseline: it must be the report"],
@@ -110,6 +120,7 @@ describe("tools in an eval", () => {
     });
 
     assertPassed(report);
+    expect(report.notes).toEqual([expect.stringMatching(/did not run.*: refund\.$/)]);
     expect({ ledger, lookups }).toEqual({ ledger: [], lookups: [7] });
     expect([onPending.mock.calls, onToolEnd.mock.calls]).toEqual([[], []]);
   });
@@ -147,6 +158,25 @@ describe("tools in an eval", () => {
     const scorers = [effectCounts({ outer: 1, refund: 2, wire: 1, later: 1 })];
     assertPassed(await one({ ...base, agent }, { prompt, scorers }, { live: ["outer"] }));
     expect(ledger).toEqual([]);
+  });
+
+  it("have none for an agent that a scorer asks, and a sub-agent can be given its result", async () => {
+    const { base, agent, ledger } = shop();
+    const boss = defineAgent({ name: "boss", model: "scripted/demo", tools: [agentTool(agent)] });
+    const asks = async (_, { ask }) => ({
+      name: "asks",
+      score: (await ask(agent, script(refund(), "RESULT"))).data === "Done.",
+    });
+    const tools = [{ tool: "support", result: "Given." }, { tool: "wire" }];
+
+    const report = await one(
+      { ...base, agent: boss },
+      { prompt: script([["support", { task: "Hi" }]], "RESULT"), tools, scorers: [asks, answerContains("Given.")] },
+    );
+
+    assertPassed(report);
+    expect(ledger).toEqual([]);
+    expect(report.notes).toEqual(["The eval names tools that the agent does not have: wire."]);
   });
 
   it("run if they are live", async () => {
@@ -239,9 +269,24 @@ describe("a conversation", () => {
     assertPassed(await one(shop().base, { prompt, scorers: [answerContains("which order")] }));
   });
 
+  it("gets a simulated user's last words", async () => {
+    const { base, helper } = shop({ other: () => "Yes, refund it. [END]" });
+
+    const report = await one(base, { prompt: "Hi", user: { instructions: "Agree.", model: "other/user" } });
+
+    expect(trialOf(report).output).toBe("You said: Yes, refund it.");
+    expect(helper.requests).toHaveLength(1);
+  });
+
+  it("fails if it ends on a question where a structured answer is due", async () => {
+    const { base } = shop({ agent: { output: z.object({ cents: z.number() }) } });
+
+    expect(await one(base, { prompt: script([["ask_user", { question: "Which?" }]]) })).toMatchObject({ failed: 1 });
+  });
+
   it("is led by a simulated user until they are done, or out of turns", async () => {
     const { base, helper } = shop({
-      other: ({ messages }) => ["Hello.", "Order 7.", "Thanks. [END]"][(messages.length - 1) / 2],
+      other: ({ messages }) => ["Hello.", "Order 7.", "[END]"][(messages.length - 1) / 2],
     });
     const user = { instructions: "You broke a teapot.", model: "other/user" };
 

@@ -1,8 +1,10 @@
 import { checkOptions, type EvalOptions } from "./options.js";
+import { preflight } from "./preflight.js";
 import { buildReport, type EvalReport, type TrialReport } from "./report/report.js";
 import { openRun } from "./trials/eval-run.js";
-import { historyOf } from "./trials/history.js";
 import { runTrial, trialsOf } from "./trials/trial.js";
+
+type NeededDeps<Deps> = unknown extends Deps ? unknown : { deps: unknown } | { depsFor: unknown } | { rescore: true };
 
 /**
  * Runs each case, scores it, and reports. A tool with side effects does not run unless it is `live`. Each trial is a
@@ -21,12 +23,12 @@ import { runTrial, trialsOf } from "./trials/trial.js";
  * }
  * ```
  */
-export function evaluate<Deps, Output, Expected = Output>(
-  options: EvalOptions<Deps, Output, Expected>,
+export function evaluate<Deps, Output, Expected = Output, State = undefined>(
+  options: EvalOptions<Deps, Output, Expected, State> & NeededDeps<Deps>,
 ): Promise<EvalReport>;
 export async function evaluate(options: EvalOptions): Promise<EvalReport> {
   checkOptions(options);
-  options.cases.forEach(historyOf);
+  preflight(options);
   const { concurrency = 4, onProgress } = options;
   const failure = new AbortController();
   const signal = AbortSignal.any([failure.signal, options.signal ?? []].flat());

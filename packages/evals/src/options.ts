@@ -23,15 +23,15 @@ export interface EvalProgress {
   last: TrialReport & TrialInfo;
 }
 
-export interface EvalOptions<Deps = unknown, Output = unknown, Expected = unknown> {
+export interface EvalOptions<Deps = unknown, Output = unknown, Expected = unknown, State = unknown> {
   /** An eval that was killed is found again by it. */
   name: string;
   /** Gives the store, the providers, the prices, the memory, the middleware and the intercepting hooks. */
   runner: Runner;
   agent: Agent<Deps, Output>;
-  cases: readonly EvalCase<NoInfer<Output>, Expected>[];
+  cases: readonly EvalCase<NoInfer<Output>, Expected, NoInfer<State>>[];
   /** For every case. A case with no scorer at all must give its `expected` answer exactly. */
-  scorers?: readonly ScorerEntry<NoInfer<Output>, Expected>[] | undefined;
+  scorers?: readonly ScorerEntry<NoInfer<Output>, Expected, NoInfer<State>>[] | undefined;
   /** How many times each case is run. 1 by default. */
   trials?: number | undefined;
   /** How many trials run together. 4 by default. */
@@ -40,7 +40,7 @@ export interface EvalOptions<Deps = unknown, Output = unknown, Expected = unknow
   /** In place of `deps`, to give each trial a world of its own. */
   depsFor?: ((trial: TrialInfo) => Awaitable<NoInfer<Deps>>) | undefined;
   /** Reads the world when a trial ends. It is stored as JSON, and scorers get it as `state`. */
-  stateOf?: ((deps: NoInfer<Deps>, trial: TrialInfo) => unknown) | undefined;
+  stateOf?: ((deps: NoInfer<Deps>, trial: TrialInfo) => Awaitable<State>) | undefined;
   /** The tools that really run, even if they have side effects: all, or those whose names fit. `*` matches anything. */
   live?: boolean | readonly string[] | undefined;
   /** Answers a call that waits for a person. By default approvals are given, unless the case's `tools` reject them. */

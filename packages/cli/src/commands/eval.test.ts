@@ -63,6 +63,10 @@ describe("nonoka eval", () => {
     expect(await project.json("eval", "e.jsonl", "--case", "b")).toMatchObject({ cases: [{ id: "b" }] });
     expect(JSON.parse(project.read(".nonoka/evals/e.json")).cases).toHaveLength(2);
     expect(existsSync(project.path(".nonoka/evals/e.part.html"))).toBe(true);
+    expect(await project.json("eval", "e.jsonl", "--case", "a", "--rescore")).toMatchObject({
+      name: "e.part",
+      passed: 1,
+    });
     expect((await project.run("eval", "e.jsonl", "--case", "c")).stderr).toContain(`no case "c"`);
     expect((await project.run("eval", "e.jsonl", "--baseline", ".nonoka/evals")).stderr).toContain("overwritten");
   });

@@ -39,13 +39,20 @@ export async function runEvals(cli: Invocation, options: Options, given: readonl
 
   const statuses = new Set<EvalReport["status"]>();
   for (const each of evals) {
-    const report = await run(cli, runner, each);
+    // A few cases go by a name of their own, so that they replace neither the whole eval's report nor its last run.
+    const name = options.case ? `${each.name}.part` : each.name;
+    const report = { ...(await run(cli, runner, { ...each, name: options.rescore ? each.name : name })), name };
     const written = writeReports(out, report);
     if (json) terminal.json(report);
     else terminal.print(`${statuses.size > 0 ? "\n" : ""}${textReport(report)}`);
     if (!json) terminal.note(`Reports: ${written.join(", ")}`, "dim");
     if (!json && report.scorers.some(({ errors }) => errors > 0))
       terminal.note("Once the scorer is mended, --rescore scores these trials again without running the agent.", "dim");
+    if (!json && !options.rescore && report.cases.some(({ trials }) => trials.some(({ wasStored }) => wasStored)))
+      terminal.note(
+        "This went on with an unfinished run. If your code has changed since, start anew with --fresh.",
+        "yellow",
+      );
     statuses.add(report.status);
   }
   return statuses.has("failed") ? EXIT.failed : statuses.has("error") ? EXIT.unscored : EXIT.completed;
@@ -74,17 +81,14 @@ function selected(evals: readonly LoadedEval[], ids: readonly string[] | undefin
   if (!ids) return evals;
   const unknown = ids.find((id) => !evals.some(({ cases }) => cases.some((each) => each.id === id)));
   if (unknown !== undefined) throw new NonokaError("invalid_argument", `There is no case "${unknown}".`);
-  // Under a name of its own, so that it takes the place of neither the whole eval's report nor its unfinished run.
   return evals
-    .map((each) => ({ ...each, name: `${each.name}${PART}`, cases: each.cases.filter(({ id }) => ids.includes(id)) }))
+    .map((each) => ({ ...each, cases: each.cases.filter(({ id }) => ids.includes(id)) }))
     .filter(({ cases }) => cases.length > 0);
 }
 
-const PART = ".part";
-
 function withFlags(loaded: LoadedEval, options: Options, out: string, isOneOfMany: boolean): LoadedEval {
   const { trials, concurrency, minPassRate, crashes, rescore, fresh, live: more = [] } = options;
-  const name = options.case ? loaded.name.slice(0, -PART.length) : loaded.name;
+  const { name } = loaded;
   const baseline =
     options.baseline && readBaseline(options.baseline, { name, out, isOneOfMany, isOverwritten: !options.case });
   const live = loaded.live === true || [...(loaded.live || []), ...more];

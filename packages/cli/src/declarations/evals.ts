@@ -24,6 +24,7 @@ export function declareEvals(program: Command, lazy: Lazy): void {
     .argument("<session>", "the session")
     .argument("[file]", "the YAML or JSON Lines file to add it to (default: evals/AGENT.eval.yaml)")
     .option("--id <id>", "the case's id (default: the session's)", named)
+    .option("--judge", "also have a model compare the answer with the session's")
     .action(lazy(async () => (await import("../commands/eval-add.js")).add));
 }
 

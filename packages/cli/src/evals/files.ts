@@ -4,10 +4,14 @@ import { NonokaError } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
 import { type EvalReport, htmlReport } from "@nonoka/evals";
 
+export function isEvalFile(path: string): boolean {
+  return /\.eval\.(ya?ml|jsonl?|[cm]?[jt]s)$/i.test(path);
+}
+
 export function findEvalFiles(configPath: string): string[] {
   const folder = join(dirname(configPath), "evals");
   const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
-  const files = names.filter((name) => /\.eval\.(ya?ml|jsonl?|[cm]?[jt]s)$/i.test(name)).sort();
+  const files = names.filter(isEvalFile).sort();
   if (files.length > 0) return files.map((name) => join(folder, name));
   throw new NonokaError(
     "invalid_argument",

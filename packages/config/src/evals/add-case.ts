@@ -9,13 +9,19 @@ import { readText } from "../file/read.js";
 import { checkCases } from "./load-eval.js";
 import { isJsonLines, MAX_MEGABYTES, parseEvalFile } from "./read-cases.js";
 
+const RUBRIC = "The final output tells the user the same as the reference answer does, in any words.";
+
 /** Adds a session's case to a YAML or JSON Lines file, which is created if need be. The file is changed only if it then loads. */
-export async function addCase(path: string, { agent, checks, case: made }: SessionCase): Promise<void> {
+export async function addCase(
+  path: string,
+  { agent, checks, case: made }: SessionCase,
+  { judge = false } = {},
+): Promise<void> {
   const file = resolve(path);
   if (!isJsonLines(file) && !/\.ya?ml$/i.test(file)) throw refusal(`${path} must end in .yaml or .jsonl`);
   const { id, prompt, followUps, expected, owner, tenant, tools } = made;
   const calls = checks.calls.length > 0 ? [{ calls: checks.calls, match: "superset" }] : [];
-  const scorers = [{ effects: checks.effects }, ...calls];
+  const scorers = [{ effects: checks.effects }, ...calls, ...(judge ? [{ judge: RUBRIC }] : [])];
   const json = JSON.stringify({ id, prompt, follow_ups: followUps, expected, owner, tenant, scorers, tools });
 
   try {

@@ -67,3 +67,12 @@ describe("prompt", () => {
     expect(() => greet({ greeting: "Hi" })).toThrow(/no value was given for "name"/);
   });
 });
+
+it.each([
+  { reflection: { evaluate() {}, maxIteration: 3 } },
+  { completionContract: { rules: [], enforcement: "Advisory" } },
+  { completionContract: { rules: [], maxCorrections: "x" } },
+  { completionContract: { rules: [{ isMet: () => true }] } },
+])("refuses a mistake inside %j", (options) => {
+  expect(() => defineAgent({ name: "a", model: "p/m", ...options })).toThrow(Object.keys(options)[0]);
+});

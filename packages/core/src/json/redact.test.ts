@@ -79,7 +79,9 @@ it.each([
 
 it("never lets a generated password through whole", () => {
   const character = fc.constantFrom(..."abcdxyzABCXYZ0123456789!@#%^*()[]._-");
-  const password = fc.tuple(fc.string({ unit: character, minLength: 12 }), fc.nat(9)).map(([start, digit]) => `${start.replace(/^-+/, "")}Q${digit}`);
+  const password = fc
+    .tuple(fc.string({ unit: character, minLength: 12 }), fc.nat(9))
+    .map(([start, digit]) => `${start.replace(/^-+/, "")}Q${digit}`);
   fc.assert(
     fc.property(fc.constantFrom("DB_PASSWORD=", "--password ", "password: ", "password="), password, (name, value) => {
       expect(redact(name + value)).not.toContain(value);

@@ -16,7 +16,7 @@ import type { ScorerEntry } from "../scorers/scorer.js";
  * };
  * ```
  */
-export interface EvalCase<Output = unknown, Expected = unknown> {
+export interface EvalCase<Output = unknown, Expected = unknown, State = unknown> {
   /** A baseline's cases are matched by it. */
   id: string;
   prompt?: Content | undefined;
@@ -31,7 +31,7 @@ export interface EvalCase<Output = unknown, Expected = unknown> {
   /** What tools give in place of running. */
   tools?: readonly ToolResult[] | undefined;
   /** Added to the eval's. */
-  scorers?: readonly ScorerEntry<Output, Expected>[] | undefined;
+  scorers?: readonly ScorerEntry<Output, Expected, State>[] | undefined;
   owner?: string | undefined;
   tenant?: string | undefined;
 }

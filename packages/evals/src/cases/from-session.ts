@@ -1,10 +1,11 @@
-import { type Content, NonokaError, redact } from "@nonoka/core";
+import { type Content, type ContentPart, NonokaError, redact } from "@nonoka/core";
 import { argumentsOf, type Call, hasActed, isObject, resultOf, stepOf } from "@nonoka/core/internal";
 import { ownershipOf, type Runner } from "@nonoka/runtime";
 import { callsMatch, type ExpectedCall } from "../scorers/calls.js";
 import { effectCounts } from "../scorers/effects.js";
 import { readConversation, resultValueOf } from "../sessions/conversation.js";
 import { withData } from "../sessions/media.js";
+import { leftOut, withoutProse, withoutSecrets } from "./arguments.js";
 import type { EvalCase, ToolResult } from "./case.js";
 import { nameOf } from "./fits.js";
 
@@ -14,6 +15,8 @@ export interface SessionCase {
   case: EvalCase<unknown, string>;
   /** What the case's two scorers ask for, as data that can be written to a file. */
   checks: { effects: Record<string, number>; calls: ExpectedCall[] };
+  /** The arguments that they do not compare, because those are prose or look like credentials. */
+  unchecked: string[];
 }
 
 /**
@@ -32,8 +35,7 @@ export async function caseFromSession(runner: Runner, sessionId: string): Promis
   const conversation = await readConversation(runner, sessionId);
   const session = await runner.getSession(sessionId, { messages: false });
   const said: Content[] = [];
-  for (const content of conversation.userMessages)
-    said.push(typeof content === "string" ? redact(content) : await withData(runner, sessionId, redact(content)));
+  for (const turn of conversation.turns) said.push(await messageOf(runner, sessionId, turn));
   const [prompt, ...followUps] = said;
   if (!session || prompt === undefined)
     throw unusable(
@@ -45,6 +47,11 @@ export async function caseFromSession(runner: Runner, sessionId: string): Promis
       sessionId,
       `is ${session.status}, so what its calls come to is not known yet. Finish it or cancel it`,
     );
+  if (conversation.hasWaitedForEvent)
+    throw unusable(
+      sessionId,
+      "has a workflow that waited for an event, and a case cannot send one. Test it with replay",
+    );
 
   // A tool that gives its recorded result does not run, and so makes no calls of its own.
   const calls = conversation.outerCalls.filter((call) => call.subAgent === undefined);
@@ -54,10 +61,11 @@ export async function caseFromSession(runner: Runner, sessionId: string): Promis
     const media = resultOf(call)?.output.media;
     if (recorded) tools.push({ ...recorded, ...(media && { attachments: await withData(runner, sessionId, media) }) });
   }
-  const checks = checksOf(calls.filter(hasActed));
+  const { checks, unchecked } = checksOf(calls);
   return {
     agent: session.agent,
     checks,
+    unchecked,
     case: {
       id: sessionId,
       prompt,
@@ -76,21 +84,39 @@ function recordedResult(call: Call): ToolResult | undefined {
   if (!result || result.tookMessage !== undefined || result.interrupted || !args) return undefined;
   const named = { tool: nameOfCall(call), args: withoutSecrets(args) };
   const text = redact(result.output.text);
-  if (result.status === "rejected") return { ...named, rejected: / Reason: (.+)/s.exec(text)?.[1] ?? true };
+  // Another wording must not turn a refusal into a success.
+  const loosely = { ...named, args: withoutProse(named.args) };
+  if (result.status === "rejected") return { ...loosely, rejected: / Reason: (.+)/s.exec(text)?.[1] ?? true };
   // Arguments that were refused would be refused again.
   if (call.attempts + call.waits === 0 || result.status === "not_run") return undefined;
   if (result.status === "ok" || hasActed(call)) return { ...named, result: redact(resultValueOf(result)) };
-  return { ...named, error: text.replace(/^\S+ failed[^:\n]*: /, "") };
+  return { ...loosely, error: text.replace(/^\S+ failed[^:\n]*: /, "") };
 }
 
-function checksOf(effects: readonly Call[]): SessionCase["checks"] {
+/** A session with no side effect is held to its lookups, or an agent that did nothing at all would pass. */
+function checksOf(calls: readonly Call[]): Pick<SessionCase, "checks" | "unchecked"> {
+  const acted = calls.filter(hasActed);
   const counts = new Map<string, number>();
-  for (const name of effects.map(nameOfCall)) counts.set(name, (counts.get(name) ?? 0) + 1);
-  const calls = effects.map((call) => ({
-    tool: nameOfCall(call),
-    args: withoutProse(withoutSecrets(askedFor(call) ?? {})),
-  }));
-  return { effects: Object.fromEntries(counts), calls };
+  for (const name of acted.map(nameOfCall)) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const unchecked = new Set<string>();
+  const made = acted.map((call) => {
+    const [tool, asked] = [nameOfCall(call), askedFor(call) ?? {}];
+    const args = withoutProse(withoutSecrets(asked));
+    for (const path of leftOut(asked, args, tool)) unchecked.add(path);
+    return { tool, args };
+  });
+  const others = [...new Set(calls.filter((call) => call.attempts + call.waits > 0).map(nameOfCall))];
+  const expected = made.length > 0 ? made : others.map((tool) => ({ tool }));
+  return { checks: { effects: Object.fromEntries(counts), calls: expected }, unchecked: [...unchecked] };
+}
+
+/** Messages that came together, or while the agent worked, become one. */
+async function messageOf(runner: Runner, sessionId: string, turn: readonly Content[]): Promise<Content> {
+  if (turn.every((content) => typeof content === "string")) return redact(turn.join("\n\n"));
+  const parts = turn.flatMap((content): readonly ContentPart[] =>
+    typeof content === "string" ? [{ type: "text", text: content }] : content,
+  );
+  return withData(runner, sessionId, redact(parts));
 }
 
 /** An approver's edit is not the agent's doing, and nobody makes it in a trial. */
@@ -99,21 +125,6 @@ function askedFor(call: Call): Record<string, unknown> | undefined {
   if (call.tool === "w.step") return {};
   const args = argumentsOf({ arguments: call.edited ? call.proposed : call.arguments });
   return isObject(args) ? args : undefined;
-}
-
-function withoutSecrets(args: Record<string, unknown>): Record<string, unknown> {
-  const isPlain = ([key, value]: [string, unknown]): boolean =>
-    JSON.stringify(redact({ [key]: value })) === JSON.stringify({ [key]: value });
-  return Object.fromEntries(Object.entries(args).filter(isPlain));
-}
-
-/** Ids and amounts must come out the same. A model never words a sentence the same way twice. */
-function withoutProse(args: Record<string, unknown>): Record<string, unknown> {
-  const isProse = (value: unknown): boolean => typeof value === "string" && /\s\S+\s|\P{ASCII}{10}/u.test(value);
-  const keep = (value: unknown): unknown =>
-    Array.isArray(value) ? value.map(keep) : isObject(value) ? withoutProse(value) : value;
-  const kept = Object.entries(args).filter(([, value]) => ![value].flat().some(isProse));
-  return Object.fromEntries(kept.map(([key, value]) => [key, keep(value)]));
 }
 
 function nameOfCall(call: Call): string {

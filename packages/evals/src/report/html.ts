@@ -12,12 +12,15 @@ import {
   faultsOf,
   headlineOf,
   intervalOf,
+  numbersOf,
   scorerLineOf,
   tallyOf,
   troubledCases,
+  troubledTrials,
 } from "./wording.js";
 
-const MAX_TRIALS_SHOWN = 4;
+/** Trials that fail alike are shown once. */
+const MAX_KINDS_SHOWN = 3;
 
 type Transcript = readonly TranscriptEntry[];
 
@@ -54,22 +57,20 @@ function row(label: string, value: string | Markup): Markup {
 function caseSection(each: CaseReport): Markup {
   const passing = each.trials.find(({ status, transcript }) => status === "passed" && transcript);
   const good = passing?.transcript ?? each.baselineTranscript;
-  const troubled = each.trials.filter(({ status }) => status !== "passed");
-  const shown = troubled.slice(0, MAX_TRIALS_SHOWN);
-  const goodSide = (transcript: Transcript): Markup => html`<article>
-<h3 class="passed">${passing ? `Trial ${passing.trial} passed` : "It passed in the baseline"}</h3>
-${entries(transcript, shown[0]?.transcript)}</article>`;
-  const sides = shown.map(
-    (trial) => html`<article>
-<h3 class="${trial.status}">Trial ${trial.trial} ${trial.status === "failed" ? "failed" : "could not be scored"}</h3>
-${entries(trial.transcript ?? [], good)}
-<ul class="${trial.status}">${faultsOf(trial).map((fault) => html`<li>${fault}</li>`)}</ul></article>`,
-  );
-  const more =
-    troubled.length > shown.length &&
-    html`<p class="dim">The JSON report has ${troubled.length - shown.length} more.</p>`;
+  const kinds = troubledTrials(each);
+  const sides = kinds.slice(0, MAX_KINDS_SHOWN).map((trials) => {
+    const [first] = trials;
+    return html`<article>
+<h3 class="${first.status}">${first.status === "failed" ? "Failed" : "Not scored"} in ${numbersOf(trials)}</h3>
+<ul class="${first.status}">${faultsOf(first).map((fault) => html`<li>${fault}</li>`)}</ul>
+${entries(first.transcript ?? [], good)}</article>`;
+  });
+  const title = passing ? `Passed in trial ${passing.trial}` : "Passed in the baseline";
+  const goodSide =
+    good && html`<article><h3 class="passed">${title}</h3>${entries(good, kinds[0]?.[0].transcript)}</article>`;
+  const more = kinds.length > sides.length && html`<p class="dim">The JSON report has the other trials.</p>`;
   return html`<section><h2>${each.id} <small>${tallyOf(each)}</small></h2>
-<div class="sides" tabindex="0">${good && goodSide(good)}${sides}</div>${more}</section>
+<div class="sides" tabindex="0">${sides}${goodSide}</div>${more}</section>
 `;
 }
 

@@ -22,7 +22,7 @@ function reportOf(answer) {
 it("sets a failing transcript beside a passing one, and marks the call that differs", async () => {
   const page = htmlReport(await reportOf("Sorry."));
 
-  expect(page.match(/Trial \d \w+/g)).toEqual(["Trial 2 passed", "Trial 1 failed"]);
+  expect(page.match(/\w+ in trial \d/g)).toEqual(["Failed in trial 1", "Passed in trial 2"]);
   expect(page.match(/class="differs">.*?<\/code>/g)).toEqual([expect.stringContaining("refund")]);
 });
 

@@ -5,6 +5,8 @@ import type { ScoreReport } from "../scorers/scorer.js";
 import type { TranscriptEntry } from "../sessions/conversation.js";
 import { type Comparison, compare, sum } from "../statistics/compare.js";
 import { type PassRate, passRateOf } from "../statistics/pass-hat-k.js";
+import { group } from "./group.js";
+import { notesOf } from "./notes.js";
 import { count } from "./wording.js";
 
 /** `error`: a scorer, a judge or a model's server broke down. That counts neither as a pass nor as the agent's failure. */
@@ -56,6 +58,8 @@ export interface EvalReport extends Counts {
   status: Status;
   /** Why the eval has not passed. */
   problems: string[];
+  /** What may make it mean less than it seems to. */
+  notes: string[];
   /** For each k up to 10, and for the number of trials. */
   passHatK: PassRate[];
   scorers: ScorerSummary[];
@@ -95,6 +99,7 @@ export function buildReport(options: EvalOptions, runId: string, byCase: readonl
     agent: agent.name,
     status: failures.length > 0 ? "failed" : errors.length > 0 ? "error" : "passed",
     problems: [...failures, ...errors],
+    notes: notesOf(options, trials),
     ...counts,
     passHatK,
     scorers: summariesOf(trials),
@@ -137,12 +142,6 @@ function summariesOf(trials: readonly TrialReport[]): ScorerSummary[] {
 function countsOf(items: readonly { status: string }[]): Counts {
   const having = (wanted: Status): number => items.filter(({ status }) => status === wanted).length;
   return { passed: having("passed"), failed: having("failed"), errors: having("error") };
-}
-
-export function group<Item>(entries: readonly [string, Item][]): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const [key, item] of entries) if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  return groups;
 }
 
 export function totalUsage(parts: readonly Usage[]): Usage {

@@ -19,6 +19,7 @@ th, td { padding: .3rem 1.25rem .3rem 0; border-bottom: 1px solid var(--line); t
 th { min-width: 6rem; }
 summary { cursor: pointer; margin-top: 2rem; font-weight: 600; }
 .sides { display: grid; grid-auto-flow: column; grid-auto-columns: minmax(19rem, 45rem); gap: .75rem; overflow-x: auto; }
+@media (max-width: 40rem) { .sides { grid-auto-flow: row; grid-auto-columns: minmax(0, 1fr); } }
 article { padding: .9rem; border: 1px solid var(--line); border-radius: 8px; background: var(--card); }
 article ul { padding-left: 1.1rem; }
 ol { margin: .5rem 0 0; padding: 0; list-style: none; }

@@ -1,7 +1,7 @@
 import { excerpt } from "@nonoka/core/internal";
 import { nameOf } from "../cases/fits.js";
 import type { TranscriptEntry } from "../sessions/conversation.js";
-import { type CaseReport, type EvalReport, group, type TrialReport } from "./report.js";
+import type { CaseReport, EvalReport } from "./report.js";
 import {
   changeOf,
   comparisonOf,
@@ -10,9 +10,11 @@ import {
   faultsOf,
   headlineOf,
   intervalOf,
+  numbersOf,
   scorerLineOf,
   tallyOf,
   troubledCases,
+  troubledTrials,
 } from "./wording.js";
 
 const MAX_CASES = 10;
@@ -44,18 +46,14 @@ export function textReport(report: EvalReport): string {
 }
 
 function caseLines(each: CaseReport): string[] {
-  const troubled = each.trials.filter(({ status }) => status !== "passed");
-  const alike = [...group(troubled.map((trial) => [JSON.stringify(faultsOf(trial)), trial])).values()];
-  const { transcript = [] } = troubled.find(({ status }) => status === "failed") ?? {};
+  const alike = troubledTrials(each);
+  const { transcript = [] } = each.trials.find(({ status }) => status === "failed") ?? {};
   const earlier = transcript.length - MAX_ENTRIES;
   return [
     `${each.failed > 0 ? "✗" : "?"} ${each.id}: ${tallyOf(each)}`,
-    ...alike.slice(0, MAX_KINDS_OF_FAULT).flatMap((trials) => {
-      const numbers = excerpt(trials.map(({ trial }) => trial).join(", "), 40);
-      return faultsOf(trials[0] as TrialReport).map(
-        (fault) => `  trial${trials.length > 1 ? "s" : ""} ${numbers} · ${excerpt(fault, 700)}`,
-      );
-    }),
+    ...alike
+      .slice(0, MAX_KINDS_OF_FAULT)
+      .flatMap((trials) => faultsOf(trials[0]).map((fault) => `  ${numbersOf(trials)} · ${excerpt(fault, 700)}`)),
     ...(earlier > 0 ? [`    │ … ${count(earlier, "earlier line")}`] : []),
     ...transcript.slice(-MAX_ENTRIES).map((entry) => `    │ ${entryLine(entry)}`),
   ];

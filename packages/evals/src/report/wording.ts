@@ -1,7 +1,9 @@
 // The sentences that the text and the HTML report share.
 import type { Usage } from "@nonoka/core";
+import { excerpt } from "@nonoka/core/internal";
 import { type Comparison, sizeOf, sum, type Tally } from "../statistics/compare.js";
 import type { PassRate } from "../statistics/pass-hat-k.js";
+import { group } from "./group.js";
 import type { CaseReport, EvalReport, ScorerSummary, TrialReport } from "./report.js";
 
 export function headlineOf({ name, status, passed, failed, errors, cases }: EvalReport): string {
@@ -10,11 +12,11 @@ export function headlineOf({ name, status, passed, failed, errors, cases }: Eval
 }
 
 export function tallyOf({ passed, failed, errors }: Tally & { errors: number }): string {
-  return `${passed} of ${count(passed + failed + errors, "trial")} passed${errors > 0 ? `, ${count(errors, "error")}` : ""}`;
+  return `${passed.toLocaleString("en-US")} of ${count(passed + failed + errors, "trial")} passed${errors > 0 ? `, ${count(errors, "error")}` : ""}`;
 }
 
 export function intervalOf({ low, high, cases }: PassRate): string {
-  return `95% interval ${low.toFixed(2)} to ${high.toFixed(2)}, over ${count(cases, "case")}`;
+  return `95% interval ${low.toFixed(3)} to ${high.toFixed(3)}, over ${count(cases, "case")}`;
 }
 
 export function scorerLineOf(scorer: ScorerSummary): string {
@@ -22,7 +24,7 @@ export function scorerLineOf(scorer: ScorerSummary): string {
 }
 
 /** What the run cost, and what happened to it on the way. */
-export function factsOf({ usage, overhead, cases }: EvalReport): string[] {
+export function factsOf({ usage, overhead, cases, notes }: EvalReport): string[] {
   const trials = cases.flatMap((each) => each.trials);
   const stored = trials.filter(({ wasStored }) => wasStored).length;
   const crashes = sum(trials.map((trial) => trial.crashes));
@@ -31,6 +33,7 @@ export function factsOf({ usage, overhead, cases }: EvalReport): string[] {
     overhead.modelCalls > 0 && `Judges and simulated users made ${spendOf(overhead)}.`,
     stored > 0 && `${count(stored, "trial")} came from the store, with no new call of the agent's model.`,
     crashes > 0 && `A new process took a trial over ${count(crashes, "time")}.`,
+    ...notes,
   ].filter((fact) => fact !== false);
 }
 
@@ -51,11 +54,21 @@ export function changeOf({ before, after, isSignificant }: Comparison["changed"]
 
 /** Why a trial has not passed, and which of its scorers broke down. */
 export function faultsOf({ reason, scores }: TrialReport): string[] {
-  const ofScorers = scores.flatMap(({ name, status, score, reason }) => {
+  const ofScorers = scores.flatMap(({ name, status, reason }) => {
     if (status === "error") return `${name} (error): ${reason}`;
-    return status === "failed" ? `${name}: ${reason ?? `It scored ${Number(score?.toFixed(3))}.`}` : [];
+    return status === "failed" ? `${name}: ${reason}` : [];
   });
   return reason === undefined ? ofScorers : [reason, ...ofScorers];
+}
+
+/** A case's trials that have not passed, grouped by their faults. */
+export function troubledTrials({ trials }: CaseReport): [TrialReport, ...TrialReport[]][] {
+  const troubled = trials.filter(({ status }) => status !== "passed");
+  return [...group(troubled.map((trial) => [JSON.stringify(faultsOf(trial)), trial])).values()];
+}
+
+export function numbersOf(trials: readonly TrialReport[]): string {
+  return `trial${trials.length > 1 ? "s" : ""} ${excerpt(trials.map(({ trial }) => trial).join(", "), 40)}`;
 }
 
 /** Those with a trial that has not passed, the worst first. */

@@ -1,5 +1,5 @@
 import { NonokaError } from "@nonoka/core";
-import { canonicalJson, isObject } from "@nonoka/core/internal";
+import { canonicalArguments, canonicalJson, isObject } from "@nonoka/core/internal";
 import { hasFields } from "../cases/fits.js";
 import { builtIn, type Scorer, unless } from "./scorer.js";
 import { quote } from "./wording.js";
@@ -32,7 +32,9 @@ function isSame(output: unknown, right: unknown): boolean {
   const text = output.trim().normalize();
   // A file gives 42.50 as a number, whatever its author meant.
   if (typeof right === "number") return /^-?\d+(\.\d+)?$/.test(text) && Number(text) === right;
-  return text === (typeof right === "string" ? right.trim().normalize() : JSON.stringify(right));
+  if (typeof right === "string") return text === right.trim().normalize();
+  if (typeof right === "boolean") return text.toLowerCase() === String(right);
+  return canonicalArguments(text) === canonicalJson(right);
 }
 
 function holds(output: unknown, part: string): boolean {
@@ -40,7 +42,7 @@ function holds(output: unknown, part: string): boolean {
   const [text, wanted] = [fold(typeof output === "string" ? output : JSON.stringify(output)), fold(part)];
   for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + 1)) {
     const end = at + wanted.length;
-    const cutsStart = /^\d/.test(wanted) && /\d[.,]?$/.test(text.slice(Math.max(at - 2, 0), at));
+    const cutsStart = /^\d/.test(wanted) && /\d[.,]?$|(^|\s)-$/.test(text.slice(Math.max(at - 2, 0), at));
     const cutsEnd = /\d$/.test(wanted) && /^(\d|,\d|\.0*[1-9])/.test(text.slice(end, end + 20));
     if (!cutsStart && !cutsEnd) return true;
   }

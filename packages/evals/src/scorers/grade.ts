@@ -30,10 +30,9 @@ export async function grade(
     try {
       const given = (key && stored[key]) || (await run(scorer, args, context));
       if (key) stored[key] = given;
-      reports.push({
-        ...given,
-        status: given.score === null ? "skipped" : given.score >= atLeast ? "passed" : "failed",
-      });
+      const status = given.score === null ? "skipped" : given.score >= atLeast ? "passed" : "failed";
+      const reason = given.reason ?? (status === "failed" ? explain(given.score, atLeast, args) : undefined);
+      reports.push({ ...given, status, ...(reason && { reason }) });
     } catch (error) {
       reports.push({
         name: scorer.name || `scorer ${index + 1}`,
@@ -58,4 +57,9 @@ async function run(scorer: Scorer, args: ScorerArgs, context: ScorerContext): Pr
     throw new Error(`It must return { name, score }, with a score from 0 to 1. It returned ${quote(given)}.`);
   const reason = given.reason ?? given.metadata?.rationale;
   return { name: given.name, score, ...(typeof reason === "string" && { reason }) };
+}
+
+function explain(score: number | null, atLeast: number, { output, expected }: ScorerArgs): string {
+  const answers = expected === undefined ? "" : ` The answer is ${quote(output)}, and ${quote(expected)} is expected.`;
+  return `It scored ${Number(score?.toFixed(3))}, and needs ${atLeast}.${answers}`;
 }

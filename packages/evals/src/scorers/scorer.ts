@@ -2,19 +2,19 @@ import type { Agent, Awaitable, Usage } from "@nonoka/core";
 import type { ReactResult } from "@nonoka/runtime";
 import type { EvalCall, TranscriptEntry } from "../sessions/conversation.js";
 
-export interface ScorerArgs<Output = unknown, Expected = unknown> {
+export interface ScorerArgs<Output = unknown, Expected = unknown, State = unknown> {
   /** The text of the user's first message. */
   input: string;
-  /** The agent's last answer, parsed if it has an `output` schema. If it ended on a question, that question. */
+  /** The agent's last answer, parsed if it has an `output` schema. Otherwise it may be a question. */
   output: Output;
   /** The case's. */
-  expected: Expected | undefined;
+  expected?: Expected;
   /** In the order that they were asked for, whether or not they ran. */
   calls: readonly EvalCall[];
   transcript: readonly TranscriptEntry[];
   usage: Usage;
   /** What the eval's `stateOf` gave when the trial ended. */
-  state: unknown;
+  state: State;
 }
 
 export interface ScorerContext {
@@ -45,14 +45,14 @@ export interface Score {
  * const isBrief: Scorer<string> = ({ output }) => ({ name: "brief", score: output.length < 200 });
  * ```
  */
-export type Scorer<Output = unknown, Expected = unknown> = (
-  args: ScorerArgs<Output, Expected>,
+export type Scorer<Output = unknown, Expected = unknown, State = unknown> = (
+  args: ScorerArgs<Output, Expected, State>,
   context: ScorerContext,
 ) => Awaitable<Score>;
 
 /** A trial passes a scorer with a score of 1, or of `atLeast`. */
-export type ScorerEntry<Output = unknown, Expected = unknown> =
-  Scorer<Output, Expected> | { scorer: Scorer<Output, Expected>; atLeast: number };
+export type ScorerEntry<Output = unknown, Expected = unknown, State = unknown> =
+  Scorer<Output, Expected, State> | { scorer: Scorer<Output, Expected, State>; atLeast: number };
 
 export interface ScoreReport {
   name: string;
@@ -67,6 +67,17 @@ const BUILT_IN = Symbol.for("nonoka.builtInScorer");
 export function builtIn(name: string, grade: (...given: Parameters<Scorer>) => Awaitable<Omit<Score, "name">>): Scorer {
   const scorer: Scorer = async (...given) => ({ name, ...(await grade(...given)) });
   return Object.defineProperties(scorer, { name: { value: name }, [BUILT_IN]: { value: true } });
+}
+
+const MODEL = Symbol.for("nonoka.scorerModel");
+
+/** Says which model a scorer is going to ask, so that a misspelt one is found before the trials are paid for. */
+export function asking(model: string | undefined, scorer: Scorer): Scorer {
+  return Object.defineProperty(scorer, MODEL, { value: model });
+}
+
+export function modelOf(entry: ScorerEntry): string | undefined {
+  return Reflect.get(typeof entry === "function" ? entry : entry.scorer, MODEL);
 }
 
 export function isBuiltIn(scorer: Scorer): boolean {

@@ -18,6 +18,9 @@ it.each([
   [answerContains(), "You get $640.", "$64", 0],
   [answerContains(), "You get $64.50.", "$64", 0],
   [answerContains(), "You get 1,064 or 0.64.", 64, 0],
+  [answerContains(), "It is -64.", 64, 0],
+  [exactAnswer(), `{"a": 1}`, { a: 1 }, 1],
+  [exactAnswer(), "True", true, 1],
   [answerContains("b"), "a", "a", 0],
 ])("scores answer %#: %j", async (scorer, output, expected, score) => {
   expect((await scorer({ output, expected })).score).toBe(score);

@@ -1,5 +1,5 @@
 import { type ContentPart, type JsonSchema, type Message, redact, textOf } from "@nonoka/core";
-import { type Briefing, toolCallsOf } from "@nonoka/core/internal";
+import { argumentsOf, type Briefing, toolCallsOf } from "@nonoka/core/internal";
 import type { Runner } from "@nonoka/runtime";
 import { readConversation } from "./conversation.js";
 import { withData } from "./media.js";
@@ -80,7 +80,7 @@ async function toChat(
   message: Message,
   load: (parts: readonly ContentPart[]) => Promise<ContentPart[]>,
 ): Promise<ChatMessage> {
-  const text = redact(textOf(message));
+  const text = redactJson(textOf(message));
   if (message.role === "tool") return { role: "tool", tool_call_id: message.callId, content: text };
   if (message.role === "user") {
     const { content } = message;
@@ -89,9 +89,17 @@ async function toChat(
   const calls = toolCallsOf(message).map(({ id, name, arguments: args }) => ({
     id,
     type: "function" as const,
-    function: { name, arguments: redact(args) },
+    function: { name, arguments: redactJson(args) },
   }));
   return { role: "assistant", content: text || null, ...(calls.length > 0 && { tool_calls: calls }) };
+}
+
+/** JSON is redacted as data, so that it is still JSON afterwards. */
+function redactJson(text: string): string {
+  const value = argumentsOf({ arguments: text });
+  if (typeof value !== "object") return redact(text);
+  const shown = JSON.stringify(redact(value));
+  return shown === JSON.stringify(value) ? text : shown;
 }
 
 function toChatPart(part: ContentPart): ChatPart {

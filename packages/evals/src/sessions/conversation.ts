@@ -12,6 +12,7 @@ import {
   type Briefing,
   type Call,
   CallLog,
+  isFromPerson,
   parentOf,
   resultOf,
   stepOf,
@@ -39,9 +40,19 @@ export type TranscriptEntry = { role: "user" | "assistant"; text: string } | ({ 
 
 type Entry = { role: "user" | "assistant"; content: Content } | Call;
 
+interface Reading {
+  isDropped?(record: JournalRecord): boolean;
+  onRecord?(record: JournalRecord): void;
+}
+
 /** What was said and called in a session, read from its journal. */
 export class Conversation {
-  readonly userMessages: Content[] = [];
+  /** The user's turns. Messages that came while the agent worked are part of the turn that it was working on. */
+  readonly turns: Content[][] = [];
+  /** A workflow in it has waited for an event. */
+  hasWaitedForEvent = false;
+  /** The kind of the last error that a model gave. */
+  modelError: string | undefined;
   /** In the order that they were asked for. */
   readonly calls: Call[] = [];
   /** Those that were not made from inside a tool, at any depth. */
@@ -61,11 +72,16 @@ export class Conversation {
   readonly #knownBriefings = new Map<string, Briefing>();
   #briefing: Briefing | undefined;
   #seq = -1;
+  /** Messages that were kept until the next prompt. Undefined while a run is under way. */
+  #early: Content[] | undefined = [];
 
   /** Reads the records that are new since the last time. */
-  async catchUp(runner: Runner, sessionId: string, isDropped?: (record: JournalRecord) => boolean): Promise<this> {
-    for await (const event of runner.watch(sessionId, { after: this.#seq, until: "now" }))
-      if ("seq" in event) this.#add(event, isDropped?.(event) ?? false);
+  async catchUp(runner: Runner, sessionId: string, { isDropped, onRecord }: Reading = {}): Promise<this> {
+    for await (const event of runner.watch(sessionId, { after: this.#seq, until: "now" })) {
+      if (!("seq" in event)) continue;
+      this.#add(event, isDropped?.(event) ?? false);
+      onRecord?.(event);
+    }
     return this;
   }
 
@@ -79,6 +95,7 @@ export class Conversation {
     this.#seq = record.seq;
     this.time = record.at;
     const touched = this.#log.add(record);
+    if (record.type === "model_failed") this.modelError = record.kind;
     if (record.type === "run_waiting") this.wakeAt = record.wakeAt;
     if (record.type === "run_resumed" && record.takeover) this.takeovers++;
     if (record.type === "model_replied" || record.type === "tool_finished") this.progress++;
@@ -90,6 +107,7 @@ export class Conversation {
 
     if (record.type === "tool_finished" && record.tookMessage !== undefined) {
       const { text, media } = record.output;
+      this.turns.push([]);
       this.#hear({ role: "user", content: media ? [{ type: "text", text }, ...media] : text });
     }
     if (!record.path) this.#addSpeech(record);
@@ -98,7 +116,13 @@ export class Conversation {
   }
 
   #addSpeech(record: JournalRecord): void {
-    if (record.type === "run_started" && record.prompt) this.#hear(record.prompt);
+    if (record.type === "run_started" || record.type === "run_resumed") {
+      const prompt = "prompt" in record ? record.prompt : undefined;
+      if (isFromPerson(prompt)) this.turns.push(this.#early ?? []);
+      this.#early = undefined;
+      if (prompt) this.#hear(prompt);
+    }
+    if (record.type === "run_ended") this.#early = [];
     if (record.type === "messages_delivered") for (const { message } of record.messages) this.#hear(message);
     if (record.type === "model_replied") {
       this.briefings.push(this.#briefing);
@@ -109,11 +133,12 @@ export class Conversation {
 
   #hear({ content, source }: UserMessage): void {
     if (source) return;
-    this.userMessages.push(content);
+    (this.#early ?? this.turns.at(-1))?.push(content);
     this.#entries.push({ role: "user", content });
   }
 
   #ask(call: Call): void {
+    if (call.tool === "w.waitFor") this.hasWaitedForEvent = true;
     // A workflow's timers and recorded values are its own bookkeeping.
     if (call.tool.startsWith("w.") && call.tool !== "w.step" && call.tool !== "w.start") return;
     this.calls.push(call);
@@ -124,7 +149,7 @@ export class Conversation {
 
 /** A stored conversation as it stands, without what an edit has dropped. */
 export function readConversation(runner: Runner, sessionId: string): Promise<Conversation> {
-  return withoutRewound((isDropped) => new Conversation().catchUp(runner, sessionId, isDropped));
+  return withoutRewound((isDropped) => new Conversation().catchUp(runner, sessionId, { isDropped }));
 }
 
 export function viewOf(call: Call): EvalCall {

@@ -94,6 +94,54 @@ describe("a case from a session", () => {
     expect(JSON.stringify(made)).not.toContain(KEY);
   });
 
+  it("rejects a call again in other words, even if its tool is live", async () => {
+    const say =
+      (note) =>
+      ({ messages }) =>
+        messages.length > 1 ? "Sorry." : calls("refund", { cents: 9000, note });
+    const world = shop({ model: say("Broken teapot") });
+    const { sessionId } = await decide(world, await world.runner.runReact(world.agent, "Refund."), { type: "reject" });
+    const { base, ledger } = shop({ model: say("The pot is cracked") });
+
+    assertPassed(
+      await evaluate({ ...base, live: true, cases: [(await caseFromSession(world.runner, sessionId)).case] }),
+    );
+    expect(ledger).toEqual([]);
+  });
+
+  it("compares a command, and names the arguments that it does not compare", async () => {
+    const shell = tool({ name: "shell", description: "Run.", parameters: { type: "object" }, run: () => "Ran." });
+    const { runner, agent } = shop({ agent: { tools: [shell] } });
+    const args = { command: "git push origin feature", reason: "To share it", env: { token: "abc" } };
+    const { sessionId } = await runner.runReact(agent, script([["shell", args]], "Pushed."));
+
+    expect(await caseFromSession(runner, sessionId)).toMatchObject({
+      checks: { calls: [{ args: { command: args.command } }] },
+      unchecked: ["shell.reason", "shell.env.token"],
+    });
+  });
+
+  it("with no side effect is not passed by an agent that does nothing", async () => {
+    const { runner, agent } = shop();
+    const { sessionId } = await runner.runReact(agent, script([["find", { id: 7 }]], "It is a teapot."));
+    const cases = [(await caseFromSession(runner, sessionId)).case];
+
+    expect(await evaluate({ ...shop({ model: () => "I cannot help." }).base, cases })).toMatchObject({ failed: 1 });
+  });
+
+  it("makes one turn of a prompt and a message that came while the agent worked", async () => {
+    const run = (_, { sessionId }) => runner.send(agent, sessionId, "Sorry, order 9!").then(() => "Found.");
+    const slow = tool({ name: "slow", description: "Look.", execution: { readOnly: true }, run });
+    const { runner, agent } = shop({ model: [calls("slow"), "Refunded 9.", "Bye."], agent: { tools: [slow] } });
+    const { sessionId } = await runner.runReact(agent, "Refund order 7");
+    await runner.runReact(agent, "Thanks.", { sessionId });
+
+    expect((await caseFromSession(runner, sessionId)).case).toMatchObject({
+      prompt: "Refund order 7\n\nSorry, order 9!",
+      followUps: ["Thanks."],
+    });
+  });
+
   it("is refused for a session that is unfinished or unknown", async () => {
     const { runner, agent } = shop();
     const { sessionId } = await runner.runReact(agent, script([["refund", { cents: 9000 }]]));
@@ -135,6 +183,16 @@ describe("a session as training examples", () => {
     ]);
     expect(example.tools.map((each) => each.function.name)).toEqual(["find", "refund", "ask_user"]);
     expect(others).toEqual([]);
+  });
+
+  it("keeps arguments valid JSON when it redacts them", async () => {
+    const { runner, agent } = shop({ model: [calls("refund", { note: `password: "a\\"b"`, cents: 1 }), "Paid."] });
+    const [{ messages }] = await chatExamples(runner, (await runner.runReact(agent, "Hi")).sessionId);
+
+    expect(JSON.parse(messages[1].tool_calls[0].function.arguments)).toEqual({
+      note: expect.stringContaining("[redacted]"),
+      cents: 1,
+    });
   });
 
   it("trains each agent of a handoff on its own replies, under its own prompt", async () => {

@@ -53,8 +53,7 @@ export function compare(baseline: ReadonlyMap<string, Tally>, current: ReadonlyM
   const total = pairs.map(({ passes }) => passes).reduce(add, { least: 0, chances: [1] });
   const [pWorse, pBetter] = tailsOf(total, sum(pairs.map(({ after }) => after.passed)));
 
-  // Only a case that has both passed and failed could have raised an alarm.
-  const alphaEach = ALPHA / pairs.filter(({ passes }) => passes.chances.length > 1).length;
+  const alphaEach = ALPHA / testsAmong(pairs.map(({ passes }) => passes));
   const changed = pairs
     .filter((pair) => riseOf(pair) !== 0)
     .map(({ passes, ...pair }) => ({
@@ -76,6 +75,19 @@ export function compare(baseline: ReadonlyMap<string, Tally>, current: ReadonlyM
     added: [...current.keys()].filter((id) => !isGraded(baseline.get(id))),
     removed: [...baseline.keys()].filter((id) => !current.has(id)),
   };
+}
+
+/**
+ * How many single cases share the risk of a false alarm. One that could not reach the threshold with any split of its
+ * trials takes no share, which is Tarone's correction.
+ */
+function testsAmong(cases: readonly Distribution[]): number {
+  const least = cases
+    .map(({ chances }) => Math.min(chances[0] as number, chances.at(-1) as number))
+    .sort((a, b) => a - b);
+  let tests = 1;
+  while ((least[tests] ?? 1) <= ALPHA / tests) tests++;
+  return tests;
 }
 
 /** How many passes this run gets when it draws its trials from those of both runs: the hypergeometric distribution. */

@@ -109,6 +109,12 @@ describe("the comparison with a baseline", () => {
     });
   });
 
+  it("sees one case break among others that are a little flaky", () => {
+    const flaky = Array.from({ length: 10 }, () => [true, true, true, false]);
+
+    expect(compare(run([Array(4).fill(true), ...flaky]), run([Array(4).fill(false), ...flaky])).verdict).toBe("worse");
+  });
+
   it("holds with a thousand trials", () => {
     const of = (passed) => new Map([["a", { passed, failed: 1000 - passed }]]);
 

@@ -66,7 +66,7 @@ describe("an eval that is killed", () => {
       }),
       false,
     ],
-    ["the case has changed", () => ({ cases: [{ id: "first", prompt: "Hello" }] }), false],
+    ["a case has been removed", ({ options }) => ({ cases: options.cases.slice(0, 1) }), false],
   ])("keeps its trials, or not, when %s", async (_, change, isKept) => {
     const world = await stopped();
 
@@ -97,6 +97,23 @@ describe("an eval that has ended", () => {
 
     assertPassed(await evaluate(options));
     expect(model.requests.map(({ messages }) => messages[0].content)).toEqual(["a", "b", "b"]);
+  });
+
+  it.each([
+    ["keeps its trials after a judge's outage", "Yes.", 1],
+    ["starts anew after a request that will always be refused", fails("No.", "invalid_request"), 2],
+  ])("%s", async (_, reply, runs) => {
+    const { base } = shop({ model: () => reply, other: () => fails("Down.", "auth") });
+    const options = {
+      ...base,
+      cases: [{ id: "a", prompt: "Hi" }],
+      scorers: [judge({ model: "other/j", rubric: "Kind." })],
+    };
+
+    const reports = [await evaluate(options), await evaluate(options)];
+
+    expect(reports.map(({ status }) => status)).toEqual(["error", "error"]);
+    expect(new Set(reports.map(({ runId }) => runId)).size).toBe(runs);
   });
 
   it("is scored again with no model, and with the world as it was", async () => {

@@ -1,11 +1,13 @@
 import { randomBytes } from "node:crypto";
-import type { Agent } from "@nonoka/core";
-import { handoffsOf, subAgentOf, toolsOf } from "@nonoka/core/internal";
+import { toolsOf } from "@nonoka/core/internal";
 import { Runner, type RunnerOptions } from "@nonoka/runtime";
+import type { EvalCase } from "../cases/case.js";
 import { digestOf } from "../digest.js";
 import { type EvalOptions, invalid } from "../options.js";
 import { evalOptionsOf } from "./eval-runner.js";
 import { Notes } from "./notes.js";
+import { agentsWithin } from "./reach.js";
+import { StandIn } from "./stand-in.js";
 
 /** One run of an eval, which may take several processes. */
 export interface EvalRun {
@@ -27,11 +29,13 @@ interface LastRun {
   isFinished: boolean;
 }
 
-/** Goes on with the eval's last run if that is unfinished and the agent is unchanged. Otherwise it starts another. */
+/** Goes on with the eval's last run if that is unfinished and nothing has changed. Otherwise it starts another. */
 export async function openRun(options: EvalOptions, signal: AbortSignal): Promise<EvalRun> {
   const { name, rescore, fresh, trials = 1 } = options;
   const runnerOptions = evalOptionsOf(options.runner);
-  const runner = new Runner(runnerOptions);
+  // An agent that a scorer asks may have tools too.
+  const middleware = [runnerOptions.middleware ?? [], new StandIn([], false, []).middleware].flat();
+  const runner = new Runner({ ...runnerOptions, middleware });
   const notes = new Notes(runner, signal);
   const noteId = `eval-${digestOf(name)}`;
   const last = await notes.read<LastRun>(noteId);
@@ -48,19 +52,20 @@ export async function openRun(options: EvalOptions, signal: AbortSignal): Promis
   return { ...common, id: run.id, options, finish: () => notes.write(noteId, { ...run, isFinished: true }) };
 }
 
-/** Differs if the settings, prompts, tools or source text of the agent do, or of any agent that it can reach. */
-function fingerprintOf({ agent: root, live = false, crashes = false, decide }: EvalOptions): string {
-  const agents = new Set<Agent>([root]);
-  const parts: unknown[] = [live, crashes, decide];
-  for (const agent of agents) {
-    const tools = [...toolsOf(agent).values()];
-    for (const next of [...handoffsOf(agent), ...tools.map(subAgentOf)]) if (next) agents.add(next);
-    parts.push({
-      ...agent,
-      output: agent.output?.jsonSchema,
-      tools: tools.map((tool) => ({ ...tool, parameters: undefined })),
-    });
-  }
+/** Without how it is scored, so that its trials can be scored again in another way. */
+export function digestOfCase({ scorers: _, expected: __, ...played }: EvalCase): string {
+  return digestOf(JSON.parse(JSON.stringify(played)));
+}
+
+/** Differs if the cases do, or the middleware, or the settings, prompts, tools or source text of any agent within reach. */
+function fingerprintOf({ agent, cases, runner, live = false, crashes = false, decide }: EvalOptions): string {
+  const agents = [...agentsWithin(agent)].map((each) => ({
+    ...each,
+    output: each.output?.jsonSchema,
+    tools: [...toolsOf(each).values()].map((tool) => ({ ...tool, parameters: undefined })),
+  }));
+  const { middleware, hooks } = evalOptionsOf(runner);
+  const parts = [cases.map(digestOfCase), agents, middleware, hooks, live, crashes, decide];
   const seen = new WeakSet<object>();
   const plain = (key: string, value: unknown): unknown => {
     // A schema's default may be computed, and then differs in each process.

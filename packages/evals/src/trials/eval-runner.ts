@@ -7,13 +7,13 @@ const MARK = "eval:";
 const BUSY_RETRY_MS = 250;
 
 /**
- * The options of a Runner that behaves as this one does, but tells nobody: it has no `onPending`, and none of the hooks
+ * The options of a Runner that behaves as this one does, but tells nobody: it has no `onPending`, instruments or hooks
  * that only observe. Such a Runner is never closed, since what it uses is the caller's.
  */
 export function evalOptionsOf(runner: Runner): RunnerOptions {
-  const { checkpoint, onPending: _, ...options } = runner.options;
+  const { checkpoint, onPending: _, observability, ...options } = runner.options;
   const hooks = { onToolStartIntercept: runner.hooks.get("onToolStartIntercept") };
-  return { ...options, hooks, checkpoint: marking(checkpoint) };
+  return { ...options, hooks, observability: { logger: observability?.logger }, checkpoint: marking(checkpoint) };
 }
 
 /**

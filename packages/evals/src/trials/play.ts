@@ -1,6 +1,6 @@
-import type { Decision, PendingCall, Termination } from "@nonoka/core";
-import { isObject } from "@nonoka/core/internal";
-import { ownershipOf, Runner, type SessionView } from "@nonoka/runtime";
+import type { Decision, PendingCall } from "@nonoka/core";
+import { applyRecord, emptySession, pendingCallsOf } from "@nonoka/core/internal";
+import { ownershipOf, Runner } from "@nonoka/runtime";
 import { Conversation } from "../sessions/conversation.js";
 import { Crashes } from "./crashes.js";
 import type { EvalRun } from "./eval-run.js";
@@ -8,24 +8,11 @@ import { whenFree } from "./eval-runner.js";
 import { historyOf, withHistory } from "./history.js";
 import { nextMessage } from "./simulated-user.js";
 import { StandIn } from "./stand-in.js";
+import { isOutage, isUsersTurn, lastWordsOf, type Standing } from "./standing.js";
 import type { Trial } from "./trial.js";
 
 /** A workflow that the agent has called may sleep in a loop for ever. */
 const MAX_JUMPS = 1000;
-
-/** The model could not be had. That says nothing of the agent, and may be over when the eval is run again. */
-export function isOutage(termination: Termination | undefined): boolean {
-  return termination?.reason === "model_error" || termination?.reason === "model_timeout";
-}
-
-/** The agent's answer, or the question that it waits on. */
-export function lastWordsOf({ answer, pending }: SessionView): string {
-  const { args } = pending.find(({ isQuestion }) => isQuestion) ?? {};
-  if (args === undefined) return answer ?? "";
-  const { question, choices } = isObject(args) ? args : { question: undefined, choices: undefined };
-  if (typeof question !== "string") return JSON.stringify(args);
-  return Array.isArray(choices) ? `${question} (${choices.join(", ")})` : question;
-}
 
 /**
  * Plays a trial until neither the user nor the agent has more to do. Each move is chosen from what is stored, so that it
@@ -38,6 +25,7 @@ export async function play(run: EvalRun, trial: Trial, deps: unknown): Promise<v
   const { sessionId } = info;
   const options = { deps, suspend: run.signal };
   const conversation = new Conversation();
+  const state = emptySession(sessionId);
   const crashes = run.options.crashes
     ? new Crashes(run.runnerOptions.checkpoint, [info.caseId, info.trial])
     : undefined;
@@ -45,10 +33,13 @@ export async function play(run: EvalRun, trial: Trial, deps: unknown): Promise<v
   let skippedMs = 0;
   let jumps = 0;
 
-  async function look(): Promise<SessionView | undefined> {
-    const session = await run.runner.getSession(sessionId, { messages: false });
-    if (session) await conversation.catchUp(run.runner, sessionId);
-    return session;
+  /** Reads only the new records, since to load the session at each move would take quadratic time. */
+  async function look(): Promise<Standing | undefined> {
+    if (!(await run.runner.describeSession(sessionId))) return undefined;
+    await conversation.catchUp(run.runner, sessionId, { onRecord: (record) => applyRecord(state, record) });
+    const { status, termination, reply } = state.root.run;
+    const pending = status === "paused" ? pendingCallsOf(state) : [];
+    return { status, termination, pending, answer: status === "completed" ? reply?.text : undefined };
   }
 
   async function boot(): Promise<{ runner: Runner; standIn: StandIn }> {
@@ -73,7 +64,7 @@ export async function play(run: EvalRun, trial: Trial, deps: unknown): Promise<v
   }
 
   /** Gives something falsy once there is no move left. */
-  async function move(session: SessionView | undefined): Promise<unknown> {
+  async function move(session: Standing | undefined): Promise<unknown> {
     const { runner } = player;
     if (session?.status === "running") return runner.resume(agent, sessionId, options);
     if (session?.termination)
@@ -91,7 +82,7 @@ export async function play(run: EvalRun, trial: Trial, deps: unknown): Promise<v
       ...options,
       ...ownershipOf(trial.case),
       sessionId,
-      requestId: `turn ${conversation.userMessages.length}`,
+      requestId: `turn ${conversation.turns.length}`,
     };
     return (
       message &&
@@ -109,11 +100,4 @@ export async function play(run: EvalRun, trial: Trial, deps: unknown): Promise<v
     );
     if (!hasMoved) return;
   }
-}
-
-export function isUsersTurn({ status, pending }: SessionView): boolean {
-  return (
-    status === "completed" ||
-    (status === "paused" && pending.length > 0 && pending.every(({ isQuestion }) => isQuestion))
-  );
 }

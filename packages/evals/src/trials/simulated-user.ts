@@ -22,10 +22,14 @@ export async function nextMessage(
 ): Promise<Content | undefined> {
   const { prompt, followUps = [], user, history = [] } = trial.case;
   const written = prompt === undefined ? [] : [prompt, ...followUps];
-  const said = conversation.userMessages.length;
+  const said = conversation.turns.length;
   const turn = said - written.length;
   if (turn < 0) return written[said];
   if (!user || turn >= (user.maxTurns ?? 10)) return undefined;
+
+  const { answer = "" } = (turn > 0 && (await runner.getSession(userSessionOf(trial), { messages: false }))) || {};
+  const hasLeft = answer.includes(END) && wordsOf(answer) === conversation.turns.at(-1)?.[0];
+  if (hasLeft) return undefined;
 
   const systemPrompt = `You play a person who is talking to an AI agent, so that the agent can be tested. Stay in that part.
 Write only the person's next message, briefly, as they would type it. Tell the agent things only as they are needed, and
@@ -46,7 +50,12 @@ ${user.instructions}`;
   const result = await askOnce(runner, agent, turn === 0 ? opening : lastWords || "(No answer.)", ids);
   if (result.status !== "completed")
     throw new UserFailure(`The simulated user failed. ${"termination" in result ? result.termination.message : ""}`);
-  const hasEnded = result.data.includes(END) || !result.data.trim();
-  if (hasEnded && said === 0) throw new UserFailure("The simulated user left before saying anything.");
-  return hasEnded ? undefined : result.data;
+  const words = wordsOf(result.data);
+  if (!words && said === 0) throw new UserFailure("The simulated user left before saying anything.");
+  return words || undefined;
+}
+
+/** "Yes, refund it. [END]" is still a message that the agent must get. */
+function wordsOf(reply: string): string {
+  return reply.replaceAll(END, "").trim();
 }

@@ -12,7 +12,7 @@ interface Asked {
 }
 
 /** What a tool with side effects gives if the case has no result for it. */
-const DONE = "Done.";
+export const DONE = "Done.";
 
 /** Plays the tools and the approvers of one trial. */
 export class StandIn {
@@ -32,11 +32,11 @@ export class StandIn {
   /** It must be the innermost, so that the program's own middleware still sees each call. */
   readonly middleware: Middleware = {
     tool: async ({ call }, next) => {
-      // A sub-agent's own calls come back here.
-      if (call.subAgent !== undefined || this.#isLive(call)) return next();
+      if (this.#isLive(call)) return next();
       const fitting = this.#take(call);
       if (fitting && !fitting.rejected) return returnValueOf(fitting);
-      return call.execution.readOnly ? next() : returnValueOf(this.#namesakeOf(call));
+      // A sub-agent's own calls come back here.
+      return call.execution.readOnly || call.subAgent !== undefined ? next() : returnValueOf(this.#namesakeOf(call));
     },
   };
 

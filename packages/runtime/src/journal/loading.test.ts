@@ -1,7 +1,9 @@
 import { memoryStore } from "@nonoka/runtime";
 import { byTurn, calls } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
+import { z } from "zod";
 import { agentWith, failingAt, lastSeen, setUp, spy } from "../../test/kit.js";
+import { flowOf, inTime, paid, S } from "../../test/workflows.js";
 
 describe("a journal that has lost records", () => {
   it.each([
@@ -90,4 +92,27 @@ describe("a long chat", () => {
 
     expect([texts(model).slice(-2), lastSeen(model)]).toEqual([["old 29", "here"], "here"]);
   });
+});
+
+it.each(["the same Runner", "a new Runner"])("spaces snapshots out when %s takes each wake", async (who) => {
+  const store = memoryStore();
+  const written = { records: 0, snapshots: 0 };
+  const append = (id, write) => {
+    written.records += write.records.join("").length;
+    written.snapshots += write.snapshot?.length ?? 0;
+    return store.append(id, write);
+  };
+  const { runner, clock, again } = inTime({ checkpoint: { ...store, append } });
+  const loop = flowOf((w, round) => w.sleep("nap", "1m").then(() => w.continueWith(round + 1)), { input: z.int() });
+  await runner.runWorkflow(loop, 0, S);
+  for (let cents = 0; cents < 1000; cents++) await runner.signal("s", paid, { cents });
+
+  for (let round = 0; round < 50; round++) {
+    clock.advance("1m");
+    await (who === "a new Runner" ? again() : runner).resume(loop, "s");
+  }
+
+  expect(await runner.getSession("s")).toMatchObject({ input: 50 });
+  expect(written.snapshots).toBeGreaterThan(0);
+  expect(written.snapshots).toBeLessThan(2 * written.records);
 });

@@ -202,3 +202,16 @@ describe("time limits", () => {
     expect(result).toMatchObject({ termination: { reason: "model_timeout" }, usage: { unknownCalls: 1 } });
   });
 });
+
+describe("a price that is no number", () => {
+  it.each([{ input: 1, ouput: 1 }, { input: 1 }, { input: "$1", output: 1 }])("is refused in a table: %j", (price) => {
+    expect(() => setUp([], { prices: { "scripted/model": price } })).toThrow(`The price of "scripted/model"`);
+  });
+
+  it("does not switch maxCostUsd off when a catalog gives it", async () => {
+    const { runner } = setUp(["Hi."], { prices: { costUsd: () => Number.NaN, contextWindow: () => undefined } });
+    const run = runner.runReact(agentWith({ runtimeLimits: { maxCostUsd: 1 } }), "Go");
+
+    await expect(run).rejects.toMatchObject({ code: "unpriced_model" });
+  });
+});

@@ -197,3 +197,26 @@ describe("middleware", () => {
     );
   });
 });
+
+it("tells onLlmUsage of each reply that middleware asks for", async () => {
+  const heard = [];
+  const hooks = { onLlmUsage: ({ usage }) => heard.push(usage.inputTokens) };
+  const middleware = {
+    model: (_, next) =>
+      next()
+        .then(() => next())
+        .then(() => next()),
+  };
+
+  const { usage } = await setUp(() => "Hi.", { hooks, middleware }).runner.runReact(agentWith(), "Go");
+
+  expect(heard).toHaveLength(3);
+  expect(heard.reduce((a, b) => a + b)).toBe(usage.inputTokens);
+});
+
+it.each([
+  ["onPending", "It is an option of the Runner"],
+  ["onEvents", "Hooks: "],
+])("refuses %s as a hook, which would never be called", (name, fix) => {
+  expect(() => setUp([], { hooks: { [name]() {} } })).toThrow(fix);
+});

@@ -131,6 +131,14 @@ describe("a workflow in the background", () => {
     expect(await runner.getSession("s")).toMatchObject({ answer: "It has come through." });
   });
 
+  it("gives its result with every space and line break", async () => {
+    const { said } = await started(
+      flowOf(async () => "def f():\n    return 1", { name: "refund", input: z.object({ cents: z.number() }) }),
+    );
+
+    expect(await said()).toEqual([expect.stringContaining(JSON.stringify("def f():\n    return 1"))]);
+  });
+
   it("is heard of at the next turn of a run that is paused meanwhile", async () => {
     const tools = (flow) => [workflowTool(flow, { background: true }), spy("ask", [], { needsApproval: true })];
     const flow = refundFlow([]);

@@ -446,6 +446,7 @@ describe("a mistake in a workflow", () => {
       /w\.sleep\("m\/1\/nap"\), "3 moons" is not a duration/,
     ],
     ["a bad timeout", (w) => w.waitFor("pay", paid, { timeout: -1 }), /w\.waitFor\("pay"\), -1 is not a duration/],
+    ["a day that there is not", (w) => w.sleepUntil("nap", "2031-02-31T08:00:00Z"), / is not a time/],
     ["a time with no zone", (w) => w.sleepUntil("nap", "2031-03-04 08:00"), /w\.sleepUntil\("nap"\).* is not a time/],
     ["a misspelt option", (w) => w.call("a", hold, {}, { undoo() {} }), /"undoo" is not an option/],
     ["no key", (w) => w.call(hold, {}), /its key must be text/],

@@ -28,7 +28,7 @@ export {
   type CallbackPoint,
   type EffectFacts,
   hasActed,
-  isFromWorkflow,
+  isFromBody,
   isOpen,
   OWNER,
   parentOf,

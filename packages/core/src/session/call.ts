@@ -228,7 +228,7 @@ export function hasActed({ effect, effectsBelow }: Call): boolean {
 }
 
 /** The origin of a call that a workflow's body has asked for. */
-export function isFromWorkflow(origin: Origin): origin is Extract<Origin, { after: number }> {
+export function isFromBody(origin: Origin): origin is Extract<Origin, { after: number }> {
   return "after" in origin;
 }
 

@@ -2,7 +2,7 @@ import {
   type Call,
   type CallbackPoint,
   hasActed,
-  isFromWorkflow,
+  isFromBody,
   isOpen,
   type Origin,
   placeOfResult,
@@ -40,14 +40,14 @@ export function frameOf(session: Session, run: Run, origin: Origin): FrameState 
 }
 
 function nameOf(origin: Origin): FrameName {
-  return "point" in origin ? origin.point : isFromWorkflow(origin) ? "main" : "plan";
+  return "point" in origin ? origin.point : isFromBody(origin) ? "main" : "plan";
 }
 
 export function openFrame(session: Session, run: Run, origin: Origin): FrameState {
   const known = frameOf(session, run, origin);
   if (known) return known;
   const frame: FrameState = { calls: [], requested: 0, replies: {} };
-  if (isFromWorkflow(origin)) Object.assign(frame, { changed: [], forgotten: [] });
+  if (isFromBody(origin)) Object.assign(frame, { changed: [], forgotten: [] });
   if ("parent" in origin) callOf(session, origin.parent).frame = frame;
   else run.frames[nameOf(origin)] = frame;
   return frame;
@@ -75,7 +75,7 @@ export function forgetCalls(
   for (const callId of forgotten) {
     const call = callOf(session, callId);
     frame.forgotten?.push(stepOf(call) as string);
-    if (isFromWorkflow(call.origin) && hasActed(call))
+    if (isFromBody(call.origin) && hasActed(call))
       frame.actedAfter = Math.max(frame.actedAfter ?? 0, call.origin.after);
     forgetCall(session, callId);
   }
@@ -96,7 +96,7 @@ export function forgetLastFailures(
   const lastAct = calls
     .filter((call) => hasActed(call) || isOpen(call) || resultOf(call)?.tookEvent !== undefined)
     .reduce(
-      (last, { origin, seq }) => Math.max(last, isFromWorkflow(origin) ? origin.after : seq),
+      (last, { origin, seq }) => Math.max(last, isFromBody(origin) ? origin.after : seq),
       frame?.actedAfter ?? -1,
     );
   forgetCalls(session, frame, (call) => !isOpen(call) && placeOfResult(call) > lastAct && isFailure(call));

@@ -1,4 +1,4 @@
-import { type Call, isFromWorkflow, type Wait, waitOf } from "./call.js";
+import { type Call, isFromBody, type Wait, waitOf } from "./call.js";
 import { callsAbove } from "./call-tree.js";
 import { frameOf } from "./frames.js";
 import { MIN_EVENT_BYTES } from "./received.js";
@@ -60,7 +60,7 @@ export function noteDecision(
 
 /** Tells a workflow's body that one of its calls has finished, or can go on. */
 export function noteChange(session: Session, call: Call): void {
-  if (isFromWorkflow(call.origin)) frameOf(session, runOf(session, call), call.origin)?.changed?.push(call.id);
+  if (isFromBody(call.origin)) frameOf(session, runOf(session, call), call.origin)?.changed?.push(call.id);
 }
 
 /** Rebuilding `waits.log` takes time in proportion to the kept events, so it waits until the log has outgrown them. */

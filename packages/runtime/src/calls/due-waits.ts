@@ -3,7 +3,7 @@ import {
   type Call,
   type CheckedDecision,
   isForAnswer,
-  isFromWorkflow,
+  isFromBody,
   type KeptEvent,
   type PendingWait,
   type Session,
@@ -83,7 +83,7 @@ export async function endNextWait(scope: RunScope): Promise<void> {
   if (!due) return;
   const { call } = due;
   progress.ended++;
-  if (isFromWorkflow(call.origin)) progress.behind.add(threadOf(call));
+  if (isFromBody(call.origin)) progress.behind.add(threadOf(call));
   if ("wait" in due) await expire(scope, call, due.wait);
   else if ("decision" in due) await carryOut(scope, stageDecision(journal, due.decision));
   else if ("question" in due) await carryOut(scope, stageAnswer(journal, due.question));
@@ -134,7 +134,7 @@ function expire(scope: RunScope, call: Call, wait: Wait): Promise<void> | undefi
   const { id: callId, tool } = call;
   const decided = { pendingId: wait.id, decision: "expire", digest: EXPIRED } as const;
   journal.stage({ type: "tool_decided", path: pathOf(call), callId, tool, ...decided });
-  const needsCertainty = isFromWorkflow(call.origin) && (call.origin.isUndoable || "undoes" in call.origin);
+  const needsCertainty = isFromBody(call.origin) && (call.origin.isUndoable || "undoes" in call.origin);
   if (facts.effect !== "possible" || !needsCertainty) return finishCalls(scope, [{ call, result, facts }]);
   return void stageWait(journal, {
     call,

@@ -21,7 +21,7 @@ export interface AgentScope extends CallScope {
   evidence?: EvidenceReader;
   /** The last answer that fitted the agent's `output`, so that it is parsed only once. */
   parsed?: { text: string; data: unknown };
-  /** What a workflow's body has returned, for the record of its end. */
+  /** What the run's body has returned, for the record of its end. */
   output?: ToolOutput;
 }
 

@@ -18,7 +18,7 @@ import { digest } from "../journal/digest.js";
 import { CallGroups } from "./call-groups.js";
 
 /**
- * One run of a piece of code that may have run before: a tool's attempt, a plan, a workflow's body, or the
+ * One run of a piece of code that may have run before: a tool's attempt, a plan, a run's body, or the
  * callbacks at one point of the loop. The code asks for operations by key, and gets the recorded one if there is one.
  * Any of them can wait.
  */

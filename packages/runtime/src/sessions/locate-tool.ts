@@ -1,5 +1,5 @@
 import type { Agent, Capability } from "@nonoka/core";
-import { type Call, callOf, isFromWorkflow, type Session, subAgentOf, type Thread } from "@nonoka/core/internal";
+import { type Call, callOf, isFromBody, type Session, subAgentOf, type Thread } from "@nonoka/core/internal";
 import { toolsetOf } from "../calls/toolset.js";
 import { actingAgent } from "../handoffs/acting-agent.js";
 
@@ -19,7 +19,7 @@ export function locateTool(
     agent = actingAgent(child, session.children[link.id] as Thread);
   }
   // A workflow may call another tool of the same name.
-  if (isFromWorkflow(call.origin)) return undefined;
+  if (isFromBody(call.origin)) return undefined;
   const tool = toolsetOf(agent).byName.get(call.tool);
   return call.origin.type === "code" && !tool ? undefined : { agent, tool };
 }

@@ -1,5 +1,5 @@
 import { type JournalRecord, textOf, type UserMessage } from "@nonoka/core";
-import { type Briefing, type Call, CallLog, isFromWorkflow, threadOf, waitOf } from "@nonoka/core/internal";
+import { type Briefing, type Call, CallLog, isFromBody, threadOf, waitOf } from "@nonoka/core/internal";
 import { MessagePlaces } from "./message-places.js";
 
 /** A journal sorted by thread, turn and call, so that two journals can be laid side by side though their ids differ. */
@@ -133,7 +133,7 @@ export function journalSorter(): Sorter {
     } else if (record.type === "tool_requested") {
       const { origin } = record;
       if (origin.type === "step") open(`step "${origin.step}"`, opened[0] as Call);
-      if (isFromWorkflow(origin)) {
+      if (isFromBody(origin)) {
         run.rounds.at(-1)?.steps.push(open(stepName(origin.step, run.rounds.length), opened[0] as Call));
         // All that a body asks for at one point is recorded at once.
         run.settledAt = Math.max(run.settledAt, origin.after, run.rounds.at(-1)?.seq ?? 0);

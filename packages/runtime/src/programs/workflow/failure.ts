@@ -3,7 +3,7 @@ import {
   type Call,
   callOf,
   callsIn,
-  isFromWorkflow,
+  isFromBody,
   isOpen,
   messageOf,
   resultOf,
@@ -55,8 +55,7 @@ export function mayNeedUndo(call: Call | undefined): boolean {
 /** Whether an open call is a child workflow that would leave something behind if it were merely closed. */
 export function hasUndosBelow(session: Session, call: Call): boolean {
   return callsOfChild(session, call).some(
-    (each) =>
-      (isFromWorkflow(each.origin) && each.origin.isUndoable && mayNeedUndo(each)) || hasUndosBelow(session, each),
+    (each) => (isFromBody(each.origin) && each.origin.isUndoable && mayNeedUndo(each)) || hasUndosBelow(session, each),
   );
 }
 

@@ -1,5 +1,5 @@
 import { type Agent, NonokaError, type Termination } from "@nonoka/core";
-import { type Call, isFromWorkflow, isWorkflow, messageOf, type Run, resultOf, stepOf } from "@nonoka/core/internal";
+import { type Call, isFromBody, isWorkflow, messageOf, type Run, resultOf, stepOf } from "@nonoka/core/internal";
 import { inBrief } from "../../calls/describe-effects.js";
 import type { CallScope } from "../../calls/scope.js";
 import { Frame } from "../../frames/frame.js";
@@ -86,7 +86,7 @@ function raiseHorizon(body: Body, calls: readonly Call[]): void {
 }
 
 function afterOf({ origin }: Call): number {
-  return isFromWorkflow(origin) ? origin.after : 0;
+  return isFromBody(origin) ? origin.after : 0;
 }
 
 function assertUnchanged({ body, failure }: Replayed): void {

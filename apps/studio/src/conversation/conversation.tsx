@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { statusOf } from "../api/types.js";
+import { START } from "../scroll/anchor.js";
 import { RowScroller } from "../scroll/row-scroller.js";
 import { useRows } from "../scroll/use-rows.js";
 import { SearchBox } from "../search/search-box.js";
@@ -49,7 +50,7 @@ export function Conversation({ overview }: { overview: Overview | undefined }): 
         <Unloaded error={error} />
       )}
       <Failure error={page && error} />
-      <Jumps page={page} />
+      {page && <Jumps page={page} />}
     </Panel>
   );
 }
@@ -92,20 +93,19 @@ function Draft({ thread, page }: { thread: string; page: RowPage }): JSX.Element
   return text && isShown ? <Prose class="prose draft" text={text} isMarkdown /> : null;
 }
 
-function Jumps({ page }: { page: RowPage | undefined }): JSX.Element {
+function Jumps({ page }: { page: RowPage }): JSX.Element | null {
   const anchor = useScene().reading.conversation;
+  if (anchor.isAtEnd.value) return null;
   return (
     <div class="jumps">
-      {page && page.from > 0 && (
-        <button type="button" onClick={() => anchor.goTo({ index: 0, offset: ROW_HEIGHT })}>
+      {page.rows.length < page.total && (
+        <button type="button" onClick={() => anchor.goTo(START)}>
           First
         </button>
       )}
-      {!anchor.isAtEnd.value && (
-        <button type="button" onClick={() => anchor.goTo("end")}>
-          Latest
-        </button>
-      )}
+      <button type="button" onClick={() => anchor.goTo("end")}>
+        Latest
+      </button>
     </div>
   );
 }

@@ -6,6 +6,9 @@ import { signal } from "@preact/signals";
  */
 export type Place = "end" | { row?: string | undefined; index?: number | undefined; offset: number };
 
+/** The offset is more than any box has above its first row. */
+export const START: Place = { index: 0, offset: 100 };
+
 /** What a box holds: some rows, between two spacers that stand for the others. */
 export interface Drawn {
   box: HTMLElement;
@@ -45,6 +48,11 @@ export class Anchor {
   goTo(place: Place): void {
     this.#moveTo(place);
     this.settle();
+  }
+
+  /** Scrolls the page to the box. */
+  bringIntoView(): void {
+    this.#drawn?.box.parentElement?.scrollIntoView({ block: "nearest" });
   }
 
   /** Stops following the end, so that what the reader has opened stays in view. */

@@ -155,6 +155,31 @@ describe.skipIf(!hasChromium)("a long session", { timeout: 300_000 }, () => {
     await expectStill(box, before);
   });
 
+  it("keeps the page still when a card comes above the reader, and puts it back after a reload", async () => {
+    const project = fixtureProject();
+    const pay = tool({ name: "pay", description: "Pay.", needsApproval: true, run() {} });
+    const agent = defineAgent({ name: "desk", tools: [count, pay], ...UNLIMITED });
+    const turns = Array.from({ length: 40 }, (_, turn) => calls("count", { turn }));
+    const { runner } = storeOf(project, { providers: [scriptedModel([...turns, "Counted.", calls("pay")])] });
+    await runner.runReact(agent, "Count.", { sessionId: "long" });
+    const { page, visit, region, button } = await openStudio(project);
+    await visit("long");
+    const box = region("Conversation").locator(".body");
+    await textOf(box).toContain("Counted.");
+    await box.hover();
+    await page.mouse.wheel(0, -1000);
+    await button("Latest").waitFor();
+    const { y } = await box.boundingBox();
+    const top = expect.poll(async () => (await box.boundingBox()).y, { timeout: 40_000 });
+
+    await runner.runReact(agent, "Pay.", { sessionId: "long" });
+    await button("Approve").waitFor();
+    await top.toBeCloseTo(y, -0.5);
+    await page.reload();
+    await button("Approve").waitFor();
+    await top.toBeCloseTo(y, -0.5);
+  });
+
   it("of 10,000 turns opens at its end, is searched whole, and never holds more than a page", async () => {
     const project = fixtureProject();
     await countTo(project, 10_000);
@@ -188,6 +213,10 @@ describe.skipIf(!hasChromium)("a long session", { timeout: 300_000 }, () => {
     await textOf(page.locator(".search output")).toBe("No match");
 
     await button("First").click();
+    await turnsInView().toContain(1);
+    await box.press("End");
+    await turnsInView().toContain(9999);
+    await box.press("Home");
     await turnsInView().toContain(1);
     expect(await page.locator("main *").count()).toBeLessThan(4000);
   });

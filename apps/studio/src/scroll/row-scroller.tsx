@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Row, RowPage } from "../session/outline.js";
 import { Contained } from "../shell/states.js";
-import type { Anchor } from "./anchor.js";
+import { type Anchor, START } from "./anchor.js";
 
 /** Browsers do not lay out a box that is much higher. */
 const MAX_HEIGHT = 8_000_000;
@@ -43,11 +43,25 @@ export function RowScroller(props: RowScrollerProps): JSX.Element {
   function holdIfOpening({ target }: Event): void {
     if (target instanceof Element && target.closest("details:not([open]) > summary, .more")) anchor.hold();
   }
+  /** The browser's own glide would be cut short by the first rows that load on the way. */
+  function jumpOnKey(event: KeyboardEvent): void {
+    if (event.key !== "Home" && event.key !== "End") return;
+    event.preventDefault();
+    anchor.goTo(event.key === "End" ? "end" : START);
+  }
 
   const spacer = (count: number): JSX.Element => <div class="spacer" style={{ height: `${count * rowHeight}px` }} />;
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: Home, End and the arrows scroll it once it has the focus.
-    <div class="body" ref={box} tabIndex={0} onScroll={() => anchor.read()} onClickCapture={holdIfOpening}>
+    // biome-ignore lint/a11y/noStaticElementInteractions: its keys only scroll it.
+    <div
+      class="body"
+      ref={box}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll it only once it has the focus.
+      tabIndex={0}
+      onScroll={() => anchor.read()}
+      onKeyDown={jumpOnKey}
+      onClickCapture={holdIfOpening}
+    >
       <div class={props.class}>
         {props.before}
         {spacer(from)}

@@ -7,6 +7,7 @@ interface Saved {
   timeline?: Place;
   opened?: string[];
   sought?: string;
+  panelsTop?: number | undefined;
 }
 
 const MAX_OPENED = 200;
@@ -25,12 +26,14 @@ export class Reading {
   /** The row that a search or a link has led to. */
   readonly marked = signal<string | undefined>(undefined);
   readonly #key: string;
+  #panelsTop: number | undefined;
 
   constructor({ id, createdAt }: SessionInfo) {
     this.#key = `nonoka.reading.${createdAt}.${id}`;
     const saved: Saved = JSON.parse(sessionStorage.getItem(this.#key) ?? "{}");
     this.opened.value = saved.opened ?? [];
     this.sought.value = saved.sought ?? "";
+    this.#panelsTop = saved.panelsTop;
     this.timeline = new Anchor(saved.timeline, () => this.#save());
     this.conversation = new Anchor(saved.conversation, (place) => {
       this.timeline.goTo(place === "end" ? place : { ...place, offset: AXIS_OFFSET });
@@ -38,9 +41,20 @@ export class Reading {
     });
   }
 
+  /** How far down the window the panels begin. */
+  get panelsTop(): number | undefined {
+    return this.#panelsTop;
+  }
+
+  notePanelsTop(top: number): void {
+    this.#panelsTop = top;
+    this.#save();
+  }
+
   show(row: string): void {
     this.marked.value = row;
     this.conversation.goTo({ row, offset: JUMP_OFFSET });
+    this.conversation.bringIntoView();
   }
 
   setOpen(id: string, isOpen: boolean): void {
@@ -57,7 +71,7 @@ export class Reading {
 
   #save(): void {
     const places = { conversation: this.conversation.place, timeline: this.timeline.place };
-    const saved = { ...places, opened: this.opened.peek(), sought: this.sought.peek() };
+    const saved = { ...places, opened: this.opened.peek(), sought: this.sought.peek(), panelsTop: this.#panelsTop };
     sessionStorage.setItem(this.#key, JSON.stringify(saved));
   }
 }

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import { sessionPath } from "../api/client.js";
 import { type RecordPage, type SessionInfo, type Standing, statusOf } from "../api/types.js";
 import { POLL_MS, useResource } from "../api/use-resource.js";
@@ -8,6 +8,7 @@ import { PendingCalls } from "../pending/pending-calls.js";
 import { PlanPanel } from "../plan/plan-panel.js";
 import { ForkDialog } from "../runs/fork-dialog.js";
 import { SessionActions } from "../runs/session-actions.js";
+import { useSteadyPage } from "../scroll/use-steady-page.js";
 import { sessionLink } from "../shell/route.js";
 import { Failure, Unloaded } from "../shell/states.js";
 import { Status } from "../shell/status.js";
@@ -42,6 +43,8 @@ export function SessionScreen({ id }: { id: string }): JSX.Element {
     version: session?.length,
   });
   const reading = useMemo(() => session && new Reading(session), [session?.createdAt]);
+  const panels = useRef<HTMLDivElement>(null);
+  useSteadyPage(panels, reading);
   if (!session || !reading) return <Unloaded error={row.error} />;
 
   return (
@@ -58,7 +61,7 @@ export function SessionScreen({ id }: { id: string }): JSX.Element {
         {overview && session.status !== "failed" && <EarlierFailure {...overview.failures} />}
         <PendingCalls session={session} />
         <PlanPanel plans={overview?.plans ?? []} />
-        <div class="panels">
+        <div class="panels" ref={panels}>
           <Conversation overview={overview} />
           <Waterfall />
         </div>

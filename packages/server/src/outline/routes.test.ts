@@ -94,7 +94,7 @@ describe("a session's outline", () => {
 
     expect([call.details.result.length, call.cut]).toEqual([1000, { result: JSON.stringify(result).length }]);
     expect((await get(`/sessions/s/outline/details?row=${call.id}`)).body.details.result).toEqual(result);
-    for (const text of [' "DE\u0301JÀ VU" ', "READ", '"log":"x'])
+    for (const text of [' "DE\u0301JÀ VU" ', "READ", '"log": "x'])
       expect(await find(text)).toEqual({ total: 1, rows: [call.id] });
     expect(await find("attempts")).toEqual({ total: 0, rows: [] });
     expect((await find(" ")).error.field).toBe("text");

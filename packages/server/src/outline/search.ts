@@ -16,11 +16,12 @@ export async function search(
   signal: AbortSignal,
 ): Promise<Entry[]> {
   const wanted = fold(text);
-  const wantedInJson = JSON.stringify(wanted).slice(1, -1);
+  // It may be inside a string of the JSON, or have been copied from JSON that was laid out for reading.
+  const inJson = [wanted, JSON.stringify(wanted).slice(1, -1), wanted.replace(/(":|,)\s+/g, "$1")];
   function holds(value: unknown): boolean {
     if (typeof value === "string") return fold(value).includes(wanted);
     const json = fold(JSON.stringify(value) ?? "");
-    return value !== undefined && (json.includes(wanted) || json.includes(wantedInJson));
+    return value !== undefined && inJson.some((each) => json.includes(each));
   }
   const matches = ({ kind, name, details }: Span): boolean =>
     (["tool", "run", "handoff", "event"].includes(kind) && holds(name)) || SEARCHED.some((key) => holds(details[key]));

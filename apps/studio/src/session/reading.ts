@@ -72,6 +72,10 @@ export class Reading {
   #save(): void {
     const places = { conversation: this.conversation.place, timeline: this.timeline.place };
     const saved = { ...places, opened: this.opened.peek(), sought: this.sought.peek(), panelsTop: this.#panelsTop };
-    sessionStorage.setItem(this.#key, JSON.stringify(saved));
+    try {
+      sessionStorage.setItem(this.#key, JSON.stringify(saved));
+    } catch {
+      // Drafts have filled the storage, and they matter more than a place.
+    }
   }
 }

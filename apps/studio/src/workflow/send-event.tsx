@@ -1,13 +1,14 @@
 import { NonokaError } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { useIsMissing } from "../api/agents.js";
 import { post, sessionPath } from "../api/client.js";
 import type { SessionInfo } from "../api/types.js";
 import { parseJson } from "../pending/parse-json.js";
 import { useScene } from "../session/scene.js";
 import { Dialog } from "../shell/dialog.js";
+import { readDraft, writeDraft } from "../shell/drafts.js";
 import { Icon } from "../shell/icon.js";
 import { plain } from "../text/plain.js";
 
@@ -27,19 +28,16 @@ interface SendEventDialogProps {
 }
 
 export function SendEventDialog({ session, name, onClose }: SendEventDialogProps): JSX.Element {
-  const [text, setText] = useState("{}");
+  const key = `event ${JSON.stringify([session.id, name])}`;
+  // Sending again after a lost answer is ignored, since the id is kept until the data is changed.
+  const { text = "{}", id = crypto.randomUUID() } = readDraft<{ text?: string; id?: string }>(key) ?? {};
   const isMissing = useIsMissing(session.agent);
   const [resumes, setResumes] = useState(!isMissing);
-  // Sending again after a lost answer is ignored, unless the data has been changed.
-  const id = useMemo(() => crypto.randomUUID(), [text]);
   async function send(): Promise<void> {
+    writeDraft(key, { text, id });
     await post(sessionPath(session.id, "events"), { name, data: parseJson(text), id });
-    if (!resumes) return;
-    await post(sessionPath(session.id, "resume"), {}).catch((error) => {
-      // The process that has the run takes the event itself.
-      if (error instanceof NonokaError && error.code === "session_busy") return;
-      throw new Error(`The event was sent, but the run could not be resumed here. ${messageOf(error)}`);
-    });
+    if (resumes) await resumeAfterEvent(session.id);
+    writeDraft(key, undefined);
   }
   return (
     <Dialog title={`Send the event ${plain(name)}`} verb="Send the event" onSubmit={send} onClose={onClose}>
@@ -50,7 +48,7 @@ export function SendEventDialog({ session, name, onClose }: SendEventDialogProps
           rows={6}
           spellcheck={false}
           value={text}
-          onInput={({ currentTarget }) => setText(currentTarget.value)}
+          onInput={({ currentTarget }) => writeDraft(key, { text: currentTarget.value })}
         />
       </label>
       <label class="check">
@@ -60,8 +58,16 @@ export function SendEventDialog({ session, name, onClose }: SendEventDialogProps
           disabled={isMissing}
           onChange={({ currentTarget }) => setResumes(currentTarget.checked)}
         />
-        Resume the run here. Otherwise it goes on once a worker finds the event.
+        Resume the run here, without waiting for a worker
       </label>
     </Dialog>
   );
+}
+
+async function resumeAfterEvent(id: string): Promise<void> {
+  await post(sessionPath(id, "resume"), {}).catch((error) => {
+    // The process that has the run takes the event itself.
+    if (error instanceof NonokaError && error.code === "session_busy") return;
+    throw new Error(`The event was sent, but the run could not be resumed here. ${messageOf(error)}`);
+  });
 }

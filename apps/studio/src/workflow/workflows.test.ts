@@ -43,7 +43,7 @@ describe.skipIf(!hasChromium)("a workflow's session", () => {
 
     clock.advance("3d");
     await runner.resume(chase, "s");
-    await textOf(region("Needs approval: escalate")).toMatch(/step tell a manager.*expires /);
+    await textOf(region("Needs approval: escalate")).toMatch(/step tell a manager.*Expires in /);
     clock.advance("1d");
     await runner.signal("s", paid, { cents: 6400 });
     await runner.resume(chase, "s");
@@ -92,6 +92,8 @@ describe.skipIf(!hasChromium)("a workflow's session", () => {
     await data.fill('{"by": 5}');
     await button("Send the event").click();
     await textOf(page.getByRole("dialog").getByRole("alert")).toMatch(/does not fit event "paid:7".*by/);
+    await page.reload();
+    await button("Send paid:7").first().click();
     expect(await data.inputValue()).toBe('{"by": 5}');
     await data.fill('{"by": "Ada"}');
     await button("Send the event").click();

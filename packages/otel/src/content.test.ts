@@ -26,6 +26,15 @@ it("captures content in the conventions' shapes", async () => {
   ]);
 });
 
+it.each([false, true])(
+  "does not fail a run whose reply has no finish reason, with captureContent %s",
+  async (captureContent) => {
+    const { runner, spans } = await setUp([{ content: [{ type: "text", text: "Seven." }] }], { captureContent });
+    expect(await runner.runReact(defineAgent(base), "Echo 7")).toMatchObject({ status: "completed", data: "Seven." });
+    expect(named(await spans(), "chat demo")).toHaveLength(1);
+  },
+);
+
 it("shows the use of a vendor's tool without its secrets or its opaque result, and counts it", async () => {
   const content = [
     { type: "reasoning", text: "", vendorTool: { name: "web_search", input: { query: "tides", apiKey: "PLANTED" } } },

@@ -46,7 +46,8 @@ export function requestContent({ system, messages }: ModelRequest): Attributes {
 }
 
 export function replyContent({ content, finish }: ModelReply): Attributes {
-  const message = { role: "assistant", parts: toParts(content), finish_reason: finish.replace(/calls$/, "call") };
+  const finish_reason = finish === "tool_calls" ? "tool_call" : finish;
+  const message = { role: "assistant", parts: toParts(content), finish_reason };
   return { "gen_ai.output.messages": JSON.stringify([message]) };
 }
 

@@ -1,3 +1,4 @@
+import { MAX_TIMEOUT_MS } from "@nonoka/core/internal";
 import pg, { type Pool, type PoolClient } from "pg";
 import { cancelStatement } from "./cancel.js";
 import { stateOf, storeError } from "./errors.js";
@@ -65,7 +66,8 @@ export class Connections {
       // After the event loop has been held up, the reply may be there already.
       const timer = setTimeout(
         () => setImmediate(() => reject(new NoAnswer(`no answer in ${timeoutMs} ms`))),
-        timeoutMs,
+        // Callers add to the option, and a timer that is longer than this fires at once.
+        Math.min(timeoutMs, MAX_TIMEOUT_MS),
       );
       work.then(resolve, reject).finally(() => clearTimeout(timer));
     });

@@ -1,4 +1,5 @@
 import { NonokaError } from "@nonoka/core";
+import { MAX_TIMEOUT_MS } from "@nonoka/core/internal";
 import type { Pool } from "pg";
 
 export type PostgresOptions = (
@@ -43,7 +44,7 @@ export function checkOptions(options: PostgresOptions, more: readonly string[] =
     refuse(
       `The schema ${JSON.stringify(schema)} must be 1 to 63 lower-case letters, digits or "_", and not begin with a digit or "pg_".`,
     );
-  checkDuration("timeoutMs", timeoutMs, 2 ** 31 - 1);
+  checkDuration("timeoutMs", timeoutMs, MAX_TIMEOUT_MS);
   if (typeof assumeDurable !== "boolean") refuse("assumeDurable must be true or false.");
 }
 

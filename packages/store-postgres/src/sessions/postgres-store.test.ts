@@ -1,7 +1,7 @@
 import { postgresStore } from "@nonoka/store-postgres";
 import pg from "pg";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
-import { claim, summary, write } from "../../../testing/src/conformance/store-fixtures.js";
+import { ALL, claim, summary, write } from "../../../testing/src/conformance/store-fixtures.js";
 import { openOn } from "../../test/fixtures.js";
 import { hasPostgres, startPostgres } from "../../test/postgres-server.js";
 
@@ -66,6 +66,14 @@ describe.skipIf(!hasPostgres)("postgresStore", () => {
       "invalid_argument",
       "acquired",
     ]);
+  });
+
+  it("reads and writes with the longest timeoutMs that it takes", async () => {
+    const { store } = openOn(fresh({ timeoutMs: 2 ** 31 - 1 }));
+    const records = Array.from({ length: 5000 }, (_, index) => `record ${index}`.padEnd(200));
+    await store.acquire("s", claim("a"));
+    expect(await store.append("s", write("a", 0, records))).toMatchObject({ status: "ok" });
+    expect((await store.read("s", 0, ALL)).records).toEqual(records);
   });
 
   it("goes by the server's clock, whatever this machine's says", async () => {

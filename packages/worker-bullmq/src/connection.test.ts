@@ -73,6 +73,7 @@ describe.each(BACKENDS)("the connections to $name", (backend) => {
 
 it.each([
   [{ url: "redis://:50%off@127.0.0.1:1" }, "percent-encoded"],
+  [{ url: "redis://ann%:20off@127.0.0.1:1" }, "percent-encoded"],
   [{ url: "redis://127.0.0.1:1", timeoutMs: Infinity }, "timeoutMs must be"],
 ])("refuses the options %j", (options, message) => {
   expect(() => runQueue(options)).toThrow(message);

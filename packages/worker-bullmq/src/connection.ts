@@ -87,7 +87,8 @@ export class QueueAddress {
 function isRedisUrl(text: string): boolean {
   try {
     const url = new URL(text);
-    decodeURIComponent(url.username + url.password);
+    // This throws if either has a stray "%".
+    decodeURIComponent(`${url.username}:${url.password}`);
     const isWhole = url.hostname !== "" && /^\/?\d*$/.test(url.pathname) && !/@/.test(url.search + url.hash);
     return isWhole && /^rediss?:$/.test(url.protocol);
   } catch {

@@ -1,4 +1,5 @@
 import { NonokaError } from "@nonoka/core";
+import { MAX_TIMEOUT_MS } from "@nonoka/core/internal";
 import type { Cluster, Redis } from "ioredis";
 
 export type RedisOptions = (
@@ -31,7 +32,7 @@ export function checkOptions({ url, client, prefix = "", timeoutMs, assumeDurabl
     refuse("The Redis url must look like redis://user:password@host:6379/0, with the password percent-encoded.");
   }
   if (/[{}]/.test(prefix)) refuse(`The prefix "${prefix}" has a brace, which Redis reads as a hash tag. Remove it.`);
-  checkDuration("timeoutMs", timeoutMs, 2 ** 31 - 1);
+  checkDuration("timeoutMs", timeoutMs, MAX_TIMEOUT_MS);
   if (typeof assumeDurable !== "boolean") refuse("assumeDurable must be true or false.");
 }
 
@@ -62,6 +63,7 @@ export function decodeName(encoded: string): string | undefined {
 function isRedisUrl(text: string): boolean {
   try {
     const { protocol, hostname, pathname, search, hash, username, password } = new URL(text);
+    // This throws if either has a stray "%".
     decodeURIComponent(`${username}:${password}`);
     // An unencoded "/", "?" or "#" in a password pushes the real host past the end of the address.
     return /^rediss?:$/.test(protocol) && hostname !== "" && /^\/?\d*$/.test(pathname) && !/@/.test(search + hash);

@@ -1,7 +1,7 @@
 import { type Agent, NonokaError } from "@nonoka/core";
 import { isWorkflow, withBackgroundAgents } from "@nonoka/core/internal";
 import type { WorkOptions } from "@nonoka/runtime";
-import { refuse } from "./connection.js";
+import { refuse } from "./checks.js";
 import type { RequestJob } from "./jobs.js";
 
 /** All that a worker can run, by name. That includes the workflows of schedules and of background tools. */

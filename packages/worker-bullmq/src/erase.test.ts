@@ -3,7 +3,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { startCluster } from "../../store-redis/test/redis-server.js";
 import { BACKENDS } from "../test/backends.js";
 import { bullAt, eventually, IDLE, setUp } from "../test/fleet.js";
-import { QueueAddress } from "./connection.js";
+import { QueueAddress } from "./address.js";
 import { runQueue } from "./index.js";
 
 const ANN = { owner: "ann@example.com", tenant: "acme" };

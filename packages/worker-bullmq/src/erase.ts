@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { NonokaError } from "@nonoka/core";
 import { type Ownership, privateSessionId } from "@nonoka/runtime";
 import type { StoredJobs } from "./backend.js";
-import { checkCount, refuse } from "./connection.js";
+import { checkCount, checkKeys, refuse } from "./checks.js";
 import { type JobData, ownerOfJob } from "./jobs.js";
-import { checkKeys, checkRequest, isSameOwner, ownershipOfJob } from "./ownership.js";
+import { checkRequest, isSameOwner, ownershipOfJob } from "./ownership.js";
 
 export interface EraseJobsOptions {
   /** The stored ids of the owner's sessions. They find the jobs that were queued without the owner's name. */
@@ -50,7 +50,7 @@ async function removeEach(stored: StoredJobs, ids: readonly string[], waitMs: nu
     const held: string[] = [];
     const remove = async (id: string, type: JobData["type"]): Promise<void> => {
       if (await stored.remove(id)) erased++;
-      // Its session has the request, and the job ends when the session is deleted.
+      // A wake job holds no request, and ends when its session is deleted. So it is not waited for.
       else if (type === "wake") await stored.forgetError(id);
       else held.push(id);
     };
@@ -72,7 +72,7 @@ async function removeEach(stored: StoredJobs, ids: readonly string[], waitMs: nu
 function isTheirs(data: JobData, whose: Ownership, sessions: ReadonlySet<string>): boolean {
   if (data.type === "sweep") return false;
   if (isSameOwner(ownerOfJob(data), whose)) return true;
-  // A job in another's name is not theirs, whichever session it asks for.
+  // A job that names another owner is left alone, even if it is for one of this owner's sessions.
   const { owner = whose.owner, tenant = whose.tenant } = data;
   if (sessions.size === 0 || !isSameOwner({ owner, tenant }, whose)) return false;
   return sessions.has(data.sessionId) || sessions.has(privateSessionId(data.sessionId, ownershipOfJob(data)));

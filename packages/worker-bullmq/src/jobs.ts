@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { type Content, type Decision, NonokaError, type Plan, type PlanJson, receipt } from "@nonoka/core";
 import { argumentsText, isMedia, isReceipt, messageOf } from "@nonoka/core/internal";
 import { type Ownership, type ResumeOptions, type StartOptions, sessionIdFor } from "@nonoka/runtime";
-import { refuse } from "./connection.js";
+import { refuse } from "./checks.js";
 import { checkRequest, type Owned } from "./ownership.js";
 
 type StartFields = Pick<StartOptions, "sessionId" | "requestId" | "supersede" | "metadata">;

@@ -1,4 +1,5 @@
-import { QueueAddress, type QueueOptions, refuse } from "./connection.js";
+import { QueueAddress, type QueueOptions } from "./address.js";
+import { refuse } from "./checks.js";
 
 export interface MigrateQueueOptions extends Omit<QueueOptions, "name"> {
   /** A role that is to use the tables, and cannot create them. */
@@ -22,5 +23,5 @@ export async function migrateQueue({
 }: MigrateQueueOptions): Promise<{ from: number; to: number }> {
   const address = new QueueAddress(options);
   if (address.server !== "Postgres") refuse("Only a queue on Postgres has tables to migrate. Give a postgres:// url.");
-  return (await import("./postgres/prepare.js")).prepareAhead(address, grantTo);
+  return (await import("./postgres/prepare.js")).migrateAndGrant(address, grantTo);
 }

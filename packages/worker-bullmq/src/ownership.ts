@@ -1,5 +1,5 @@
 import { type Ownership, ownershipOf } from "@nonoka/runtime";
-import { refuse } from "./connection.js";
+import { checkKeys, refuse } from "./checks.js";
 
 /** A job's or a session's owner and tenant. */
 export interface Owned {
@@ -16,7 +16,10 @@ export function isSameOwner(one: Owned, other: Owned): boolean {
   return one.owner === other.owner && (one.tenant ?? null) === (other.tenant ?? null);
 }
 
-/** A job has no key for an owner that is misspelt or undefined, and so its worker would take it to be anyone's. */
+/**
+ * Refuses unknown keys, and an owner or a tenant that is undefined. A misspelt or undefined owner would be missing from
+ * the job's JSON, and the worker would then let the request reach anyone's session.
+ */
 export function checkRequest(what: string, request: Owned, others: readonly string[]): void {
   checkKeys(what, request, ["owner", "tenant", ...others]);
   for (const key of ["owner", "tenant"] as const) {
@@ -26,9 +29,4 @@ export function checkRequest(what: string, request: Owned, others: readonly stri
     const fault = value === undefined ? "undefined" : "not a name";
     refuse(`The "${key}" of ${what} is ${fault}. Give one, or leave the key out.`);
   }
-}
-
-export function checkKeys(what: string, options: object, known: readonly string[]): void {
-  for (const key of Object.keys(options))
-    if (!known.includes(key)) refuse(`"${key}" is not an option of ${what}. Options: ${known.join(", ")}.`);
 }

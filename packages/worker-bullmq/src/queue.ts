@@ -2,9 +2,10 @@ import { createHash, randomUUID } from "node:crypto";
 import { NonokaError } from "@nonoka/core";
 import type { Ownership, SessionInfo } from "@nonoka/runtime";
 import type { JobsOptions } from "bullmq";
+import { QueueAddress, type QueueOptions } from "./address.js";
 import { type ProducerConnection, WEEK_SECONDS } from "./backend.js";
-import { QueueAddress, type QueueOptions } from "./connection.js";
 import { type EraseJobsOptions, eraseJobs } from "./erase.js";
+import { parseFailure } from "./failures.js";
 import {
   type JobData,
   ownerOfJob,
@@ -18,7 +19,6 @@ import {
   type WorkflowRequest,
   workflowJob,
 } from "./jobs.js";
-import { parseFailure } from "./setbacks.js";
 import { type RetryPolicy, type StoredWake, Wakes } from "./wakes.js";
 
 export interface FailedJob extends Pick<SessionJob, "type" | "agent" | "sessionId" | "owner"> {

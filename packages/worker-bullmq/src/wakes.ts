@@ -23,7 +23,7 @@ export interface RetryPolicy {
 
 /** For how long a job that has been seen in the queue is taken to be there still. */
 const QUEUED_MS = 500;
-/** The same for one that has failed, in a process that leaves it to others to replace. */
+/** The same for a job that has failed, when the caller gave no `RetryPolicy` and so never replaces it. */
 const FAILED_MS = 15_000;
 const MAX_RESTS = 5;
 const MAX_REMEMBERED = 10_000;

@@ -2,14 +2,15 @@ import { type Agent, type Awaitable, NonokaError, type Schedule, type Workflow }
 import { messageOf } from "@nonoka/core/internal";
 import type { Logger, Runner, SessionInfo, SessionRef, Worker as Sweeper } from "@nonoka/runtime";
 import type { Job } from "bullmq";
+import { QueueAddress, type QueueOptions } from "./address.js";
 import { catalogOf } from "./catalog.js";
-import { checkCount, QueueAddress, type QueueOptions } from "./connection.js";
+import { checkCount } from "./checks.js";
+import { parseFailure, retryOrFail } from "./failures.js";
 import { type JobData, withoutText } from "./jobs.js";
-import { QUIET_PERIODS } from "./patience.js";
 import { perform } from "./perform.js";
 import { BullQueue } from "./queue.js";
 import { withoutRepeats } from "./quiet-logger.js";
-import { afterSetback, parseFailure } from "./setbacks.js";
+import { QUIET_PERIODS } from "./time-limits.js";
 
 export interface WorkerOptions<Deps = unknown> extends QueueOptions {
   /** Closed with the worker. */
@@ -85,16 +86,16 @@ export async function startWorker(options: WorkerOptions): Promise<RunWorker> {
     throw error;
   }
   const catalog = catalogOf({ agents, workflows, schedules });
-  const place = { runner, catalog, deps, sweeper, queue, recoverEveryMs, logger, quietLogger };
+  const ctx = { runner, catalog, deps, sweeper, queue, recoverEveryMs, logger, quietLogger };
 
   async function take(job: Job<JobData>): Promise<void> {
     const { data } = job;
     if (data.type === "sweep") return sweeper.sweep();
     try {
-      await perform(place, job, data);
+      await perform(ctx, job, data);
     } catch (error) {
       if (error instanceof NonokaError && error.code.startsWith("store_")) reportOutage(error);
-      throw await afterSetback(job, error);
+      throw await retryOrFail(job, error);
     }
   }
 

@@ -1,5 +1,5 @@
+import type { QueueAddress } from "../address.js";
 import { parseJob, type StoredJobs } from "../backend.js";
-import type { QueueAddress } from "../connection.js";
 import type { JobData } from "../jobs.js";
 import { JOB_TEXT } from "./job-text.js";
 import type { QueuePool } from "./pool.js";

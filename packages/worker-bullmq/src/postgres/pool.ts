@@ -2,7 +2,7 @@ import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ConnectionClosedError } from "bullmq";
 import pg, { type Pool, type PoolClient, type QueryResult, type QueryResultRow } from "pg";
-import type { QueueAddress } from "../connection.js";
+import type { QueueAddress } from "../address.js";
 import { stateOf } from "./errors.js";
 import { UNWRAPPING_TYPES } from "./job-text.js";
 import { Sockets } from "./sockets.js";
@@ -46,12 +46,12 @@ export class QueuePool extends EventEmitter {
   }
 
   query<Row extends QueryResultRow>(text: string, values?: unknown[]): Promise<QueryResult<Row>> {
-    return this.#patiently(() => this.#pool.query<Row>(text, values));
+    return this.#retryThroughOutage(() => this.#pool.query<Row>(text, values));
   }
 
   /** BullMQ takes one connection to listen on, and replaces it if it breaks. One that goes silent is made to break. */
   async connect(): Promise<PoolClient> {
-    const client = await this.#patiently(() => this.#pool.connect());
+    const client = await this.#retryThroughOutage(() => this.#pool.connect());
     const { stream } = (client as unknown as pg.Client).connection;
     const heartbeat = setInterval(() => client.query("SELECT 1").catch(() => stream.destroy()), HEARTBEAT_MS).unref();
     stream.once("close", () => clearInterval(heartbeat));
@@ -65,7 +65,7 @@ export class QueuePool extends EventEmitter {
     setImmediate(() => this.#sockets.cut());
   }
 
-  async #patiently<T>(work: () => Promise<T>): Promise<T> {
+  async #retryThroughOutage<T>(work: () => Promise<T>): Promise<T> {
     while (!this.#isEnded) {
       try {
         return await work();

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { NonokaError } from "@nonoka/core";
 import type { Client } from "pg";
-import type { QueueAddress } from "../connection.js";
+import type { QueueAddress } from "../address.js";
 
 const LONGEST_WAIT_MS = 2000;
 

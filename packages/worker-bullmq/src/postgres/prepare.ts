@@ -1,4 +1,4 @@
-import type { QueueAddress } from "../connection.js";
+import type { QueueAddress } from "../address.js";
 import { missingPrivilege } from "./errors.js";
 import { assertOwnSession } from "./pooler.js";
 import { assertRole, grant, isCurrent, lacksPrivilege, migrate, versionOf } from "./schema.js";
@@ -18,8 +18,8 @@ export function prepare(address: QueueAddress): Promise<void> {
   });
 }
 
-/** It keeps nothing on its connection, so this works behind any pooler. */
-export function prepareAhead(
+/** For `migrateQueue`. It keeps nothing on its connection, so it works behind any pooler. */
+export function migrateAndGrant(
   address: QueueAddress,
   grantTo: string | undefined,
 ): Promise<{ from: number; to: number }> {

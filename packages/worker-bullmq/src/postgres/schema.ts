@@ -7,7 +7,7 @@ import {
   SchemaVersionMismatchError,
 } from "bullmq";
 import pg, { type Client } from "pg";
-import { refuse } from "../connection.js";
+import { refuse } from "../checks.js";
 
 /** The one table that is not BullMQ's. It is made last, so a schema that has it is whole. */
 const latestStart = (schema: string): string => `

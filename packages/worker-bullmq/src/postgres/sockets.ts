@@ -1,6 +1,6 @@
 import { Socket } from "node:net";
 import pg, { type Client, type ClientConfig } from "pg";
-import type { QueueAddress } from "../connection.js";
+import type { QueueAddress } from "../address.js";
 
 /** Makes connections that can all be cut. `pg` waits for the server to close one, which a silent server never does. */
 export class Sockets {

@@ -1,6 +1,6 @@
 import { Queue, Worker } from "bullmq";
+import type { QueueAddress } from "../address.js";
 import { type Backend, WEEK_SECONDS } from "../backend.js";
-import type { QueueAddress } from "../connection.js";
 import type { JobData } from "../jobs.js";
 import { connect } from "./connect.js";
 import { JobKeys } from "./job-keys.js";

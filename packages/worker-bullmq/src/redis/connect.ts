@@ -1,19 +1,19 @@
 import { Cluster, Redis } from "ioredis";
-import type { QueueAddress } from "../connection.js";
+import type { QueueAddress } from "../address.js";
 
 export type Client = Redis | Cluster;
 
 /** How long an idle BullMQ worker may ask Redis to hold its reply back. */
 const LONGEST_BLOCK_MS = 10_000;
 
-/** A `patient` client holds its commands through an outage, as a worker must. Any other fails them at once. */
-export async function connect(address: QueueAddress, patient: boolean): Promise<Client> {
-  const shared = { lazyConnect: true, enableOfflineQueue: patient };
+/** A worker's client holds its commands through an outage. Any other fails them at once. */
+export async function connect(address: QueueAddress, isForWorker: boolean): Promise<Client> {
+  const shared = { lazyConnect: true, enableOfflineQueue: isForWorker };
   const settings = {
-    maxRetriesPerRequest: patient ? null : 0,
+    maxRetriesPerRequest: isForWorker ? null : 0,
     disconnectTimeout: 0,
     // After a failover or a partition the address may work, while this socket is silent or leads to a replica.
-    socketTimeout: address.timeoutMs + (patient ? LONGEST_BLOCK_MS : 0),
+    socketTimeout: address.timeoutMs + (isForWorker ? LONGEST_BLOCK_MS : 0),
     reconnectOnError: ({ message }: Error) => message.includes("READONLY"),
   };
   const retryStrategy = (attempt: number): number => Math.min(attempt * 50, 500);

@@ -1,6 +1,6 @@
 import type { Queue } from "bullmq";
+import type { QueueAddress } from "../address.js";
 import { parseJob, type StoredJobs } from "../backend.js";
-import type { QueueAddress } from "../connection.js";
 import type { JobData } from "../jobs.js";
 import type { Client } from "./connect.js";
 

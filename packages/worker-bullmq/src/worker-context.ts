@@ -3,7 +3,7 @@ import type { Logger, Runner, Worker as Sweeper, WorkOptions } from "@nonoka/run
 import type { BullQueue } from "./queue.js";
 
 /** What a worker does its jobs with. */
-export interface Workplace extends Pick<WorkOptions, "deps"> {
+export interface WorkerContext extends Pick<WorkOptions, "deps"> {
   catalog: ReadonlyMap<string, Agent>;
   runner: Runner;
   sweeper: Sweeper;

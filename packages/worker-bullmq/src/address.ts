@@ -1,6 +1,7 @@
 import { NonokaError } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
 import type { Backend } from "./backend.js";
+import { checkCount, refuse } from "./checks.js";
 import { postgresError } from "./postgres/errors.js";
 
 export interface QueueOptions {
@@ -13,9 +14,6 @@ export interface QueueOptions {
   /** How long to wait for the server before `queue_unavailable`. 5,000 by default. */
   timeoutMs?: number | undefined;
 }
-
-/** Keeps every delay within what Node's timers can hold. */
-const MAX_COUNT = 1_000_000_000;
 
 /** Where a queue lives. It gives every failure a deadline and a code. */
 export class QueueAddress {
@@ -108,13 +106,4 @@ function postgresHostOf(text: string): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-export function checkCount(name: string, value: number): void {
-  if (Number.isInteger(value) && value > 0 && value <= MAX_COUNT) return;
-  refuse(`${name} must be a whole number from 1 to ${MAX_COUNT}, not ${value}.`);
-}
-
-export function refuse(message: string): never {
-  throw new NonokaError("invalid_argument", message);
 }

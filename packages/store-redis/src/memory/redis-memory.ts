@@ -1,7 +1,8 @@
 import { type MemoryBackend, NonokaError } from "@nonoka/core";
 import { checkMemoryName, memoryPageSize, newMemoryEntry, queryTerms } from "@nonoka/core/store";
 import { type Args, Connection } from "../server/connection.js";
-import { encodeName, type RedisOptions } from "../server/options.js";
+import { encodeName } from "../server/names.js";
+import type { RedisOptions } from "../server/options.js";
 import type { Script } from "../server/script.js";
 import { ADD, DELETE, FETCH, LIST, SEARCH } from "./memory-scripts.js";
 import { reindexer } from "./reindex.js";

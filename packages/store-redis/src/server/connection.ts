@@ -79,7 +79,10 @@ export class Connection {
     return reply;
   }
 
-  /** Also waits until a replica, if there is one, has all that the primary had. `matters` can spare a reply the wait. */
+  /**
+   * As `run`, and then waits until a replica, if there is one, has all that the primary had. It does not wait after a
+   * reply for which `matters` is false.
+   */
   async runSynced<Reply>(
     script: Script,
     keys: string[],
@@ -147,7 +150,7 @@ export class Connection {
 
   /** False while it is worth waiting for the client to connect. */
   #isReady(client: Client, deadline: number): boolean {
-    // A refused login or database will not mend itself, and after the second the driver would go on in database 0.
+    // A refused login or database number will not mend itself. After a refused number the driver would use database 0.
     if (this.#owned && this.#lastError?.name === "ReplyError") throw this.#lastError;
     if (client.status === "ready") return true;
     if (client.status === "end") throw new Error("the client has been closed");

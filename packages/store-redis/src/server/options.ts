@@ -41,25 +41,6 @@ export function checkDuration(name: string, ms: number | undefined, max: number)
   refuse(`${name} must be a whole number from 1 to ${max}, not ${ms}.`);
 }
 
-/** Makes a name safe to put between the braces of a hash tag. The result is ASCII. */
-export function encodeName(name: string): string {
-  try {
-    return encodeURIComponent(name);
-  } catch {
-    refuse(`The name ${JSON.stringify(name)} holds half of a surrogate pair. Use well-formed text.`);
-  }
-}
-
-/** Undefined for text that `encodeName` cannot have made. */
-export function decodeName(encoded: string): string | undefined {
-  try {
-    const name = decodeURIComponent(encoded);
-    return encodeURIComponent(name) === encoded ? name : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 function isRedisUrl(text: string): boolean {
   try {
     const { protocol, hostname, pathname, search, hash, username, password } = new URL(text);

@@ -1,10 +1,10 @@
 import type { JournalWrite, StoredBlob } from "@nonoka/core/store";
 import type { Connection } from "../server/connection.js";
-import { Slots } from "../server/slots.js";
+import { Semaphore } from "../server/semaphore.js";
 import { READ_BLOB, STAGE_BLOB } from "./blob-scripts.js";
 import { sessionKeys } from "./keys.js";
 
-/** Other commands wait behind at most this many blobs (2 MiB), and one append takes at most half of the places. */
+/** Other commands wait behind at most this many blobs (2 MiB), and one append sends at most half that many at once. */
 const IN_FLIGHT = 8;
 
 type Writer = Pick<JournalWrite, "token" | "seq">;
@@ -12,7 +12,7 @@ type Writer = Pick<JournalWrite, "token" | "seq">;
 /** A script stops the whole server, so each blob travels in a command of its own, ahead of its append. */
 export class Blobs {
   readonly #redis: Connection;
-  readonly #slots = new Slots(IN_FLIGHT);
+  readonly #inFlight = new Semaphore(IN_FLIGHT);
 
   constructor(redis: Connection) {
     this.#redis = redis;
@@ -24,7 +24,7 @@ export class Blobs {
     const sendRemaining = async (): Promise<void> => {
       try {
         for (let blob = remaining.pop(); blob; blob = remaining.pop()) {
-          if (!(await this.#slots.run(this.stage.bind(this, id, writer, blob)))) return;
+          if (!(await this.#inFlight.run(this.stage.bind(this, id, writer, blob)))) return;
         }
       } finally {
         remaining.length = 0;
@@ -43,6 +43,6 @@ export class Blobs {
 
   async read(id: string, key: string): Promise<Buffer | undefined> {
     const read = () => this.#redis.run<Buffer | null>(READ_BLOB, sessionKeys(this.#redis, id), [key], "bytes");
-    return (await this.#slots.run(read)) ?? undefined;
+    return (await this.#inFlight.run(read)) ?? undefined;
   }
 }

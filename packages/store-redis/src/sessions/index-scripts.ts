@@ -9,6 +9,7 @@ export const CAUGHT_UP = "caughtUp";
 /**
  * KEYS: `entries`, a hash from a session's place to its filters and the statuses it may have; `order`, a sorted set
  * with a member "filter status place" for each pair of those; and `due`, when to ask whether a session has expired.
+ * Despite its name, that key has nothing to do with the sessions that are due to run: see due-index.ts for those.
  */
 const ENTRY = `
 local entries, order, due = unpack(KEYS)
@@ -81,8 +82,11 @@ for i = 4, #ARGV do
 end
 return places`);
 
-/** Postpones what it returns, so that processes share the work, and a crash loses none of it. */
-export const TAKE_DUE = script(`
+/**
+ * The places of sessions that may have expired. It postpones their next check, so that processes share the work and a
+ * crash loses none of it.
+ */
+export const TAKE_EXPIRING = script(`
 local now = clock()
 local places = redis.call('ZRANGEBYSCORE', KEYS[3], '-inf', now, 'LIMIT', 0, ARGV[1])
 if #places > 0 then evenIfFull() end

@@ -1,5 +1,5 @@
 import type { Connection } from "../server/connection.js";
-import { encodeName } from "../server/options.js";
+import { encodeName } from "../server/names.js";
 
 /** The KEYS of every session script: see session-lua.ts. */
 export function sessionKeys({ prefix }: Connection, id: string): string[] {

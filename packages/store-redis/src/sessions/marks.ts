@@ -1,5 +1,5 @@
 import type { Connection } from "../server/connection.js";
-import { decodeName, encodeName } from "../server/options.js";
+import { decodeName, encodeName } from "../server/names.js";
 import { ADD_MARKS, REMOVE_MARKS, SCAN_MARKS } from "./due-scripts.js";
 import { indexKey, stateKey } from "./keys.js";
 

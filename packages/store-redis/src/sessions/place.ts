@@ -1,5 +1,5 @@
 import { NonokaError } from "@nonoka/core";
-import { decodeName, encodeName } from "../server/options.js";
+import { decodeName, encodeName } from "../server/names.js";
 
 /** A session's name in the index, "createdAt:life:id". Places are ASCII, and sort by time. */
 const PLACE = /^\d{16}:[0-9a-f]{8}:[!-~]*$/;

@@ -3,7 +3,7 @@ import type { RunStatus } from "@nonoka/core";
 import type { RowPage, SessionQuery, SessionRow, SessionSummary } from "@nonoka/core/store";
 import type { Args, Connection } from "../server/connection.js";
 import type { Script } from "../server/script.js";
-import { ANNOUNCE, FORGET, SCAN, SETTLE, TAKE_DUE } from "./index-scripts.js";
+import { ANNOUNCE, FORGET, SCAN, SETTLE, TAKE_EXPIRING } from "./index-scripts.js";
 import { indexKey, stateKey } from "./keys.js";
 import { observe } from "./observe.js";
 import { cursorAfter, placeOfCursor, sessionAt } from "./place.js";
@@ -114,7 +114,7 @@ export class SessionIndex {
   async #sweep(postponeMs: number): Promise<void> {
     let places: string[];
     do {
-      places = await this.#redis.run(TAKE_DUE, this.#keys, [MAX_BATCH, postponeMs]);
+      places = await this.#redis.run(TAKE_EXPIRING, this.#keys, [MAX_BATCH, postponeMs]);
       await Promise.allSettled(places.map((place) => this.#verify(place)));
     } while (places.length === MAX_BATCH && !this.#redis.closing);
   }

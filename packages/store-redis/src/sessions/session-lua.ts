@@ -10,6 +10,10 @@ export const script = scriptsOfFormat(2);
  * - `posts`, a hash: "id:ID" for each id ever posted, "at id" under each unread position, and the `last` position;
  * - `tombstone`, a string;
  * - `blobs`, a hash, and `staged`, the set of its keys that no append has named yet.
+ *
+ * Three fields of `state` tie the session to the indexes:
+ * - `life`, a tag that tells it from an earlier, deleted session with the same id;
+ * - `marks`, the entries that it has in the due index, and `epoch`, which grows when it retires one: see due-index.ts.
  */
 export const STATE = `
 local state, journal, inbox, posts, tombstone, blobs, staged = unpack(KEYS)

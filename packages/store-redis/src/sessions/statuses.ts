@@ -7,7 +7,7 @@ export const STATUSES = Object.keys({
   completed: true,
   failed: true,
   cancelled: true,
-} satisfies Record<RunStatus | "waiting", true>);
+} satisfies Record<RunStatus, true>);
 
 export function isStatus(value: unknown): value is RunStatus {
   return STATUSES.includes(String(value));

@@ -3,11 +3,12 @@ import { INBOX, STATE, script } from "./session-lua.js";
 
 /**
  * Takes a session from format 1 to 2, in which its cancel flag is an entry in its inbox. SessionWriter runs it when a
- * script replies 'outdated'. Listing, reading the journal and finding the lease taken do not, so that a process of the
- * older version can finish the runs that it holds. Its long records stay whole, before the position `unsplitBelow`.
+ * script replies 'outdated'. A listing, a read of the journal and an acquire that finds the lease taken never reply so.
+ * A process of the older version can therefore finish the runs that it holds. The records from before the upgrade, those
+ * below the position `unsplitBelow`, stay whole however long they are.
  *
- * The due index cannot wait for that, since a flagged session is due. Its first listing runs this on every unfinished
- * session, with ARGV[2] set to 'ifCancelled'.
+ * A session with the cancel flag is due, so it must be found before anything writes to it. The first listing of due
+ * sessions therefore runs this on every unfinished session, with ARGV[2] set to 'ifCancelled'.
  */
 export const UPGRADE = script(
   STATE,

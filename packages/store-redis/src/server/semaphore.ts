@@ -1,5 +1,5 @@
 /** Lets a fixed number of tasks run at once. The others wait in order. */
-export class Slots {
+export class Semaphore {
   readonly #waiting: (() => void)[] = [];
   #free: number;
 

@@ -61,6 +61,7 @@ export class Connections {
     return storeError(cause, this.where, this.schema);
   }
 
+  /** Rejects if `work` has not settled in time. Inside `lend`, that also cancels the connection's statement. */
   within<T>(timeoutMs: number, work: Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       // After the event loop has been held up, the reply may be there already.
@@ -109,7 +110,7 @@ export function queryOn(client: PoolClient): Query {
     (await client.query({ text, values: values as unknown[], rowMode: "array", types: AS_TEXT })).rows;
 }
 
-/** Nothing has been committed, and the same statement may well succeed. A pool whose transactions are serializable gets these. */
+/** A serialization failure or a deadlock. Nothing has been committed, and the same statement may well succeed next time. */
 export function isConflict(error: unknown): boolean {
   return ["40001", "40P01"].includes(stateOf(error) ?? "");
 }

@@ -37,7 +37,7 @@ export class Database {
       } catch (error) {
         const { cause } = error as Error;
         if (!isConflict(cause)) this.#isOpen = false;
-        // The next check says what has changed.
+        // After `CHANGED`, the next try checks the server again, and that check throws an error that names the change.
         if (tries === MAX_TRIES || !(isConflict(cause) || stateOf(cause) === CHANGED)) throw error;
       }
     }

@@ -8,14 +8,18 @@ const DURABILITY = {
   synchronous_commit: "a crash loses the latest commits",
 };
 
+const CURRENT_VALUES = Object.keys(DURABILITY)
+  .map((name) => `current_setting('${name}')`)
+  .join();
+
 /** True, in SQL, if any of them is off. */
-export const IS_NOT_DURABLE = `'off' IN (${Object.keys(DURABILITY).map((name) => `current_setting('${name}')`)})`;
+export const IS_NOT_DURABLE = `'off' IN (${CURRENT_VALUES})`;
 
 const OLDEST_VERSION = 130_000;
 
 /** One finding, with its fix, for each setting by which the server can lose a commit that it has acknowledged. */
 export async function unsafeSettings(query: Query, where: string): Promise<string[]> {
-  const [row = []] = await query(`SELECT ${Object.keys(DURABILITY).map((name) => `current_setting('${name}')`)}`);
+  const [row = []] = await query(`SELECT ${CURRENT_VALUES}`);
   return Object.entries(DURABILITY).flatMap(([name, loss], index) =>
     row[index] === "off"
       ? `Postgres at ${where} has ${name} off, so ${loss}. Set ${name} = on, for this role and database too.`

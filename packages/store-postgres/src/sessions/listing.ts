@@ -2,9 +2,9 @@ import { NonokaError, type RunStatus } from "@nonoka/core";
 import { type DueQuery, parseSummary, type RowPage, type SessionQuery, type SessionRow } from "@nonoka/core/store";
 import type { Row } from "../database/connections.js";
 import type { Database } from "../database/database.js";
+import { hashOf, NOW } from "../database/sql.js";
 import { decodeText, encodeText } from "../database/text.js";
 import { IS_KEPT } from "./reads.js";
-import { hashOf, NOW } from "./tables.js";
 
 const IS_LEASED = `coalesce(s.lease_until > ${NOW}, false)`;
 /** A query adds the value that it sorts by. */

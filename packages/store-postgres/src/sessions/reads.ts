@@ -1,13 +1,13 @@
 import type { InboxEntry, JournalPage, ReadLimit } from "@nonoka/core/store";
 import type { Database } from "../database/database.js";
+import { NOW } from "../database/sql.js";
 import { decodeText, encodeText, SEPARATOR } from "../database/text.js";
-import { NOW } from "./tables.js";
 
 /** A session that has expired is gone, whether or not it has been swept yet. */
 export const IS_KEPT = `(s.expires_at IS NULL OR s.expires_at > ${NOW})`;
 const IS_THE_SESSION = `s.id = $1 AND ${IS_KEPT}`;
-/** What is read has no size that is known beforehand, and one record may have 32 MB. */
-const SLOW_READS = 4;
+/** A read of records gets this many times `timeoutMs`: its size is not known beforehand, and one record may have 32 MB. */
+const READ_TIMEOUT_FACTOR = 4;
 
 export async function readRecords(
   database: Database,
@@ -28,7 +28,7 @@ export async function readRecords(
        ) r WHERE seq = $2::bigint + place - 1 AND (bytes <= $4::bigint OR place = 1)
      ) FROM ${schema}.sessions s WHERE ${IS_THE_SESSION}`,
     [encodeText(sessionId), from, ...limitsOf(limit)],
-    connections.timeoutMs * SLOW_READS,
+    connections.timeoutMs * READ_TIMEOUT_FACTOR,
   );
   const records = row?.[1]?.split(SEPARATOR).map((record) => decodeText(record)) ?? [];
   return { records, length: Number(row?.[0] ?? 0) };

@@ -17,7 +17,7 @@ export class Sweeper {
   nudge(): void {
     if (this.#sweeping || performance.now() < this.#nextAt) return;
     this.#nextAt = performance.now() + EVERY_MS;
-    // A store that cannot be used says so to those who are waiting for it.
+    // Errors are dropped: if the store cannot be used, its callers' own statements will tell them.
     this.#sweeping = this.#sweep()
       .catch(() => {})
       .finally(() => {

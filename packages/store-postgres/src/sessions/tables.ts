@@ -1,10 +1,4 @@
-/** The server's time in milliseconds since 1970, which all times in these tables are in. */
-export const NOW = "floor(date_part('epoch', clock_timestamp()) * 1000)";
-
-/** Names may be too long for an index, so their hashes are in it. */
-export function hashOf(text: string): string {
-  return `hashtextextended(${text}, 0)`;
-}
+import { hashOf } from "../database/sql.js";
 
 const LISTINGS = [[], ["status"], ["agent"], ["agent", "status"], ["owner"], ["tenant"], ["tenant", "status"]];
 

@@ -1,6 +1,6 @@
 import { CHANGED } from "../database/errors.js";
 import { IS_NOT_DURABLE } from "../database/settings.js";
-import { NOW } from "./tables.js";
+import { NOW } from "../database/sql.js";
 
 // Every change to a session is one of the operations below. They run on the server, so that a batch of them is one
 // statement: one round trip, one commit, and no lock that a frozen client could keep. In each, `op` is the operation,

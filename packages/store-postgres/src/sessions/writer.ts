@@ -39,7 +39,7 @@ export class Writer {
 
   /** Gives null if the token does not hold the lease, or there is no such session. */
   write<Result>(operation: Operation): Promise<Result | null> {
-    // It would hold up the small ones, among them the renewals of leases.
+    // A large write would hold up the small ones, among them the renewals of leases.
     if ((operation.size ?? 0) > MAX_BATCH_BYTES) return this.writeAlone(operation);
     return new Promise((resolve, reject) => {
       this.#queue.push({ operation, resolve: resolve as Queued["resolve"], reject });
@@ -124,7 +124,7 @@ export class Writer {
       this.#track(this.#sendEach(queued));
       return;
     }
-    // Those that have been waiting behind it would each wait as long again.
+    // When the server is unavailable, the writes that are still queued fail too, or each batch would wait its own timeout.
     for (const { reject } of code === "store_unavailable" ? [...queued, ...this.#queue.splice(0)] : queued)
       reject(error);
   }

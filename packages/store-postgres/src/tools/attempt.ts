@@ -6,7 +6,7 @@ import { type Database, LONG_MS } from "../database/database.js";
 import { stateOf } from "../database/errors.js";
 import { VERSION, versionOf } from "../database/schema.js";
 import { IS_NOT_DURABLE, notDurable, unsafeSettings } from "../database/settings.js";
-import { NOW } from "../sessions/tables.js";
+import { NOW } from "../database/sql.js";
 import { type Backend, begin, type Isolation, isGone, terminate } from "./backend.js";
 import { ABORTED, ToolTransaction, type Transaction } from "./tool-transaction.js";
 
@@ -19,7 +19,7 @@ export interface AttemptSettings {
   frozenAfterMs: number;
 }
 
-/** As its row has them. */
+/** Encoded for the row in `tool_keys`. */
 export interface CallKey {
   key: string;
   owner: string | undefined;
@@ -109,7 +109,7 @@ export class Attempt {
       ON CONFLICT DO NOTHING RETURNING (SELECT version FROM ${db.schema}.schema_version)`;
     const [taken] = await this.#query(insert, [key, tool, owner, tenant]);
     if (taken) {
-      // This throws, and says why.
+      // `versionOf` throws `format_too_new`.
       if (Number(taken[0]) > VERSION) await versionOf(this.#query, db.connections.schema);
       return undefined;
     }

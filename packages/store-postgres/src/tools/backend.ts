@@ -7,8 +7,8 @@ export type Isolation = (typeof ISOLATIONS)[number];
 /** The server's process that has a transaction, the transaction's id, and the role with which it began. */
 export type Backend = Record<"pid" | "xid" | "role", string>;
 
-// The first two end the transaction of a client that is frozen or cut off, so that it does not hold its key for ever.
-// The third stops a long statement whose client has died. It needs Postgres 14 and Linux.
+// The two timeouts end the transaction of a client that is frozen or cut off, so that it does not hold its key for ever.
+// The connection check stops a long statement whose client has died. It needs Postgres 14 and Linux.
 const SET_UP = `
   SELECT pg_backend_pid(), pg_current_xact_id(), current_setting('role'),
     set_config('idle_in_transaction_session_timeout', $1, true),
@@ -29,16 +29,19 @@ export async function begin(query: Query, isolation: Isolation | undefined, sile
 
 /** Closing a connection does not stop its statement. This does. If it fails, the transaction still cannot commit. */
 export async function terminate(config: ClientConfig, { pid, xid }: Backend, timeoutMs: number): Promise<void> {
-  await countApart(config, TERMINATE, [pid, xid], timeoutMs);
+  await countOnOwnConnection(config, TERMINATE, [pid, xid], timeoutMs);
 }
 
 /** False if the server cannot be asked. */
 export async function isGone(config: ClientConfig, { pid }: Backend, timeoutMs: number): Promise<boolean> {
-  return (await countApart(config, "SELECT FROM pg_catalog.pg_stat_activity WHERE pid = $1", [pid], timeoutMs)) === 0;
+  return (
+    (await countOnOwnConnection(config, "SELECT FROM pg_catalog.pg_stat_activity WHERE pid = $1", [pid], timeoutMs)) ===
+    0
+  );
 }
 
 /** Counts a statement's rows on a connection of its own, since the pool may have none. Null if it fails. */
-async function countApart(
+async function countOnOwnConnection(
   config: ClientConfig,
   text: string,
   values: string[],

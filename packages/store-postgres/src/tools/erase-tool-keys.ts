@@ -1,8 +1,8 @@
 import { checkKeyOwner, type KeyOwner } from "@nonoka/core/internal";
 import { Database, LONG_MS } from "../database/database.js";
 import { checkOptions, type PostgresOptions } from "../database/options.js";
+import { hashOf } from "../database/sql.js";
 import { encodeText } from "../database/text.js";
-import { hashOf } from "../sessions/tables.js";
 
 /**
  * Deletes the keys and results of an owner's calls, and gives their number. Call it after `runner.eraseOwner`.

@@ -2,7 +2,7 @@ import { type Duration, NonokaError } from "@nonoka/core";
 import { DURATION, parseDuration } from "@nonoka/core/internal";
 import { Database, LONG_MS } from "../database/database.js";
 import { checkOptions, type PostgresOptions } from "../database/options.js";
-import { NOW } from "../sessions/tables.js";
+import { NOW } from "../database/sql.js";
 
 export type PruneOptions = PostgresOptions & {
   /** Must be longer than any session can still be resumed, edited or forked: a call whose key is gone can run again. */

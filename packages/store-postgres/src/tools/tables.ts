@@ -1,4 +1,4 @@
-import { hashOf } from "../sessions/tables.js";
+import { hashOf } from "../database/sql.js";
 
 export function toolTables(schema: string): string {
   return `

@@ -94,8 +94,8 @@ export class Connection<Tables extends object & Prepared> {
   }
 
   /**
-   * For an unsynced write that is one statement, and so needs no transaction around it. Gives the tables if there is
-   * no other write to share a commit with. The statement must check the schema's version itself.
+   * Lets an unsynced write that is one statement skip the queue and the transaction. Gives the tables, or undefined if
+   * there may be other writes to share a commit with. The statement must check the schema's version itself.
    */
   alone(): Tables | undefined {
     if (!this.#open || this.#closing || this.#queue.length > 0 || performance.now() >= this.#aloneUntil)
@@ -115,7 +115,7 @@ export class Connection<Tables extends object & Prepared> {
     return this.#closing;
   }
 
-  /** Waiting a tick gathers other sessions' writes. A writer that had no company last time need not wait each time. */
+  /** Waiting a tick gathers other sessions' writes. If none came last time, writes skip that wait for `ALONE_MS`. */
   #schedule(): void {
     if (performance.now() < this.#aloneUntil) {
       void Promise.resolve().then(this.#flush);

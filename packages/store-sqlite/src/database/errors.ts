@@ -1,6 +1,8 @@
 import { NonokaError } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
 
+const LOCKED = /^SQLITE_(BUSY|PROTOCOL)/;
+
 /** Each kind of failure: the SQLite and file system codes that mean it, and what to do about it. */
 const FAILURES = [
   {
@@ -23,7 +25,7 @@ const FAILURES = [
     fix: "Free some space on its disk.",
   },
   {
-    causes: /^SQLITE_(BUSY|PROTOCOL)/,
+    causes: LOCKED,
     code: "store_unavailable",
     problem: "stayed locked by another connection",
     fix: "End that program's transaction, or raise busyTimeoutMs.",
@@ -37,11 +39,19 @@ const OTHER_FAILURE = {
 };
 
 export function isLocked(error: unknown): boolean {
-  return /^SQLITE_(BUSY|PROTOCOL)/.test(codeOf(error));
+  return LOCKED.test(codeOf(error));
 }
 
 export function isFull(error: unknown): boolean {
   return codeOf(error) === "SQLITE_FULL";
+}
+
+export function isConflict(error: unknown): boolean {
+  return /^SQLITE_CONSTRAINT_(UNIQUE|PRIMARYKEY)$/.test(codeOf(error));
+}
+
+export function isDiskFailure(error: unknown): boolean {
+  return codeOf(error).startsWith("SQLITE_IOERR");
 }
 
 export function unerasedError(path: string, error: unknown): NonokaError {

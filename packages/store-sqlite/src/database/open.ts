@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { NonokaError } from "@nonoka/core";
 import Sqlite, { type Database } from "better-sqlite3";
-import { inspect, migrate, type Schema } from "./schema.js";
+import { migrate, type Schema, versionOf } from "./schema.js";
 
 export const IN_MEMORY = ":memory:";
 
@@ -53,7 +53,7 @@ function admitFile(path: string, schema: Schema): number {
   // On closing, a writer folds an existing log into the file, while a reader leaves a new one behind.
   const db = new Sqlite(path, { timeout: 0, readonly: existsSync(`${path}-wal`) });
   try {
-    return db.transaction(() => inspect(db, schema))();
+    return db.transaction(() => versionOf(db, schema))();
   } finally {
     db.close();
   }

@@ -20,7 +20,7 @@ const ERASURES = `CREATE TABLE IF NOT EXISTS nonoka_erasures (
 ) WITHOUT ROWID`;
 
 /** The version in the file, 0 if there is none. Only reads, and throws if the file is not ours to change. */
-export function inspect(db: Database, schema: Schema): number {
+export function versionOf(db: Database, schema: Schema): number {
   const names = db.prepare<[], string>("SELECT lower(name) FROM sqlite_schema").pluck().all();
   const version = names.includes("nonoka_schema") ? prepareVersionCheck(db, schema)() : 0;
   const taken = version === 0 && schema.tables.find((table) => names.includes(table));
@@ -35,8 +35,8 @@ export function inspect(db: Database, schema: Schema): number {
 
 export function migrate(db: Database, schema: Schema): void {
   const upgrade = db.transaction(() => {
-    // Inspected again under the write lock: another process may have got here first.
-    const version = inspect(db, schema);
+    // Read again under the write lock: another process may have got here first.
+    const version = versionOf(db, schema);
     for (const migration of schema.migrations.slice(version)) db.exec(migration);
     db.exec(ERASURES);
     // Format 1 left deleted text in free space, so it starts with an erasure to do.

@@ -5,7 +5,7 @@ import { DELETING, SYNCED, UNSYNCED, type WriteMode } from "../database/transact
 import { SESSIONS_SCHEMA } from "./schema.js";
 import { prepareTables, type Tables } from "./tables.js";
 
-/** A delete starts by taking the lease. */
+/** May use the disk's reserve, because a delete starts by taking the lease. */
 const ACQUIRING: WriteMode = { sync: false, mayUseReserve: true };
 
 /**
@@ -31,7 +31,7 @@ export function sqliteStore(options: SqliteOptions): CheckpointStore {
     }
   }
 
-  /** Whatever expires is made by a post or under a lease, so sweeping with those two keeps up with it. */
+  /** Only early inboxes and tombstones expire. Each needs a post or an acquire, so sweeping with those two keeps up. */
   function sweepAndWrite<T>(mode: WriteMode, change: (tables: Tables) => T): Promise<T> {
     return db.write(mode, (tables) => {
       tables.sweep();

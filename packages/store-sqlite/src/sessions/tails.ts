@@ -1,5 +1,6 @@
 import type { JournalWrite } from "@nonoka/core/store";
 import type { Database, Statement } from "better-sqlite3";
+import { isConflict } from "../database/errors.js";
 import { isCurrentSql } from "../database/schema.js";
 import { SESSIONS_SCHEMA } from "./schema.js";
 
@@ -44,7 +45,10 @@ export class Tails {
     this.#tails.clear();
   }
 
-  /** Gives the session's key if it has added the records, and the inbox is empty. Otherwise it has changed nothing. */
+  /**
+   * Adds the records and gives the session's key, if this is a usual append and the inbox is empty. Otherwise it changes
+   * nothing, and gives undefined.
+   */
   extend(id: string, write: JournalWrite): number | undefined {
     const { token, ttlMs, seq, records, summary, snapshot, blobs, release } = write;
     const tail = this.#tails.get(id);
@@ -71,8 +75,4 @@ function insertSql(count: number): string {
   return `INSERT INTO step_updates (position, record)
     SELECT ((key << 32) | ?) + column1, column2 FROM (VALUES ${values}) CROSS JOIN sessions
     WHERE key = ? AND lease_token = ? AND lease_expires_at = ? AND unread = 0 AND ${isCurrentSql(SESSIONS_SCHEMA)}`;
-}
-
-function isConflict(error: unknown): boolean {
-  return error instanceof Error && "code" in error && /^SQLITE_CONSTRAINT_(UNIQUE|PRIMARYKEY)$/.test(`${error.code}`);
 }

@@ -1,7 +1,7 @@
 import { NonokaError, OutcomeUnknownError, type RunContext, SafetyError, TransientError } from "@nonoka/core";
 import { decodeResult, encodeResult, messageOf, rolledBack } from "@nonoka/core/internal";
 import type { Database } from "better-sqlite3";
-import { isLocked } from "../database/errors.js";
+import { isDiskFailure, isLocked } from "../database/errors.js";
 import { claimKey, resultOf, storeResult } from "./tool-keys.js";
 import { lendTransaction, type Transaction } from "./tool-transaction.js";
 import { checkDatabase, withWriteLock } from "./write-lock.js";
@@ -30,7 +30,7 @@ export async function once(
       throw new Error("Its transaction was ended before it returned. Use only tx, and do not catch a rollback.");
     } catch (error) {
       if (db.inTransaction) db.exec("ROLLBACK");
-      // The key outlasts that only if the tool has committed, through the database itself.
+      // The key survives the rollback only if the tool went round `tx`, and committed through the database itself.
       throw resultOf(db, key) === null && !(error instanceof SafetyError) ? halfCommitted() : error;
     }
   }
@@ -47,7 +47,7 @@ export async function once(
   } catch (cause) {
     if (cause instanceof NonokaError && cause.code === HALF_COMMITTED) throw cause;
     if (isLocked(cause)) throw new TransientError(`The database ${db.name} is locked.`, { cause });
-    if (isCommitting && String((cause as NonokaError).code).startsWith("SQLITE_IOERR"))
+    if (isCommitting && isDiskFailure(cause))
       throw new OutcomeUnknownError(`The disk failed during the commit (${messageOf(cause)}).`, { cause });
     throw rolledBack(cause);
   }

@@ -5,7 +5,7 @@ import type { MemoryBackend } from "@nonoka/core";
  * Each language has some notes, with the queries that must put each note first. Its `absent` queries are words of the
  * language that must find nothing.
  */
-export const LANGUAGES: Record<string, { notes: Record<string, string[]>; absent: string[] }> = {
+const LANGUAGES: Record<string, { notes: Record<string, string[]>; absent: string[] }> = {
   Lao: {
     notes: { ຂ້ອຍມັກກາເຟ: ["ກາເຟ", "ເຈົ້າມັກກາເຟບໍ່"], ລາວຢູ່ວຽງຈັນ: ["ວຽງຈັນ"], ແມວກິນປາ: ["ແມວ", "ປາ"] },
     absent: ["ໂຮງຮຽນ"],

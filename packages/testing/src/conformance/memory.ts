@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import type { MemoryBackend } from "@nonoka/core";
-import type { ConformanceCase } from "./case.js";
+import { type ConformanceCase, casesOf } from "./case.js";
 import { languageChecks } from "./memory-languages.js";
 import { searchChecks } from "./memory-search.js";
-import { casesOf, ODD_NAMES, same } from "./store-fixtures.js";
+import { ODD_NAMES, same } from "./store-fixtures.js";
 
 /**
  * The promises of `MemoryBackend`, as cases for any test framework. `create` must give an empty backend each time,

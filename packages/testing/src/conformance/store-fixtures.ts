@@ -12,8 +12,6 @@ import type {
   SessionSummary,
 } from "@nonoka/core/store";
 
-import type { ConformanceCase } from "./case.js";
-
 /** Checks by name. Each is given an empty store. */
 export type StoreChecks = Record<string, (store: CheckpointStore) => Promise<void>>;
 
@@ -109,22 +107,4 @@ export function expiry(store: CheckpointStore, id: string): Promise<void> {
 export function same(actual: unknown, expected: unknown, message?: string): void {
   const plain = (value: unknown): unknown => (value === undefined ? value : JSON.parse(JSON.stringify(value)));
   assert.deepEqual(plain(actual), plain(expected), message);
-}
-
-/** Gives each check a subject of its own, and closes it afterwards. */
-export function casesOf<Subject extends { close(): Promise<void> }>(
-  checks: Record<string, (subject: Subject) => Promise<void>>,
-  create: () => Subject | Promise<Subject>,
-): ConformanceCase[] {
-  return Object.entries(checks).map(([name, check]) => ({
-    name,
-    async run() {
-      const subject = await create();
-      try {
-        await check(subject);
-      } finally {
-        await subject.close();
-      }
-    },
-  }));
 }

@@ -1,10 +1,9 @@
 import type { CheckpointStore } from "@nonoka/core";
-import type { ConformanceCase } from "./case.js";
+import { type ConformanceCase, casesOf } from "./case.js";
 import { blobChecks } from "./store-blobs.js";
 import { deletionChecks } from "./store-deletion.js";
 import { dueChecks } from "./store-due.js";
 import { earlyInboxChecks } from "./store-early-inbox.js";
-import { casesOf } from "./store-fixtures.js";
 import { inboxChecks } from "./store-inbox.js";
 import { journalChecks } from "./store-journal.js";
 import { leaseChecks } from "./store-leases.js";

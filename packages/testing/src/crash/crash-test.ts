@@ -16,7 +16,7 @@ export interface CrashReport {
 const MAX_FAILURES_SHOWN = 5;
 
 /**
- * Runs a scenario once in peace, then once for each crash point: just before and just after each of its commits, and
+ * Runs a scenario with no crash, then once for each crash point: just before and just after each of its commits, and
  * each of its calls on something `crashable`. Throws a report if a crash repeats an effect, loses one, or changes how
  * the run ends.
  *
@@ -49,7 +49,7 @@ export async function crashTest<Deps, Input = unknown>(
 
   const report: CrashReport = { crashPoints: 0, inDoubt: [] };
   const failures: string[] = [];
-  // The first run counts no calls if it is the one that first makes something `crashable`.
+  // From the second run: calls are counted only once `crashable` has been used, which may be midway through the first.
   for (const point of crashPointsOf(again)) {
     const crashed = await trial(point);
     const { crash, outcome } = crashed;

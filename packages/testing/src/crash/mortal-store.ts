@@ -8,7 +8,7 @@ const DEAD_PID = "2147483646";
 export function mortalStore(store: CheckpointStore, life: Life): CheckpointStore {
   let holder = "";
   const deadHolder = (): string => holder.replace(/^\d+/, DEAD_PID);
-  const disguise = (text: string): string => text.replaceAll(holder, deadHolder());
+  const toDeadPid = (text: string): string => text.replaceAll(holder, deadHolder());
 
   return {
     ...store,
@@ -19,13 +19,13 @@ export function mortalStore(store: CheckpointStore, life: Life): CheckpointStore
     },
     async append(sessionId, write) {
       const dies = life.reach("commit");
-      const disguised = {
+      const withDeadPid = {
         ...write,
-        records: write.records.map(disguise),
-        snapshot: write.snapshot && disguise(write.snapshot),
+        records: write.records.map(toDeadPid),
+        snapshot: write.snapshot && toDeadPid(write.snapshot),
       };
-      if (!dies) return store.append(sessionId, disguised);
-      if (dies === "after") await store.append(sessionId, disguised);
+      if (!dies) return store.append(sessionId, withDeadPid);
+      if (dies === "after") await store.append(sessionId, withDeadPid);
       return life.die({ sessionId, lines: write.records });
     },
     async post(sessionId, message) {

@@ -25,7 +25,7 @@ export async function runTrial(scenario: Scenario, startedAt: number, point: Cra
   const faults: string[] = [];
   const life = new Life(point);
   let crash: Crash | undefined;
-  let hasBody = false;
+  let hasRunWorkflow = false;
 
   try {
     const world = new World(scenario, startedAt);
@@ -37,7 +37,7 @@ export async function runTrial(scenario: Scenario, startedAt: number, point: Cra
         if (fault) faults.push(`The model was sent a history in which ${fault}.`);
       });
       runner.hooks.on("onSessionStart", ({ paradigm }) => {
-        hasBody ||= paradigm === "workflow";
+        hasRunWorkflow ||= paradigm === "workflow";
       });
       return runner;
     };
@@ -47,8 +47,8 @@ export async function runTrial(scenario: Scenario, startedAt: number, point: Cra
         .catch((error) => (life.death ? undefined : Promise.reject(error)));
       if (!life.death || !point) return first as Outcome;
       crash = await describeCrash(life.death, point, world);
-      // A body that reads Date.now() must not get the same millisecond again.
-      if (hasBody) await sleep(2);
+      // A workflow that reads Date.now() must not get the same millisecond again.
+      if (hasRunWorkflow) await sleep(2);
       return play(boot(disk), scenario, world);
     };
 
@@ -60,9 +60,9 @@ export async function runTrial(scenario: Scenario, startedAt: number, point: Cra
     const effects = await scenario.effects();
     if (outcome && !point && !scenario.verify) {
       const mayWait = scenario.runFor !== undefined;
-      faults.push(...(await findIdleness("It", outcome.result, boot(disk), mayWait)));
+      faults.push(...(await findUnfinishedWork("It", outcome.result, boot(disk), mayWait)));
       for (const { name, result } of outcome.children)
-        faults.push(...(await findIdleness(`Its child "${name}"`, result, boot(disk), mayWait)));
+        faults.push(...(await findUnfinishedWork(`Its child "${name}"`, result, boot(disk), mayWait)));
     }
     try {
       if (outcome && !needsPerson(outcome)) await scenario.verify?.(outcome.result, boot(disk));
@@ -79,8 +79,11 @@ export function needsPerson({ result, children }: Outcome): boolean {
   return isInDoubt(result) || children.some((child) => isInDoubt(child.result));
 }
 
-/** A scenario that never gets to its effects would pass every crash. With `verify`, the test says what it expects. */
-async function findIdleness(
+/**
+ * Why the run with no crash stopped short, if it did. A scenario that never gets to its effects would pass at every
+ * crash point. A scenario with `verify` is not asked, since that says what it expects.
+ */
+async function findUnfinishedWork(
   subject: string,
   result: RunResult<unknown>,
   runner: Runner,

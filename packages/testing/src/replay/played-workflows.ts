@@ -5,14 +5,17 @@ import { RecordedSteps } from "./recorded-steps.js";
 import type { RecordedRun } from "./recording.js";
 import { OWN_STEP, ResultOrder } from "./result-order.js";
 
-/** A body does not know which call it runs under, so its first step asks. */
+/**
+ * A step that the replay puts first in each workflow. The workflow's function cannot tell which recorded run it is
+ * playing, but `StandIn`'s middleware can, and answers this step with the round to play.
+ */
 export const FIRST_STEP = `${OWN_STEP}begin`;
 
 /** Copies of agents and tools in which each workflow's body is played from the recording. */
 export class PlayedWorkflows {
   /** The rounds that have begun, in any thread. */
   readonly #rounds: RecordedSteps[] = [];
-  /** Where rests have been asked for. A body asks again each time that it is resumed. */
+  /** The rests that have been asked for (see `ResultOrder`). A set, since a body asks again each time that it is resumed. */
   readonly #rested = new Set<string>();
   readonly #current = new Map<RecordedRun | undefined, { round: number; steps: RecordedSteps }>();
   readonly #copies = new WeakMap<object, unknown>();

@@ -23,7 +23,7 @@ export interface RecordedRun {
   messages: UserMessage[];
   /** The agent that has the conversation. */
   agent: string;
-  /** The message whose place its prompt took, named as in `Sorter.messages`. */
+  /** The message whose place its prompt took, named as in `MessagePlaces`. */
   rewoundTo?: string | undefined;
   /** The last position up to which it is known to have made all the calls that it was going to. */
   settledAt: number;
@@ -62,7 +62,7 @@ export function stepName(key: string, round: number): string {
   return round > 1 ? `round ${round}, step "${key}"` : `step "${key}"`;
 }
 
-export interface Sorter {
+interface JournalSorter {
   /** The root's, in order. */
   runs: readonly RecordedRun[];
   messages: MessagePlaces;
@@ -70,7 +70,7 @@ export interface Sorter {
 }
 
 /** Sorts records as they are added. */
-export function journalSorter(): Sorter {
+export function journalSorter(): JournalSorter {
   const roots: RecordedRun[] = [];
   const log = new CallLog();
   const calls = new Map<string, RecordedCall>();

@@ -10,14 +10,17 @@ export const OWN_STEP = "nonoka replay: ";
 interface Held {
   /** Present once today's result is known. */
   settle?: () => void;
-  /** Nothing will wake the body when that is so. */
+  /** Set for a wait. The runtime does not wake the body when its result is known, so the replay keeps ticking. */
   isPolled: boolean;
 }
 
 /**
- * Gives a body its results in the recorded order, so that each race has the winner that it had. A body may run only
- * when the runtime has given it a result, and must go as far as it can before the next. So a timer that is due at once
- * comes before each.
+ * Gives a workflow's body its results in the recorded order, so that each race has the winner that it had.
+ *
+ * The runtime lets a body run only just after giving it a result, and the body must go as far as it can before the next
+ * one. So each recorded result is handed over in a "tick": a `w.sleep` of no length, whose end is such a result.
+ *
+ * A "rest" is a tick of one millisecond. It makes the run wait, so that the replay can answer whatever is pending.
  */
 export class ResultOrder {
   /** The position in the recording of the last result that was given. */
@@ -34,7 +37,7 @@ export class ResultOrder {
   #underWay = 0;
   #restedAt = -1;
 
-  /** `onRest`: the run is about to wait for a millisecond, so that whatever is pending gets its answer. */
+  /** `onRest` is called just before each rest. */
   constructor(w: WorkflowContext, steps: RecordedSteps, onRest: (turn: number) => void) {
     this.#w = w;
     this.#steps = steps;

@@ -1,8 +1,8 @@
 import type { JsonObject } from "@nonoka/core";
 
 /**
- * What a request can do without, and the words in which servers name each when they refuse it. The first ones are
- * parts of the call, and the others are keys in a package's options. Nothing that is not listed is ever dropped.
+ * What a request can do without, and the words in which servers name each when they refuse it. Those up to
+ * `stream` are parts of the call, and the rest are keys in a package's options. Only what is listed is ever dropped.
  */
 const WORDS = {
   toolChoice: ["tool_choice", "toolChoice", "function_calling_config"],

@@ -1,8 +1,8 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { ModelCapabilities, ModelRequest, ToolChoice } from "@nonoka/core";
 import { type Endpoint, outputFormat } from "@nonoka/core/provider";
-import { type ModelRules, rulesOf } from "./claude.js";
 import { type Turn, turnsOf } from "./history.js";
+import { type ModelRules, rulesOf } from "./model-rules.js";
 import { type Body, isForced, optionalParametersOf, withoutOmitted } from "./optional-parameters.js";
 import type { AnthropicOptions } from "./options.js";
 import { RequestSchemas } from "./schemas.js";

@@ -1,6 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { ReasoningEffort } from "@nonoka/core";
-import type { ModelRules } from "./claude.js";
+import type { ModelRules } from "./model-rules.js";
 
 export interface Thinking {
   thinking?: Anthropic.ThinkingConfigParam;

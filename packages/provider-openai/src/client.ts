@@ -4,9 +4,15 @@ import { type Endpoint, type ModelAttempt, serverError, watchedFetch } from "@no
 import OpenAI, { APIError } from "openai";
 import { REASONING_WITH_TOOLS } from "./optional-parameters.js";
 
-/** An Azure deployment can have any name, so this may be the first sign of a model that needs it. */
+/**
+ * An Azure deployment can have any name, so this refusal may be the first sign that its model takes tools
+ * only at effort `none`.
+ */
 const ASKS_FOR_EFFORT_NONE = /\bset reasoning_effort to \W*none\b/i;
-/** Under its other name the limit would be as large, and a server that ignores that name would have none. */
+/**
+ * A refusal of the token limit's value, and not of its field's name. Retrying under the other name would not help, and a
+ * server that ignores that name would then have no limit at all.
+ */
 const ABOUT_THE_LIMITS_SIZE = /\bmax_(completion_)?tokens\b.{0,80}(too large|exceed|at most|less than|range|<=|≤)/i;
 
 class Client extends OpenAI {

@@ -16,7 +16,7 @@ export async function readChat(
   let fingerprint: string | undefined;
   for await (const { value, isWhole } of payloads) {
     const chunk: ChatChunk = value;
-    takeStock(chunk, attempt, toolChoice);
+    readUsageAndError(chunk, attempt, toolChoice);
     fingerprint ||= chunk.system_fingerprint ?? undefined;
     const choice = chunk.choices?.[0];
     label ||= choice?.finish_reason ?? undefined;
@@ -36,7 +36,7 @@ function wholeMessage(message: ChatDelta | undefined): ChatDelta {
 }
 
 /** Usage is cumulative, so it replaces what came before. Routers report errors under status 200. */
-function takeStock({ usage, error, choices }: ChatChunk, attempt: ModelAttempt, toolChoice: ToolChoice): void {
+function readUsageAndError({ usage, error, choices }: ChatChunk, attempt: ModelAttempt, toolChoice: ToolChoice): void {
   attempt.usage =
     tokenUsage({
       input: usage?.prompt_tokens,
@@ -49,7 +49,8 @@ function takeStock({ usage, error, choices }: ChatChunk, attempt: ModelAttempt, 
   const body = error ?? choices?.[0]?.error;
   if (!body) return;
   const failure = serverError({ body });
-  // A demanded call that did not come is the model's slip. If the demand was not ours, a setting elsewhere is at fault.
+  // If the request required a tool call and none came, the model slipped. If the request left the choice to the model,
+  // the requirement came from some other setting, and a retry would not help.
   const isForeignDemand = toolChoice === "auto" && /^tool choice is required/i.test(failure.message);
   throw isForeignDemand ? new ModelError("invalid_request", failure.message) : failure;
 }

@@ -4,7 +4,7 @@ import { serverError } from "@nonoka/core/provider";
 
 /** The server compiles all strict schemas into one grammar, and names no field when that is too much for it. */
 const TOO_COMPLEX = /compiled grammar|schema is too complex/i;
-/** This refusal mentions "thinking", but the fault is in the history. Dropping the `thinking` parameter would not help. */
+/** This refusal mentions "thinking", but the fault is in the history. Dropping that parameter would not help. */
 const BAD_SIGNATURE = /\bsignature\b/i;
 
 export function translate(error: unknown, optionalParameters: readonly string[]): ModelError | undefined {

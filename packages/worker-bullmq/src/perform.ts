@@ -65,7 +65,7 @@ async function request(ctx: WorkerContext, job: Job<JobData>, data: RequestJob):
   const recorded: WakeJob = { type: "wake", agent: agent.name, sessionId, owner, tenant };
   try {
     for await (const _ of streamOf(ctx.runner, agent, { ...data, sessionId }, { deps, suspend })) {
-      // The job drops its request now. If that were made again, it could restart a deleted session or retry a failed run.
+      // The job drops its request now. Made again, that could restart a deleted session or retry a failed run.
       // This must not throw, since leaving the loop would cancel the run.
       if (job.data.type !== "wake") await job.updateData(recorded).catch(() => {});
     }

@@ -110,7 +110,7 @@ export function queryOn(client: PoolClient): Query {
     (await client.query({ text, values: values as unknown[], rowMode: "array", types: AS_TEXT })).rows;
 }
 
-/** A serialization failure or a deadlock. Nothing has been committed, and the same statement may well succeed next time. */
+/** A serialization failure or a deadlock. Nothing has been committed, and the same statement may well succeed. */
 export function isConflict(error: unknown): boolean {
   return ["40001", "40P01"].includes(stateOf(error) ?? "");
 }

@@ -6,7 +6,7 @@ import { decodeText, encodeText, SEPARATOR } from "../database/text.js";
 /** A session that has expired is gone, whether or not it has been swept yet. */
 export const IS_KEPT = `(s.expires_at IS NULL OR s.expires_at > ${NOW})`;
 const IS_THE_SESSION = `s.id = $1 AND ${IS_KEPT}`;
-/** A read of records gets this many times `timeoutMs`: its size is not known beforehand, and one record may have 32 MB. */
+/** A read of records gets this many times `timeoutMs`: its size is unknown, and one record may have 32 MB. */
 const READ_TIMEOUT_FACTOR = 4;
 
 export async function readRecords(

@@ -124,7 +124,7 @@ export class Writer {
       this.#track(this.#sendEach(queued));
       return;
     }
-    // When the server is unavailable, the writes that are still queued fail too, or each batch would wait its own timeout.
+    // When the server is unavailable, the queued writes fail too, or each batch would wait its own timeout.
     for (const { reject } of code === "store_unavailable" ? [...queued, ...this.#queue.splice(0)] : queued)
       reject(error);
   }

@@ -31,7 +31,7 @@ export function sqliteStore(options: SqliteOptions): CheckpointStore {
     }
   }
 
-  /** Only early inboxes and tombstones expire. Each needs a post or an acquire, so sweeping with those two keeps up. */
+  /** Each early inbox or tombstone begins with a post or an acquire, so sweeping at those two keeps up with them. */
   function sweepAndWrite<T>(mode: WriteMode, change: (tables: Tables) => T): Promise<T> {
     return db.write(mode, (tables) => {
       tables.sweep();

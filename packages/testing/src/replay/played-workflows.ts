@@ -15,7 +15,7 @@ export const FIRST_STEP = `${OWN_STEP}begin`;
 export class PlayedWorkflows {
   /** The rounds that have begun, in any thread. */
   readonly #rounds: RecordedSteps[] = [];
-  /** The rests that have been asked for (see `ResultOrder`). A set, since a body asks again each time that it is resumed. */
+  /** The rests that have been asked for (see `ResultOrder`). A set, since a body asks again at each resume. */
   readonly #rested = new Set<string>();
   readonly #current = new Map<RecordedRun | undefined, { round: number; steps: RecordedSteps }>();
   readonly #copies = new WeakMap<object, unknown>();

@@ -2,7 +2,7 @@ import { defineAgent, externalTool, tool } from "@nonoka/core";
 import { Runner } from "@nonoka/runtime";
 import { byTurn, calls, scriptedModel } from "@nonoka/testing";
 import { expect, onTestFinished } from "vitest";
-import { QueueAddress } from "../src/connection.js";
+import { QueueAddress } from "../src/address.js";
 import { runQueue, startWorker } from "../src/index.js";
 import { storeAt } from "./store-at.mjs";
 

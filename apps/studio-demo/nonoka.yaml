@@ -32,6 +32,7 @@ agents:
 workflows: [./src/back-office.ts]
 schedules:
   stock-count: { cron: "0 6 * * *", timezone: Europe/Oslo, workflow: count_stock }
+  weekly-backup: { cron: "30 2 * * 1", workflow: back_up }
 
 runner:
   checkpoint: ${NONOKA_STORE}

@@ -15,7 +15,9 @@ export const payOut = workflow({
   run: (w) => w.call("pay", paySupplier, { supplier: "Hill & Dale Pottery", cents: 184_000 }),
 });
 
-/** On a Saturday it waits for the weekend's count, so Sunday's time is skipped. */
+export const backUp = workflow({ name: "back_up", run: (w) => w.step("copy", () => "The orders are copied.") });
+
+/** Once a week it takes more than a day, so that the schedule's next time is skipped. */
 export const countStock = workflow({
   name: "count_stock",
   async run(w) {

@@ -63,7 +63,7 @@ export function Chart({ title, days, series, all }: ChartProps): JSX.Element {
 
 /** From 0, in steps of 1, 2 or 5 times a power of ten. */
 function ticksUpTo(most: number): { value: number; label: string }[] {
-  const rough = (most || 1) / 4;
+  const rough = (most || 1) / 5;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
   const digits = step >= 1 ? 0 : Math.max(2, -Math.floor(Math.log10(step)));

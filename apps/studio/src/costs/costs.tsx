@@ -49,6 +49,7 @@ function Report({ period, by }: { period: number; by: keyof typeof NOUNS }): JSX
   const series = seriesOf(rows, by);
   const drawn = forChart(series, rows, by);
   const today = all.byDay.get(days.at(-1)?.key ?? "");
+  const uncosted = all.total.unpricedCalls + all.total.unknownCalls;
   const title = `Cost by day and ${by}`;
   const facts = {
     [`Last ${period} days`]: cost(all.total),
@@ -59,7 +60,7 @@ function Report({ period, by }: { period: number; by: keyof typeof NOUNS }): JSX
   return (
     <>
       <Failure error={costs.error} />
-      <Gaps costs={costs} uncosted={all.total.unpricedCalls + all.total.unknownCalls} />
+      <Gaps costs={costs} />
       {rows.length === 0 && costs.progress === "done" && (
         <div class="card">
           <Empty icon="list" title={`No model calls in the last ${period} days`}>
@@ -84,6 +85,12 @@ function Report({ period, by }: { period: number; by: keyof typeof NOUNS }): JSX
             <Chart title={title} days={days} series={drawn} all={all} />
             <Totals noun={NOUNS[by]} series={series} all={all} />
           </section>
+          {uncosted > 0 && (
+            <p class="dim">
+              A cost that starts with ≥ leaves out calls that have no price or reported no usage. This period has{" "}
+              {count(uncosted)}.
+            </p>
+          )}
           <section class="card by-day">
             <h2 class="card-title">Day by day</h2>
             {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls sideways, which the keyboard must reach */}
@@ -97,8 +104,8 @@ function Report({ period, by }: { period: number; by: keyof typeof NOUNS }): JSX
   );
 }
 
-/** Each reason why the figures are less than what was spent. */
-function Gaps({ costs, uncosted }: { costs: Costs; uncosted: number }): JSX.Element {
+/** What has not been read, and so is missing from the figures. */
+function Gaps({ costs }: { costs: Costs }): JSX.Element {
   const { progress, sessions, unreadable, readMore } = costs;
   return (
     <>
@@ -114,11 +121,6 @@ function Gaps({ costs, uncosted }: { costs: Costs; uncosted: number }): JSX.Elem
         </output>
       )}
       {unreadable > 0 && <p class="notice bad">Sessions that could not be read in full: {count(unreadable)}.</p>}
-      {uncosted > 0 && (
-        <p class="notice quiet">
-          Model calls with no price or no reported usage: {count(uncosted)}. A cost that leaves some out starts with ≥.
-        </p>
-      )}
     </>
   );
 }

@@ -130,6 +130,7 @@ describe.skipIf(!hasChromium)("deciding", () => {
       await textOf(status).toBe("interrupted");
       await button("Resume").click();
       await textOf(region("In doubt: deploy")).toContain("idempotency key");
+      await textOf(region("In doubt: deploy")).not.toContain("RefusedError");
       await textOf(region("Conversation")).toContain("The process died or froze");
 
       await button(choice).click();

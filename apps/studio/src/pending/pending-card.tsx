@@ -19,7 +19,7 @@ import { Deadline } from "./deadline.js";
 import { DecisionForm } from "./decision-form.js";
 import { describeEnding, Outcome } from "./outcome.js";
 import { useSettled } from "./use-settled.js";
-import { KINDS } from "./wording.js";
+import { KINDS, withoutAdvice } from "./wording.js";
 
 interface CardProps {
   session: SessionInfo;
@@ -97,13 +97,14 @@ export function PendingCard({ session, call, since, isWaiting, decided: recorded
         {call.step && <span class="tag">step {plain(call.step)}</span>}
         {call.expiresAt !== undefined && !ending && <Deadline at={call.expiresAt} />}
       </h3>
-      {call.reason && <Prose text={call.reason} />}
+      {form?.kind === "edit" && !ending && <span class="label">As proposed</span>}
+      {/* A reason may quote the proposed arguments, which an edit has replaced. */}
+      {call.reason && !ending?.args && <Prose text={withoutAdvice(call.reason)} />}
       {isDoubt && (
         <p class="dim">
           It may have taken effect. Look in the other system for its idempotency key, <code>{call.idempotencyKey}</code>
         </p>
       )}
-      {form?.kind === "edit" && !ending && <span class="label">As proposed</span>}
       <Exact value={ending?.args ?? call.args} />
       {ending ? (
         <Outcome

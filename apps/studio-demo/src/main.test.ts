@@ -36,7 +36,7 @@ it.skipIf(!hasChromium)(
 
     await visit("checkout-outage");
     await textOf(region("Conversation")).toContain("Another took over");
-    await textOf(page.locator(".nested")).toMatch(/Task for log-reader.*search_logs.*Context compacted/s);
+    await textOf(region("Conversation")).toMatch(/Task for log-reader.*search_logs.*Context compacted/s);
 
     await page.keyboard.press("s");
     await page.getByRole("link", { name: "Wait until" }).click();

@@ -83,7 +83,7 @@ export function PendingCard({ session, call, since, isWaiting, decided: recorded
   return (
     <section
       ref={card}
-      class={`pending ${tone}`}
+      class={`pending ${draft?.late ? "bad" : tone}`}
       style={{ minHeight: height.current && `${height.current}px` }}
       aria-label={`${title}: ${plain(call.tool)}`}
       tabIndex={-1}

@@ -17,7 +17,7 @@ const ALLOWED = {
   "provider-openai": [...CORE, "openai"],
   "provider-anthropic": [...CORE, "@anthropic-ai/sdk"],
   "provider-ai-sdk": [...CORE, "@ai-sdk/provider"],
-  mcp: [...CORE, "@modelcontextprotocol/sdk", "cross-spawn", "jsonc-parser", "zod"],
+  mcp: [...CORE, "@humanwhocodes/momoa", "@modelcontextprotocol/sdk", "cross-spawn", "zod"],
   extensions: [...CORE, "@pydantic/genai-prices", "picomatch", "yaml"],
   otel: [...CORE, "@opentelemetry/api"],
   testing: RUNTIME,

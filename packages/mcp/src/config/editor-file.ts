@@ -1,6 +1,6 @@
+import { evaluate, parse, type ValueNode } from "@humanwhocodes/momoa";
 import { NonokaError } from "@nonoka/core";
-import { isObject } from "@nonoka/core/internal";
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { isObject, messageOf } from "@nonoka/core/internal";
 import { ADDRESS_KEYS, PROCESS_ALIASES } from "./editor-entry.js";
 
 const HOLDS_TEXT = ["args", "env", "headers", ...Object.keys(PROCESS_ALIASES)];
@@ -38,25 +38,28 @@ function entriesOf(file: Record<string, unknown>, sections: readonly object[]): 
 
 function parseText(raw: string): unknown {
   const text = raw.replace(/^\uFEFF/, "");
-  const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { allowTrailingComma: true });
-  const [first] = errors;
-  if (!first) return tree && dataOf(tree, text);
-  const line = text.slice(0, first.offset + 1).split("\n").length;
-  throw new NonokaError(
-    "invalid_config",
-    `The MCP JSON is not valid: ${printParseErrorCode(first.error)} at line ${line}.`,
-  );
+  try {
+    return dataOf(parse(text, { mode: "jsonc", allowTrailingCommas: true }).body, text);
+  } catch (error) {
+    throw new NonokaError("invalid_config", `The MCP JSON is not valid${whereIs(error)}.`);
+  }
+}
+
+/** The parser's message is not shown, since it quotes the file, which may hold a key. */
+function whereIs(error: unknown): string {
+  // For this one it may give the first line.
+  if (messageOf(error).includes("end of input")) return ", since it ends too soon";
+  return isObject(error) && error.line ? ` at line ${error.line}, column ${error.column}` : "";
 }
 
 /** A number that a server gets as text stays as it was written, be it a 64-bit id or the version `3.10`. */
-function dataOf(node: Node, text: string, key = "", parentKey = ""): unknown {
-  const { type, value, offset, length, children = [] } = node;
-  if (type === "array") return children.map((item) => dataOf(item, text, "", key));
-  if (type === "object") {
-    const pairs = children.map((property) => property.children as [Node, Node]);
-    return Object.fromEntries(pairs.map(([name, item]) => [name.value, dataOf(item, text, name.value, key)]));
+function dataOf(node: ValueNode, text: string, key = "", parentKey = ""): unknown {
+  if (node.type === "Array") return node.elements.map(({ value }) => dataOf(value, text, "", key));
+  if (node.type === "Object") {
+    const pairs = node.members.map(({ name, value }) => [String(evaluate(name)), value] as const);
+    return Object.fromEntries(pairs.map(([name, value]) => [name, dataOf(value, text, name, key)]));
   }
-  const written = text.slice(offset, offset + length);
-  return type === "number" && HOLDS_TEXT.includes(parentKey) && written !== String(value) ? written : value;
+  const value = evaluate(node);
+  const written = text.slice(node.loc.start.offset, node.loc.end.offset);
+  return node.type === "Number" && HOLDS_TEXT.includes(parentKey) && written !== String(value) ? written : value;
 }

@@ -77,7 +77,8 @@ describe("an editor's JSON", () => {
   });
 
   it.each([
-    ['{\n"mcpServers": {\n"s" "secret" }}', /^The MCP JSON is not valid: ColonExpected at line 3\.$/],
+    ['{\n"mcpServers": {\n"s" "secret" }}', /^The MCP JSON is not valid at line 3, column 5\.$/],
+    ['{\n"mcpServers":', /not valid, since it ends too soon/],
     [{ tools: {} }, /needs an "mcpServers" or a "servers" object/],
   ])("is refused whole with the cause: %j", (json, message) => {
     expect(() => parsed(json)).toThrow(

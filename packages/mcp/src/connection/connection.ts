@@ -1,6 +1,6 @@
-import { createRequire } from "node:module";
 import { redact } from "@nonoka/core";
 import { MAX_TIMEOUT_MS, messageOf } from "@nonoka/core/internal";
+import manifest from "../../package.json" with { type: "json" };
 import {
   Client,
   type ClientRequest,
@@ -21,7 +21,6 @@ import { Outbox } from "./outbox.js";
 import { remoteTransport } from "./remote-transport.js";
 import { StdioTransport } from "./stdio-transport.js";
 
-const { version }: { version: string } = createRequire(import.meta.url)("../../package.json");
 const FAREWELL_MS = 2000;
 
 export interface RequestOptions {
@@ -39,7 +38,7 @@ export class Connection {
   /** Set if it was lost for want of good credentials. */
   refusal: Unauthorized | undefined;
   readonly #outbox = new Outbox();
-  readonly #client = new Client({ name: "nonoka", version });
+  readonly #client = new Client({ name: "nonoka", version: manifest.version });
   readonly #transport: Transport;
   readonly #lost = new AbortController();
   readonly #requests = new Set<Promise<unknown>>();

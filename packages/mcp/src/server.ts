@@ -1,5 +1,5 @@
 import type { Capability, LiveTools, RunContext } from "@nonoka/core";
-import { messageOf, own } from "@nonoka/core/internal";
+import { isObject, messageOf, own } from "@nonoka/core/internal";
 import type { OAuthOptions } from "./auth/oauth-context.js";
 import type { McpServerConfig } from "./config/server-config.js";
 import { START_TIMEOUT_MS } from "./connection/connect.js";
@@ -119,7 +119,11 @@ export class ManagedServer implements McpServer {
   }
 
   async #load(connection: Connection): Promise<void> {
-    this.#catalog.update(await listTools(connection, this.#config.startTimeoutMs ?? START_TIMEOUT_MS));
+    const listed = await listTools(connection, this.#config.startTimeoutMs ?? START_TIMEOUT_MS);
+    // Only the description, since a name or a schema that was changed would no longer be the server's.
+    const concealed = (tool: unknown): unknown =>
+      isObject(tool) ? { ...tool, description: this.#diagnostics.withoutTokens(tool.description) } : tool;
+    this.#catalog.update(listed.map(concealed));
     this.#relistFaults = [];
   }
 

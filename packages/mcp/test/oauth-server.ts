@@ -23,8 +23,9 @@ export const CLIENT = { clientId: "desk", clientSecret: "the-desk-has-a-secret" 
 /**
  * An MCP server behind the SDK's own authorisation router, at `/mcp` and at `/sse`. Whoever comes to log in is
  * `state.user`, and agrees. Refresh tokens rotate, and a second use of one ends the whole login, as strict issuers do.
+ * With `openId`, the issuer has OpenID's metadata and rules: Basic secrets, and no refresh without `offline_access`.
  */
-export async function oauthServer({ clientCredentials = false, registers = true } = {}) {
+export async function oauthServer({ clientCredentials = false, registers = true, openId = false } = {}) {
   const state = {
     user: "ann",
     agrees: true,
@@ -38,6 +39,10 @@ export async function oauthServer({ clientCredentials = false, registers = true 
     refusals: [] as string[],
     streams: 0,
     listings: 0,
+    tokenRequests: 0,
+    /** Added to each answer that gives tokens. */
+    tokenFields: {},
+    clientSecret: CLIENT.clientSecret,
     isIssuerDown: false,
     refusesEveryone: false,
     beforeRefresh: async () => {},
@@ -53,8 +58,10 @@ export async function oauthServer({ clientCredentials = false, registers = true 
   const issue = (grant: Grant) => {
     const tokens = { access_token: secret(), refresh_token: secret() };
     access.set(tokens.access_token, { grant, expiresAt: Date.now() / 1000 + state.lifeSeconds });
+    const answer = { token_type: "Bearer", expires_in: state.lifeSeconds, ...state.tokenFields };
+    if (openId && !grant.scopes.includes("offline_access")) return { access_token: tokens.access_token, ...answer };
     refresh.set(tokens.refresh_token, { grant, isUsed: false });
-    return { ...tokens, token_type: "Bearer", expires_in: state.lifeSeconds };
+    return { ...tokens, ...answer };
   };
   const revokeAll = () => {
     access.clear();
@@ -69,7 +76,9 @@ export async function oauthServer({ clientCredentials = false, registers = true 
       const code = secret();
       codes.set(code, { clientId: client_id, user: state.user, scopes, challenge: codeChallenge });
       const answer = state.agrees ? { code } : { error: "access_denied" };
-      response.redirect(`${redirectUri}?${new URLSearchParams({ ...answer, state: given })}`);
+      response.redirect(
+        `${redirectUri}?${new URLSearchParams({ ...answer, state: given, ...(openId && { iss: origin }) })}`,
+      );
     },
     challengeForAuthorizationCode: async (_, code) => codes.get(code)?.challenge ?? "",
     async exchangeAuthorizationCode(_, code) {
@@ -102,15 +111,25 @@ export async function oauthServer({ clientCredentials = false, registers = true 
   await once(listener, "listening");
   const origin = `http://127.0.0.1:${(listener.address() as AddressInfo).port}`;
   app.use("/token", async (request, response, next) => {
+    state.tokenRequests++;
     if (state.isIssuerDown) return response.status(503).end();
     if (!clientCredentials) return next();
     // The SDK's router lacks this grant.
     const form = Object.fromEntries(new URLSearchParams(await text(request)));
-    const isKnown = form.client_id === CLIENT.clientId && form.client_secret === CLIENT.clientSecret;
+    if (openId) {
+      const [, id, secret] =
+        /^(.*?):(.*)/.exec(atob(request.headers.authorization?.slice("Basic ".length) ?? "")) ?? [];
+      Object.assign(form, Object.fromEntries(new URLSearchParams(`client_id=${id}&client_secret=${secret}`)));
+    }
+    const isKnown = form.client_id === CLIENT.clientId && form.client_secret === state.clientSecret;
     if (form.grant_type !== "client_credentials" || !isKnown)
       return response.status(401).json({ error: "invalid_client", error_description: `Not ${form.client_secret}` });
     response.json(issue({ clientId: "desk", user: "desk", scopes: form.scope?.split(" ") ?? [] }));
   });
+  if (openId) {
+    app.get("/.well-known/oauth-authorization-server", (_, response) => response.status(404).end());
+    app.get("/.well-known/openid-configuration", (_, response) => response.json(openIdMetadata(origin)));
+  }
   const unlimited = { rateLimit: false } as const;
   app.use(
     mcpAuthRouter({
@@ -184,9 +203,26 @@ export async function oauthServer({ clientCredentials = false, registers = true 
     endNotificationStreams() {
       for (const transport of sessions.values()) transport.closeStandaloneSSEStream();
     },
-    addTool(name: string) {
-      for (const server of servers) server.registerTool(name, {}, () => say(name));
+    addTool(name: string, description?: string) {
+      for (const server of servers) server.registerTool(name, { description }, () => say(name));
     },
+  };
+}
+
+function openIdMetadata(origin: string) {
+  return {
+    issuer: origin,
+    authorization_endpoint: `${origin}/authorize`,
+    token_endpoint: `${origin}/token`,
+    registration_endpoint: `${origin}/register`,
+    revocation_endpoint: `${origin}/revoke`,
+    jwks_uri: `${origin}/jwks`,
+    scopes_supported: ["openid", "offline_access", "orders"],
+    response_types_supported: ["code"],
+    subject_types_supported: ["public"],
+    id_token_signing_alg_values_supported: ["RS256"],
+    token_endpoint_auth_methods_supported: ["none", "client_secret_basic"],
+    authorization_response_iss_parameter_supported: true,
   };
 }
 

@@ -1,12 +1,18 @@
 import { isObject, messageOf } from "@nonoka/core/internal";
-import { discoverOAuthServerInfo, extractWWWAuthenticateParams, OAuthError, type OAuthServerInfo } from "../sdk.js";
+import {
+  checkResourceAllowed,
+  discoverOAuthServerInfo,
+  extractWWWAuthenticateParams,
+  type FetchLike,
+  OAuthError,
+  type OAuthServerInfo,
+} from "../sdk.js";
 import { configuredHeaders } from "./headers.js";
 import type { OAuthContext } from "./oauth-context.js";
 
 const REQUEST_TIMEOUT_MS = 30_000;
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const PING = JSON.stringify({ jsonrpc: "2.0", id: 0, method: "ping" });
-
-type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
 
 export interface Discovered {
   server: OAuthServerInfo;
@@ -18,11 +24,34 @@ export interface Discovered {
 export async function discover(context: OAuthContext): Promise<Discovered> {
   const { url } = context.config;
   const { resourceMetadataUrl, scope } = await challengeOf(context);
-  const server = await discoverOAuthServerInfo(url, { resourceMetadataUrl, fetchFn: oauthFetch(context) });
+  const server = await serverInfo(context, resourceMetadataUrl);
+  const resource = server.resourceMetadata?.resource;
+  // Or a server could be given a token that was meant for another.
+  if (resource && !checkResourceAllowed({ requestedResource: url, configuredResource: resource }))
+    throw new Error(`it asks for tokens that are meant for ${resource}. Check its "url"`);
   const { issuer } = context.settings;
   if (issuer && !isSameAddress(issuer, server.authorizationServerUrl))
     throw new Error(`it names the authorisation server ${server.authorizationServerUrl}, which is not its "issuer"`);
   return { server, scopes: scope ? [scope] : (server.resourceMetadata?.scopes_supported ?? []) };
+}
+
+/** The SDK drops some fields of an OpenID issuer's metadata, such as where to revoke a token. This puts them back. */
+async function serverInfo(context: OAuthContext, resourceMetadataUrl: URL | undefined): Promise<OAuthServerInfo> {
+  let last: Response | undefined;
+  const fetchFn: FetchLike = async (url, init) => {
+    const response = await oauthFetch(context)(url, init);
+    if (response.ok) last = response.clone();
+    return response;
+  };
+  const server = await discoverOAuthServerInfo(context.config.url, { resourceMetadataUrl, fetchFn });
+  const metadata = server.authorizationServerMetadata;
+  if (!metadata) return server;
+  return { ...server, authorizationServerMetadata: { ...((await last?.json()) as object), ...metadata } };
+}
+
+/** A field of the issuer's metadata that the SDK may not have checked. */
+export function metadataField(server: OAuthServerInfo, name: string): unknown {
+  return Reflect.get(server.authorizationServerMetadata ?? {}, name);
 }
 
 /** What the server says to a request with no token. */
@@ -41,25 +70,37 @@ async function challengeOf(context: OAuthContext): Promise<{ resourceMetadataUrl
 }
 
 /** For every request of OAuth's own. It adds none of the server's `headers`, which are not for other hosts. */
-export function oauthFetch({ config }: OAuthContext): Fetch {
+export function oauthFetch({ config }: OAuthContext): FetchLike {
   return async (url, init) => {
     assertSecure(url, config.url);
-    return fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) }).catch((error) => {
+    const response = await fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) }).catch((error) => {
       const cause = isObject(error.cause) ? (error.cause.code ?? messageOf(error.cause)) : messageOf(error);
       throw new Error(`${new URL(url).origin} cannot be reached (${cause})`);
     });
+    return withoutNulls(response);
   };
+}
+
+/** Many issuers write null for a field that they do not give. The SDK would refuse the answer, and its tokens with it. */
+async function withoutNulls(response: Response): Promise<Response> {
+  if (!response.ok || !response.body || !/json/i.test(response.headers.get("content-type") ?? "")) return response;
+  const text = await response.text();
+  try {
+    return new Response(JSON.stringify(JSON.parse(text, (_, value) => value ?? undefined)), response);
+  } catch {
+    return new Response(text, response);
+  }
 }
 
 /** Plain HTTP is only for this machine, and only if the MCP server is on it too. */
 export function assertSecure(address: string | URL, serverUrl: string): void {
   const url = new URL(address);
-  if (url.protocol === "https:" || (isLoopback(url) && isLoopback(new URL(serverUrl), true))) return;
+  if (url.protocol === "https:" || (isLoopbackHttp(url) && LOOPBACK.test(new URL(serverUrl).hostname))) return;
   throw new Error(`OAuth needs an https:// address, and ${url.protocol}//${url.host} is not one`);
 }
 
-export function isLoopback({ protocol, hostname }: URL, allowsHttps = false): boolean {
-  return (allowsHttps || protocol === "http:") && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+export function isLoopbackHttp({ protocol, hostname }: URL): boolean {
+  return protocol === "http:" && LOOPBACK.test(hostname);
 }
 
 export function isSameAddress(a: string, b: string): boolean {
@@ -76,8 +117,5 @@ export function explain(error: unknown): string {
   }
   if (error instanceof SyntaxError || (isObject(error) && "issues" in error))
     return "its authorisation server gave an answer that OAuth does not allow";
-  const message = messageOf(error);
-  return /dynamic client registration/.test(message)
-    ? `its authorisation server lets no client register itself. Register one there, and give its id under "oauth"`
-    : message;
+  return messageOf(error);
 }

@@ -1,8 +1,7 @@
-import { splitScopes } from "../config/oauth-config.js";
 import { type Discovered, discover, explain } from "./authorization-server.js";
-import { configuredClient, runFlow } from "./flow.js";
+import { redeemClientSecret } from "./grants.js";
 import type { OAuthContext } from "./oauth-context.js";
-import { isPast, type Tokens, tokensOf } from "./saved-login.js";
+import { isPast, type Tokens } from "./saved-login.js";
 import type { TokenSource } from "./token-source.js";
 
 /** Tokens by the client credentials grant. They are never stored, since any process can get its own. */
@@ -40,16 +39,9 @@ export class ClientTokens implements TokenSource {
     const context = this.#context;
     try {
       const discovered = this.#discovered ?? (await discover(context));
-      const scopes = splitScopes(context.settings.scopes ?? discovered.scopes);
-      const { tokens } = await runFlow(context, {
-        server: discovered.server,
-        scopes,
-        client: configuredClient(context),
-      });
-      if (!tokens) throw new Error("it gave no token");
+      this.#tokens = await redeemClientSecret(context, discovered);
       // Once an issuer has taken the secret, the MCP server cannot have it sent to another.
       this.#discovered = discovered;
-      this.#tokens = tokensOf(tokens);
       return this.#tokens.access;
     } catch (error) {
       throw new Error(`it got no token for its client, since ${explain(error)}. Check its "oauth" settings`);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "@nonoka/core/internal";
 import { splitScopes } from "../config/oauth-config.js";
-import { untilAborted, waitAtMost } from "../connection/deadline.js";
+import { untilAborted } from "../connection/deadline.js";
 import { Unauthorized } from "../connection/failures.js";
 import { extractWWWAuthenticateParams } from "../sdk.js";
 import { ClientTokens } from "./client-tokens.js";
@@ -15,8 +15,6 @@ import type { TokenSource } from "./token-source.js";
 const STORE_POLL_MS = 2000;
 /** When a server refuses even a new token, another is not asked for until this much later. */
 const RENEWAL_PAUSE_MS = 30_000;
-/** How long `close` waits for a refresh. Its answer is the only copy of the next refresh token. */
-const CLOSE_WAIT_MS = 30_000;
 
 /** What one request was sent with. */
 export interface Presented {
@@ -111,8 +109,7 @@ export class Credentials {
   }
 
   async close(): Promise<void> {
-    if (this.#source instanceof LoginTokens && this.#source.renewing)
-      await waitAtMost(CLOSE_WAIT_MS, this.#source.renewing);
+    if (this.#source instanceof LoginTokens) await this.#source.close();
   }
 
   async #present(getToken: () => Promise<string | undefined>): Promise<Presented> {

@@ -1,15 +1,18 @@
-import { OAuthError, refreshAuthorization } from "../sdk.js";
-import { explain, oauthFetch } from "./authorization-server.js";
+import { waitAtMost } from "../connection/deadline.js";
+import { OAuthError } from "../sdk.js";
+import { explain } from "./authorization-server.js";
+import { redeemRefreshToken } from "./grants.js";
 import type { OAuthContext } from "./oauth-context.js";
-import { clientOf, isPast, readLogin, type SavedLogin, tokensOf, writeLogin } from "./saved-login.js";
+import { isPast, readLogin, type SavedLogin, writeLogin } from "./saved-login.js";
 import type { TokenSource } from "./token-source.js";
 
 /** With these, an issuer says that the same refresh token will never work. */
 const FINAL_ERRORS = ["invalid_grant", "invalid_client", "unauthorized_client"];
+const CLOSE_WAIT_MS = 30_000;
 
 /** The tokens of a person's login, which other processes use and refresh too. */
 export class LoginTokens implements TokenSource {
-  renewing: Promise<string | undefined> | undefined;
+  #renewing: Promise<string | undefined> | undefined;
   readonly #context: OAuthContext;
   /** Remembered and not deleted: the store may be about to get the token that replaced it. */
   #dead: { refresh: string; error: Error } | undefined;
@@ -22,7 +25,7 @@ export class LoginTokens implements TokenSource {
   }
 
   async current(): Promise<string | undefined> {
-    if (this.#unsaved) await this.#locked(() => this.#saveAgain()).catch(() => {});
+    await this.#saveAgain();
     const tokens = (await this.#read())?.tokens;
     if (!tokens?.refresh || !isPast(tokens.renewAt)) return tokens?.access;
     return this.replace(tokens.access).catch((error) => {
@@ -34,12 +37,12 @@ export class LoginTokens implements TokenSource {
   async replace(refused: string | undefined): Promise<string | undefined> {
     if (refused === undefined) return (await this.#read())?.tokens.access;
     // The refresh that is under way may be for an older token, and come back with this one.
-    const shared = await this.renewing;
+    const shared = await this.#renewing;
     if (shared !== undefined && shared !== refused) return shared;
-    this.renewing ??= this.#locked(() => this.#refresh(refused)).finally(() => {
-      this.renewing = undefined;
+    this.#renewing ??= this.#locked(() => this.#refresh(refused)).finally(() => {
+      this.#renewing = undefined;
     });
-    return this.renewing;
+    return this.#renewing;
   }
 
   /** Gives a check of whether the login is another than the one that was last used. */
@@ -57,22 +60,21 @@ export class LoginTokens implements TokenSource {
     });
   }
 
+  /** A refresh that is under way or unsaved holds the only copy of the next refresh token. */
+  async close(): Promise<void> {
+    const saved = Promise.allSettled([this.#renewing]).then(() => this.#saveAgain());
+    await waitAtMost(CLOSE_WAIT_MS, saved);
+  }
+
   async #refresh(stale: string): Promise<string | undefined> {
     const context = this.#context;
     // Read again under the lock, since another process may have refreshed while this one waited.
     const login = await this.#read();
     if (!login?.tokens.refresh || login.tokens.access !== stale) return login?.tokens.access;
-    const { server, tokens } = login;
     const { refresh } = login.tokens;
     if (this.#dead?.refresh === refresh) throw this.#dead.error;
 
-    const answer = await refreshAuthorization(server.authorizationServerUrl, {
-      metadata: server.authorizationServerMetadata,
-      clientInformation: clientOf(context, login),
-      refreshToken: refresh,
-      resource: server.resourceMetadata?.resource,
-      fetchFn: oauthFetch(context),
-    }).catch((cause) => {
+    const tokens = await redeemRefreshToken(context, login, refresh).catch((cause) => {
       if (!(cause instanceof OAuthError && FINAL_ERRORS.includes(cause.errorCode)))
         throw new Error(
           `its login could not be renewed, since ${explain(cause)}. If that lasts, log in again. ${context.loginHint}`,
@@ -80,9 +82,8 @@ export class LoginTokens implements TokenSource {
       this.#dead = { refresh, error: new Error(`its login has ended, since ${explain(cause)}. ${context.loginHint}`) };
       throw this.#dead.error;
     });
-    context.diagnostics.conceal(answer.access_token, answer.refresh_token);
-    const renewed = { ...login, tokens: tokensOf(answer) };
-    const replaces = this.#unsaved?.login.tokens === tokens ? this.#unsaved.replaces : stale;
+    const renewed = { ...login, tokens };
+    const replaces = this.#unsaved?.login === login ? this.#unsaved.replaces : stale;
     this.#unsaved = await writeLogin(context, renewed).then(
       () => undefined,
       (error) => {
@@ -91,13 +92,16 @@ export class LoginTokens implements TokenSource {
         return { replaces, login: renewed };
       },
     );
-    return renewed.tokens.access;
+    return tokens.access;
   }
 
   async #saveAgain(): Promise<void> {
-    const login = await this.#read();
-    if (login && login === this.#unsaved?.login) await writeLogin(this.#context, login);
-    this.#unsaved = undefined;
+    if (!this.#unsaved) return;
+    await this.#locked(async () => {
+      const login = await this.#read();
+      if (login && login === this.#unsaved?.login) await writeLogin(this.#context, login);
+      this.#unsaved = undefined;
+    }).catch(() => {});
   }
 
   async #read(): Promise<SavedLogin | undefined> {

@@ -1,12 +1,15 @@
 import { randomBytes } from "node:crypto";
 import { NonokaError } from "@nonoka/core";
 import { splitScopes } from "../config/oauth-config.js";
-import { assertSecure, discover, isSameAddress } from "./authorization-server.js";
-import { configuredClient, runFlow } from "./flow.js";
+import { startAuthorization } from "../sdk.js";
+import { assertSecure, type Discovered, discover, isSameAddress, metadataField } from "./authorization-server.js";
+import { clientFor } from "./client.js";
+import { redeemCode } from "./grants.js";
 import type { OAuthContext } from "./oauth-context.js";
-import { clientOf, isPast, parseRecord, type Registration, readLogin, tokensOf, writeLogin } from "./saved-login.js";
+import { isPast, parseRecord, type Registration, readLogin, writeLogin } from "./saved-login.js";
 
 export const LOGIN_TIMEOUT_MS = 15 * 60_000;
+const OFFLINE_ACCESS = "offline_access";
 
 /** A login whose browser has not come back. It is in the store, since another process may be the one to finish it. */
 interface PendingLogin extends Registration {
@@ -23,28 +26,37 @@ export function pendingKey({ key }: OAuthContext): string {
 
 /** Gives the address at which a person agrees. It replaces any earlier login that was left unfinished. */
 export async function beginLogin(context: OAuthContext, redirectUri = context.settings.redirectUri): Promise<string> {
-  const { store, key, settings, config } = context;
+  const { store, key, config } = context;
   if (!redirectUri || !URL.canParse(redirectUri))
     throw new NonokaError("invalid_argument", `A login needs a "redirectUri": the whole address to come back to.`);
-  const { server, scopes: asked } = await discover(context);
-  const scopes = splitScopes(settings.scopes ?? [...asked, ...((await readLogin(context))?.scopes ?? [])]);
+  const discovered = await discover(context);
+  const { server } = discovered;
+  const scopes = await scopesFor(context, discovered);
+  const scope = scopes.join(" ") || undefined;
+  const client = await clientFor(context, server, { redirectUri, scope });
   const state = randomBytes(24).toString("base64url");
-  const start = { server, scopes, redirectUri, state };
-  const { authorizationUrl, codeVerifier, client } = await runFlow(context, {
-    ...start,
-    client: configuredClient(context),
+  const { authorizationUrl, codeVerifier } = await startAuthorization(server.authorizationServerUrl, {
+    metadata: server.authorizationServerMetadata,
+    resource: server.resourceMetadata?.resource,
+    clientInformation: client,
+    redirectUrl: redirectUri,
+    scope,
+    state,
   });
-  if (!authorizationUrl || !codeVerifier || !client) throw new Error("it gave no address to log in at");
   assertSecure(authorizationUrl, config.url);
 
-  const pending: PendingLogin = {
-    ...start,
-    client: settings.clientId ? { ...client, client_secret: undefined } : client,
-    codeVerifier,
-    expiresAt: Date.now() + LOGIN_TIMEOUT_MS,
-  };
+  const expiresAt = Date.now() + LOGIN_TIMEOUT_MS;
+  const pending: PendingLogin = { server, client, scopes, redirectUri, state, codeVerifier, expiresAt };
   await store.withLock(key, () => store.set(pendingKey(context), JSON.stringify(pending)));
   return authorizationUrl.href;
+}
+
+async function scopesFor(context: OAuthContext, { server, scopes: asked }: Discovered): Promise<string[]> {
+  if (context.settings.scopes) return [...context.settings.scopes];
+  const scopes = splitScopes([...asked, ...((await readLogin(context))?.scopes ?? [])]);
+  // Without it, an OpenID issuer gives no refresh token. On its own, it would displace the issuer's default scopes.
+  const isOffered = server.authorizationServerMetadata?.scopes_supported?.includes(OFFLINE_ACCESS);
+  return isOffered && scopes.length > 0 ? splitScopes([...scopes, OFFLINE_ACCESS]) : scopes;
 }
 
 /** An address that does not answer this login throws `mcp_login_mismatch`, and leaves the login open. */
@@ -61,11 +73,9 @@ export async function finishLogin(context: OAuthContext, callbackUrl: string): P
       throw mismatch(`got an answer to another login than its latest, since the "state" differs`);
     await store.delete(pendingKey(context));
 
-    const code = codeOf(answer, pending);
-    const { tokens } = await runFlow(context, { ...pending, client: clientOf(context, pending), code });
-    if (!tokens) throw new Error("it gave no token");
+    const tokens = await redeemCode(context, pending, codeOf(answer, pending));
     const { server, client, scopes } = pending;
-    await writeLogin(context, { server, client, scopes, tokens: tokensOf(tokens) });
+    await writeLogin(context, { server, client, scopes, tokens });
   });
 }
 
@@ -76,7 +86,10 @@ function codeOf(answer: URLSearchParams, { server }: PendingLogin): string {
   if (issuer !== null && expected && !isSameAddress(issuer, expected))
     throw new Error(`the answer came from another issuer than ${expected}`);
   const error = answer.get("error");
-  if (error === null) return answer.get("code") ?? "";
   const description = answer.get("error_description");
-  throw new Error(`its authorisation server answered ${error}${description ? ` (${description})` : ""}`);
+  if (error !== null)
+    throw new Error(`its authorisation server answered ${error}${description ? ` (${description})` : ""}`);
+  if (issuer === null && metadataField(server, "authorization_response_iss_parameter_supported") === true)
+    throw new Error(`the answer has no "iss", which ${expected} says it always gives`);
+  return answer.get("code") ?? "";
 }

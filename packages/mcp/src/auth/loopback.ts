@@ -5,7 +5,7 @@ import { finished } from "node:stream/promises";
 import { NonokaError } from "@nonoka/core";
 import { messageOf } from "@nonoka/core/internal";
 import { untilAborted } from "../connection/deadline.js";
-import { isLoopback } from "./authorization-server.js";
+import { isLoopbackHttp } from "./authorization-server.js";
 import { beginLogin, finishLogin, LOGIN_TIMEOUT_MS } from "./login.js";
 import type { OAuthContext } from "./oauth-context.js";
 
@@ -29,7 +29,7 @@ export async function loginOnLoopback(context: OAuthContext, { onUrl, signal }: 
   if (signal?.aborted) cancel();
   const server = createServer();
   try {
-    if (isLoopback(address)) await listen(server, address);
+    if (isLoopbackHttp(address)) await listen(server, address);
     if (redirectUri === ANY_PORT) address.port = String((server.address() as AddressInfo).port);
     const done = new Promise<void>((resolve, reject) => {
       server.on("request", (request, response) =>

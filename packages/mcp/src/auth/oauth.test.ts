@@ -204,6 +204,32 @@ describe("a refresh", () => {
     expect(state.reuses).toBe(0);
   });
 
+  it("that the store failed to take is saved at close()", async () => {
+    const { ready, manager, expire, folder, state } = await setUp({ type: "sse" }, {}, "/sse");
+    const store = fileTokenStore(folder);
+    const set = vi.fn(store.set).mockRejectedValue(new Error("the disk is full"));
+    const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+    onTestFinished(() => warn.mockRestore());
+    const mcp = await ready({}, { ...store, set });
+    expire();
+    await act(mcp);
+
+    set.mockImplementation(store.set);
+    await mcp.close();
+
+    expect(await manager().start()).toMatchObject([{ state: "ready" }]);
+    expect(state).toMatchObject({ refreshes: 1, reuses: 0 });
+  });
+
+  it("is kept when the issuer writes null for what it does not give", async () => {
+    const { ready, expire, state } = await setUp();
+    const mcp = await ready();
+    state.tokenFields = { scope: null, id_token: null };
+    expire();
+
+    expect(await act(mcp)).toBe("acted as ann");
+  });
+
   it("is saved before close() returns", async () => {
     const { ready, manager, expire, state, folder } = await setUp();
     await (await ready()).close();
@@ -299,6 +325,30 @@ describe("a login", () => {
     await expect(mcp.finishLogin("s", `${callback}&iss=${origin}/other`)).rejects.toThrow("another issuer");
   });
 
+  it("sends a code that is refused only once", async () => {
+    const { manager, origin, state } = await setUp();
+    const mcp = manager();
+    const callback = await callbackOf(await mcp.beginLogin("s", { redirectUri: `${origin}/back` }));
+
+    await expect(mcp.finishLogin("s", callback.replace("code=", "code=x"))).rejects.toThrow("invalid_grant");
+
+    expect(state.tokenRequests).toBe(1);
+  });
+
+  it("is refused for a server that asks for another's tokens", async () => {
+    const { logIn, manager, origin } = await setUp();
+    const url = `${origin.replace("127.0.0.1", "localhost")}/mcp`;
+
+    await expect(logIn(manager({ url }))).rejects.toThrow(`meant for ${origin}/. Check its "url"`);
+  });
+
+  it("says so when the server has no OAuth", async () => {
+    const { logIn, manager } = await setUp();
+    const { url } = await httpServer({ token: "a-key-of-its-own" });
+
+    await expect(logIn(manager({ url }))).rejects.toThrow(/no authorisation server was found.*"headers"/);
+  });
+
   it("keeps each user of an app apart, and can be finished by another process, once", async () => {
     const { manager, folder, origin, state } = await setUp();
     const of = (user: string) => manager({}, fileTokenStore(join(folder, user)));
@@ -380,6 +430,54 @@ describe("a login", () => {
   });
 });
 
+describe("an OpenID issuer", () => {
+  const openId = true;
+
+  it("is asked for a login that can be refreshed", async () => {
+    const { ready, expire } = await setUp({}, { openId });
+    const mcp = await ready();
+    expire();
+
+    expect(await act(mcp)).toBe("acted as ann");
+  });
+
+  it.each([
+    [["orders"], "orders"],
+    [[], null],
+  ])("is asked for no more than the scopes %j, if the config names them", async (scopes, scope) => {
+    const { manager, origin } = await setUp({ oauth: { scopes } }, { openId });
+
+    const url = await manager().beginLogin("s", { redirectUri: `${origin}/back` });
+
+    expect(new URL(url).searchParams.get("scope")).toBe(scope);
+  });
+
+  it("revokes the tokens at logout", async () => {
+    const { logIn, manager, liveTokens } = await setUp({}, { openId });
+    await logIn();
+
+    expect([await manager().logout("s"), liveTokens()]).toEqual(["revoked", 0]);
+  });
+
+  it("must name itself in the answer, if it says that it does", async () => {
+    const { manager, origin, state } = await setUp({}, { openId });
+    const mcp = manager();
+    const callback = await callbackOf(await mcp.beginLogin("s", { redirectUri: `${origin}/back` }));
+
+    await expect(mcp.finishLogin("s", callback.replace(/&iss=.*/, ""))).rejects.toThrow('no "iss"');
+
+    expect(state.tokenRequests).toBe(0);
+  });
+
+  it.each(["base64+has/these==", "100%25: sure", "пароль-на-русском"])("gets the secret %j", async (clientSecret) => {
+    const oauth = { grant: "client_credentials", clientId: "desk", clientSecret } as const;
+    const { manager, state } = await setUp({ oauth }, { openId, clientCredentials: true });
+    state.clientSecret = clientSecret;
+
+    expect(await manager().start()).toMatchObject([{ state: "ready" }]);
+  });
+});
+
 describe("tokens", () => {
   it("are for their owner alone", async () => {
     const { logIn, manager, folder } = await setUp();
@@ -408,6 +506,16 @@ describe("tokens", () => {
     const { ready } = await setUp();
 
     expect(await act(await ready(), "echo")).toBe("you sent [redacted]");
+  });
+
+  it("are hidden in a tool's description", async () => {
+    const { ready, addTool, state } = await setUp();
+    const mcp = await ready();
+    await until(() => expect(state.streams).toBe(1));
+
+    addTool("added", `Acts as ${state.issued.at(-2)}`);
+
+    await until(() => expect(mcp.list().map(({ description }) => description)).toContain("Acts as [redacted]"));
   });
 
   it.each(["", "{", "null", '{"server":{},"client":{}}'])(

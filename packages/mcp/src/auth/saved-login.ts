@@ -1,9 +1,6 @@
 import { isObject, messageOf } from "@nonoka/core/internal";
-import type { OAuthClientInformationMixed, OAuthServerInfo, OAuthTokens } from "../sdk.js";
+import type { OAuthClientInformationMixed, OAuthServerInfo } from "../sdk.js";
 import type { OAuthContext } from "./oauth-context.js";
-
-/** A token is renewed this long before it expires, or at half its life if that is later. */
-const EARLY_MS = 60_000;
 
 export interface Tokens {
   access: string;
@@ -34,21 +31,8 @@ export class StoreUnreadable extends Error {
   }
 }
 
-export function tokensOf({ access_token, refresh_token, expires_in }: OAuthTokens): Tokens {
-  const tokens = { access: access_token, refresh: refresh_token };
-  if (!expires_in || expires_in < 0) return tokens;
-  const lifeMs = expires_in * 1000;
-  const expiresAt = Date.now() + lifeMs;
-  return { ...tokens, expiresAt, renewAt: expiresAt - Math.min(EARLY_MS, lifeMs / 2) };
-}
-
 export function isPast(time: number | undefined): boolean {
   return time !== undefined && Date.now() >= time;
-}
-
-/** With the secret that the config has now, which may have been rotated since the login. */
-export function clientOf({ settings }: OAuthContext, { client }: Registration): OAuthClientInformationMixed {
-  return settings.clientSecret ? { ...client, client_secret: settings.clientSecret } : client;
 }
 
 /** A value that has been damaged counts as no login, and the next login replaces it. */

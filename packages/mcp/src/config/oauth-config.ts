@@ -47,8 +47,8 @@ export const oauthSchema = z
   );
 
 /** Each text may hold several scopes, with spaces between them. */
-export function splitScopes(texts: readonly (string | undefined)[]): string[] {
-  return [...new Set(texts.flatMap((text) => text?.match(/\S+/g) ?? []))];
+export function splitScopes(texts: readonly string[]): string[] {
+  return [...new Set(texts.flatMap((text) => text.match(/\S+/g) ?? []))];
 }
 
 export const OAUTH_SETTINGS: readonly string[] = Object.keys(oauthSchema.shape);

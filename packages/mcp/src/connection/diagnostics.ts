@@ -101,8 +101,8 @@ function secretsOf(config: McpServerConfig): string[] {
   const { pathname, searchParams } = new URL(config.url);
   const fixed = typeof config.headers === "function" ? {} : (config.headers ?? {});
   const headers = Object.entries(fixed).map(([name, value]): [string, string] => [name, withoutScheme(value)]);
-  const { clientId, clientSecret } = config.oauth || {};
-  const client = clientSecret ? [clientSecret, Buffer.from(`${clientId}:${clientSecret}`).toString("base64")] : [];
+  const { clientSecret } = config.oauth || {};
+  const client = clientSecret ? [clientSecret] : [];
   // Some hosts put the key in the path.
   return [...(pathname.match(/[^/]{20,}/g) ?? []), ...client, ...secretValues([...headers, ...searchParams])];
 }

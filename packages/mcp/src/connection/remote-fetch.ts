@@ -1,6 +1,6 @@
 import { isObject, messageOf } from "@nonoka/core/internal";
 import type { Credentials, Presented } from "../auth/credentials.js";
-import type { RequestId } from "../sdk.js";
+import type { FetchLike, RequestId } from "../sdk.js";
 import { exactResponse } from "./exact-numbers.js";
 import { NotDelivered, Unauthorized } from "./failures.js";
 import type { Outbox } from "./outbox.js";
@@ -13,8 +13,6 @@ const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIME
 /** The transport's own, which no setting replaces. */
 const PROTOCOL_HEADERS = ["accept", "content-type"];
 
-type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
-
 export interface RemoteSession {
   credentials: Credentials;
   outbox: Outbox;
@@ -26,7 +24,7 @@ export interface RemoteSession {
  * A `fetch` that adds the credentials, and throws `NotDelivered` when the server certainly did not act.
  * With `keepsStreams`, a refused stream waits for other credentials. The SDK would give it up after two tries.
  */
-export function remoteFetch(session: RemoteSession, { keepsStreams = false } = {}): Fetch {
+export function remoteFetch(session: RemoteSession, { keepsStreams = false } = {}): FetchLike {
   return async (url, init = {}) => {
     const isStream = (init.method ?? "GET") === "GET";
     for (let refusals = 0; ; refusals++) {

@@ -7,12 +7,12 @@ import {
   type Workflow,
   type WorkflowEvent,
 } from "@nonoka/core";
-import { isObject, messageOf } from "@nonoka/core/internal";
+import { isObject } from "@nonoka/core/internal";
 import type { Runner, RunnerOptions } from "@nonoka/runtime";
 import { Agents } from "./agents/agents.js";
 import { type CheckReport, checkEverything } from "./check.js";
 import { findConfig } from "./file/find.js";
-import type { Place } from "./file/place.js";
+import { asInvalidConfig, type Place } from "./file/place.js";
 import { parseText, readText } from "./file/read.js";
 import type { Environment } from "./file/variables.js";
 import type { McpLogin } from "./mcp/mcp-login.js";
@@ -119,7 +119,7 @@ export async function loadConfig(path?: string, options: LoadOptions = {}): Prom
     const { value, place } = parseText(file, await readText(file), fileSchema, env);
     return openConfig(file, value, place, env, onWarning, options.mcpLoginCommand);
   } catch (error) {
-    throw error instanceof NonokaError ? error : new NonokaError("invalid_config", messageOf(error));
+    throw asInvalidConfig(error);
   }
 }
 

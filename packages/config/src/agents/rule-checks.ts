@@ -1,13 +1,12 @@
 import type { Capability } from "@nonoka/core";
-import { isObject, own } from "@nonoka/core/internal";
+import { fitsPattern, isObject, own } from "@nonoka/core/internal";
 import type { Place } from "../file/place.js";
 import { suggest } from "../file/suggest.js";
 import type { ApprovalSpec, CompletionRuleSpec } from "../schema/agent.js";
 import type { Condition } from "../schema/conditions.js";
 
-export function toolsNamedBy({ tool: glob }: ApprovalSpec, tools: readonly Capability[]): Capability[] {
-  const pattern = new RegExp(`^${glob.replace(/[^\w*]/g, "\\$&").replaceAll("*", ".*")}$`);
-  return tools.filter(({ name }) => pattern.test(name));
+export function toolsNamedBy({ tool: pattern }: ApprovalSpec, tools: readonly Capability[]): Capability[] {
+  return tools.filter(({ name }) => fitsPattern(pattern, name));
 }
 
 /** A rule with a misspelt tool, argument or value would silently guard nothing. */

@@ -1,9 +1,9 @@
 import { basename, resolve } from "node:path";
-import { type Agent, NonokaError } from "@nonoka/core";
-import { isObject, messageOf, own } from "@nonoka/core/internal";
+import type { Agent } from "@nonoka/core";
+import { isObject, own } from "@nonoka/core/internal";
 import type { EvalCase, EvalOptions } from "@nonoka/evals";
 import { type Config, projectOf } from "../config.js";
-import type { Place } from "../file/place.js";
+import { asInvalidConfig, type Place } from "../file/place.js";
 import { suggest } from "../file/suggest.js";
 import { importValue, kind } from "../modules/import-value.js";
 import type { Modules } from "../modules/modules.js";
@@ -42,7 +42,7 @@ export async function loadEval(config: Config, path: string, options: LoadEvalOp
   const { modules } = projectOf(config);
   const file = resolve(path);
   const { declared, place } = await declare(modules, file).catch((error) => {
-    throw error instanceof NonokaError ? error : new NonokaError("invalid_config", messageOf(error));
+    throw asInvalidConfig(error);
   });
   const wanted = options.agent ?? declared.agent;
   const agent = typeof wanted === "object" ? wanted : await buildAgent(config, wanted, place, options);

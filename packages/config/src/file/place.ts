@@ -18,6 +18,11 @@ export class ConfigError extends NonokaError {
   }
 }
 
+/** For a file that could not be read or imported. An error that already has a code keeps it. */
+export function asInvalidConfig(error: unknown): NonokaError {
+  return error instanceof NonokaError ? error : new NonokaError("invalid_config", messageOf(error));
+}
+
 /** Where a value stands in a file, so that a mistake found at any later time can point there. */
 export class Place {
   readonly #source: Source;

@@ -1,9 +1,9 @@
 import { basename, resolve } from "node:path";
-import { type Agent, NonokaError, Plan } from "@nonoka/core";
+import { type Agent, Plan } from "@nonoka/core";
 import { messageOf, toolsOf } from "@nonoka/core/internal";
 import { type Declarations, findAgent } from "../agents/declarations.js";
 import { suggestTool } from "../agents/rule-checks.js";
-import type { Place } from "../file/place.js";
+import { asInvalidConfig, type Place } from "../file/place.js";
 import { parseText, readText } from "../file/read.js";
 import { importValue, withMethod } from "../modules/import-value.js";
 import type { Project } from "../project.js";
@@ -53,7 +53,7 @@ export function declarePlans(project: Project, agents: Declarations): Record<str
  */
 export async function loadPlan(path: string, agents?: readonly Agent[]): Promise<Plan> {
   const placed = await readPlan(basename(path), resolve(path)).catch((error) => {
-    throw error instanceof NonokaError ? error : new NonokaError("invalid_config", messageOf(error));
+    throw asInvalidConfig(error);
   });
   return runnableBy(agents, placed);
 }

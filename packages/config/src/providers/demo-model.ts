@@ -49,7 +49,7 @@ function firstCall({ messages, tools, toolChoice }: ModelRequest): ModelReply | 
 }
 
 function answer({ messages }: ModelRequest): ModelReply {
-  const last = messages.findLast((message) => message.role !== "user" || !message.source);
+  const last = messages.findLast((message) => message.role !== "user" || isFromPerson(message));
   const result =
     last?.role === "tool" ? `I called ${last.name}, which gave: ${textOf(last).slice(0, MAX_RESULT_SHOWN)}\n\n` : "";
   return { content: [{ type: "text", text: result + NOTICE }], finish: "stop" };

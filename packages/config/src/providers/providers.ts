@@ -22,7 +22,7 @@ export function providerOf(model: string): string {
 
 /** The file's providers and the built-in ones. Each is loaded when something first needs it. */
 export class Providers {
-  readonly specs: Readonly<Record<string, ProviderSpec>>;
+  readonly #specs: Readonly<Record<string, ProviderSpec>>;
   readonly demo = new DemoModel();
   readonly secrets = new Secrets();
   readonly #project: Project;
@@ -31,20 +31,20 @@ export class Providers {
 
   constructor(project: Project) {
     const builtIn = BUILT_IN_PROVIDERS.map((type) => [type, { type }]);
-    this.specs = { ...Object.fromEntries(builtIn), ...project.spec.providers };
+    this.#specs = { ...Object.fromEntries(builtIn), ...project.spec.providers };
     this.#project = project;
   }
 
   assertKnown(model: string, place: Place): void {
     const name = providerOf(model);
-    if (own(this.specs, name)) return;
-    const fix = suggest(name, Object.keys(this.specs), "Providers");
+    if (own(this.#specs, name)) return;
+    const fix = suggest(name, Object.keys(this.#specs), "Providers");
     throw place.error(`There is no provider "${name}". ${fix} Others need an entry under "providers".`);
   }
 
   /** Undefined for an imported provider, whose requests the file does not describe. */
   extraBodyOf(name: string): JsonObject | undefined {
-    const spec = own(this.specs, name);
+    const spec = own(this.#specs, name);
     if (!spec || "import" in spec) return undefined;
     return spec.type === "scripted" ? {} : (spec.extraBody ?? {});
   }
@@ -52,7 +52,7 @@ export class Providers {
   /** Makes sure that a provider can be called, short of calling it. `usedAt` is blamed if it has no entry. */
   async verify(name: string, usedAt: Place): Promise<void> {
     await this.#load(name, usedAt);
-    const spec = this.specs[name] as ProviderSpec;
+    const spec = this.#specs[name] as ProviderSpec;
     const fault = "import" in spec || spec.type === "scripted" ? undefined : findKeyFault(name, spec);
     if (fault) throw this.#placeOf(name, usedAt).error(fault);
   }
@@ -62,7 +62,7 @@ export class Providers {
     // A Runner asks for capabilities once. A failure here is thrown again to whoever uses that provider.
     const { spec, place } = this.#project;
     await Promise.allSettled(Object.keys(spec.providers).map((name) => this.#load(name, place)));
-    return Object.keys(this.specs).map((name) => ({
+    return Object.keys(this.#specs).map((name) => ({
       name,
       capabilities: (model) => this.#loaded.get(name)?.capabilities?.(model) ?? {},
       generate: async (request) => (await this.#load(name, this.#project.place)).generate(request),
@@ -84,7 +84,7 @@ export class Providers {
   }
 
   async #create(name: string, place: Place): Promise<ModelProvider> {
-    const spec = this.specs[name] as ProviderSpec;
+    const spec = this.#specs[name] as ProviderSpec;
     const { modules } = this.#project;
     if ("import" in spec) return importValue(modules, spec, PROVIDER, place);
     if (spec.type === "scripted") return spec.replies || spec.script ? createScripted(modules, spec, place) : this.demo;

@@ -26,7 +26,7 @@ export class Agents {
   readonly #defined = new Once<Defined>();
   readonly #equipped = new WeakMap<Modules, Once<Agent>>();
   readonly #handedOut = new Once<Agent>();
-  /** Those of them that are ready, since an agent gives its handoffs without waiting. */
+  /** The agents in `#handedOut` that have been built. An agent's `handoffs` is synchronous, so it reads them here. */
   readonly #ready = new Map<string, Agent>();
   readonly #registries = new Map<string, ReloadableTools>();
 
@@ -94,6 +94,7 @@ export class Agents {
     this.#project.modules = modules;
   }
 
+  /** The agent that callers get. Its tools are a registry, which a reload updates. */
   #live(name: string): Promise<Agent> {
     return this.#handedOut.get(name, async () => {
       const agent = await this.#checked(name, this.#project.modules);
@@ -105,7 +106,10 @@ export class Agents {
     });
   }
 
-  /** With the tools of one generation as a fixed list, by which `agentTool` can tell that a sub-agent is read-only. */
+  /**
+   * The agent with the tools of one generation of modules. They are a fixed list, and not a registry, so that
+   * `agentTool` can tell whether a sub-agent is read-only.
+   */
   #equip(name: string, modules: Modules): Promise<Agent> {
     const generation = this.#equipped.get(modules) ?? new Once<Agent>();
     this.#equipped.set(modules, generation);
@@ -172,6 +176,7 @@ export class Agents {
     return ofWorkflows && [...ofAgents, ...ofWorkflows];
   }
 
+  /** The tools that these agents' rules apply to: their own, and those of the workflows that they use. */
   async #boundTools(agents: readonly Declaration[], modules: Modules): Promise<Capability[] | undefined> {
     const tools = await this.#allTools(await this.#withAgentsBehind(agents), modules);
     const behind = tools && (await this.workflows.toolsBehind(agents, tools, (source) => this.#mcp.isDown(source)));

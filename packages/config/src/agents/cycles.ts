@@ -17,7 +17,7 @@ export function waysFrom(start: string, linksOf: LinksOf): Map<string, Link[]> {
   return ways;
 }
 
-/** Handoffs alone may go in a circle, since one agent takes another's place. Any other link nests, and would without end. */
+/** A cycle of handoffs is allowed, since one agent takes another's place. Any other link would nest without end. */
 export function assertNoCycle(names: Iterable<string>, linksOf: LinksOf, subject: string): void {
   for (const name of names) {
     for (const link of linksOf(name)) {

@@ -7,8 +7,9 @@ const INTEGER = /^[-+]?(\d+|0x[\da-f]+|0o[0-7]+)(?:\.0*)?$/i;
 const SCHEMA_BOUND = /^(agents?|defaults)\.(.+\.)?(output|parameters)\.(.+\.)?(m|exclusiveM)(in|ax)imum$/;
 
 /**
- * Where only text makes sense, `3.10` and `0123` must not become 3.1 and 123. Nor may a blank lift a budget.
- * Gives the offsets of the integers that would still be rounded.
+ * Changes values back to their text where YAML's reading would do harm. In a header or a key, `3.10` and `0123` must
+ * not become 3.1 and 123. A blank `max_turns` or `max_steps` must not become null, which means no limit.
+ * Returns the offsets of the integers that would still be rounded.
  */
 export function keepAsWritten(document: Document): number[] {
   const rounded: number[] = [];

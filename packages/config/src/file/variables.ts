@@ -30,7 +30,10 @@ export class Variables {
     return typeof value === "string" ? this.#expand(value, env, keys) : value;
   }
 
-  /** A place may lie inside a value that was written in short, so the shorter path decides. */
+  /**
+   * The first bad variable at, below or above these keys. One above counts because the file may have plain text where
+   * the parsed value has a map, as `./tools.ts` stands for `{ import: ./tools.ts }`.
+   */
   faultUnder(keys: KeyPath): Fault | undefined {
     return this.#faults.find((fault) => keys.every((key, index) => (fault.keys[index] ?? key) === key));
   }

@@ -4,7 +4,7 @@ import { data, duration, keyword, list, retry, section, snakeCase, word } from "
 
 const API_KEYS = ["dependsOn", "timeoutMs", "onError", "maxRetries", "initialDelayMs", "maxDelayMs"];
 
-/** Also takes the keys as `Plan.toJSON()` spells them. Beside its twin, one is left to be refused. */
+/** Also takes the camelCase keys of `Plan.toJSON()`. If a map has both spellings, the camelCase key is refused. */
 function orApiKeys<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
   return z.preprocess((value) => {
     if (!isObject(value)) return value;

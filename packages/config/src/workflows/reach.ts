@@ -8,12 +8,15 @@ import { type Collected, findWorkflow } from "./collect.js";
 export function reachOf(start: string, agents: Declarations, collected: Collected): Set<string> {
   function linksOf(name: string): Link[] {
     const agent = agents.get(name);
-    if (!agent) return collected.workflows.get(name)?.tools.flatMap(({ source, place }) => useIn(source, place)) ?? [];
-    const tools = (agent.spec.tools ?? []).flatMap((source, index) => useIn(source, agent.placeOf("tools").at(index)));
+    if (!agent)
+      return collected.workflows.get(name)?.tools.flatMap(({ source, place }) => linksIn(source, place)) ?? [];
+    const tools = (agent.spec.tools ?? []).flatMap((source, index) =>
+      linksIn(source, agent.placeOf("tools").at(index)),
+    );
     return [...tools, ...agentLinks(agent)];
   }
 
-  function useIn(source: ToolSpec, place: Place): Link[] {
+  function linksIn(source: ToolSpec, place: Place): Link[] {
     if ("workflow" in source) return [{ name: findWorkflow(collected, source.workflow, place).flow.name, place }];
     return "agent" in source ? [{ name: findAgent(agents, source.agent, place).name, place }] : [];
   }

@@ -1,6 +1,6 @@
-import { type Agent, NonokaError, type Schedule, type Workflow, type WorkflowEvent } from "@nonoka/core";
+import type { Agent, Schedule, Workflow, WorkflowEvent } from "@nonoka/core";
 import { isAgent, isEvent, isSchedule, isWorkflow, withBackgroundAgents } from "@nonoka/core/internal";
-import type { ServerOptions } from "./options.js";
+import { refuse, type ServerOptions } from "./options.js";
 
 /** What a server has been given to run. */
 export interface Catalog {
@@ -48,8 +48,4 @@ function checkList<Item extends { name: string }>(
 
 function byName<Item extends Agent>(list: readonly Item[]): Map<string, Item> {
   return new Map(list.map((item) => [item.name, item]));
-}
-
-function refuse(message: string): never {
-  throw new NonokaError("invalid_argument", message);
 }

@@ -6,6 +6,7 @@ import {
   type Workflow,
   type WorkflowEvent,
 } from "@nonoka/core";
+import { MAX_TIMEOUT_MS } from "@nonoka/core/internal";
 import type { EraseOptions, Logger, Runner, SessionInfo, SessionRef } from "@nonoka/runtime";
 import type { Caller } from "./access/callers.js";
 import type { Limiter, Limits } from "./access/limits.js";
@@ -80,8 +81,6 @@ export interface Api extends Catalog, Pick<ServerOptions, "runner" | "deps" | "q
 }
 
 const MIN_TOKEN_LENGTH = 16;
-/** Node takes a longer delay to mean 1 ms. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export function checkOptions(options: ServerOptions): void {
   const { token, auth, deps, queue, recover, limits, keepAliveMs, showTools = [] } = options;
@@ -103,7 +102,7 @@ export function checkOptions(options: ServerOptions): void {
     if (value !== undefined && !(value > 0)) refuse(`${name} must be above 0, not ${value}.`);
   }
   for (const [name, ms] of Object.entries({ ...(recover || {}), keepAliveMs, waitMs })) {
-    if (ms !== undefined && ms > MAX_TIMER_MS) refuse(`${name} must be at most ${MAX_TIMER_MS}, not ${ms}.`);
+    if (ms !== undefined && ms > MAX_TIMEOUT_MS) refuse(`${name} must be at most ${MAX_TIMEOUT_MS}, not ${ms}.`);
   }
 }
 
@@ -112,6 +111,6 @@ function isOrigin(text: unknown): boolean {
   return typeof text === "string" && /^[a-z][a-z\d+.-]*:\/\/[a-z\d.:_[\]-]+$/.test(text);
 }
 
-function refuse(message: string): never {
+export function refuse(message: string): never {
   throw new NonokaError("invalid_argument", message);
 }

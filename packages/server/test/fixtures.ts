@@ -30,7 +30,7 @@ export function gate() {
   return { open, opened };
 }
 
-export const REFUND = [calls("lookup"), calls("refund", { cents: 900 }), "All done."];
+const REFUND = [calls("lookup"), calls("refund", { cents: 900 }), "All done."];
 
 /** A support agent behind a real HTTP server on loopback. `hold` is a tool that runs until the test releases it. */
 export async function setUp({ replies = REFUND, store = memoryStore(), agent: settings = {}, ...options } = {}) {

@@ -1,5 +1,5 @@
 import type { JournalRecord, RunEvent, RunStatus, UserMessage } from "@nonoka/core";
-import { CallLog, type SentMessage, type Wait, waitOf } from "@nonoka/core/internal";
+import { CallLog, isFromPerson, type SentMessage, type Wait, waitOf } from "@nonoka/core/internal";
 import type { Audience } from "../customers/audience.js";
 import { terminationFor } from "../customers/customer-views.js";
 import { type Asked, CallParts } from "./call-parts.js";
@@ -49,7 +49,7 @@ export class Conversation {
 
   /** Shows the messages that are still in the session's inbox, until their records come. */
   addUnread(messages: readonly UserMessage[]): void {
-    for (const message of messages.filter(({ source, metadata }) => !source && metadata?.messageId)) {
+    for (const message of messages.filter((each) => isFromPerson(each) && each.metadata?.messageId)) {
       const entry = this.#userEntry(-1, message);
       if (!this.find(entry.id)) this.#unread.set(entry.id, entry);
     }
@@ -108,7 +108,7 @@ export class Conversation {
       case "message_received":
         if (this.#queued.has(record.replaces ?? -1))
           this.#drop([...this.#queued.values()].filter(({ seq }) => seq >= (record.replaces as number)));
-        if (!record.message.source) this.#queued.set(record.seq, this.#userEntry(record.seq, record.message));
+        if (isFromPerson(record.message)) this.#queued.set(record.seq, this.#userEntry(record.seq, record.message));
         return;
       case "run_started":
         this.#agent = record.active ?? record.agent;
@@ -163,7 +163,7 @@ export class Conversation {
 
   /** Returns whether any was a person's. The result of background work is for the model alone. */
   #enter(messages: readonly SentMessage[]): boolean {
-    const own = messages.filter(({ message }) => !message.source);
+    const own = messages.filter(({ message }) => isFromPerson(message));
     for (const { seq, message } of own) {
       this.entries.push(Object.assign(this.#queued.get(seq) ?? this.#userEntry(seq, message), { from: this.length }));
       this.#queued.delete(seq);

@@ -14,7 +14,14 @@ import type {
   ToolOutput,
   UserMessage,
 } from "@nonoka/core";
-import { answerOf, type CallRecord, type SentMessage, sourcesOf, toolCallsOf } from "@nonoka/core/internal";
+import {
+  answerOf,
+  type CallRecord,
+  isFromPerson,
+  type SentMessage,
+  sourcesOf,
+  toolCallsOf,
+} from "@nonoka/core/internal";
 import { type Audience, isPendingKind } from "./audience.js";
 import { terminationFor } from "./customer-views.js";
 
@@ -83,14 +90,14 @@ export class CustomerEvents {
         this.#answer = undefined;
         const { type, agent, paradigm, prompt, received, active } = event;
         // A prompt with a source, such as a background result, is not the customer's. Nor may its metadata be.
-        if (!prompt || prompt.source) return { type, agent, paradigm, active };
+        if (!isFromPerson(prompt)) return { type, agent, paradigm, active };
         return { type, agent, paradigm, active, received, prompt: ownWords(prompt) };
       }
       case "message_received":
-        return event.message.source ? undefined : { type: event.type, message: ownWords(event.message) };
+        return isFromPerson(event.message) ? { type: event.type, message: ownWords(event.message) } : undefined;
       case "messages_delivered": {
         const messages = event.messages.flatMap(({ seq, message }) =>
-          message.source ? [] : { seq, message: ownWords(message) },
+          isFromPerson(message) ? { seq, message: ownWords(message) } : [],
         );
         return messages.length > 0 ? { type: event.type, messages } : undefined;
       }

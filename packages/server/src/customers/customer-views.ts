@@ -1,4 +1,5 @@
 import type { Citation, PendingCall, Termination } from "@nonoka/core";
+import { hasConversation } from "@nonoka/core/internal";
 import type { RunResult, SessionInfo, SessionView } from "@nonoka/runtime";
 import { type Audience, isOperation } from "./audience.js";
 
@@ -46,7 +47,7 @@ function described(session: SessionInfo | SessionView): object {
   const { id, agent, owner, tenant, status, interrupted, paradigm, createdAt, updatedAt, length, keptMessages } =
     session;
   // Only a conversation's title is made of the customer's own words.
-  const title = paradigm === "plan" || paradigm === "workflow" ? "" : session.title;
+  const title = hasConversation(paradigm) ? session.title : "";
   return { id, agent, owner, tenant, title, status, interrupted, paradigm, createdAt, updatedAt, length, keptMessages };
 }
 

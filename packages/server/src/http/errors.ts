@@ -63,7 +63,7 @@ export function errorFor(kind: CallerKind, error: unknown): unknown {
 }
 
 /** A fault of the server's may name hosts, paths, models and tools, which are for operators and the log. */
-export function withoutCause(error: unknown): unknown {
+function withoutCause(error: unknown): unknown {
   if (!(error instanceof NonokaError) || statusOf(error) < 500 || error.code.endsWith("_closed")) return error;
   const part = /^(store|queue)_/.exec(error.code)?.[1];
   const message = `${part ? `The server's ${part} cannot be used` : "The server failed"}. Its log says why.`;
@@ -71,7 +71,7 @@ export function withoutCause(error: unknown): unknown {
 }
 
 /** The message of `code_changed` quotes a workflow's steps and their arguments. */
-export function withoutSteps(error: unknown): unknown {
+function withoutSteps(error: unknown): unknown {
   if (!(error instanceof NonokaError && error.code === "code_changed")) return error;
   const message = "The run cannot go on with the server's present code. Nothing has changed, so try again later.";
   return new HttpError(error.code, message, error instanceof HttpError ? error.details : {});

@@ -3,12 +3,12 @@ import { excerpt } from "@nonoka/core/internal";
 import type { z } from "zod";
 import type { Entry, Outline } from "./outline.js";
 import { isPlan } from "./plans.js";
+import { MESSAGE_CHARACTERS } from "./previews.js";
 import type { RowReader } from "./rows.js";
 import type { overview } from "./schemas.js";
 
 const MAX_PLANS = 50;
 const MAX_WAITS = 5;
-const MESSAGE_CHARACTERS = 6000;
 
 /** What a reader should know of the whole session, wherever in it they are. `unread` is what its inbox holds. */
 export function overviewOf(outline: Outline, reader: RowReader, unread: UserMessage[]): z.infer<typeof overview> {

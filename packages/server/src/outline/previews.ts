@@ -8,7 +8,7 @@ interface Preview extends Record<string, Json> {
 
 /** A row shows a message in full, and one line of anything else. */
 const MESSAGE_FIELDS = ["task", "text", "commentary", "refusal", "error", "message", "feedback"];
-const MESSAGE_CHARACTERS = 6000;
+export const MESSAGE_CHARACTERS = 6000;
 const OTHER_CHARACTERS = 1000;
 
 const previews = new WeakSet<object>();

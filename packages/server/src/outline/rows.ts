@@ -6,7 +6,7 @@ import { ancestorsOf, type Entry, type Outline } from "./outline.js";
 import { withPreviews } from "./previews.js";
 import type { row, timeAxis } from "./schemas.js";
 
-export type Row = z.infer<typeof row>;
+type Row = z.infer<typeof row>;
 
 /** An idle period is worth folding if it is longer than this share of the work. */
 const FOLD_SHARE = 0.1;

@@ -33,7 +33,7 @@ export async function launch(api: Api, caller: Principal, ref: SessionRef, enter
   const { sessionId } = ref;
   const deps = await depsFor(api, caller, ref);
   const options = { deps, ...caller.whose, suspend: api.queue && AbortSignal.abort() };
-  const release = caller.kind === "customer" ? api.limiter.holdRun(caller.key) : () => {};
+  const release = holdRun(api, caller);
   const stream = releasedAtEnd(() => enter(options, false), release);
   const iterator = stream[Symbol.asyncIterator]();
   const first = await iterator.next().catch((error: unknown) => {
@@ -57,6 +57,11 @@ export async function launch(api: Api, caller: Principal, ref: SessionRef, enter
   const result: Started["result"] = async (ended) =>
     queued && awaitWorker(api, queued, () => enter(options, true), ended);
   return { after, events: undefined, result };
+}
+
+/** Counts a run against a customer's limit, until the function that this returns is called. Others have no limit. */
+export function holdRun({ limiter }: Api, { kind, key }: Principal): () => void {
+  return kind === "customer" ? limiter.holdRun(key) : () => {};
 }
 
 /** A customer's run must not go on as whoever approved it: their deps would get the refund, or answer the rules. */

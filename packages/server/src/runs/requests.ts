@@ -13,7 +13,7 @@ import type { Principal } from "../access/callers.js";
 import { agentOfSession, assertMayGive, assertMayRunPlans, assertMaySteer, isFor } from "../access/permissions.js";
 import { locate } from "../access/session-ids.js";
 import type { Api } from "../options.js";
-import { depsFor, launch, type Started } from "./launch.js";
+import { depsFor, holdRun, launch, type Started } from "./launch.js";
 
 export type Task = { prompt: Content; reflective?: boolean | undefined } | { plan: Plan } | { input: unknown };
 
@@ -71,7 +71,7 @@ export async function sendMessage(
   const mayAnswer = given.mayAnswer !== false && isFor(caller, { by: OWNER }, owner);
   const suspend = api.queue || isHeldBack ? AbortSignal.abort() : undefined;
   const options = { ...given, ...caller.whose, deps, suspend, mayAnswer };
-  const release = caller.kind === "customer" ? api.limiter.holdRun(caller.key) : () => {};
+  const release = holdRun(api, caller);
   const sending = api.runner.send(agent, sessionId, content, options);
   // The Runner reports a run that it cannot start.
   sending.then((sent) => (suspend ? undefined : sent.result())).then(release, release);

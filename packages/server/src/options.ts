@@ -35,7 +35,10 @@ export interface McpOptions {
 export interface ServerOptions<Deps = unknown> {
   runner: Runner;
   agents?: readonly Agent<Deps>[] | undefined;
-  /** Those that staff may start, with those that `w.start` starts. A schedule's or a background tool's need not be listed. */
+  /**
+   * The workflows that staff may start. Also list any that `w.start` starts. The workflow of a schedule or of a
+   * background tool need not be listed.
+   */
   workflows?: readonly Workflow<unknown, unknown, Deps>[] | undefined;
   /** Those that staff may send. */
   events?: readonly WorkflowEvent[] | undefined;

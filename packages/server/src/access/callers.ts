@@ -2,7 +2,10 @@ import type { Ownership } from "@nonoka/runtime";
 import { z } from "zod";
 
 interface Common<Deps> {
-  /** For the runs that this request starts or resumes in this process. Staff's give way to the server's in a customer's session. */
+  /**
+   * For the runs that this request starts or resumes in this process. When staff act in a customer's session, the
+   * server's `deps` are used instead, if it has any.
+   */
   deps?: Deps;
   /** Recorded with their decisions. A customer's `owner` by default. */
   name?: string | undefined;

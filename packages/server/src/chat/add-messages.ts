@@ -18,7 +18,7 @@ interface Source {
   list: readonly Listed[];
 }
 
-interface Request extends Source {
+interface AddRequest extends Source {
   supersede: boolean | undefined;
   ended: AbortSignal;
 }
@@ -35,7 +35,7 @@ interface Outcome extends Pick<ChatStream, "run" | "watching"> {
 
 /** Adds the user's messages to the conversation, at its end or in place of `replaced`. The stream is the reply to the last. */
 export async function addMessages(
-  request: Request,
+  request: AddRequest,
   messages: readonly Listed[],
   replaced?: UserEntry,
 ): Promise<ChatStream> {
@@ -57,7 +57,10 @@ export async function addMessages(
   return { ...streamOf({ ...read, session }, subject, run), watching };
 }
 
-/** For a request that is about an answer. The page's messages that never arrived are stored first, and wait their turn. */
+/**
+ * Stores the user's messages that follow `holder`, the reply that holds the page's answers, and that never arrived.
+ * Call it before those answers are given.
+ */
 export async function addUnsent(chat: Chat, list: readonly Listed[], holder: Listed): Promise<void> {
   const later = list.slice(list.indexOf(holder) + 1).filter(({ role }) => role === "user");
   const session = later.some(({ metadata }) => metadata?.seq === undefined) && (await sessionOf(chat));
@@ -68,7 +71,7 @@ export async function addUnsent(chat: Chat, list: readonly Listed[], holder: Lis
 }
 
 /** All but the last are only stored, so that the model gets them together and one reply answers them. */
-async function append({ chat, open, list, supersede, ended }: Request, drafts: readonly Draft[]): Promise<Outcome> {
+async function append({ chat, open, list, supersede, ended }: AddRequest, drafts: readonly Draft[]): Promise<Outcome> {
   const last = drafts.at(-1) as Draft;
   for (const draft of drafts.slice(0, -1)) await send(chat, draft, true);
   const mayStart = last.replaces === undefined && (supersede || open?.session.status !== "running");

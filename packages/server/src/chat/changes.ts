@@ -15,7 +15,10 @@ export function newMessagesOf(list: readonly Listed[], conversation: Conversatio
   return list.slice(from + 1).filter(({ role }) => role === "user");
 }
 
-/** Tells one page's copy of the chat from another's: by the mark of the history that it has loaded, or else by the message that it began with. */
+/**
+ * Names one page's copy of the chat, to tell it from another tab's. The name is the `loaded` mark of the history that
+ * the page got, which begins with the journal's length then. A page that loaded none is named after its first message.
+ */
 export function copyOf(list: readonly Listed[]): string {
   return markOf(list) ?? `from ${list.find(({ role }) => role === "user")?.id}`;
 }

@@ -9,7 +9,7 @@ import type { Entry } from "./entries.js";
 import type { ChatPage, ChatUpdate, UiMessage } from "./protocol.js";
 import { uiMessageOf, versionOf } from "./ui-messages.js";
 
-type Request = Pick<Call, "url" | "ended" | "inTurn">;
+type HistoryRequest = Pick<Call, "url" | "ended" | "inTurn">;
 
 const SEARCH_STEP = 500;
 /** How often a chat that does not exist yet is looked for. */
@@ -18,7 +18,7 @@ const NEW_CHAT_MS = 500;
 const UPDATE_MS = 50;
 
 /** The last page of messages before position `before`. */
-export async function historyOf(chat: Chat, { url, inTurn }: Request, before = Infinity): Promise<ChatPage> {
+export async function historyOf(chat: Chat, { url, inTurn }: HistoryRequest, before = Infinity): Promise<ChatPage> {
   const session = await sessionOf(chat);
   if (!session) return { messages: [] };
   const open = await inTurn(() => readPage(chat, session, before));
@@ -31,7 +31,7 @@ export async function historyOf(chat: Chat, { url, inTurn }: Request, before = I
 /** The latest page, and then each change to it, whoever has made that. It ends if the page has to be read anew. */
 export async function* updatesOf(
   chat: Chat,
-  { url, ended: signal, inTurn }: Request,
+  { url, ended: signal, inTurn }: HistoryRequest,
   found: SessionInfo | undefined,
 ): AsyncGenerator<ChatUpdate> {
   let session = found;

@@ -34,7 +34,8 @@ export function chatRoutes(api: Api): Route[] {
       summary: "Send, edit or regenerate a message, or answer approvals and tools, as the AI SDK's useChat does.",
       callers: EVERYONE,
       body: chatBody,
-      // A number in a tool's output keeps its digits. No other is read: they are the front end's own, or the history.
+      // A large number in a tool's output becomes a string of its digits. The body's other numbers belong to the front
+      // end or the history, and are no reason to refuse it.
       keepsDigits: () => true,
       responses: { 200: ["A UI message stream.", "text/event-stream"] },
       async handle(call) {

@@ -10,7 +10,10 @@ import type { Conversation } from "./conversation.js";
 import type { Reply, UserEntry } from "./entries.js";
 import type { Chunk } from "./protocol.js";
 
-/** What a request is answered with: the reply to a user's message, or a reply as it goes on. What the records up to position `after` came to is not part of it. */
+/**
+ * Which reply a request is answered with: the one to the user's message `messageId`, or a reply that has begun.
+ * Chunks that came of the records up to position `after` are not sent.
+ */
 export type Subject = { after: number } & ({ messageId: string } | { reply: Reply });
 
 export interface ChatStream {
@@ -27,6 +30,7 @@ export interface ChatStream {
 }
 
 export function streamOf(chat: OpenChat, subject: Subject, run: Started | undefined): ChatStream {
+  // A request that sets a run off has its first record at `after + 1`.
   return { chat, subject, run, length: Math.max(chat.session.length, (run?.after ?? 0) + 2) };
 }
 
@@ -82,7 +86,8 @@ async function* chunksOf(
     }
     if (reply) {
       if (sent === undefined) yield { type: "start", messageId: reply.id, messageMetadata: startOf(reply, subject) };
-      for (const { seq, chunk } of reply.chunks.slice(sent)) if (seq > subject.after) yield safe(conversation, chunk);
+      for (const { seq, chunk } of reply.chunks.slice(sent))
+        if (seq > subject.after) yield withoutStaleCall(conversation, chunk);
       sent = reply.chunks.length;
     }
     if ((reply || said) && (await isOver(chat, reply))) return yield ending(reply, stream.error);
@@ -123,7 +128,7 @@ function startOf({ from, metadata }: Reply, subject: Subject): object {
 }
 
 /** A page must not be made to run a tool whose result has come since. */
-function safe(conversation: Conversation, chunk: Chunk): Chunk {
+function withoutStaleCall(conversation: Conversation, chunk: Chunk): Chunk {
   const isStale =
     chunk.providerExecuted === false && conversation.waitOf(String(chunk.toolCallId))?.kind !== "external";
   return isStale ? { ...chunk, providerExecuted: true } : chunk;

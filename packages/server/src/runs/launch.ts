@@ -64,7 +64,10 @@ export function holdRun({ limiter }: Api, { kind, key }: Principal): () => void 
   return kind === "customer" ? limiter.holdRun(key) : () => {};
 }
 
-/** A customer's run must not go on as whoever approved it: their deps would get the refund, or answer the rules. */
+/**
+ * The caller's own deps, or else the server's. Staff get the server's in a session that has an owner: with their own,
+ * a customer's refund would be paid to whoever approved it.
+ */
 export function depsFor({ deps }: Api, caller: Principal, ref: SessionRef): unknown {
   const isAnothers = caller.kind === "staff" && ref.owner !== undefined;
   return deps && (isAnothers || caller.deps === undefined || caller.deps === null) ? deps(ref) : caller.deps;

@@ -23,9 +23,11 @@ const RESTS: readonly RunEvent["type"][] = ["run_ended", "run_paused", "run_wait
 export class Conversation {
   readonly outbox: Outbox;
   readonly #chat: Chat;
+  /** How many of the journal's records have been shown. */
   #shown: number;
+  /** The run that was last followed has been seen to end, pause or wait. */
   #hasRested = false;
-  /** Only entering a session shows what its inbox holds. */
+  /** The inbox may hold messages. The only way to find out is to resume the session, which reads it. */
   #mayHaveMail: boolean;
   /** A resume has failed without reading the kept messages, and another would too. */
   #isStuck = false;
@@ -60,7 +62,10 @@ export class Conversation {
     return this.#follow((live) => runner.resumeStream(agent, sessionId, { ...live, ...options }), pending);
   }
 
-  /** Shows what other processes have done, and the run that kept messages are owed. Undefined if there is no such news. */
+  /**
+   * Shows what other processes have added to the session, and starts a run if messages are waiting for one.
+   * Returns undefined if no run has ended, paused or begun to wait.
+   */
   async catchUp(): Promise<Followed | undefined> {
     for (let hasTried = false; ; ) {
       const hasMail = (await this.outbox.close()) || this.#mayHaveMail;

@@ -67,10 +67,10 @@ export class LineInput {
   /** At a terminal, offers `take` each line that answers no question. A pipe's lines always wait their turn. */
   divert(take: ((line: string) => boolean) | undefined): void {
     this.#take = this.isTerminal ? take : undefined;
-    if (this.#take) this.#queue = this.#queue.filter((line) => !take?.(line));
+    this.#queue = this.#queue.filter((line) => !this.#take?.(line));
   }
 
-  /** What was typed ahead must not answer a question that the person has yet to see. An unfinished line is put by. */
+  /** What was typed ahead must not answer a question that the person has yet to see. An unfinished line is saved. */
   discardTypeAhead(): void {
     if (!this.isTerminal || this.#isClosed) return;
     this.#queue = [];
@@ -78,7 +78,7 @@ export class LineInput {
     this.#clear();
   }
 
-  /** Puts back the unfinished line that was put by, before whatever has been typed since. */
+  /** Puts back the line that `discardTypeAhead` saved, before whatever has been typed since. */
   restoreDraft(): void {
     const { pasted, line } = this.#draft;
     if (this.#isClosed || pasted + line === "") return;

@@ -13,7 +13,10 @@ export function isAsking({ result }: Followed): boolean {
   return result.status === "paused" && result.pending.length > 0 && result.pending.every((call) => call.isQuestion);
 }
 
-/** Takes a run through its pauses to its end, and then those of kept messages. Gives the run that is left unfinished. */
+/**
+ * Follows a run to its end, asking for a decision at each pause, and then does the same for any run that waiting
+ * messages start. Returns the run that is left unfinished, if there is one.
+ */
 export async function settle(
   chat: Chat,
   conversation: Conversation,

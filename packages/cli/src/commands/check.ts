@@ -1,7 +1,7 @@
 import { NonokaError } from "@nonoka/core";
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
-import { openQueue } from "../services/service.js";
+import { openQueue } from "../services/queue.js";
 import { count, moment } from "../terminal/figures.js";
 import { checkLive, type LiveOptions } from "./check-live.js";
 import { checkWaiting } from "./check-waiting.js";

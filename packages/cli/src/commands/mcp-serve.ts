@@ -3,7 +3,8 @@ import { connectMcp, type McpConnection } from "@nonoka/server";
 import { readLines } from "../bridge/read-lines.js";
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
-import { openQueue, openService, runUntilStopped } from "../services/service.js";
+import { openQueue } from "../services/queue.js";
+import { openService, runUntilStopped } from "../services/service.js";
 
 interface McpServeOptions {
   wait?: number;

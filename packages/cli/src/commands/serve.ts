@@ -1,7 +1,8 @@
 import { createServer, serve as listen } from "@nonoka/server";
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
-import { openQueue, openService, runUntilStopped } from "../services/service.js";
+import { openQueue } from "../services/queue.js";
+import { openService, runUntilStopped } from "../services/service.js";
 
 interface ServeOptions {
   port: number;

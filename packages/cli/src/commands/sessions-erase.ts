@@ -3,7 +3,7 @@ import type { Erased, EraseOptions, Runner } from "@nonoka/runtime";
 import { confirm } from "../chat/confirm.js";
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
-import { openQueue } from "../services/service.js";
+import { openQueue } from "../services/queue.js";
 import { allSessions } from "../sessions/pages.js";
 import { count } from "../terminal/figures.js";
 

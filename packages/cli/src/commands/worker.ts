@@ -1,6 +1,7 @@
 import type { Invocation } from "../invocation/execute.js";
 import { EXIT } from "../invocation/exit-codes.js";
-import { openService, requireQueue, runUntilStopped } from "../services/service.js";
+import { requireQueue } from "../services/queue.js";
+import { openService, runUntilStopped } from "../services/service.js";
 
 export async function worker(cli: Invocation, options: { queue?: string; concurrency: number }): Promise<number> {
   const { concurrency } = options;

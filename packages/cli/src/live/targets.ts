@@ -34,7 +34,7 @@ export function targetsOf(agents: readonly Agent[], maxTokens: number, extraBody
   return [...targets.values()];
 }
 
-export function providerOf(model: string): string {
+function providerOf(model: string): string {
   return model.split("/", 1)[0] as string;
 }
 

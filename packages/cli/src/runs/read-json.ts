@@ -11,7 +11,7 @@ export async function readJson(
   given: string | undefined,
   schema: WorkflowEvent["schema"] | undefined,
 ): Promise<unknown> {
-  // An empty object fits a schema whose keys are all optional, and makes any other name the keys that are missing.
+  // With nothing given, `{}` fits a schema whose keys are all optional. For any other, the error names the missing keys.
   if (given === undefined) return schema && "fault" in (await parseWithZod(schema, undefined)) ? {} : undefined;
   const text = await textOf(given);
   const value = parse(what, text);

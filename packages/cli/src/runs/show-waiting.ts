@@ -29,7 +29,7 @@ export function showWaits({ terminal, project }: Invocation, sessionId: string, 
   }
   if (wakeAt !== undefined)
     terminal.note(`◷ ${wakeAt > Date.now() ? "Waits until" : "Due since"} ${moment(wakeAt)}`, "yellow");
-  // A name that has to be spelt out would be another name once it was pasted.
+  // Control characters are shown as escapes, so a pasted command would name another event.
   if (first !== undefined && plainText(first) === first)
     terminal.command(
       project.commandLine("signal", [sessionId, first, "{}"]),

@@ -1,10 +1,8 @@
-import type { QueueEntry } from "@nonoka/config";
 import { type Agent, NonokaError, type Schedule, type Workflow, type WorkflowEvent } from "@nonoka/core";
 import type { Logger, Runner } from "@nonoka/runtime";
-import type { RunQueue } from "@nonoka/worker-bullmq";
 import type { Invocation } from "../invocation/execute.js";
 
-/** What `serve` and `worker` both run on. */
+/** What `serve`, `worker` and `mcp` run on. */
 export interface Service {
   runner: Runner;
   agents: Agent[];
@@ -39,21 +37,6 @@ async function requireDurableMemory({ memory }: Runner): Promise<void> {
   } catch (error) {
     if (error instanceof NonokaError && error.code === "store_not_durable") throw error;
   }
-}
-
-export async function requireQueue({ project }: Invocation): Promise<QueueEntry> {
-  const { queue, path } = await project.config();
-  if (queue) return queue;
-  throw new NonokaError(
-    "invalid_config",
-    `A queue needs Postgres or Redis. In ${path}, set "checkpoint" under "runner" to a postgres:// or redis:// URL, or add a "queue" that is one.`,
-  );
-}
-
-/** With `true`, the queue of the default name. */
-export async function openQueue(cli: Invocation, name: string | true): Promise<RunQueue> {
-  const { runQueue } = await import("@nonoka/worker-bullmq");
-  return runQueue({ ...(await requireQueue(cli)), name: name === true ? undefined : name });
 }
 
 /** Drains at Ctrl-C or SIGTERM. Neither cancels a service's runs: they are left for the next process. */

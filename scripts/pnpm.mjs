@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { manifestOf, root } from "./workspace.mjs";
 
-const underNpm = process.env.npm_config_user_agent?.startsWith("npm/");
+export const underNpm = process.env.npm_config_user_agent?.startsWith("npm/");
 const launcher = [
   process.env.npm_execpath,
   ...(underNpm ? ["exec", "--yes", "--", manifestOf(root).packageManager] : []),

@@ -1,9 +1,8 @@
 // npm runs `prepare`, but not `prepack`, when it installs from git. pnpm runs `prepack` itself.
 import { resolve, sep } from "node:path";
-import { pnpm } from "../pnpm.mjs";
+import { pnpm, underNpm } from "../pnpm.mjs";
 import { root } from "../workspace.mjs";
 
-const underNpm = process.env.npm_config_user_agent?.startsWith("npm/");
 // An install that was started inside the checkout is not another project's, and must leave the workspace alone.
 const forAnotherProject = !`${resolve(process.env.INIT_CWD ?? root)}${sep}`.startsWith(`${root}${sep}`);
 

@@ -12,7 +12,7 @@ export function isAcknowledged(reply: Reply): boolean {
   return isRunResult(reply) || (reply.status === "threw" && reply.code === "run_suspended");
 }
 
-export function asWinner(pendingId: string, answer: Answer, by: string | undefined): Winner {
+function asWinner(pendingId: string, answer: Answer, by: string | undefined): Winner {
   return { pendingId, decision: answer.type, by, args: "args" in answer ? answer.args : undefined };
 }
 

@@ -27,7 +27,7 @@ export class Conversation {
   #shown: number;
   /** The run that was last followed has been seen to end, pause or wait. */
   #hasRested = false;
-  /** The inbox may hold messages. The only way to find out is to resume the session, which reads it. */
+  /** The session's inbox may hold messages, which only a resume moves into the journal. */
   #mayHaveMail: boolean;
   /** A resume has failed without reading the kept messages, and another would too. */
   #isStuck = false;

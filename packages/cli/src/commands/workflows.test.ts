@@ -52,6 +52,30 @@ describe("a workflow on the command line", () => {
     expect(project.effects()).toEqual(["remind 9007199254740993"]);
   });
 
+  it("does not show its failure as a step that succeeded, before it undoes its work", async () => {
+    const project = projectWith();
+    project.write(
+      "flows.ts",
+      `import { tool, workflow } from "@nonoka/core";
+      const [hold, release] = ["hold", "release"].map((name) => tool({ name, description: name, run: () => "done" }));
+      export const chase = workflow({
+        name: "chase",
+        async run(w) {
+          await w.call("hold", hold, {}, { undo: () => ({ tool: release, args: {} }) });
+          throw new Error("The agency is closed.");
+        },
+      });`,
+    );
+    const { code, stderr } = await project.run("run", "--workflow", "chase", "--session", "s");
+    expect(code).toBe(1);
+    expect(stderr.match(/^✓ \S+/gm)).toEqual(["✓ hold", "✓ #undo/hold"]);
+    expect(stderr).toMatch(/✗ error: .*The agency is closed/);
+
+    const { stdout } = await project.run("sessions", "show", "s");
+    expect(stdout.match(/✓ ok/g)).toHaveLength(2);
+    expect(stdout).toMatch(/· #failed .*The agency is closed/);
+  });
+
   it("is woken, and its schedule kept, by a worker on SQLite, whose own session no check minds", async () => {
     const project = projectWith(
       'workflows: ./flows.ts\nschedules: { often: { cron: "* * * * * *", workflow: tick } }\n',

@@ -3,7 +3,7 @@ import { moment } from "../terminal/figures.js";
 import { oneLine } from "../terminal/plain-text.js";
 
 /** What a workflow records only so that it can be replayed. */
-const BOOKKEEPING = ["w.map", "w.now", "w.random", "w.patched"];
+const BOOKKEEPING = ["w.map", "w.now", "w.random", "w.patched", "w.fail"];
 const WAITS = ["w.sleep", "w.waitFor"];
 
 export function isBookkeeping(tool: string): boolean {

@@ -21,7 +21,7 @@ export async function drive(stage: Stage, session: Session, operation: Operation
   operation.mayThrow = mayThrow;
   const reply = await against(rival, stage, session, client, () => client.run(operation), operation);
 
-  // A run that is failed unread is never entered, so no hook has named it.
+  // A run that is failed before it is loaded is never entered, so no hook has named it.
   if (request && reply.status === "failed" && session.run) session.run = request.id;
   if (request && reply.status === "threw" && reply.code === "session_unfinished") giveUp(session, request);
   else if (request ? request === session.requests.at(-1) : operation.run === runOf(session)) {

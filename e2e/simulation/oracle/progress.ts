@@ -3,7 +3,7 @@ import type { Check } from "./check.js";
 /** `code_changed` has a check of its own. */
 const ALWAYS_POSSIBLE = ["session_busy", "store_unavailable", "lease_lost", "crash_loop", "code_changed"];
 /** The same, as a worker's logger is told of them. */
-const ALWAYS_REPORTED = /cannot be reached|has been failed unread|no longer fits workflow/;
+const ALWAYS_REPORTED = /cannot be reached|has been failed without being loaded|no longer fits workflow/;
 /** No generated code throws these, so one that ends a run has come from a mistake in the runtime. */
 const INTERNAL_ERROR = /Cannot read|is not a function|is not iterable|is not defined|call stack/;
 

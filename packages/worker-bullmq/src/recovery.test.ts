@@ -66,7 +66,7 @@ describe.each(BACKENDS)("recovery, on $name", (backend) => {
     expect(await queue.failures()).toEqual([]);
   });
 
-  it("ends the job of a session that the Runner has failed unread", async () => {
+  it("ends the job of a session that the Runner has failed without loading it", async () => {
     const deps = () => Promise.reject(new NonokaError("crash_loop", "Failed unread."));
     const { queue, runner, agent, settled, errors } = await setUp(backend.start, { deps });
     await runner.runReact(agent, "Hi", { sessionId: "s", suspend: AbortSignal.abort() }).catch(() => {});

@@ -40,7 +40,7 @@ describe("nonoka resume", () => {
     expect(first.stdout).toMatch(/^refunded 40.*Reason: a=b \| refunded 300\n$/s);
     expect(again).toMatchObject({ code: 0, stdout: first.stdout });
     expect(effects()).toEqual(["refund 40", "refund 300"]);
-    expect((await run("sessions", "show", sessionId)).stdout).toContain("approval: reject by ops");
+    expect((await run("sessions", "show", sessionId)).stdout).toContain("approval: rejected by ops");
   });
 
   it("tells whoever decides second who decided what", async () => {

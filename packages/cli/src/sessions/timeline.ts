@@ -15,6 +15,14 @@ export interface Entry {
   tone?: Tone | undefined;
 }
 
+const WAIT_ENDINGS = {
+  approve: "approved",
+  reject: "rejected",
+  result: "answered",
+  retry: "retried",
+  expire: "expired",
+};
+
 type Brief = (value: unknown) => string;
 
 /** All that is kept of a span: its lines, which are short where its results may be huge. */
@@ -110,8 +118,11 @@ function describe(span: TraceSpan, brief: Brief): Entry | undefined {
       const outcome =
         span.end === undefined
           ? `waiting for ${took(span)}`
-          : `${status === "expire" ? "expired" : (status ?? "closed")}${by} after ${took(span)}`;
-      return { text: `? ${details.isQuestion ? "question" : name}: ${outcome}`, tone: "yellow" };
+          : `${own(WAIT_ENDINGS, status ?? "") ?? status ?? "ended with no decision"}${by} after ${took(span)}`;
+      return {
+        text: `? ${details.isQuestion ? "question" : name.replace("in_doubt", "in doubt")}: ${outcome}`,
+        tone: "yellow",
+      };
     }
     case "handoff":
       return { text: describeHandoff(String(details.from), span.name), tone: "bold" };

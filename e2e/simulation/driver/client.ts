@@ -115,7 +115,7 @@ export class Client {
     if (!request) return this.#runner.resume(agent, session, { ...this.#optionsOf(operation), decisions, decidedBy });
     const { id, supersede, rewindTo } = request;
     // A prompt that meets a question is refused, so that a request always has a run of its own.
-    const talk = this.#code.program.talks && { metadata: { id }, rewindTo: rewindTo?.seq, mayAnswer: false };
+    const talk = this.#code.program.talks && { metadata: { id }, rewindTo: rewindTo?.seq, mayAnswerQuestion: false };
     const options = { deps, sessionId: session, requestId: id, supersede, ...talk };
     if (request.kind === "workflow")
       return this.#runner.runWorkflow(agent as Workflow<unknown, unknown, Process>, { ref: request.id }, options);

@@ -18,6 +18,7 @@ export { findPartFault, isMedia, mediaBytesOf } from "./messages/media.js";
 export { isFromPerson, sinceLastReply, toolCallsOf } from "./messages/message.js";
 export { answerOf, commentaryOf, sourcesOf, vendorToolsOf } from "./messages/reply.js";
 export { excerpt, shortenResult } from "./messages/shorten.js";
+export { providerOf } from "./models/model-name.js";
 export { REASONING_EFFORTS } from "./models/model-settings.js";
 export { catalogOf, findPriceFault } from "./models/prices.js";
 export { mentions } from "./models/provider-kit/attempt.js";

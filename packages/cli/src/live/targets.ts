@@ -1,6 +1,6 @@
 import type { Config } from "@nonoka/config";
 import type { Agent, ModelSettings } from "@nonoka/core";
-import { canonicalJson, own } from "@nonoka/core/internal";
+import { canonicalJson, own, providerOf } from "@nonoka/core/internal";
 import { boundedFields } from "./request-fields.js";
 
 /** A model, as some agents ask it. */
@@ -32,10 +32,6 @@ export function targetsOf(agents: readonly Agent[], maxTokens: number, extraBody
     }
   }
   return [...targets.values()];
-}
-
-function providerOf(model: string): string {
-  return model.split("/", 1)[0] as string;
 }
 
 function howAsked(

@@ -1,11 +1,11 @@
 import type { Agent, Capability, Workflow } from "@nonoka/core";
-import { toolsOf } from "@nonoka/core/internal";
+import { providerOf, toolsOf } from "@nonoka/core/internal";
 import type { Place } from "../file/place.js";
 import type { McpServers } from "../mcp/mcp-servers.js";
 import type { Modules } from "../modules/modules.js";
 import { Once } from "../once.js";
 import type { Project } from "../project.js";
-import { type Providers, providerOf } from "../providers/providers.js";
+import type { Providers } from "../providers/providers.js";
 import { assertPriced } from "../runner/prices.js";
 import { usesWorkflows, Workflows } from "../workflows/workflows.js";
 import { type Declaration, type Declarations, declareAgents, modelsOf, teamOf } from "./declarations.js";

@@ -1,6 +1,7 @@
 import type { Agent, Capability } from "@nonoka/core";
+import { providerOf } from "@nonoka/core/internal";
 import type { Project } from "../project.js";
-import { type Providers, providerOf } from "../providers/providers.js";
+import type { Providers } from "../providers/providers.js";
 import { type Declaration, type Declarations, modelsOf } from "./declarations.js";
 import { suggestTool } from "./rule-checks.js";
 

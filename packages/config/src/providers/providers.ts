@@ -1,5 +1,5 @@
 import type { Awaitable, JsonObject, ModelProvider } from "@nonoka/core";
-import { own } from "@nonoka/core/internal";
+import { own, providerOf } from "@nonoka/core/internal";
 import type { EndpointOptions } from "@nonoka/core/provider";
 import type { Place } from "../file/place.js";
 import { suggest } from "../file/suggest.js";
@@ -15,10 +15,6 @@ import { Secrets } from "./secrets.js";
 
 const PROVIDER = withMethod<ModelProvider>("a provider", "generate");
 const KEY_SOURCE = aFunction<() => Awaitable<string>>();
-
-export function providerOf(model: string): string {
-  return model.split("/", 1)[0] as string;
-}
 
 /** The file's providers and the built-in ones. Each is loaded when something first needs it. */
 export class Providers {

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { NonokaError } from "../errors/nonoka-error.js";
 import { anyFunction, anyObject, fields, findFault, optional, type Rule, rule } from "../json/rules.js";
+import { providerOf } from "../models/model-name.js";
 import { REASONING_EFFORTS } from "../models/model-settings.js";
 import { methodsOf } from "../steering/methods-of.js";
 import {
@@ -155,7 +156,7 @@ function findToolChoiceFault(
 
 /** Settings under a misspelt provider would never be sent. */
 function findIdleProvider(agent: Agent): string | undefined {
-  const providers = agent.models.map((model) => model.split("/", 1)[0]);
+  const providers = agent.models.map(providerOf);
   for (const option of ["providerOptions", "vendorTools"] as const) {
     const names = Object.keys(agent[option] ?? {});
     if (names.length === 0 || names.some((name) => providers.includes(name))) continue;

@@ -1,4 +1,5 @@
 import { type ModelCapabilities, type ModelProvider, NonokaError } from "@nonoka/core";
+import { providerOf } from "@nonoka/core/internal";
 import { CircuitBreaker, type CircuitBreakerOptions } from "./circuit-breaker.js";
 
 export interface Route {
@@ -49,8 +50,4 @@ export class Router {
     this.#routes.set(name, route);
     return route;
   }
-}
-
-export function providerOf(model: string): string {
-  return model.split("/", 1)[0] as string;
 }

@@ -1,6 +1,7 @@
 import type { AssistantMessage, AssistantPart, Content, Message } from "@nonoka/core";
 import type { Thread } from "@nonoka/core/internal";
-import { providerOf, type Route } from "./router.js";
+import { providerOf } from "@nonoka/core/internal";
+import type { Route } from "./router.js";
 
 /** By thread, which outlasts a run if its session is cached. */
 const histories = new WeakMap<Thread, SendableHistory>();

@@ -32,7 +32,7 @@ export interface SendOptions extends Ownership, Pick<EntryOptions, "deps" | "sus
   /** The `seq` of a `message_received`. If the model has yet to see that message, this one takes its place, and that of those after it. */
   replaces?: number | undefined;
   /** With false, it is never taken for the answer to a question. */
-  mayAnswer?: boolean | undefined;
+  mayAnswerQuestion?: boolean | undefined;
 }
 
 export interface SendResult<Data = string> {
@@ -69,7 +69,7 @@ export function send(
 type Unaddressed = Omit<MessageNews, "to">;
 
 function checked(env: Environment, agent: Agent, content: Content, options: SendOptions): Unaddressed {
-  assertOptions("send", options, ["deps", "suspend", "when", "requestId", "metadata", "mayAnswer", "replaces"]);
+  assertOptions("send", options, ["deps", "suspend", "when", "requestId", "metadata", "mayAnswerQuestion", "replaces"]);
   const { when = "next_turn", requestId, metadata, replaces } = options;
   if (when !== "next_turn" && when !== "after_run")
     throw new NonokaError("invalid_argument", `The "when" of send must be "next_turn" or "after_run".`);
@@ -95,11 +95,11 @@ async function deliver(
   news: Unaddressed,
   options: SendOptions,
 ): Promise<SendResult<unknown>> {
-  const { when: _, requestId, metadata: __, replaces: ___, mayAnswer = true, ...runOptions } = options;
+  const { when: _, requestId, metadata: __, replaces: ___, mayAnswerQuestion = true, ...runOptions } = options;
   const row = (await findRow(env, givenId, options)) ?? (await createSession(env, agent, givenId, news, options));
   assertMayEnter({ agent, options }, row, row.agent);
   const { id: sessionId, createdAt, owner, tenant, length, keptMessages = 0 } = row;
-  const seenLength = mayAnswer && !news.afterRun ? length : undefined;
+  const seenLength = mayAnswerQuestion && !news.afterRun ? length : undefined;
   const limits = {
     id: news.request && `message-${news.request.key}`,
     maxUnread: Math.max(MAX_KEPT_MESSAGES - keptMessages, 0),

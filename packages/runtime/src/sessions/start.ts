@@ -29,7 +29,7 @@ export interface StartOptions extends EntryOptions {
    */
   rewindTo?: number | undefined;
   /** With false, the prompt is never taken for the answer to a question that the run is paused on. */
-  mayAnswer?: boolean | undefined;
+  mayAnswerQuestion?: boolean | undefined;
   /** Stored with the run, and on its prompt if it has one. */
   metadata?: JsonObject | undefined;
 }
@@ -60,10 +60,10 @@ export function startEntry(
     "requestId",
     "supersede",
     "rewindTo",
-    "mayAnswer",
+    "mayAnswerQuestion",
     "metadata",
   ]);
-  const { requestId, supersede, rewindTo, mayAnswer = true, owner } = options;
+  const { requestId, supersede, rewindTo, mayAnswerQuestion = true, owner } = options;
   const tenant = options.tenant ?? undefined;
   if (requestId !== undefined) assertName("A requestId", requestId, 1000);
   if (!task.prompt) assertMetadataFits(options.metadata);
@@ -85,7 +85,7 @@ export function startEntry(
     if (seen) return admitRepeat(env, agent, session, seen.run);
     if (request && !runsOnce) assertNotDeleted(tombstone, request, requestId, sessionId);
     if (!supersede && rewindTo === undefined) {
-      if (mayAnswer && asksUser(session, task)) return admitAnswer(session, task.prompt as UserMessage);
+      if (mayAnswerQuestion && asksUser(session, task)) return admitAnswer(session, task.prompt as UserMessage);
       assertFinished(session);
     }
     const rewind = rewindTo === undefined ? undefined : await planRewind(env, session, rewindTo);

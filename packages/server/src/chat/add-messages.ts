@@ -4,7 +4,7 @@ import type { StartOptions } from "@nonoka/runtime";
 import { notFound } from "../access/session-ids.js";
 import { type Launched, sendMessage, startRun } from "../runs/requests.js";
 import { answerBeside } from "./answers.js";
-import { copyOf, mayAnswer } from "./changes.js";
+import { copyOf, mayAnswerQuestion } from "./changes.js";
 import { type Chat, type OpenChat, openAt, readFrom, sessionOf } from "./chat.js";
 import type { UserEntry } from "./entries.js";
 import { startedOf, unlessBusy } from "./launching.js";
@@ -23,7 +23,7 @@ interface AddRequest extends Source {
   ended: AbortSignal;
 }
 
-interface Draft extends Pick<StartOptions, "requestId" | "metadata" | "mayAnswer"> {
+interface Draft extends Pick<StartOptions, "requestId" | "metadata" | "mayAnswerQuestion"> {
   content: Content;
   replaces?: number | undefined;
 }
@@ -95,10 +95,16 @@ async function rewind(chat: Chat, rewindTo: number, first: Draft, rest: readonly
 
 function start(
   { api, caller, agent, id }: Chat,
-  { content, requestId, metadata, mayAnswer }: Draft,
+  { content, requestId, metadata, mayAnswerQuestion }: Draft,
   more: StartOptions,
 ): Promise<Launched> {
-  return startRun(api, caller, agent, { prompt: content }, { ...more, requestId, metadata, mayAnswer, sessionId: id });
+  return startRun(
+    api,
+    caller,
+    agent,
+    { prompt: content },
+    { ...more, requestId, metadata, mayAnswerQuestion, sessionId: id },
+  );
 }
 
 function send(
@@ -134,6 +140,6 @@ async function draftOf({ chat, open, list }: Source, message: Listed): Promise<D
     content: await contentOf(chat, message),
     requestId,
     metadata: { messageId, copy: copyOf(list) },
-    mayAnswer: mayAnswer(list, message, open?.conversation),
+    mayAnswerQuestion: mayAnswerQuestion(list, message, open?.conversation),
   };
 }

@@ -50,8 +50,12 @@ export function findRegenerated(list: readonly Listed[], { shown }: Conversation
 }
 
 /** Whether the user had seen the latest question on writing this. A page that sends only its new message is believed. */
-export function mayAnswer(list: readonly Listed[], message: Listed, conversation: Conversation | undefined): boolean {
-  if (message.metadata?.mayAnswer === false) return false;
+export function mayAnswerQuestion(
+  list: readonly Listed[],
+  message: Listed,
+  conversation: Conversation | undefined,
+): boolean {
+  if (message.metadata?.mayAnswerQuestion === false) return false;
   const id = conversation?.current?.chunks.findLast(({ chunk }) => chunk.type === "data-question")?.chunk.id;
   const hasIt = ({ parts }: Listed): boolean => Array.isArray(parts) && parts.some((part) => part?.id === id);
   return list.length === 1 || (id !== undefined && list.slice(0, list.indexOf(message)).some(hasIt));

@@ -118,7 +118,7 @@ function merged<Message extends ChatMessage>(
   const ownQuestions = new Set(own.flatMap(questionsOf));
   const isNewlyAsked = page.flatMap(questionsOf).some((id) => !ownQuestions.has(id));
   const unsent = isNewlyAsked
-    ? tail.map((message) => withMetadata(message, message.metadata, { mayAnswer: false }))
+    ? tail.map((message) => withMetadata(message, message.metadata, { mayAnswerQuestion: false }))
     : tail;
 
   const middle = page.map((message, index) => {

@@ -17,7 +17,7 @@ export interface ChatMetadata {
   /** On the first message of a list: the journal's length when the page got the list, and a mark of that copy. */
   loaded?: string;
   /** `followChat` puts it on a message that was still unsent when a question arrived. */
-  mayAnswer?: false;
+  mayAnswerQuestion?: false;
 }
 
 /** The data of the `data-…` parts that the server sends. */

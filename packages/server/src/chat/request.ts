@@ -10,7 +10,11 @@ const listed = z.object({
   role: z.enum(["user", "assistant"]),
   parts: z.unknown(),
   metadata: z
-    .object({ seq: z.int().optional(), loaded: z.string().max(40).optional(), mayAnswer: z.boolean().optional() })
+    .object({
+      seq: z.int().optional(),
+      loaded: z.string().max(40).optional(),
+      mayAnswerQuestion: z.boolean().optional(),
+    })
     .optional()
     .catch(undefined),
 });

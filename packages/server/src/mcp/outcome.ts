@@ -1,5 +1,5 @@
 import type { PendingCall, RunStatus } from "@nonoka/core";
-import { OWNER } from "@nonoka/core/internal";
+import { hasConversation, OWNER } from "@nonoka/core/internal";
 import type { RunResult, SessionInfo } from "@nonoka/runtime";
 import { isFor } from "../access/permissions.js";
 import { Audience } from "../customers/audience.js";
@@ -42,7 +42,7 @@ export function outcomeOf(
   // Neither is of use to a model, which pays for every word.
   const { usage: _, paradigm: __, ...outcome } = shown as RunResult<unknown>;
   if (result.status !== "paused") return outcome;
-  const takesPrompt = result.paradigm === "react" || result.paradigm === "reflective";
+  const takesPrompt = hasConversation(result.paradigm);
   const mayReply = takesPrompt && isFor(call.caller, { by: OWNER }, session.owner);
   const forPeople = result.pending.filter(({ isQuestion }) => !(isQuestion && mayReply));
   const next = [

@@ -27,7 +27,7 @@ export async function startRun(
   caller: Principal,
   agent: Agent,
   task: Task,
-  given: Pick<StartOptions, "sessionId" | "requestId" | "supersede" | "rewindTo" | "metadata" | "mayAnswer">,
+  given: Pick<StartOptions, "sessionId" | "requestId" | "supersede" | "rewindTo" | "metadata" | "mayAnswerQuestion">,
 ): Promise<Launched> {
   const { runner } = api;
   const { id: sessionId, session } =
@@ -41,8 +41,8 @@ export async function startRun(
   const { owner, tenant } = session ?? caller.whose;
   const ref = { sessionId, agent: agent.name, owner, tenant: tenant ?? undefined };
   const run = await launch(api, caller, ref, (common) => {
-    const mayAnswer = given.mayAnswer !== false && isFor(caller, { by: OWNER }, owner);
-    const options = { ...request, ...common, mayAnswer };
+    const mayAnswerQuestion = given.mayAnswerQuestion !== false && isFor(caller, { by: OWNER }, owner);
+    const options = { ...request, ...common, mayAnswerQuestion };
     if ("input" in task) return runner.runWorkflowStream(agent as Workflow, task.input, options);
     if ("plan" in task) return runner.runPlanStream(agent, task.plan, options);
     // Reflection may be a guardrail, which is not for a customer to leave out.
@@ -63,14 +63,14 @@ export async function sendMessage(
   {
     isHeldBack,
     ...given
-  }: Pick<SendOptions, "when" | "requestId" | "metadata" | "replaces" | "mayAnswer"> & { isHeldBack?: boolean },
+  }: Pick<SendOptions, "when" | "requestId" | "metadata" | "replaces" | "mayAnswerQuestion"> & { isHeldBack?: boolean },
 ): Promise<{ sessionId: string; duplicate: boolean; after: number }> {
   const { id: sessionId, session } = await locate(api, caller, givenId);
   const { owner, tenant } = session ?? caller.whose;
   const deps = await depsFor(api, caller, { sessionId, agent: agent.name, owner, tenant: tenant ?? undefined });
-  const mayAnswer = given.mayAnswer !== false && isFor(caller, { by: OWNER }, owner);
+  const mayAnswerQuestion = given.mayAnswerQuestion !== false && isFor(caller, { by: OWNER }, owner);
   const suspend = api.queue || isHeldBack ? AbortSignal.abort() : undefined;
-  const options = { ...given, ...caller.whose, deps, suspend, mayAnswer };
+  const options = { ...given, ...caller.whose, deps, suspend, mayAnswerQuestion };
   const release = holdRun(api, caller);
   const sending = api.runner.send(agent, sessionId, content, options);
   // The Runner reports a run that it cannot start.

@@ -7,7 +7,7 @@ import {
   NonokaError,
   type RunEvent,
 } from "@nonoka/core";
-import { handoffsOf, subAgentOf, toolsOf } from "@nonoka/core/internal";
+import { handoffsOf, providerOf, subAgentOf, toolsOf } from "@nonoka/core/internal";
 import { memoryStore, ownershipOf, Runner } from "@nonoka/runtime";
 import { testClock } from "../test-clock.js";
 import { type Difference, differences } from "./differences.js";
@@ -116,7 +116,7 @@ function providerNames(root: Agent, records: readonly JournalRecord[]): string[]
     ...records.flatMap((record) => ("spend" in record ? (record.spend?.model ?? []) : [])),
     ...records.flatMap((record) => (record.type === "model_briefed" && record.briefing?.settings.models) || []),
   ];
-  return [...new Set(models.map((model) => model.split("/", 1)[0] as string))];
+  return [...new Set(models.map(providerOf))];
 }
 
 function readOnly(memory: MemoryBackend): MemoryBackend {

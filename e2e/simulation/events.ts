@@ -10,6 +10,9 @@ export interface Args {
 /** The amount of a call in which a scripted model has misspelt a key, by which its effect would be known. */
 export const MISSPELT_CENTS = 13;
 
+/** The `ref` of an undo is that of its call, with this at the end. */
+export const UNDO = "/undo";
+
 export interface Call {
   session: string;
   tool: string;
@@ -165,7 +168,7 @@ export interface Wait {
   ms?: number | undefined;
 }
 
-/** What a body does and sees. The undo of a call has the call's `ref` with `/undo` after it. */
+/** What a workflow's body does and sees. */
 export type Entry = { ref: string } & (
   | { type: "began" }
   | { type: "asked"; key?: string; wait?: Wait; hasUndo?: boolean; mayExpire?: boolean }

@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { ACTIONS } from "./driver/actions.js";
 import { HABITS } from "./driver/people.js";
 import { RIVALS, WORKFLOW_RIVALS } from "./driver/rivals.js";
+import { MISSPELT_CENTS } from "./events.js";
 import { CHECKS, violationsOf } from "./oracle/oracle.js";
 import { CHANGES } from "./program/changes.js";
 import { GATES, POINTS, SAFETIES } from "./program/program.js";
@@ -222,7 +223,9 @@ describe("the oracle", () => {
       ["and had none", ...story(...LOSING_APPROVAL)],
       ["other values", isGated, (event) => [withEffect(event, { args: { ...event.effect.args, currency: "NOK" } })]],
     ],
-    noDroppedKey: [["misspelt", isEffect, (event) => [withEffect(event, { args: { ref: "other", cents: 13 } })]]],
+    noDroppedKey: [
+      ["misspelt", isEffect, (event) => [withEffect(event, { args: { ref: "other", cents: MISSPELT_CENTS } })]],
+    ],
     repliesHold: [
       [
         "had already ended",

@@ -1,3 +1,4 @@
+import { UNDO } from "../events.js";
 import { buildRoots } from "../program/build.js";
 import { CHANGES, type Change } from "../program/changes.js";
 import { BREAKING_CHANGES, MENDING_CHANGES, SAFE_CHANGES } from "../program/workflow-changes.js";
@@ -16,7 +17,7 @@ export function deployBreaking(stage: Stage): Promise<void> | false {
 /** Somebody mends the code while a run is being undone. */
 export function deployMending(stage: Stage): Promise<void> | false {
   const last = stage.world.history.findLast((event) => event.type === "noted");
-  return last?.entry.ref.endsWith("/undo") === true && breakWith(stage, MENDING_CHANGES);
+  return last?.entry.ref.endsWith(UNDO) === true && breakWith(stage, MENDING_CHANGES);
 }
 
 function breakWith(stage: Stage, changes: Readonly<Record<string, Change>>): Promise<void> | false {

@@ -14,10 +14,15 @@ export function shown(world: World, session: string, call: PendingCall): Pending
   };
 }
 
+/** The idempotency keys that a pending call may show: its own, and any word of its reason. */
+export function keysIn({ idempotencyKey, reason = "" }: Pending | PendingCall): string[] {
+  return [idempotencyKey, ...(reason.match(/[\w.-]*\w/g) ?? [])];
+}
+
 /** A closure has no arguments to show, so people go by its key, or else by the code, to learn what work it does. */
 function argumentsOfStep({ history }: World, session: string, call: PendingCall): Args {
-  const { idempotencyKey, reason = "", agent, step } = call;
-  const keys = [idempotencyKey, ...(reason.match(/[\w.-]*\w/g) ?? [])];
+  const { agent, step } = call;
+  const keys = keysIn(call);
   let asked = "";
   for (const event of history) {
     if (event.type === "attemptBegan" && keys.includes(event.attempt.key)) return event.attempt.args;

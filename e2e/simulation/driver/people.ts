@@ -1,6 +1,7 @@
 import { type Answer, type Args, type Effect, type Pending, signatureOf } from "../events.js";
 import { approversOf } from "../program/program.js";
 import { confirm, send } from "../world/service.js";
+import { keysIn } from "./pending.js";
 import { hasWorkflows, type Session, type Stage } from "./stage.js";
 
 /** How often simulated people do each thing, by what is pending. The first of each is what moves a run on. */
@@ -85,9 +86,9 @@ function decide(stage: Stage, session: Session, pending: Pending, habit: Habit, 
 }
 
 /** They go by the keys that they are shown, as the manual tells them to, and wait for what is still on its way. */
-function lookUp({ world }: Stage, { args, idempotencyKey, reason = "" }: Pending): Effect | undefined {
-  const found = [idempotencyKey, ...(reason.match(/[\w.-]*\w/g) ?? [])].map((key) => world.ledger.find(key));
-  return found.find((effect) => effect?.args.ref === (args as Args).ref);
+function lookUp({ world }: Stage, pending: Pending): Effect | undefined {
+  const found = keysIn(pending).map((key) => world.ledger.find(key));
+  return found.find((effect) => effect?.args.ref === (pending.args as Args).ref);
 }
 
 /** A host remembers the keys that it has acted on. */

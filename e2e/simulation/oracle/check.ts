@@ -3,8 +3,8 @@ import type { History, Message, Reply } from "../events.js";
 /** Reads a history, and reports each breach of one rule, with the position of the event that shows it. */
 export type Check = (history: History, report: (index: number, message: string) => void) => void;
 
-/** What the `ref` of an undo has after that of its call. */
-export const UNDO = "/undo";
+/** The statuses of a session whose run has ended. */
+export const ENDED = ["completed", "failed", "cancelled"];
 
 /** A call as a model sees it. */
 export interface SeenCall {

@@ -1,5 +1,5 @@
-import type { Entry, Event, Instance, Rest } from "../events.js";
-import { isAtOrBelow, UNDO } from "./check.js";
+import { type Entry, type Event, type Instance, type Rest, UNDO } from "../events.js";
+import { isAtOrBelow } from "./check.js";
 import { nameOf, Passes, type PassLog } from "./passes.js";
 
 /** What a body is known to have done and seen, in order, by the type and `ref` of each entry. */

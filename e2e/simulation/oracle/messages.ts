@@ -1,8 +1,6 @@
 import type { Event, Transcript } from "../events.js";
-import { type Check, repliesIn } from "./check.js";
+import { type Check, ENDED, repliesIn } from "./check.js";
 import { isCompacted, precedes, saidIn, type Utterance, Utterances } from "./utterances.js";
-
-const ENDED = ["completed", "failed", "cancelled"];
 
 /** No conversation has a message twice, out of order, or from another session. A fork has only those it was made with. */
 export const messagesInOrder: Check = (history, report) => {

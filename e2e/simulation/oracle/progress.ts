@@ -1,4 +1,4 @@
-import type { Check } from "./check.js";
+import { type Check, ENDED } from "./check.js";
 
 /** `code_changed` has a check of its own. */
 const ALWAYS_POSSIBLE = ["session_busy", "store_unavailable", "lease_lost", "crash_loop", "code_changed"];
@@ -10,7 +10,7 @@ const INTERNAL_ERROR = /Cannot read|is not a function|is not iterable|is not def
 /** Every call of the Runner returns, every pause has someone to wait for, and every run ends once they answer. */
 export const runsEnd: Check = (history, report) => {
   history.forEach((event, index) => {
-    if (event.type === "audited" && !["completed", "failed", "cancelled"].includes(event.status ?? ""))
+    if (event.type === "audited" && !ENDED.includes(event.status ?? ""))
       report(index, `${event.session} is ${event.status ?? "missing"}, though everything has been answered.`);
     if (event.type === "reported" && !ALWAYS_REPORTED.test(event.message))
       report(index, `A worker could not go on: ${event.message}`);

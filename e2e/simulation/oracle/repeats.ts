@@ -1,5 +1,5 @@
-import type { Args, Effect, Event } from "../events.js";
-import { type Check, isAtOrBelow, receiptIn, seenCalls, UNDO } from "./check.js";
+import { type Args, type Effect, type Event, UNDO } from "../events.js";
+import { type Check, isAtOrBelow, receiptIn, seenCalls } from "./check.js";
 import { Lineage } from "./lineage.js";
 import { Winners } from "./winners.js";
 

@@ -1,5 +1,5 @@
-import type { Event } from "../events.js";
-import { type Check, isAtOrBelow, UNDO } from "./check.js";
+import { type Event, UNDO } from "../events.js";
+import { type Check, isAtOrBelow } from "./check.js";
 import { isNatural } from "./durable.js";
 import { hasEnded, Passes, type PassLog } from "./passes.js";
 import { Shapes } from "./shapes.js";

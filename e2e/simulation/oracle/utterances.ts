@@ -60,11 +60,11 @@ export class Utterances {
     return [...this.#all.values()].filter((each) => each.session === session);
   }
 
-  /** Those that were stored before `index`, and that no rewind sent before `now` can have dropped. */
-  owed(session: string, index: number, now = index): Utterance[] {
+  /** Those that were stored before `index`, and that no rewind sent before then can have dropped. */
+  owed(session: string, index: number): Utterance[] {
     const own = this.of(session);
     const mayDrop = ({ replaces, sent, stored }: Utterance, other: Utterance): boolean =>
-      replaces !== undefined && sent < now && other.sent < stored && other.stored >= (this.get(replaces)?.sent ?? 0);
+      replaces !== undefined && sent < index && other.sent < stored && other.stored >= (this.get(replaces)?.sent ?? 0);
     return own.filter((each) => each.stored < index && !own.some((other) => other !== each && mayDrop(other, each)));
   }
 

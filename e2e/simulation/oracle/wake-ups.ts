@@ -1,5 +1,5 @@
-import type { Event, History, Instance } from "../events.js";
-import { type Check, isAtOrBelow, UNDO } from "./check.js";
+import { type Event, type History, type Instance, UNDO } from "../events.js";
+import { type Check, isAtOrBelow } from "./check.js";
 import { Durable, isNatural } from "./durable.js";
 import { Mail, waitId } from "./mail.js";
 import { hasEnded, nameOf, type PassLog } from "./passes.js";

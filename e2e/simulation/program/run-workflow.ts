@@ -1,6 +1,6 @@
 import { type Agent, type Capability, event, type Undo, type Workflow, type WorkflowContext } from "@nonoka/core";
 import { z } from "zod";
-import type { Entry } from "../events.js";
+import { type Entry, UNDO } from "../events.js";
 import type { Process } from "../world/process.js";
 import type { World } from "../world/world.js";
 import { EVENTS } from "./generate-workflow.js";
@@ -177,8 +177,8 @@ function undoOf(tool: string, { world, program, tools, note }: Place, ref: strin
   return (result) => {
     world.tally.count("program", "undo");
     world.record({ type: "received", ref, result });
-    note({ type: "asked", ref: `${ref}/undo`, mayExpire });
-    return { tool: tools.get(tool), args: argumentsFor(tool, `${ref}/undo`) } as Undo;
+    note({ type: "asked", ref: ref + UNDO, mayExpire });
+    return { tool: tools.get(tool), args: argumentsFor(tool, ref + UNDO) } as Undo;
   };
 }
 

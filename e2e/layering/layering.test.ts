@@ -34,7 +34,7 @@ const ALLOWED = {
     "zod",
   ],
   "worker-bullmq": [...RUNTIME, "bullmq", "ioredis", "pg"],
-  cli: [...CORE, "@nonoka/*", "commander", "wrap-ansi", "yaml", "zod"],
+  cli: [...CORE, "@nonoka/*", "commander", "wrap-ansi", "zod"],
 };
 
 /** Packages that config loads only when the file names them. */

@@ -1,6 +1,5 @@
 // One Harness per store and one conversation per session. Telemetry is a no-op unless passed in.
 // pi validates arguments itself, against the zod schema's JSON Schema.
-// options.synchronous overrides its NORMAL; options.replay: 'safe' lets a tool cut by a crash run again.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { BACKGROUND_CONTEXT as context } from "@earendil-works/chord/context";
@@ -29,7 +28,7 @@ const gate = hook(ToolTask, {
     (await api.readSignal(Approval, "ok", ctx)) ? undefined : { sleep: { signals: [Approval.key("ok")] } },
 });
 
-export async function create({ model, execute, dbPath, approval, options }) {
+export async function create({ model, execute, dbPath, approval }) {
   const stream = scriptedStream(model, createAssistantMessageEventStream);
   const models = createModels();
   models.setProvider(
@@ -50,7 +49,6 @@ export async function create({ model, execute, dbPath, approval, options }) {
           name: TOOL.name,
           description: TOOL.description,
           parameters: { ...z.toJSONSchema(TOOL.schema) },
-          replay: options.replay,
           execute: async (args) => ({ output: [{ type: "text", text: await execute(args) }] }),
         }),
       ],
@@ -62,7 +60,6 @@ export async function create({ model, execute, dbPath, approval, options }) {
     const { openNodeSqliteDatabase } = await import("@earendil-works/pi-durable/storage/sqlite/node");
     const { SqliteStorage } = await import("@earendil-works/pi-durable/storage/sqlite");
     db = await openNodeSqliteDatabase(dbPath);
-    if (options.synchronous) await db.exec(`PRAGMA synchronous = ${options.synchronous}`);
     storage = await SqliteStorage.open(db);
   }
   const settings = { compaction: { enabled: false } }; // the workload wants the whole history

@@ -40,7 +40,7 @@ const fanOut = workflow({
   },
 });
 
-function ratioCells(values: readonly number[], digits = 0): string {
+function cells(values: readonly number[], digits = 0): string {
   return values.map((value) => value.toFixed(digits)).join(" | ");
 }
 
@@ -67,7 +67,7 @@ await inScratchFolder(async (folder) => {
       }, TOTAL_STEPS);
     const turns = (): Promise<number> => cpuOf(() => runTurns(open(), TOTAL_TURNS / 1000, 1000), TOTAL_TURNS);
     const [turn = 0, short = 0, long = 0] = await medians([turns, steps(1000), steps(TOTAL_STEPS)], ROUNDS);
-    console.log(`| ${name} | ${ratioCells([turn, short, long])} | ${ratioCells([short / turn, long / short], 2)} |`);
+    console.log(`| ${name} | ${cells([turn, short, long])} | ${cells([short / turn, long / short], 2)} |`);
   }
 
   async function resumeCpu(): Promise<number> {
@@ -98,5 +98,5 @@ await inScratchFolder(async (folder) => {
     }, count);
   const [few = 0, many = 0] = await medians([eventCpu(1000), eventCpu(10_000)], 1);
   console.log("| CPU per item and its event, µs, of 1,000 | Of 10,000 | Ratio |\n|--:|--:|--:|");
-  console.log(`| ${ratioCells([few, many])} | ${(many / few).toFixed(2)} |`);
+  console.log(`| ${cells([few, many])} | ${(many / few).toFixed(2)} |`);
 });

@@ -7,22 +7,17 @@
 
 import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Runner } from "@nonoka/runtime";
+import Database from "better-sqlite3";
 import { startRedis } from "../../../packages/store-redis/test/redis-server.js";
 import { dumpRedis } from "../redis-dump.js";
 import type { Place } from "../restore.js";
 import { OWNER, scenarios } from "../scenarios/index.mjs";
 import { showListing, showSession } from "../shown.mjs";
 import { storesAt } from "../stores.mjs";
-
-// In the workspace, only the store's own package can reach the driver.
-const Database = createRequire(join(import.meta.dirname, "../../../packages/store-sqlite/package.json"))(
-  "better-sqlite3",
-);
 
 const LEASE_MS = 3000;
 

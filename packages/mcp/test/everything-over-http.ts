@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 import { onTestFinished } from "vitest";
+import { freePort } from "../../store-redis/test/free-port.js";
 import { official, until } from "./harness.js";
 
 /** The official server-everything on a free port, which it keeps when it is started again. */
@@ -29,12 +29,4 @@ export async function everythingOverHttp(type: "http" | "sse") {
       child = await launch();
     },
   };
-}
-
-async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }

@@ -15,14 +15,14 @@ export async function mcpClient(url: string, token = TOKEN, options = {}) {
 }
 
 /** Each gives the result's structured content. */
-export function toolsOf(client, agent = "support") {
+function toolsOf(client) {
   const call = async (name: string, args: object, options?: object) =>
     (await client.callTool({ name, arguments: args }, undefined, options)).structuredContent;
   return {
     client,
     call,
     ask: (args = {}, options?: object) =>
-      call(agent, { prompt: "Refund me", requestId: randomUUID(), ...args }, options),
+      call("support", { prompt: "Refund me", requestId: randomUUID(), ...args }, options),
     status: (sessionId: string, options?: object) => call("run_status", { sessionId }, options),
     cancel: (sessionId: string) => call("cancel_run", { sessionId }),
     names: async () => (await client.listTools()).tools.map(({ name }) => name),

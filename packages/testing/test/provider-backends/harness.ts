@@ -30,7 +30,7 @@ export function playing(protocol: Protocol, scenario: ProviderScenario, key = ""
     } catch (error) {
       return json({ type: "error", error: { type: "refused", message: String(error) } }, 422)(response, received);
     }
-    const streamed = received.body.stream || received.url.includes("stream");
+    const streamed = received.body.stream;
     if (scenario.type === "rejection") {
       const [status, body] = protocol.rejection(scenario.kind, key);
       const headers = scenario.retryAfterSeconds ? { "retry-after": scenario.retryAfterSeconds } : {};

@@ -1,4 +1,4 @@
-// node driver.js [A B C D E F G] [--peers a,b] [--turns 10,100] [--sessions 1000] [--repeats 3] [--trials 10] [--out file]
+// node driver.js [A B C D E F G] [--peers a,b] [--turns 100] [--sessions 1000] [--repeats 5] [--trials 3] [--out file]
 import { execFileSync, spawn } from "node:child_process";
 import fs from "node:fs";
 import { loadavg, tmpdir } from "node:os";

@@ -20,7 +20,10 @@ export interface ChaosOptions {
   store: "redis" | "postgres";
   /** On Postgres: every effect is a transactional tool's, so no session may end in doubt. */
   transactional?: boolean;
-  /** Without it, the store is told to trust a Redis that a restart empties, which the checker must notice. */
+  /**
+   * True by default. If false, the store is told to trust a Redis that a restart empties, which the checker must
+   * notice.
+   */
   persistent?: boolean;
 }
 

@@ -3,7 +3,7 @@ import { agentTool } from "@nonoka/runtime";
 
 const make = (name, run, more) => tool({ name, description: name, parameters: { type: "object" }, run, ...more });
 
-/** The agent whose session is stored beside this file. */
+/** The agent whose session is stored in format-1.db. The sessions in fixtures/ have theirs in scenarios/. */
 export function storedAgent(effects) {
   const pay = make("pay", ({ cents }) => effects.push(cents) && { paid: cents }, { needsApproval: true });
   const tools = [

@@ -12,7 +12,7 @@ export const CONFIGURATIONS = {
   },
 };
 
-/** The same three as the agent frameworks get. The calls of one scenario begin together. */
+/** The three scenarios of section F in bench/frameworks. The calls of one scenario begin together. */
 export const SCENARIOS = {
   crash: { label: "SIGKILL in the tool", calls: [1] },
   batch: { label: "SIGKILL in the third of three calls", calls: [1, 2, 3] },

@@ -28,7 +28,10 @@ export async function finish(stage: Stage, session: Session): Promise<void> {
   }
 }
 
-/** Only a worker wakes a session here, and so only the store's index of what is due. A resume would hide a lost wake-up. */
+/**
+ * Ends every session with only a worker to wake it. A worker goes by the store's index of what is due, so a lost
+ * wake-up shows, where a resume would hide it.
+ */
 export async function finishByWorker(stage: Stage): Promise<void> {
   const { clock, dice } = stage.world;
   if (dice.chance(0.3)) await clock.sleep(LONG_LULL_MS);
@@ -65,7 +68,10 @@ async function help(stage: Stage, session: Session, view: SessionView | undefine
   return clock.sleep(dice.pick(DURATIONS.slice(-3)));
 }
 
-/** A host's call that follows is answered at once. If it expired each time, an undo would be in doubt for ever. */
+/**
+ * Also answers at once any external call that the first answers lead to. If such a call expired each time, an undo
+ * would be in doubt for ever.
+ */
 async function answerAll(stage: Stage, session: Session): Promise<void> {
   await decide(stage, session, session.pending, helpfulHabit);
   if (session.pending.some(({ kind }) => kind === "external"))
@@ -80,7 +86,7 @@ async function driveOrRollBack(stage: Stage, session: Session, go: () => Promise
     await (rollBack(stage) || giveUp(stage, session));
 }
 
-/** It has gone on under code of two shapes, and fits neither. */
+/** Cancels a session that has run both before and after a breaking deploy, and so fits neither version. */
 async function giveUp(stage: Stage, session: Session): Promise<void> {
   await cancel(new Client(stage), session);
   session.standing = "idle";

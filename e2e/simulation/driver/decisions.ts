@@ -34,8 +34,9 @@ export async function decide(
 }
 
 /**
- * Gives a function that sends somebody else's decision. Against `contested`, they mostly make up their mind now, and are
- * slow to send it. Otherwise they answer whatever is pending by then, such as a call of a workflow whose other branches run.
+ * Gives a function that sends a second person's decision. If `contested` carries decisions, that person mostly chooses
+ * now and sends later. Otherwise they answer whatever is pending when they send, such as a call of a workflow whose
+ * other branches are still running.
  */
 export function prepareRivalDecision(
   stage: Stage,

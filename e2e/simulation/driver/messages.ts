@@ -7,7 +7,7 @@ import { describe, viewOf } from "./sessions.js";
 import type { Session, Stage } from "./stage.js";
 import { recordSettled } from "./workers.js";
 
-/** For one session, beside its answers to questions. */
+/** The most that one session is sent. An answer to a question is sent even past this. */
 const MAX_MESSAGES = 10;
 
 interface Sending {

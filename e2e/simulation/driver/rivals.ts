@@ -22,7 +22,10 @@ export const WORKFLOW_RIVALS = [
 export type Rival = (typeof RIVALS | typeof WORKFLOW_RIVALS)[number] | "message" | "decision";
 
 const DELAYS_MS = [0, 2, 10, 30, 1200];
-/** How many times a process may pass each moment first, and how long it then stalls. Only a model outlasts a renewal. */
+/**
+ * How many times a process may pass each moment before the rival acts, and how long it then stalls. Only in a model
+ * call does it stall for long enough to renew its lease.
+ */
 const TIMING: Readonly<Record<Moment, { skips: readonly number[]; ms: readonly number[] }>> = {
   "in a model call": { skips: [0, 0, 0, 1], ms: [0, 15, 1200] },
   "in a tool": { skips: [0, 0, 0, 1], ms: [0, 15, 60] },

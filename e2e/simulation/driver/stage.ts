@@ -12,8 +12,9 @@ export interface Stage {
   code: Code;
   /** The code from before each breaking deploy that has not been rolled back. */
   readonly earlier: Code[];
-  /** The processes that serve more than one call, and how often a call goes to one of them. */
+  /** The processes that serve more than one call. */
   survivors: Client[];
+  /** The chance that a call goes to one of the survivors. */
   readonly reuse: number;
   /** The signals that have been sent, acknowledged or not. */
   readonly signals: Operation[];

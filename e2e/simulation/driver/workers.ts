@@ -61,7 +61,10 @@ export function recordSettled({ world, code }: Stage, view: SessionView, since: 
   world.record({ type: "settled", session, since, status, reason, pending, messages, announces });
 }
 
-/** A worker replies to nobody, so clients look its sessions up. Those that it was told of since `from` are stuck. */
+/**
+ * Looks each session up, since a worker replies to nobody. A session is stuck if a worker has reported, since event
+ * `from`, that it no longer fits the code.
+ */
 export async function lookAround(stage: Stage, from: number): Promise<Map<Session, SessionView>> {
   const { world, sessions } = stage;
   const reports = world.history.slice(from).flatMap((event) => (event.type === "reported" ? event : []));

@@ -52,7 +52,10 @@ export const repliesHold: Check = (history, report) => {
 export const resultsHold: Check = (history, report) => {
   const refs = new Map<string, string>();
   const shown = new Map<string, string>();
-  /** The messages that a rewind replaces. One that was an answer takes the results beside it away too. */
+  /**
+   * The messages that a rewind replaces. If one answered a question, the rewind also drops the results of the other
+   * calls in that reply.
+   */
   const replaced = new Set<string | undefined>();
   const besideAnswer = new Map<string, string[]>();
 

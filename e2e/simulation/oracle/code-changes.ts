@@ -10,7 +10,10 @@ export const codeChangesHold: Check = (history, report) => {
   const durable = new Durable();
   /** What each process has done to a session since it last took its lease. */
   const deeds = new Map<string, string>();
-  /** Those that have yet to move their mail from the inbox to the journal, which takes one write and none of the code. */
+  /**
+   * The holders that have yet to move messages and decisions from the inbox to the journal. That one write runs no
+   * workflow code, so it is allowed before a refusal.
+   */
   const mailed = new Set<string>();
   const attempters = new Map<string, number>();
   const acted = new Set<string>();

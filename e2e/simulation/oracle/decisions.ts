@@ -27,7 +27,7 @@ export const oneDecisionStands: Check = (history, report) => {
     if (!rival) report(index, "A conflict names none of the calls that were answered.");
     if (!decided || !rival) return;
     const named = describeWinner(decided);
-    // Time and messages decide under no name.
+    // A deadline or a message can decide a call too, and then there is no decider to name.
     if (decided.by !== undefined && !sent.has(`${session} ${decided.pendingId} ${named}`))
       report(index, `A conflict names "${named}", which nobody has sent.`);
     // A conflict does not say what a result was.

@@ -14,7 +14,10 @@ export function labelOf({ type, ref }: Pick<Entry, "type" | "ref">): string {
   return `${type} ${ref}`;
 }
 
-/** The run got as far as it could. One that was stopped from outside may have seen things that it never recorded. */
+/**
+ * Whether the run came to rest by itself. One that was stopped from outside may have seen things that it never
+ * recorded.
+ */
 export function isNatural({ status, reason }: Rest): boolean {
   return status !== "cancelled" && status !== "running" && reason !== "crash_loop";
 }
@@ -34,7 +37,7 @@ export class Durable {
     if (event.type === "effect") {
       const { session, args } = event.effect;
       const sealed = this.#actOn(session, args.ref);
-      // What has been undone no longer holds a resume to the branch that led to it.
+      // Once an effect has been undone, a resume is free to take another branch than the one that led to it.
       if (args.ref.endsWith(UNDO)) for (const known of this.#inSession(session)) known.acted = 0;
       return sealed;
     }

@@ -23,8 +23,9 @@ export class Lineage {
   }
 
   /**
-   * Each original of a session, with the event up to which its effects count. What it does once the fork's run is under
-   * way does not, since the fork's call may have come first. A deleted one leaves only what the fork took with it.
+   * The sessions that this one was forked from, each with the position in the history up to which its effects count. An
+   * original's effects stop counting once the fork's run is under way, since the fork's call may have come first. For a
+   * deleted original, only those from before the fork count.
    */
   originalsOf(session: string): Map<string, number> {
     const originals = new Map<string, number>();

@@ -2,6 +2,7 @@ import type { History, Instance } from "../events.js";
 import type { Sealed } from "./durable.js";
 import { nameOf } from "./passes.js";
 
+/** An event that has been sent with `signal`. */
 export interface Letter {
   id: string;
   session: string;
@@ -12,6 +13,7 @@ export interface Letter {
   ackAt: number;
 }
 
+/** A wait for an event. */
 export interface Reader {
   id: string;
   session: string;

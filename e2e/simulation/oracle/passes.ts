@@ -38,7 +38,9 @@ export class Passes {
     return [...(this.#held.get(session)?.values() ?? [])];
   }
 
-  /** Those of them whose callers have not ended. What the others ask for need not be recorded. */
+  /**
+   * The passes under the session's lease whose callers have not ended. What the others ask for need not be recorded.
+   */
   wanted(session: string): PassLog[] {
     const logs = this.underLease(session);
     const ended = logs.filter(hasEnded).map(({ instance }) => instance.base);

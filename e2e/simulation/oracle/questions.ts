@@ -2,8 +2,9 @@ import { type Check, repliesIn, textIn } from "./check.js";
 import { saidIn, Utterances } from "./utterances.js";
 
 /**
- * A message that is sent once a question is known to be pending answers it. One from before the model asked does not,
- * and a question is closed as not asked only for such a message. Which of several answers is for `messagesInOrder`.
+ * A message answers a question if it is sent once the question is known to be pending. A message that was stored before
+ * the model asked is no answer, and only such a message may close a question as not asked. `messagesInOrder` checks
+ * which of several messages is the answer.
  */
 export const questionsHold: Check = (history, report) => {
   const utterances = new Utterances(history);

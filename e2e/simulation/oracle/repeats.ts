@@ -3,7 +3,7 @@ import { type Check, isAtOrBelow, receiptIn, seenCalls } from "./check.js";
 import { Lineage } from "./lineage.js";
 import { Winners } from "./winners.js";
 
-/** Makes one more effect a new request, where it would otherwise repeat an earlier one. */
+/** A permission. It says whether an earlier effect may rightly happen once more. */
 type Covers = (earlier: Effect, isConfirmed: boolean) => boolean;
 
 /** The ids of the requests for plans that have been sent, and the jobs of those whose runs have yet to be entered. */
@@ -83,7 +83,7 @@ function permissionsIn(event: Event, plans: Plans): { session: string; covers: C
     plans.unentered.set(request.id, request.job);
     return [{ session, covers: confirmedAtOrBelow(request.job) }];
   }
-  // The run before it may have gone on while its request was refused.
+  // The permission is given again when the plan's run begins, since the earlier run may have gone on meanwhile.
   if (event.type === "entered") {
     const job = plans.unentered.get(event.run);
     plans.unentered.delete(event.run);
@@ -102,8 +102,8 @@ function permissionsIn(event: Event, plans: Plans): { session: string; covers: C
 }
 
 /**
- * The call that is at work, if any. A child workflow has no attempts, a host's call only an effect, and for a repeat a
- * person may say that it is done.
+ * The call that this event shows at work, if any. Most calls show by an attempt. A child workflow shows by its end, an
+ * external call by its effect, and a call in doubt by the result that a person gives for it.
  */
 function workIn(event: Event): { session: string; ref: string } | undefined {
   if (event.type === "attemptBegan") return { session: event.attempt.session, ref: event.attempt.args.ref };

@@ -1,6 +1,6 @@
 import type { Event } from "../events.js";
 
-/** Which code has written to each session. */
+/** Which shapes of code have written to each session. Only a breaking deploy makes a new shape. */
 export class Shapes {
   #deployed = 0;
   readonly #writers = new Map<string, Set<number>>();

@@ -36,7 +36,10 @@ export const undosHold: Check = (history, report) => {
     );
   }
 
-  /** Such as the loser of a race. What a process with a fault has seen may never have been recorded. */
+  /**
+   * The inline children that were left unfinished or threw, such as the loser of a race. Those in a process that met a
+   * fault are left out, since what it saw may never have been recorded.
+   */
   function childrenLeftBy({ instance: { session, base } }: PassLog): PassLog[] {
     return [...latest.values()].filter((log) => {
       const { instance, process } = log;

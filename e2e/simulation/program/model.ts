@@ -136,7 +136,7 @@ function outcomesIn(messages: readonly Message[]): Map<string, "ok" | "error"> {
   return outcomes;
 }
 
-/** Only then must a key that the schema would drop be refused. */
+/** Only a tool with an effect has to refuse a key that its schema would drop. */
 function hasEffect({ tools }: Program, tool: string): boolean {
   return tools.some(({ name, safety }) => name === tool && safety !== "readOnly");
 }

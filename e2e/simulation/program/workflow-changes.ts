@@ -74,7 +74,10 @@ export const MENDING_CHANGES: Readonly<Record<string, Change>> = {
     ),
 };
 
-/** `was` names one earlier key, so each is renamed only once. A child's session is named after its key, and `waitForAny` takes no `was`. */
+/**
+ * `was` names one earlier key, so a statement is renamed only once. `start` and `any` never are: a child's session is
+ * named after its key, and `waitForAny` takes no `was`.
+ */
 function isRenamable(statement: Statement): boolean {
   return isOperation(statement) && !["start", "any"].includes(statement.type) && statement.key === undefined;
 }

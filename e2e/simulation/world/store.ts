@@ -19,7 +19,10 @@ const WRITES: Readonly<Record<string, Site | undefined>> = {
 
 type Method = (...args: unknown[]) => Promise<unknown>;
 
-/** One process's connection to the world's store. Records are opaque to it, apart from the holder's name, and so are inbox entries, apart from their type. */
+/**
+ * One process's connection to the world's store. Of a record it knows only the holder's name, and of an inbox entry
+ * only the type.
+ */
 export function connect(process: Process): CheckpointStore {
   const { world } = process;
   const store = withLostRecords(watched(underOwnName(world.store, process), process), world.truncated);
@@ -52,7 +55,10 @@ export function connect(process: Process): CheckpointStore {
   });
 }
 
-/** It comes before each takeover's first commit. If it crashed as often as those do, few runs would get anywhere. */
+/**
+ * Whether this is the empty write that counts a takeover, before its first commit. If that crashed as often as commits
+ * do, few runs would get anywhere.
+ */
 function isTakeoverCount(name: string, [, write]: unknown[]): boolean {
   return name === "append" && (write as JournalWrite).records.length === 0 && !(write as JournalWrite).release;
 }

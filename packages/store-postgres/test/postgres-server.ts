@@ -26,7 +26,7 @@ const folders = [
 ];
 const find = (program: string) => folders.find((folder) => existsSync(join(folder, program)));
 const initdb = find("initdb");
-// The others are beside it, though only it may be linked into PATH.
+// Postgres's other programs are beside the real initdb, and may not be on PATH themselves.
 const bin = initdb && dirname(realpathSync(join(initdb, "initdb")));
 
 /** Whether to run the tests that need each. In CI they always run, so that a missing program fails them. */
@@ -35,7 +35,7 @@ export const hasPgBouncer = hasPostgres && (find("pgbouncer") !== undefined || p
 if (!hasPostgres) console.warn("Postgres's initdb was not found, so the tests that need it are skipped.");
 else if (!hasPgBouncer) console.warn("pgbouncer was not found, so the tests that need it are skipped.");
 
-/** Neither program runs as root. */
+/** Postgres and PgBouncer refuse to run as root, so root starts them as "nobody". */
 const idOf = (flag: string) => Number(spawnSync("id", [flag, "nobody"], { encoding: "utf8" }).stdout);
 export const USER = process.getuid?.() === 0 ? { uid: idOf("-u"), gid: idOf("-g") } : undefined;
 

@@ -69,7 +69,7 @@ export async function postgresForTest() {
       );
       return (await sql(searches.join(" UNION "), [text])).map(({ name }) => name);
     },
-    /** Those of the queues in this process. */
+    /** The queries that the queues in this process send meanwhile. */
     async commandsDuring(during: () => Promise<unknown>) {
       const query = vi.spyOn(pg.Pool.prototype, "query");
       await during();

@@ -7,7 +7,7 @@ export interface BundledModel {
   costUsd(usage: TokenUsage): number | undefined;
 }
 
-/** In dollars. Where the data has no price for a search, the library would count it as free. */
+/** In dollars, for one web search where the data has no price. The library would count that search as free. */
 const USUAL_SEARCH_PRICE = 0.01;
 
 /** By its exact id. The library alone would take a provider named `openai-local` for OpenAI. */
@@ -24,7 +24,8 @@ export function bundledModel(providerId: string, model: string): BundledModel | 
     contextWindow: found.model.context_window,
     costUsd(usage) {
       const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWrite1hTokens = 0, webSearches = 0 } = usage;
-      // The library throws on a server's figures that do not add up, and the reply has been paid for.
+      // The library throws if a server's counts do not add up. The reply still needs a price, so totals are raised to
+      // fit their parts.
       const cacheWriteTokens = Math.max(usage.cacheWriteTokens ?? 0, cacheWrite1hTokens);
       const counts = {
         input_tokens: Math.max(inputTokens, cacheReadTokens + cacheWriteTokens),

@@ -12,7 +12,7 @@ const STATUS_CODES: [status: number, codes: string[]][] = [
   [405, ["method_not_allowed"]],
   [409, ["session_busy", "session_unfinished", "agent_mismatch", "request_conflict", "lease_lost"]],
   [409, ["decision_conflict", "unknown_pending", "tool_missing", "output_changed", "fork_incomplete", "crash_loop"]],
-  [409, ["code_changed", "chat_changed"]],
+  [409, ["code_changed", "chat_changed", "outline_too_large"]],
   [410, ["session_deleted"]],
   [413, ["body_too_large"]],
   [415, ["unsupported_media_type"]],

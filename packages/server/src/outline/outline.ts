@@ -19,15 +19,22 @@ export interface Entry {
   resumedAt?: number;
   /** Its place among all the rows, as of the last look at `rows`. */
   index: number;
+  /** How many characters of its details are kept. */
+  characters: number;
 }
 
 /** The start of a map's item, whose steps have its key, and the mark of a failure that the run's ending tells. */
 const BOOKKEEPING = ["w.map", "w.fail"];
+/** What a span takes in memory without its texts, and what a character takes at most. */
+const SPAN_BYTES = 700;
+const CHARACTER_BYTES = 2;
 
 /** A whole session's spans as a tree, with previews in the place of large content. */
 export class Outline {
   /** How many records it has been given. */
   length = 0;
+  /** About how much memory it takes. */
+  bytes = 0;
   readonly idle = new IdleTime();
   /** The root's runs. */
   readonly runs: Entry[] = [];
@@ -68,16 +75,19 @@ export class Outline {
     this.length = record.seq + 1;
     this.idle.add(record);
     for (const span of this.#feed.add(record)) {
-      keepPreviews(span.details);
+      const characters = keepPreviews(span.details);
       const known = this.#entries.get(span.id);
-      if (known) known.seqs.push(record.seq);
-      else this.#open(span, record);
+      this.bytes += (known ? 0 : SPAN_BYTES) + CHARACTER_BYTES * (characters - (known?.characters ?? 0));
+      if (known) {
+        known.seqs.push(record.seq);
+        known.characters = characters;
+      } else this.#open(span, record, characters);
     }
     const run = this.runs.at(-1);
     if (run && record.type === "run_resumed") run.resumedAt = record.seq;
   }
 
-  #open(span: Span, record: JournalRecord): void {
+  #open(span: Span, record: JournalRecord, characters: number): void {
     if (span.kind === "tool" && BOOKKEEPING.includes(span.name)) return;
     const parent = this.#entries.get(span.parentId ?? "");
     if (parent && span.kind === "wait") {
@@ -89,7 +99,7 @@ export class Outline {
       return;
     }
     const seqs = span.kind === "ending" && parent ? [parent.span.seq, record.seq] : [record.seq];
-    const entry: Entry = { span, parent, children: [], thread: threadOf(record), seqs, index: -1 };
+    const entry: Entry = { span, parent, children: [], thread: threadOf(record), seqs, index: -1, characters };
     this.#entries.set(span.id, entry);
     (parent?.children ?? this.#roots).push(entry);
     this.#rows = undefined;

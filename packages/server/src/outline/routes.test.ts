@@ -1,4 +1,4 @@
-import { defineAgent, tool } from "@nonoka/core";
+import { defineAgent, tool, workflow } from "@nonoka/core";
 import { agentTool, memoryStore } from "@nonoka/runtime";
 import { calls } from "@nonoka/testing";
 import { describe, expect, it } from "vitest";
@@ -34,7 +34,7 @@ describe("a session's outline", () => {
 
     const waiting = [
       " clerk waiting",
-      "  clerk running",
+      "  clerk waiting",
       "   scripted/demo tool_calls",
       "   pay waiting",
       "    approval",
@@ -45,6 +45,17 @@ describe("a session's outline", () => {
       ...waiting,
       " clerk queued",
     ]);
+  });
+
+  it("does not say that an approval is still awaited once its run has failed", async () => {
+    const pay = tool({ name: "pay", description: "", needsApproval: true, run: () => "paid" });
+    const fail = () => Promise.reject(new Error("Down."));
+    const flow = workflow({ name: "flow", run: (w) => Promise.all([w.call("pay", pay, {}), w.step("ship", fail)]) });
+    const { runner, get } = await setUp();
+    await runner.runWorkflow(flow, undefined, { sessionId: "s" });
+
+    const { body } = await get("/sessions/s/outline");
+    expect(sketch(body).slice(0, 3)).toEqual(["flow failed", " pay stopped", "  approval stopped"]);
   });
 
   it("reads only the records that are new, however many ask at once", async () => {

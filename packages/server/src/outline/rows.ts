@@ -28,12 +28,16 @@ export class RowReader {
     this.#blocked = new Set(outline.waiting.flatMap(ancestorsOf));
   }
 
-  /** The journal also says "running" of what a dead process had begun, and of a call whose sub-agent has paused. */
+  /**
+   * The journal also says "running" of what a dead process had begun, and of a sub-agent that has paused. It leaves a
+   * wait open when its run fails.
+   */
   statusOf(entry: Entry): string | undefined {
     const { kind, status, end } = entry.span;
-    if (kind !== "tool" || end !== undefined) return status;
-    const hasRunEnded = ancestorsOf(entry).at(-1)?.span.end !== undefined;
-    if (hasRunEnded) return status ? "stopped" : "not_run";
+    if (!["tool", "run", "wait"].includes(kind) || end !== undefined) return status;
+    const hasRunEnded = ancestorsOf(entry).some(({ span }) => span.end !== undefined);
+    if (hasRunEnded) return kind === "tool" && !status ? "not_run" : "stopped";
+    if (kind === "wait") return status;
     if (status !== "running" || this.#isLive) return status ?? "queued";
     return this.#blocked.has(entry) ? "waiting" : "stopped";
   }

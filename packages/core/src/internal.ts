@@ -11,7 +11,7 @@ export { findJsonExcess, MAX_JSON_DEPTH } from "./json/json-size.js";
 export { LastPage, PAGE_BYTES } from "./json/last-page.js";
 export { plainFormOf } from "./json/plain-form.js";
 export { redactKnown } from "./json/redact.js";
-export { parseWithZod, type Validation } from "./json/schema.js";
+export { jsonSchemaOf, parseWithZod, type Validation } from "./json/schema.js";
 export { withoutUnsetFields } from "./json/unset-fields.js";
 export { findHistoryFault } from "./messages/history.js";
 export { findPartFault, isMedia, mediaBytesOf } from "./messages/media.js";

@@ -44,6 +44,7 @@ const ROUTES = {
   sendMessage: { callers: "customer staff operator", body: (id) => ({ sessionId: id, content: id }) },
   resumeRun: { callers: "customer staff operator", body: () => ({ wait: true }) },
   startWorkflow: { callers: "staff operator", body: (id) => ({ sessionId: `new-${id}`, input: INPUT, wait: true }) },
+  listEvents: { callers: "staff operator" },
   sendEvent: { callers: "staff operator", body: () => ({ name: noted.name, data: "SECRET data" }) },
   listSchedules: { callers: "staff operator" },
   listScheduleTimes: { callers: "staff operator" },

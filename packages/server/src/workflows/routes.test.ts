@@ -11,6 +11,14 @@ const START = "/workflows/chase/runs";
 const SEVEN = { input: { invoice: "7" }, sessionId: "invoice-7", wait: true };
 const PAYMENT = { name: "paid", data: { cents: 64 }, id: "evt_1" };
 
+describe("the list of events", () => {
+  it("has the schema of each one's data, where JSON can express it", async () => {
+    const { get } = await setUpFlows({ events: [paid, event("odd", z.object({ id: z.symbol() }))] });
+    const dataSchema = { type: "object", properties: { cents: { type: "number" } }, required: ["cents"] };
+    expect((await get("/events")).body).toEqual({ events: [{ name: "paid", dataSchema }, { name: "odd" }] });
+  });
+});
+
 describe("starting a workflow", () => {
   it("answers once it waits, and shows the session with what it waits for", async () => {
     const { post, get, clock } = await setUpFlows();

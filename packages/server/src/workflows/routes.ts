@@ -1,5 +1,5 @@
-import { NonokaError, type Workflow, type WorkflowEvent } from "@nonoka/core";
-import { excerpt, findEvent } from "@nonoka/core/internal";
+import { type JsonSchema, NonokaError, type Workflow, type WorkflowEvent } from "@nonoka/core";
+import { excerpt, findEvent, jsonSchemaOf } from "@nonoka/core/internal";
 import { locate } from "../access/session-ids.js";
 import { HttpError } from "../http/errors.js";
 import { validate } from "../http/input.js";
@@ -9,7 +9,7 @@ import { runReply, runResponses } from "../runs/reply.js";
 import { startRun } from "../runs/requests.js";
 import { idempotencyKey } from "../runs/schemas.js";
 import { chosenId } from "../sessions/schemas.js";
-import { eventBody, eventReceipt, workflowBody } from "./schemas.js";
+import { eventBody, eventList, eventReceipt, workflowBody } from "./schemas.js";
 
 export function workflowRoutes(api: Api): Route[] {
   return [
@@ -28,6 +28,19 @@ export function workflowRoutes(api: Api): Route[] {
         const options = { ...given, requestId: headers["idempotency-key"] };
         const launched = await startRun(api, caller, workflow, { input }, options);
         return runReply(api, { caller, ended }, launched, wait);
+      },
+    }),
+
+    route({
+      name: "listEvents",
+      method: "get",
+      path: "/events",
+      summary: "List the events that can be sent, each with the schema of its data.",
+      callers: STAFF,
+      responses: { 200: ["The events.", eventList] },
+      async handle() {
+        const events = api.events.map((event) => ({ name: event.name, dataSchema: dataSchemaOf(event) }));
+        return { status: 200, json: { events } };
       },
     }),
 
@@ -56,6 +69,15 @@ function workflowNamed({ workflows }: Api, name: string): Workflow {
   const names = [...workflows.keys()].join(", ") || "none";
   const message = `This server has no workflow ${JSON.stringify(excerpt(name, 200))}. It has: ${names}.`;
   throw new NonokaError("workflow_not_found", message);
+}
+
+/** An event's schema is not checked when it is defined, and one that JSON cannot fit must not hide the others. */
+function dataSchemaOf({ schema }: WorkflowEvent): JsonSchema | undefined {
+  try {
+    return jsonSchemaOf(schema);
+  } catch {
+    return undefined;
+  }
 }
 
 function eventNamed({ events }: Api, name: string): WorkflowEvent {

@@ -20,6 +20,15 @@ export const eventBody = z.strictObject({
   id: z.string().min(1).max(1000).optional().describe("A second event with this id is ignored."),
 });
 
+export const eventList = z.object({
+  events: z.array(
+    z.object({
+      name: z.string(),
+      dataSchema: z.looseObject({}).optional().describe("JSON Schema. Absent if JSON cannot express it."),
+    }),
+  ),
+});
+
 export const eventReceipt = z
   .object({
     sessionId: z.string(),

@@ -31,16 +31,17 @@ export function Prose(props: ProseProps): JSX.Element {
   const [isExpanded, setExpanded] = useState(false);
   const [isRevealed, setRevealed] = useState(false);
   const preview = isMarkdown ? PREVIEW.markdown : PREVIEW.plain;
+  const hide = isMarkdown ? redactMarkdown : redact<string>;
   const isCut = isExpanded ? text.length < wholeLength : wholeLength > preview;
   const [raw, safe] = useMemo(() => {
-    if (!isCut) return [text, redact(redacted)];
+    if (!isCut) return [text, hide(redacted)];
     // What is hidden takes less room, which may bring the end of the margin into view.
-    const safe = redact(redacted.slice(0, preview + MARGIN)).replace(/[\w+/=.~-]{1,200}$/, "");
+    const safe = hide(redacted.slice(0, preview + MARGIN)).replace(/[\w+/=.~-]{1,200}$/, "");
     return [text.slice(0, preview), safe.slice(0, preview)];
   }, [text, redacted, isCut, preview]);
   const sought = useContext(Sought);
   const match = useMemo(
-    () => (isCut && sought ? matchIn(isRevealed ? text : redact(redacted), sought, preview / 2) : ""),
+    () => (isCut && sought ? matchIn(isRevealed ? text : hide(redacted), sought, preview / 2) : ""),
     [text, redacted, isCut, sought, isRevealed, preview],
   );
   const hasHidden = useMemo(() => !raw.startsWith(safe) || (!isCut && raw !== safe), [raw, safe, isCut]);
@@ -67,6 +68,13 @@ export function Prose(props: ProseProps): JSX.Element {
       )}
     </>
   );
+}
+
+/** Markdown drops the backslashes of `sk\_live\_…`, which would then be drawn as the key that they had disguised. */
+function redactMarkdown(text: string): string {
+  const unescaped = text.replace(/(?<=\w)\\(?=[_.-])/g, "");
+  const hidden = redact(unescaped);
+  return hidden === unescaped && unescaped !== text ? redact(text) : hidden;
 }
 
 function matchIn(text: string, sought: string, from: number): string {

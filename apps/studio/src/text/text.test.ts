@@ -49,6 +49,14 @@ describe.skipIf(!hasChromium)("redaction", () => {
     await textOf(texts).toMatch(/I used \[redacted]/);
   });
 
+  it("hides a key whose underscores the model has escaped, and leaves other backslashes in code alone", async () => {
+    const { page, texts, button } = await openWith("Go.", "", `Use sk\\_live\\_${KEY.slice(3)}`);
+    await textOf(page.locator(".markdown")).toBe("Use [redacted]");
+    await button("Reveal what is redacted").click();
+    await textOf(texts.last()).toBe(`Use sk_live_${KEY.slice(3)}`);
+    await textOf((await openWith("Go.", "", "`a\\.b`")).page.locator(".markdown")).toBe("a\\.b");
+  });
+
   it("shows no part of a credential that lies across the cut of a long text", async () => {
     const across = (length: number) => `${"word ".repeat((length - 10) / 5)}${KEY} ${"more ".repeat(2000)}`;
     const { page, texts } = await openWith(across(2000), across(2000), across(5000));

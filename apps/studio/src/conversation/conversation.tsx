@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { statusOf } from "../api/types.js";
-import { START } from "../scroll/anchor.js";
+import { type Place, START } from "../scroll/anchor.js";
 import { RowScroller } from "../scroll/row-scroller.js";
 import { useRows } from "../scroll/use-rows.js";
 import { SearchBox } from "../search/search-box.js";
@@ -96,14 +96,18 @@ function Draft({ thread, page }: { thread: string; page: RowPage }): JSX.Element
 function Jumps({ page }: { page: RowPage }): JSX.Element | null {
   const anchor = useScene().reading.conversation;
   if (anchor.isAtEnd.value) return null;
+  function jump(place: Place): void {
+    anchor.goTo(place);
+    anchor.focus();
+  }
   return (
     <div class="jumps">
       {page.rows.length < page.total && (
-        <button type="button" onClick={() => anchor.goTo(START)}>
+        <button type="button" onClick={() => jump(START)}>
           First
         </button>
       )}
-      <button type="button" onClick={() => anchor.goTo("end")}>
+      <button type="button" onClick={() => jump("end")}>
         Latest
       </button>
     </div>

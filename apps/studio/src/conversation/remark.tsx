@@ -69,7 +69,9 @@ function waitInWords({ name, status = "", end, details }: Row, took: string): st
   if (status === "expire") return `Expired after ${took}, with no answer`;
   const decided = decidedWords(name, status);
   if (decided) return `${decided}${details.by ? ` by ${plain(String(details.by))}` : ""} after ${took}`;
-  const wait = `for ${details.isQuestion ? "the user's answer" : own(AWAITED, name)} for ${took}`;
+  const awaited = details.isQuestion ? "the user's answer" : own(AWAITED, name);
+  if (status === "stopped") return `Was waiting for ${awaited} when the run ended`;
+  const wait = `for ${awaited} for ${took}`;
   return end === undefined ? `Waiting ${wait}` : `Waited ${wait}, with no answer`;
 }
 

@@ -1,5 +1,6 @@
 import type { Citation } from "@nonoka/core";
 import type { JSX } from "preact";
+import { isDeleted } from "../api/deleted.js";
 import { Disclosure } from "../session/disclosure.js";
 import type { Row } from "../session/outline.js";
 import { useScene } from "../session/scene.js";
@@ -13,7 +14,7 @@ import { RowText } from "./row-text.js";
 
 /** A reply's reasoning, its commentary, the tools that its vendor ran, its answer and its sources. */
 export function Reply({ row }: { row: Row }): JSX.Element {
-  const { onFork } = useScene();
+  const { session, onFork } = useScene();
   const { details } = useDetails(row, Boolean(row.cut?.sources ?? row.cut?.vendorTools));
   const { agent, point, costUsd, reasoning, commentary, text, error } = row.details;
   if (error !== undefined) return <FailedReply row={row} />;
@@ -28,7 +29,7 @@ export function Reply({ row }: { row: Row }): JSX.Element {
           {point && " · outside the conversation"}
           {typeof costUsd === "number" && ` · ${dollars(costUsd)}`}
         </span>
-        {!point && row.thread === "" && (
+        {!point && row.thread === "" && !isDeleted(session.id) && (
           <button type="button" class="link" onClick={() => onFork(row.seq - 1)}>
             Fork here
           </button>

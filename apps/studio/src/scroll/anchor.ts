@@ -55,6 +55,11 @@ export class Anchor {
     this.#drawn?.box.parentElement?.scrollIntoView({ block: "nearest" });
   }
 
+  /** For a jump by a button, after which the keyboard should go on from the rows. */
+  focus(): void {
+    this.#drawn?.box.focus({ preventScroll: true });
+  }
+
   /** Stops following the end, so that what the reader has opened stays in view. */
   hold(): void {
     if (this.#drawn) this.#moveTo(locate(this.#drawn));

@@ -15,7 +15,7 @@ export function EarlierFailure({ count: times, last }: Overview["failures"]): JS
         {words(String(last.details.reason))}
       </strong>
       <span class="dim">{gistOf(last.details.message)}</span>
-      <button type="button" class="link" onClick={() => reading.show(last.id)}>
+      <button type="button" class="link" onClick={() => reading.follow(last.id)}>
         Show where
       </button>
     </div>

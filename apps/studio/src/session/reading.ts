@@ -57,6 +57,12 @@ export class Reading {
     this.conversation.bringIntoView();
   }
 
+  /** As `show`, for a link outside the conversation. The focus goes along, which a search's must not. */
+  follow(row: string): void {
+    this.show(row);
+    this.conversation.focus();
+  }
+
   setOpen(id: string, isOpen: boolean): void {
     const others = this.opened.peek().filter((each) => each !== id);
     this.opened.value = isOpen ? [...others, id].slice(-MAX_OPENED) : others;

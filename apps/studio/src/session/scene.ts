@@ -14,7 +14,8 @@ export interface Scene {
   reading: Reading;
   /** `at` is the last record to copy. */
   onFork(at: number): void;
-  onSendEvent(name: string): void;
+  /** With no name, the operator picks the event. */
+  onSendEvent(event: { name?: string }): void;
 }
 
 export const SceneContext = createContext<Scene | undefined>(undefined);

@@ -17,7 +17,7 @@ import { cost, count, tokens } from "../text/figures.js";
 import { useMarkdownParser } from "../text/markdown.js";
 import { plain } from "../text/plain.js";
 import { Waterfall } from "../timeline/waterfall.js";
-import { SendEventDialog } from "../workflow/send-event.js";
+import { EventSender, SendAnyEventButton } from "../workflow/send-event.js";
 import { Waits } from "../workflow/waits.js";
 import { EarlierFailure } from "./earlier-failure.js";
 import { Notices } from "./notices.js";
@@ -28,19 +28,20 @@ import { useLive } from "./use-live.js";
 
 export function SessionScreen({ id }: { id: string }): JSX.Element {
   const [forkAt, onFork] = useState<number>();
-  const [event, onSendEvent] = useState<string>();
+  const [event, onSendEvent] = useState<{ name?: string }>();
   const [seen, setSeen] = useState(0);
   useMarkdownParser();
   // The index row. It is polled as well, since a process that dies writes no record.
   const row = useResource<RecordPage>(sessionPath(id, "records?before=0"), { everyMs: POLL_MS, version: seen });
   const session = row.data?.session;
   const live = useLive(session, setSeen);
-  const version = `${Math.max(seen, session?.length ?? 0)} ${session?.interrupted}`;
+  // A session that has been deleted and started again may be shorter than what has been seen of it.
+  const version = `${seen} ${session?.length} ${session?.createdAt} ${session?.interrupted}`;
   // A message that has only been sent has no record either.
   const overview = useResource<Overview>(session && outlinePath(id, "overview"), { everyMs: POLL_MS, version }).data;
   const hasStopped = session && session.status !== "running" && session.status !== "completed";
   const standing = useResource<Standing>(hasStopped ? sessionPath(id, "standing") : undefined, {
-    version: session?.length,
+    version: `${session?.length} ${session?.createdAt}`,
   });
   const reading = useMemo(() => session && new Reading(session), [session?.createdAt]);
   const panels = useRef<HTMLDivElement>(null);
@@ -58,6 +59,7 @@ export function SessionScreen({ id }: { id: string }): JSX.Element {
           isFinal={standing.data?.final}
           waits={overview && <Waits {...overview.waits} />}
         />
+        <EventSender asked={event} onClose={() => onSendEvent(undefined)} />
         {overview && session.status !== "failed" && <EarlierFailure {...overview.failures} />}
         <PendingCalls session={session} />
         <PlanPanel plans={overview?.plans ?? []} />
@@ -66,9 +68,6 @@ export function SessionScreen({ id }: { id: string }): JSX.Element {
           <Waterfall />
         </div>
         {forkAt !== undefined && <ForkDialog id={id} at={forkAt} onClose={() => onFork(undefined)} />}
-        {event !== undefined && (
-          <SendEventDialog session={session} name={event} onClose={() => onSendEvent(undefined)} />
-        )}
       </div>
     </SceneContext.Provider>
   );
@@ -97,6 +96,7 @@ function Summary({ session, activeAgent }: { session: SessionInfo; activeAgent: 
           <h1>{plain(title || id)}</h1>
           <code class="dim">{plain(id)}</code> {source && <a href={sessionLink(source)}>A fork: see the original</a>}
         </div>
+        {session.paradigm === "workflow" && <SendAnyEventButton />}
         <SessionActions session={session} />
       </div>
       <dl class="card facts">

@@ -47,6 +47,24 @@ describe.skipIf(!hasChromium)("a session", () => {
     await textOf(page.locator(".draft")).toContain("<b>la <b>la ");
   });
 
+  it("offers no fork once it is deleted, and shows a shorter session that takes its id", async () => {
+    const project = fixtureProject();
+    const { runner } = storeOf(project, { providers: [scriptedModel(["One.", "Two.", "Three.", "Anew."])] });
+    const agent = defineAgent({ name: "desk", model: "scripted/demo" });
+    await runner.runReact(agent, "Go", { sessionId: "s" });
+    const { page, visit, button } = await openStudio(project);
+    await visit("s");
+    for (const reply of ["Two.", "Three."]) {
+      await runner.runReact(agent, "Go", { sessionId: "s" });
+      await textOf(page.locator(".reply .prose").last()).toBe(reply);
+    }
+    await runner.deleteSession("s");
+    await page.getByText("This session has been deleted.").waitFor();
+    await textOf(button("Fork here")).toBe("");
+    await runner.runReact(agent, "Go", { sessionId: "s" });
+    await textOf(page.locator(".reply .prose")).toBe("Anew.");
+  });
+
   it("is started from the keyboard, followed up, and forked before a reply", async () => {
     const { page, button, status } = await openStudio(fixtureProject());
     await page.getByText("No sessions yet").waitFor();

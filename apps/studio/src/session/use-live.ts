@@ -47,7 +47,7 @@ export function useLive(session: SessionInfo | undefined, onGrow: (length: numbe
     }
     void keepFollowing(id);
     return () => ended.abort();
-  }, [id]);
+  }, [id, session?.createdAt]);
 
   return live;
 }

@@ -93,7 +93,7 @@ function Bar({ row, scale, now }: { row: Row; scale: TimeScale; now: number }): 
   return (
     <Disclosure id={`timeline ${id}`} class={reading.marked.value === id ? "row lit" : "row"} summary={summary}>
       <RowDetails row={row} />
-      <button type="button" class="link" onClick={() => reading.show(id)}>
+      <button type="button" class="link" onClick={() => reading.follow(id)}>
         Show it in its context
       </button>
     </Disclosure>

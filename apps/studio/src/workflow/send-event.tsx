@@ -1,73 +1,62 @@
-import { NonokaError } from "@nonoka/core";
-import { messageOf } from "@nonoka/core/internal";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { useIsMissing } from "../api/agents.js";
-import { post, sessionPath } from "../api/client.js";
-import type { SessionInfo } from "../api/types.js";
-import { parseJson } from "../pending/parse-json.js";
+import { isDeleted } from "../api/deleted.js";
+import { isOpen } from "../api/types.js";
 import { useScene } from "../session/scene.js";
-import { Dialog } from "../shell/dialog.js";
-import { readDraft, writeDraft } from "../shell/drafts.js";
 import { Icon } from "../shell/icon.js";
+import { moment } from "../text/figures.js";
 import { plain } from "../text/plain.js";
+import { EventDialog } from "./event-dialog.js";
+import { useEvents } from "./events.js";
 
-export function SendEventButton({ name }: { name: string }): JSX.Element {
-  const { onSendEvent } = useScene();
+/** On a step that waits for the event. */
+export function SendEventButton({ name }: { name: string }): JSX.Element | null {
+  const { session, onSendEvent } = useScene();
+  if (isDeleted(session.id)) return null;
   return (
-    <button type="button" class="send-event" onClick={() => onSendEvent(name)}>
+    <button type="button" class="send-event" onClick={() => onSendEvent({ name })}>
       <Icon name="steer" /> Send {plain(name)}
     </button>
   );
 }
 
-interface SendEventDialogProps {
-  session: SessionInfo;
-  name: string;
-  onClose(): void;
-}
-
-export function SendEventDialog({ session, name, onClose }: SendEventDialogProps): JSX.Element {
-  const key = `event ${JSON.stringify([session.id, name])}`;
-  // Sending again after a lost answer is ignored, since the id is kept until the data is changed.
-  const { text = "{}", id = crypto.randomUUID() } = readDraft<{ text?: string; id?: string }>(key) ?? {};
-  const isMissing = useIsMissing(session.agent);
-  const [resumes, setResumes] = useState(!isMissing);
-  async function send(): Promise<void> {
-    writeDraft(key, { text, id });
-    await post(sessionPath(session.id, "events"), { name, data: parseJson(text), id });
-    if (resumes) await resumeAfterEvent(session.id);
-    writeDraft(key, undefined);
-  }
+/** An event is kept until a step waits for it, so an unfinished workflow can be sent any. */
+export function SendAnyEventButton(): JSX.Element | null {
+  const { session, onSendEvent } = useScene();
+  if (!useEvents()?.length || !isOpen(session) || isDeleted(session.id)) return null;
   return (
-    <Dialog title={`Send the event ${plain(name)}`} verb="Send the event" onSubmit={send} onClose={onClose}>
-      <label>
-        Its data, as JSON
-        <textarea
-          class="code"
-          rows={6}
-          spellcheck={false}
-          value={text}
-          onInput={({ currentTarget }) => writeDraft(key, { text: currentTarget.value })}
-        />
-      </label>
-      <label class="check">
-        <input
-          type="checkbox"
-          checked={resumes}
-          disabled={isMissing}
-          onChange={({ currentTarget }) => setResumes(currentTarget.checked)}
-        />
-        Resume the run here, without waiting for a worker
-      </label>
-    </Dialog>
+    <button type="button" onClick={() => onSendEvent({})}>
+      <Icon name="steer" /> Send an event
+    </button>
   );
 }
 
-async function resumeAfterEvent(id: string): Promise<void> {
-  await post(sessionPath(id, "resume"), {}).catch((error) => {
-    // The process that has the run takes the event itself.
-    if (error instanceof NonokaError && error.code === "session_busy") return;
-    throw new Error(`The event was sent, but the run could not be resumed here. ${messageOf(error)}`);
-  });
+interface EventSenderProps {
+  /** Undefined while the form is closed. With no name, the operator picks the event. */
+  asked: { name?: string } | undefined;
+  onClose(): void;
+}
+
+/** The form, and word of the last event that it sent. Until a process takes an event in, no step shows that it came. */
+export function EventSender({ asked, onClose }: EventSenderProps): JSX.Element {
+  const [sent, setSent] = useState<{ name: string; at: number }>();
+  const { session } = useScene();
+  return (
+    <>
+      {sent && isOpen(session) && (
+        <output class="notice good">
+          <strong>
+            You sent {plain(sent.name)} at {moment(sent.at)}
+          </strong>
+          It is kept until a step takes it, so there is no need to send it again.{" "}
+          <button type="button" class="link" onClick={() => setSent(undefined)}>
+            Dismiss
+          </button>
+        </output>
+      )}
+      {asked && (
+        <EventDialog name={asked.name} onSent={(name) => setSent({ name, at: Date.now() })} onClose={onClose} />
+      )}
+    </>
+  );
 }

@@ -13,7 +13,7 @@ export function Waits({ count: total, first }: Overview["waits"]): JSX.Element {
     <ul class="waits">
       {first.map((row) => (
         <li key={row.id}>
-          <button type="button" class="link" onClick={() => reading.show(row.id)}>
+          <button type="button" class="link" onClick={() => reading.follow(row.id)}>
             <code>{plain(String(row.details.step ?? row.name))}</code>
           </button>
           <span>{waitInWords(row)}</span>

@@ -89,6 +89,7 @@ describe.skipIf(!hasChromium)("a workflow's session", () => {
     await region("Steps").getByRole("button", { name: "Send paid:7" }).click();
     const data = page.getByLabel("Its data");
 
+    await textOf(page.locator(".shape pre")).toBe('{\n  "by": string\n}');
     await data.fill('{"by": 5}');
     await button("Send the event").click();
     await textOf(page.getByRole("dialog").getByRole("alert")).toMatch(/does not fit event "paid:7".*by/);
@@ -100,6 +101,75 @@ describe.skipIf(!hasChromium)("a workflow's session", () => {
     await textOf(status).toBe("completed");
     await textOf(region("Steps")).toMatch(/for the event paid:7.*Workflow completedResult.*"by": "Ada"/s);
     expect(project.effects()).toEqual(["remind 7"]);
+  });
+
+  it.each([true, false])("takes an event that no step waits for yet, and says so (resuming: %s)", async (resumes) => {
+    const project = fixtureProject();
+    project.write("nonoka.yaml", "workflows: ./early.ts\n");
+    project.write(
+      "early.ts",
+      `import { tool, workflow } from "@nonoka/core";
+      import { paid } from "./flows.ts";
+      export { paid };
+      const ship = tool({ name: "ship", description: "", needsApproval: true, run() {} });
+      export const order = workflow({
+        name: "order",
+        run: (w) => w.call("ship", ship, {}).then(() => w.waitFor("payment", paid.for(7))),
+      });`,
+    );
+    await project.run("run", "--workflow", "order", "--session", "s");
+    const { page, visit, status, button, region } = await openStudio(project);
+    await visit("s");
+    await button("Send an event").press("Enter");
+    await page.getByLabel("Its subject").fill(" 7 ");
+    await page.getByLabel("Its data").fill('{"by": "Ada"}');
+    await page.getByLabel("Resume the run").setChecked(resumes);
+    await button("Send the event").click();
+    await page.getByRole("dialog").waitFor({ state: "detached" });
+    await textOf(page.locator("output.notice")).toMatch(/^You sent paid:7 at /);
+
+    await button("Approve").click();
+    await textOf(status).toBe("completed");
+    await textOf(region("Steps")).toMatch(/Workflow completedResult.*"by": "Ada"/s);
+    expect(await button("Send an event").count()).toBe(0);
+  });
+
+  it("leads the keyboard to a waiting step and back to the end, and offers nothing once it is deleted", async () => {
+    const project = fixtureProject();
+    const { runner } = storeOf(project);
+    const items = [...Array(300).keys()];
+    const long = workflow({
+      name: "long",
+      run: (w) => Promise.all([w.waitFor("reply", paid), w.map("item", items, String, (w) => w.step("do", () => 1))]),
+    });
+    await runner.runWorkflow(long, undefined, { sessionId: "s" });
+    const { page, visit, button, region } = await openStudio(project);
+    await visit("s");
+    const focused = region("Steps").locator(".body:focus");
+    await textOf(region("Steps")).toContain("item/299/do");
+    await button("reply").press("Enter");
+    await textOf(focused).toContain("Waits for the event paid");
+    await button("Latest").press("Enter");
+    await textOf(focused).toContain("item/299/do");
+
+    await button("Send paid").click();
+    await textOf(page.getByRole("dialog")).toContain("config does not have this event");
+    await page.keyboard.press("Escape");
+    await runner.deleteSession("s");
+    await textOf(page.locator(".send-event")).toBe("");
+  });
+
+  it("does not say that an approval is still awaited once the run has failed", async () => {
+    const project = fixtureProject();
+    const fail = () => Promise.reject(new Error("Down."));
+    const both = workflow({
+      name: "both",
+      run: (w) => Promise.all([w.call("ask", escalate, {}), w.step("ship", fail)]),
+    });
+    await storeOf(project).runner.runWorkflow(both, undefined, { sessionId: "s" });
+    const { page, visit } = await openStudio(project);
+    await visit("s");
+    await textOf(page.locator(".note").first()).toBe("Was waiting for approval when the run ended");
   });
 
   it("does not show a message from the background as the user's", async () => {

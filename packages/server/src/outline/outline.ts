@@ -75,6 +75,7 @@ export class Outline {
     this.length = record.seq + 1;
     this.idle.add(record);
     for (const span of this.#feed.add(record)) {
+      if (span.kind === "tool" && BOOKKEEPING.includes(span.name)) continue;
       const characters = keepPreviews(span.details);
       const known = this.#entries.get(span.id);
       this.bytes += (known ? 0 : SPAN_BYTES) + CHARACTER_BYTES * (characters - (known?.characters ?? 0));
@@ -88,7 +89,6 @@ export class Outline {
   }
 
   #open(span: Span, record: JournalRecord, characters: number): void {
-    if (span.kind === "tool" && BOOKKEEPING.includes(span.name)) return;
     const parent = this.#entries.get(span.parentId ?? "");
     if (parent && span.kind === "wait") {
       parent.wait = span;

@@ -48,7 +48,7 @@ export function EventSender({ asked, onClose }: EventSenderProps): JSX.Element {
           <strong>
             You sent {plain(sent.name)} at {moment(sent.at)}
           </strong>
-          It is kept until a step takes it, so there is no need to send it again.{" "}
+          The session has it. Only a step that waits for exactly this name takes it, now or later.{" "}
           <button type="button" class="link" onClick={() => setSent(undefined)}>
             Dismiss
           </button>

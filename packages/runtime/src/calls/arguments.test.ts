@@ -143,6 +143,27 @@ describe("an approval", () => {
     expect(log).toEqual([["pay", { cents: 500, currency: "USD" }]]);
   });
 
+  it("records an edit with the defaults that it ran with", async () => {
+    const { runner, agent, result, log } = await call({ cents: 5, currency: "JPY" }, gated(money));
+
+    await runner.resume(agent, "s", decideAll(result, { type: "approve", args: { cents: 4 } }));
+
+    const { decisions } = await runner.getSession("s", { decisionsFrom: 0 });
+    expect(decisions).toMatchObject([{ args: { cents: 4, currency: "USD" } }]);
+    expect(log).toHaveLength(1);
+  });
+
+  it("names the call of a refused edit only if several were answered", async () => {
+    const { runner, agent, result } = await call({ cents: 5 }, gated(money));
+    const [{ id }] = result.pending;
+    const decisions = { [id]: { type: "approve", args: MISSPELT } };
+
+    await expect(runner.resume(agent, "s", { decisions })).rejects.toThrow("The decision has arguments that pay");
+    await expect(
+      runner.resume(agent, "s", { decisions: { ...decisions, other: { type: "approve" } } }),
+    ).rejects.toThrow(`The decision for "${id}" has arguments that pay`);
+  });
+
   it("puts no credential into the trace, from a transform or from an edit", async () => {
     const headers = [{ name: "X-Api-Key", value: "hunter2" }];
     const parameters = z.looseObject({ cents: z.number().transform(String) });

@@ -78,6 +78,7 @@ export { afterRunHasActed } from "./session/run-rules.js";
 export { emptySession, isUnfinished, type Run, type Session, type Thread } from "./session/session.js";
 export { stepStateOf, stepStatesOf } from "./session/steps.js";
 export { isForAnswer, type PendingWait, waitingForAnswers } from "./session/waits.js";
+export { waysOut, withoutWaysOut } from "./session/ways-out.js";
 export { answerReview, type ReviewState } from "./steering/answer-review.js";
 export { findLoopDecisionFault } from "./steering/loop-decision-checks.js";
 export { methodsOf } from "./steering/methods-of.js";

@@ -1,12 +1,5 @@
 import { redact } from "@nonoka/core";
-import {
-  argumentsOf,
-  type Call,
-  excerpt,
-  type GuardCause,
-  type GuardedEffect,
-  MAX_EFFECTS_LISTED,
-} from "@nonoka/core/internal";
+import { argumentsOf, excerpt, type GuardCause, type GuardedEffect, MAX_EFFECTS_LISTED } from "@nonoka/core/internal";
 
 const CAUSES: Record<GuardCause, string> = {
   uncertain: "before",
@@ -15,15 +8,6 @@ const CAUSES: Record<GuardCause, string> = {
   rewound: "before, in a part of the conversation that has since been dropped",
   code_changed: "before, by code that has since changed",
 };
-
-/** For whoever gets the pause: how to answer it, and how to be spared the next. */
-export function waysOut({ origin }: Call): string {
-  const report = origin.type === "model" ? ', or leaves it to the model with onInDoubt: "report"' : "";
-  return (
-    `Answer "result" to take it as done, or "retry" to run it. There is no such pause if the tool has a recover that ` +
-    `knows, or is idempotent${report}. A tool that knows that it failed should throw RefusedError, or return its failure.`
-  );
-}
 
 export function describeEffects(effects: readonly GuardedEffect[]): string[] {
   if (effects.length === 0) return [];

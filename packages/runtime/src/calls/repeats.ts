@@ -1,5 +1,13 @@
-import { type Call, callsAbove, type GuardedEffect, isOpen, type Session, threadOf } from "@nonoka/core/internal";
-import { describeRepeat, waysOut } from "./describe-effects.js";
+import {
+  type Call,
+  callsAbove,
+  type GuardedEffect,
+  isOpen,
+  type Session,
+  threadOf,
+  waysOut,
+} from "@nonoka/core/internal";
+import { describeRepeat } from "./describe-effects.js";
 import type { PreparedCall } from "./prepared-call.js";
 import { RepeatIndex } from "./repeat-index.js";
 import type { CallScope } from "./scope.js";
@@ -36,7 +44,9 @@ export async function checkRepeat(scope: CallScope, prepared: PreparedCall, isDu
   if (!earlier) {
     const [first] = alike;
     if (!first) return false;
-    const reason = [...alike.map((each) => describeRepeat(each, false)), waysOut(call)].join("\n");
+    const reason = [...alike.map((each) => describeRepeat(each, false)), waysOut(call.origin.type === "model")].join(
+      "\n",
+    );
     stageWait(journal, { call, tool, kind: "in_doubt", text, reason, repeats: { callId: first.callId } });
     return true;
   }

@@ -6,9 +6,10 @@ import {
   openCallsBelow,
   type Session,
   waitOf,
+  waysOut,
 } from "@nonoka/core/internal";
 import { isKnownDead } from "../journal/lease.js";
-import { describeEffects, waysOut } from "./describe-effects.js";
+import { describeEffects } from "./describe-effects.js";
 import { eitherAttempt, errorResult } from "./finish.js";
 import { type Action, nextAction, type RetryRules } from "./next-action.js";
 import { isUnsafe, type Setback } from "./outcome.js";
@@ -100,5 +101,5 @@ export function explainDoubt(call: Call, reason: string): string {
   const below = effectsBelow
     ? [...describeEffects(effectsBelow), "A retry gets their recorded results, and does not make them again."]
     : [];
-  return [reason, ...below, waysOut(call)].join("\n");
+  return [reason, ...below, waysOut(call.origin.type === "model")].join("\n");
 }

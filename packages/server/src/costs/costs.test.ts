@@ -1,6 +1,6 @@
 import { defineAgent } from "@nonoka/core";
-import { memoryStore, Runner } from "@nonoka/runtime";
-import { says, scriptedModel } from "@nonoka/testing";
+import { agentTool, memoryStore, Runner } from "@nonoka/runtime";
+import { calls, says, scriptedModel } from "@nonoka/testing";
 import { expect, it, onTestFinished } from "vitest";
 import { byName, setUp } from "../../test/fixtures.js";
 
@@ -13,10 +13,10 @@ const usage = { inputTokens: 1_000_000, outputTokens: 0 };
 const prices = { "scripted/small": { input: 1, output: 1 }, "scripted/large": { input: 10, output: 10 } };
 
 /** A call costs $1 on the small model and $10 on the large. */
-async function ledger() {
+async function ledger(reply = () => says("Done.")) {
   const store = memoryStore();
   let now = 0;
-  const model = scriptedModel(() => ({ ...says("Done."), usage }));
+  const model = scriptedModel(() => ({ ...reply(), usage }));
   const runner = new Runner({ providers: [model], checkpoint: store, prices, clock: { now: () => now } });
   onTestFinished(() => runner.close());
   const { as } = await setUp({ store, recover: false, ...byName(CALLERS) });
@@ -54,6 +54,30 @@ it("counts each call on its own day, agent and model, however old its session is
   ]);
 });
 
+it("counts a call under the agent that made it, in a sub-agent, after a handoff and in a fork", async () => {
+  const turns = [calls("search", { task: "Look." }), says("Found."), calls("transfer_to_billing", {})];
+  const { runner, costs } = await ledger(() => turns.shift() ?? says("Done."));
+  const [search, billing] = ["search", "billing"].map((name) =>
+    defineAgent({ name, description: name, model: "scripted/large" }),
+  );
+  const desk = defineAgent({
+    name: "desk",
+    model: "scripted/small",
+    tools: [agentTool(search)],
+    handoffs: () => [billing],
+  });
+  await runner.runReact(desk, "Hello", { sessionId: "s" });
+  await runner.runReact(desk, "And now?", { sessionId: "s" });
+  let at = 0;
+  for await (const { type, seq } of runner.watch("s", { until: "now" })) if (type === "run_started") at = seq;
+  await runner.resume(desk, await runner.fork("s", { at }));
+  expect(await costs("from=0")).toEqual([
+    "1970-01-01 billing scripted/large 30",
+    "1970-01-01 desk scripted/small 2",
+    "1970-01-01 search scripted/large 10",
+  ]);
+});
+
 it("does not count again what a fork has copied", async () => {
   const { runner, run, costs } = await ledger();
   await run("2031-03-04T12:00Z", "desk", "large", { sessionId: "a" });
@@ -88,6 +112,32 @@ it("splits much work over pages, within a session too, and counts each call once
   expect(Math.max(...counted)).toBeLessThanOrEqual(20_000);
   expect(counted.reduce((a, b) => a + b)).toBe(45_003);
   expect(all.reduce((sum, { sessions }) => sum + sessions, 0)).toBe(3);
+});
+
+it("knows who is speaking on a page that begins inside a session", async () => {
+  const { store, run, pages } = await ledger();
+  await run("2031-03-04", "desk", "small", { sessionId: "s" });
+  const spend = { model: "scripted/small", ms: 1, usage, costUsd: 1 };
+  const helpers = Array.from({ length: 20 }, (_, index) => `helper${index}`);
+  const drafts = [
+    { type: "handed_off", from: "desk", to: "billing" },
+    ...helpers.map((agent) => ({ type: "run_started", path: [agent], agent, format: 2 })),
+    ...Array.from({ length: 21_000 }, (_, index) => {
+      const helper = helpers[index % 21];
+      return { type: "model_failed", path: helper && [helper], kind: "timeout", spend };
+    }),
+  ];
+  const lease = { token: "long", holder: "test", ttlMs: 600_000 };
+  const { length } = await store.acquire("s", lease);
+  const records = drafts.map((draft, index) => JSON.stringify({ ...draft, seq: length + index, at: 1 }));
+  await store.append("s", { ...lease, seq: length, records, sync: false, release: true });
+
+  const all = await pages("from=0");
+  const counted = {};
+  for (const { agent, usage } of all.flatMap(({ rows }) => rows))
+    counted[agent] = (counted[agent] ?? 0) + usage.modelCalls;
+  expect(all.length).toBeGreaterThan(1);
+  expect(counted).toEqual({ desk: 1, ...Object.fromEntries(["billing", ...helpers].map((name) => [name, 1000])) });
 });
 
 it("goes past a journal that cannot be read, and says so", async () => {

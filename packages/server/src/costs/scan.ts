@@ -5,6 +5,7 @@ import { z } from "zod";
 import { HttpError } from "../http/errors.js";
 import type { Api } from "../options.js";
 import { recordsOf } from "../sessions/records.js";
+import { Speakers } from "./speakers.js";
 import { type CostRow, Tally } from "./tally.js";
 
 // The index has only each session's total, so days and models come from the journals. The index is in order of
@@ -20,10 +21,18 @@ const ROWS = 1000;
 const position = z.object({
   /** The store's cursor for the page of rows. */
   page: z.string().optional(),
-  /** The session to go on with, and its first record that has not been counted. */
-  next: z.object({ id: z.string(), createdAt: z.number(), seq: z.int().min(0) }).optional(),
+  /** The session to go on with, its first record that has not been counted, and who was speaking there. */
+  next: z
+    .object({
+      id: z.string(),
+      createdAt: z.number(),
+      seq: z.int().min(0),
+      speakers: z.array(z.tuple([z.string(), z.string()])),
+    })
+    .optional(),
 });
 type Position = z.infer<typeof position>;
+type Next = Position["next"];
 
 export interface CostPage {
   rows: CostRow[];
@@ -48,14 +57,18 @@ export async function scanCosts(
     cursor: end && encode(end),
   });
 
-  /** Gives the seq to go on from, if it had to stop. It always gets at least one record further. */
-  async function count(session: SessionInfo, seq: number): Promise<number | undefined> {
+  /** Gives the place to go on from, if it had to stop. It always gets at least one record further. */
+  async function count(session: SessionInfo, begun: Next): Promise<Next> {
+    const { id, createdAt, length } = session;
     work += WORK_TO_OPEN;
-    const start = seq > 0 ? seq : await firstOwnRecord(api, session);
-    for await (const record of recordsOf(api, session, start, session.length)) {
-      if ("spend" in record && record.spend && record.at >= from) tally.add(session.agent, record.at, record.spend);
+    const start = begun?.seq ?? (await firstOwnRecord(api, session));
+    const speakers = new Speakers(api, session, start, begun?.speakers);
+    for await (const record of recordsOf(api, session, start, length)) {
+      speakers.note(record);
+      if ("spend" in record && record.spend && record.at >= from)
+        tally.add(await speakers.of(record), record.at, record.spend);
       if (++work % 1000 === 0) await yieldToEventLoop();
-      if (isSpent()) return record.seq + 1;
+      if (isSpent()) return { id, createdAt, seq: record.seq + 1, speakers: speakers.carried };
     }
     return undefined;
   }
@@ -65,14 +78,14 @@ export async function scanCosts(
     const listed = await api.runner.listSessions({ ...whose, limit: ROWS, cursor: page });
     const rest = next ? rowsFrom(listed.sessions, next) : listed.sessions;
     for (const session of rest) {
-      const { id, createdAt, updatedAt, usage, damaged } = session;
+      const { id, updatedAt, usage, damaged } = session;
       work++;
       if (damaged || (updatedAt >= from && usage.modelCalls > 0)) {
-        const seq = await count(session, id === next?.id ? next.seq : 0).catch((error) => {
+        const stop = await count(session, id === next?.id ? next : undefined).catch((error) => {
           if (!(error instanceof NonokaError && UNREADABLE.includes(error.code))) throw error;
           if (error.code !== "session_not_found") unreadable++;
         });
-        if (seq !== undefined) return pageUpTo({ page, next: { id, createdAt, seq } });
+        if (stop) return pageUpTo({ page, next: stop });
       }
       sessions++;
     }
@@ -94,7 +107,7 @@ async function firstOwnRecord(api: Api, session: SessionInfo): Promise<number> {
 }
 
 /** The session may have been deleted since, or pushed onto a later page by new ones. */
-function rowsFrom(rows: SessionInfo[], { id, createdAt }: NonNullable<Position["next"]>): SessionInfo[] {
+function rowsFrom(rows: SessionInfo[], { id, createdAt }: NonNullable<Next>): SessionInfo[] {
   const at = rows.findIndex((row) => row.id === id);
   return at >= 0 ? rows.slice(at) : rows.filter((row) => row.createdAt < createdAt);
 }

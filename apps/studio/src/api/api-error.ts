@@ -4,8 +4,12 @@ interface ErrorBody {
   code: string;
   message: string;
   field?: string;
+  fault?: string;
   decided?: Decided;
 }
+
+/** The part of a field's path that only says which call was answered. A call's id may hold dots. */
+const DECISION_PATH = /^decisions\..*?\.(?=(args|reason|result|receipt)(\.|$))/;
 
 /** The server writes for programmers who call its API. These say the same to someone who has pressed a button. */
 const WORDING: Record<string, (error: ErrorBody) => string> = {
@@ -16,12 +20,10 @@ const WORDING: Record<string, (error: ErrorBody) => string> = {
   decision_conflict: () => "The call has already been answered.",
   unknown_pending: () => "The call no longer waits for an answer.",
   body_too_large: () => "This is more than the server takes at once. Make it shorter.",
-  invalid_decision: ({ message }) => message.replace(/^The decision for "[^"]*"/, "Your answer"),
-  invalid_receipt: ({ message }) => message.replace(/^The result for "[^"]*"/, "The result"),
-  invalid_request: ({ message, field = "" }) =>
-    message
-      .replace(/^".*?" in the \w+ is not valid/, () => `“${field.replace(/^decisions\.[^.]*\./, "")}” is not valid`)
-      .replace(/^The body\b/, "What you entered"),
+  invalid_request: ({ message, field, fault }) => {
+    const name = field?.replace(DECISION_PATH, "");
+    return fault ? `${name ? `“${name}”` : "What you entered"} is not valid. ${fault}` : message;
+  },
 };
 
 export class ApiError extends NonokaError {

@@ -46,6 +46,13 @@ describe.skipIf(!hasChromium)("the cost", () => {
     expect(await page.locator("html").evaluate((root) => root.scrollWidth)).toBe(390);
   });
 
+  it("draws no empty chart when nothing has a price, and says where prices come from", async () => {
+    const { page, open } = await costsOf([[1, "desk", "unpriced"]]);
+    await open();
+    await textOf(page.locator(".empty")).toContain("prices");
+    expect(await page.locator(".chart").count()).toBe(0);
+  });
+
   it("stops after twenty pages, says that its figures are incomplete, and goes on when asked", async () => {
     const { page, table, button, open } = await costsOf([[1, "desk", "small"]]);
     // The real page is given 25 times over, in place of a store of that size.

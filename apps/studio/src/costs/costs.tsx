@@ -82,10 +82,17 @@ function Report({ period, by }: { period: number; by: keyof typeof NOUNS }): JSX
             <h2 class="card-title">
               {title} <span class="dim">in {TIME_ZONE}</span>
             </h2>
-            <Chart title={title} days={days} series={drawn} all={all} />
+            {all.total.costUsd === null ? (
+              <Empty icon="question" title="None of these calls has a cost">
+                A call has one if its model reports its usage, and is in the <code>prices</code> of the Runner that
+                makes it.
+              </Empty>
+            ) : (
+              <Chart title={title} days={days} series={drawn} all={all} />
+            )}
             <Totals noun={NOUNS[by]} series={series} all={all} />
           </section>
-          {uncosted > 0 && (
+          {uncosted > 0 && all.total.costUsd !== null && (
             <p class="dim">
               A cost that starts with ≥ leaves out calls that have no price or reported no usage. This period has{" "}
               {count(uncosted)}.

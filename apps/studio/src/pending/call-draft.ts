@@ -21,8 +21,6 @@ export interface CallDraft {
   isReceipt?: boolean;
   /** Why the last answer was refused, though the call still waits. */
   error?: string | undefined;
-  /** The answer that the server has taken, until the journal has been read again. */
-  given?: Answer;
   /** The answer came when the call no longer waited. */
   late?: { decided: Decided | undefined };
 }

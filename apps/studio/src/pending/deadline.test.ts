@@ -20,6 +20,17 @@ describe.skipIf(!hasChromium)("an approval", () => {
     expect(await button("Approve").count()).toBe(0);
   });
 
+  it("that has expired lets the run be resumed, where no worker will", async () => {
+    const project = fixtureProject();
+    project.write("nonoka.yaml", `${project.read("nonoka.yaml")}    approval: [{ tool: refund, expires_in: 2s }]\n`);
+    await project.run("run", "-s", "s", script([["refund", { cents: 900 }]], "Done."));
+    const { page, button } = await openStudio(project);
+    await page.getByRole("link", { name: "Inbox" }).click();
+    await button("Resume").click();
+    await textOf(page.locator(".entry .status")).toBe("completed");
+    expect(project.effects()).toEqual([]);
+  });
+
   it("ignores a click on a call that has only just come under the pointer", async () => {
     const project = fixtureProject();
     await project.run("run", "-s", "s", script([["refund", { cents: 900 }]], "Done."));

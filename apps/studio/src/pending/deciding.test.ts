@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished } from "vitest";
 import { hasRedis, startRedis } from "../../../../packages/store-redis/test/redis-server.js";
 import { hasChromium, textOf } from "../../test/browser.js";
-import { fixtureProject, openStudio, script, twoApprovalsProject } from "../../test/studio.js";
+import { fixtureProject, openStudio, script, storeOf, twoApprovalsProject } from "../../test/studio.js";
 
 /** A session whose process was killed inside a tool that has an effect. */
 async function killedInDeploy() {
@@ -55,6 +55,31 @@ describe.skipIf(!hasChromium)("deciding", () => {
     await textOf(status).toBe("completed");
     await textOf(region("Conversation")).toContain("Approved by sam");
     expect(project.effects()).toEqual(["refund 4000"]);
+  });
+
+  it("warns of a key that is left out of a list's item, and then shows the default that ran", async () => {
+    const project = fixtureProject();
+    const lines = "lines: z.array(z.object({ sku: z.string(), count: z.number().default(100) }))";
+    project.write("tools.ts", project.read("tools.ts").replace("note: z.string().optional()", lines));
+    await project.run("run", "-s", "s", script([["refund", { cents: 1, lines: [{ sku: "a", count: 2 }] }]], "Done."));
+    const { page, visit, button, region } = await openStudio(project);
+    await visit("s");
+    await button("Edit").click();
+    await page.getByLabel("Arguments, as JSON").fill('{ "cents": 1, "lines": [{ "sku": "b" }] }');
+    await textOf(page.locator(".pending .warning")).toContain("leaves out lines.0.count");
+    await button("Approve as edited").click();
+    await textOf(region("Approved with edits").locator(".exact")).toMatch(/"sku": "b",\s*"count": 100/);
+  });
+
+  it("shows the calls of a new session that has the id of a deleted one", async () => {
+    const project = fixtureProject();
+    await project.run("run", "-s", "s", script([["refund", { cents: 900 }]]));
+    const { visit, region } = await openStudio(project);
+    await visit("s");
+    await region("Needs approval").waitFor();
+    await storeOf(project).runner.deleteSession("s");
+    await project.run("run", "-s", "s", script([["refund", { cents: 5 }]]));
+    await textOf(region("Needs approval").locator(".exact")).toMatch(/^{\s*"cents": 5\s*}$/);
   });
 
   it("shows all that will run, with what is invisible spelt out", async () => {

@@ -1,10 +1,10 @@
-import type { Json, JsonObject } from "@nonoka/core";
+import type { JsonObject } from "@nonoka/core";
 import { isObject, messageOf } from "@nonoka/core/internal";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Exact, exactJson } from "../text/exact.js";
-import { plain } from "../text/plain.js";
 import type { Answer, CallDraft, FormKind } from "./call-draft.js";
+import { LeftOut } from "./left-out.js";
 import { parseJson, parseResult } from "./parse-json.js";
 import type { FormWording } from "./wording.js";
 
@@ -60,7 +60,13 @@ export function DecisionForm(props: FormProps): JSX.Element {
         </label>
       )}
       {fault && text.trim() && <p class="failure">{fault}</p>}
-      {answer?.type === "approve" && text !== initial && <Edited proposed={call.args} edited={answer.args ?? {}} />}
+      {answer?.type === "approve" && answer.args && text !== initial && (
+        <div class="value">
+          <span class="label">Your edit, which the tool's schema then reads</span>
+          <Exact value={answer.args} />
+          <LeftOut proposed={call.args} edited={answer.args} />
+        </div>
+      )}
       <div class="actions">
         <button
           type="submit"
@@ -76,28 +82,6 @@ export function DecisionForm(props: FormProps): JSX.Element {
         </button>
       </div>
     </form>
-  );
-}
-
-function Edited({ proposed, edited }: { proposed: Json; edited: JsonObject }): JSX.Element {
-  const leftOut = keysLeftOut(proposed, edited);
-  return (
-    <div class="value">
-      <span class="label">It will run with</span>
-      <Exact value={edited} />
-      {leftOut.length > 0 && (
-        <p class="warning">
-          You have left out {plain(leftOut.join(", "))}. Where the tool has a default, it will use that.
-        </p>
-      )}
-    </div>
-  );
-}
-
-function keysLeftOut(proposed: unknown, edited: unknown): string[] {
-  if (!isObject(proposed) || !isObject(edited)) return [];
-  return Object.entries(proposed).flatMap(([key, value]) =>
-    Object.hasOwn(edited, key) ? keysLeftOut(value, edited[key]).map((inner) => `${key}.${inner}`) : key,
   );
 }
 

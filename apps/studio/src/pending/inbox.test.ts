@@ -4,6 +4,13 @@ import { describe, expect, it } from "vitest";
 import { hasChromium, textOf } from "../../test/browser.js";
 import { fixtureProject, openStudio, script, storeOf } from "../../test/studio.js";
 
+async function pauseTwenty(project) {
+  const pay = tool({ name: "pay", description: "Pay.", needsApproval: true, run: () => "paid" });
+  const agent = defineAgent({ name: "desk", model: "scripted/any", tools: [pay] });
+  const { runner } = storeOf(project, { providers: [scriptedModel(byTurn([calls("pay")]))] });
+  for (let count = 0; count < 20; count++) await runner.runReact(agent, "Pay.");
+}
+
 describe.skipIf(!hasChromium)("the inbox", () => {
   it("still takes an answer for a call that newer ones have pushed off its page", async () => {
     const project = fixtureProject();
@@ -13,15 +20,27 @@ describe.skipIf(!hasChromium)("the inbox", () => {
     const oldest = region("Needs approval: refund");
     await oldest.waitFor();
 
-    const pay = tool({ name: "pay", description: "Pay.", needsApproval: true, run: () => "paid" });
-    const agent = defineAgent({ name: "desk", model: "scripted/any", tools: [pay] });
-    const { runner } = storeOf(project, { providers: [scriptedModel(byTurn([calls("pay")]))] });
-    for (let count = 0; count < 20; count++) await runner.runReact(agent, "Pay.");
+    await pauseTwenty(project);
     await region("Needs approval: pay").nth(19).waitFor();
 
     await oldest.getByRole("button", { name: "Approve" }).click();
     await textOf(page.locator(".entry .status").first()).toBe("completed");
     expect(project.effects()).toEqual(["refund 1"]);
+  });
+
+  it("stops growing while it is left open, and offers the newest sessions", async () => {
+    const project = fixtureProject();
+    const { page, button } = await openStudio(project);
+    await page.getByRole("link", { name: "Inbox" }).click();
+    const entries = page.locator(".entry");
+    for (const shown of [20, 40, 60, 60]) {
+      await pauseTwenty(project);
+      await entries.nth(shown - 1).waitFor();
+    }
+    await button("Show the newest").waitFor();
+    expect(await entries.count()).toBe(60);
+    await button("Show the newest").click();
+    await expect.poll(() => entries.count(), { timeout: 40_000 }).toBe(20);
   });
 
   it("stops asking about a session that has ended", async () => {

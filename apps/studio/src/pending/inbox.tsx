@@ -18,6 +18,9 @@ import { useEverSeen } from "./use-ever-seen.js";
 
 type GroupStatus = "paused" | "interrupted";
 
+/** A session that has left the list keeps its place and is polled by itself, so a tab that stays open has to stop somewhere. */
+const MAX_ENTRIES = 60;
+
 export function Inbox(): JSX.Element {
   return (
     <div class="inbox">
@@ -30,7 +33,12 @@ export function Inbox(): JSX.Element {
 
 function Group({ status }: { status: GroupStatus }): JSX.Element {
   const [trail, setTrail] = useState<string[]>([]);
-  return <Page key={trail.at(-1)} status={status} trail={trail} onTurn={setTrail} />;
+  const [visit, setVisit] = useState(0);
+  function turn(to: string[]): void {
+    setTrail(to);
+    setVisit(visit + 1);
+  }
+  return <Page key={visit} status={status} trail={trail} onTurn={turn} />;
 }
 
 interface PageProps {
@@ -54,9 +62,17 @@ function Page({ status, trail, onTurn }: PageProps): JSX.Element {
           </Empty>
         </div>
       )}
-      {entries.map(({ item, isCurrent }) => (
+      {entries.slice(0, MAX_ENTRIES).map(({ item, isCurrent }) => (
         <Entry key={item.id} group={status} listed={item} isListed={isCurrent} />
       ))}
+      {entries.length > MAX_ENTRIES && (
+        <output class="notice warn">
+          <strong>More sessions have come than this page shows</strong>
+          <button type="button" class="link" onClick={() => onTurn([])}>
+            Show the newest
+          </button>
+        </output>
+      )}
       <Pager trail={trail} onTurn={onTurn} next={data?.cursor} />
     </>
   );

@@ -18,6 +18,11 @@ interface Calls {
 
 /** A session's pending calls. One that has been shown keeps its place, and then says what became of it. */
 export function PendingCalls({ session }: { session: SessionInfo }): JSX.Element {
+  // A deleted session's id can be used again, and the new session may be just as long as the old.
+  return <Cards key={session.createdAt} session={session} />;
+}
+
+function Cards({ session }: { session: SessionInfo }): JSX.Element {
   const [drafts] = useState(() => callDraftsOf(session.id));
   const [since] = useState(() => Math.min(session.length, ...drafts.map((draft) => draft.since)));
   const [dismissed, dismiss] = useState<string[]>([]);

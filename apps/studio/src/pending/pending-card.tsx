@@ -1,8 +1,8 @@
 import type { Decided, PendingCall } from "@nonoka/core";
-import { OWNER } from "@nonoka/core/internal";
+import { OWNER, withoutWaysOut } from "@nonoka/core/internal";
 import { useMutation } from "@tanstack/preact-query";
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { useIsMissing } from "../api/agents.js";
 import { ApiError } from "../api/api-error.js";
 import { post, sessionPath } from "../api/client.js";
@@ -17,9 +17,10 @@ import { Prose } from "../text/prose.js";
 import { type Answer, type CallDraft, readCallDraft, typedIn, writeCallDraft } from "./call-draft.js";
 import { Deadline } from "./deadline.js";
 import { DecisionForm } from "./decision-form.js";
+import { LeftOut } from "./left-out.js";
 import { describeEnding, Outcome } from "./outcome.js";
 import { useSettled } from "./use-settled.js";
-import { KINDS, withoutAdvice } from "./wording.js";
+import { KINDS } from "./wording.js";
 
 interface CardProps {
   session: SessionInfo;
@@ -41,9 +42,14 @@ export function PendingCard({ session, call, since, isWaiting, decided: recorded
     writeCallDraft(session.id, call.id, { ...readCallDraft(session.id, call.id), call, since, ...changes });
   const keepFocus = (): void => card.current?.focus({ preventScroll: true });
 
+  // The answer that the server has taken. It stands in for the journal's until that has been read again.
+  const [given, setGiven] = useState<Answer>();
   const sending = useMutation({
     mutationFn: (answer: Answer) => post(sessionPath(session.id, "resume"), { decisions: { [call.id]: answer } }),
-    onSuccess: (_, given) => writeCallDraft(session.id, call.id, { call, since, given }),
+    onSuccess(_, answer) {
+      setGiven(answer);
+      forget();
+    },
     onError(error) {
       const isLate = error instanceof ApiError && ["decision_conflict", "unknown_pending"].includes(error.code);
       change(isLate ? { late: { decided: error.decided } } : { error: error.message });
@@ -56,16 +62,12 @@ export function PendingCard({ session, call, since, isWaiting, decided: recorded
     sending.mutate(answer);
   }
 
-  useEffect(() => {
-    if (draft?.given && !isWaiting) forget();
-  }, [draft?.given, isWaiting]);
-
   const decided = recorded ?? draft?.late?.decided;
   const ending = describeEnding(call, {
     decided,
     isDeleted: isDeleted(session.id),
     isClosed: !isWaiting || draft?.late !== undefined,
-    given: isWaiting ? draft?.given : undefined,
+    given,
     hasExpired: call.expiresAt !== undefined && call.expiresAt <= now.value,
   });
   // It keeps the height that it had, form and all, so that the next card stays where it is.
@@ -99,13 +101,14 @@ export function PendingCard({ session, call, since, isWaiting, decided: recorded
       </h3>
       {form?.kind === "edit" && !ending && <span class="label">As proposed</span>}
       {/* A reason may quote the proposed arguments, which an edit has replaced. */}
-      {call.reason && !ending?.args && <Prose text={withoutAdvice(call.reason)} />}
+      {call.reason && !ending?.args && <Prose text={withoutWaysOut(call.reason)} />}
       {isDoubt && (
         <p class="dim">
           It may have taken effect. Look in the other system for its idempotency key, <code>{call.idempotencyKey}</code>
         </p>
       )}
       <Exact value={ending?.args ?? call.args} />
+      {ending?.args && <LeftOut proposed={call.args} edited={ending.args} />}
       {ending ? (
         <Outcome
           ending={ending}

@@ -53,8 +53,3 @@ const DECIDED: Record<string, string> = {
 export function decidedWords(kind: string, decision: string): string | undefined {
   return kind === "in_doubt" && decision === "reject" ? "Left unknown" : own(DECIDED, decision);
 }
-
-/** The Runner ends the reason for a doubt with a line for programmers on how to answer. Here the buttons say that. */
-export function withoutAdvice(reason: string): string {
-  return reason.replace(/\s*Answer "result" to take it as done, .*$/, "");
-}

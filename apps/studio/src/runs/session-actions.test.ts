@@ -64,6 +64,22 @@ describe.skipIf(!hasChromium)("acting on a session", () => {
     await textOf(page.locator(".cancellation")).toBe("Too late to cancel: the run had already completed.");
   });
 
+  it("keeps what is typed while a run is being started", async () => {
+    const { page, button } = await openStudio(fixtureProject());
+    const held = [];
+    await page.route("**/runs", (route) => void held.push(route));
+    await page.getByRole("button", { name: "New run" }).click();
+    await page.getByLabel("Task").fill("Hello.");
+    await page.getByRole("dialog").getByRole("option", { name: "desk" }).waitFor({ state: "attached" });
+    await button("Start").click();
+    await expect.poll(() => held).toHaveLength(1);
+    await page.getByLabel("Task").fill("Hello. And one more thing.");
+    await held[0].continue();
+    await page.getByRole("dialog").waitFor({ state: "detached" });
+    await page.getByRole("button", { name: "New run" }).click();
+    expect(await page.getByLabel("Task").inputValue()).toBe("Hello. And one more thing.");
+  });
+
   it("explains refusals in the page's own words, and keeps the task that was typed", async () => {
     const { project, page, button, status } = await paused();
     await button("Edit").click();

@@ -5,6 +5,7 @@ import { useIsMissing } from "../api/agents.js";
 import { post, sessionPath } from "../api/client.js";
 import { isDeleted } from "../api/deleted.js";
 import { isOpen, type SessionInfo } from "../api/types.js";
+import { now } from "../shell/clock.js";
 import { Icon } from "../shell/icon.js";
 import { Failure } from "../shell/states.js";
 import { Cancel } from "./cancel.js";
@@ -34,8 +35,10 @@ export function SessionActions({ session }: { session: SessionInfo }): JSX.Eleme
   );
 }
 
-export function isResumable({ status, interrupted, pending }: SessionInfo): boolean {
-  return interrupted || status === "waiting" || status === "failed" || (status === "paused" && pending === 0);
+export function isResumable({ status, interrupted, pending, wakeAt }: SessionInfo): boolean {
+  // With no worker, nothing else would close a call that has expired.
+  if (status === "paused") return pending === 0 || (wakeAt !== undefined && wakeAt <= now.value);
+  return interrupted || status === "waiting" || status === "failed";
 }
 
 export function Resume({ session }: { session: SessionInfo }): JSX.Element {

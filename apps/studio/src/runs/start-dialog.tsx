@@ -38,7 +38,8 @@ export function StartDialog({ session, onClose }: { session?: SessionInfo; onClo
       { ...task, sessionId: session?.id },
       { "idempotency-key": requestId },
     );
-    writeDraft(key, undefined);
+    // What was typed while the request was under way has not been sent.
+    if (readDraft<Draft>(key)?.requestId === requestId) writeDraft(key, undefined);
     go(sessionLink(sessionId));
   }
 

@@ -42,7 +42,7 @@ export function PastTimes({ name, format }: Props): JSX.Element {
 
 function Rows({ past, format }: { past: PastTime } & Pick<Props, "format">): JSX.Element {
   const { time, session, skipped, missedSince } = past;
-  const why = skipped?.replace(/, ".*",/, "") ?? (session.reason && words(session.reason));
+  const why = skipped === undefined ? session.reason && words(session.reason) : "The run before had not finished.";
   return (
     <>
       <li>

@@ -27,7 +27,7 @@ describe.skipIf(!hasChromium)("the schedules", () => {
     const { page, region, status } = await openStudio(project);
     await page.getByRole("link", { name: "Schedules" }).click();
     await textOf(region("Past times").locator(".status")).toBe("waiting\nmissed\nskipped\ncompleted");
-    await textOf(region("Past times")).toMatch(/Mar 6, 2024, 8:00.*Mar 4.*Mar 3.*run before was still waiting.*Mar 2/);
+    await textOf(region("Past times")).toMatch(/Mar 6, 2024, 8:00.*Mar 4.*Mar 3.*run before had not finished.*Mar 2/);
     await textOf(region("Next times").locator("time")).toMatch(/^(.*8:00\sAM\n?){3}$/);
     await textOf(page.locator(".notice")).toContain("Overdue since Thu, Mar 7, 2024");
     await page.getByRole("link", { name: "often" }).click();

@@ -27,6 +27,7 @@ export const errorBody = z
       code: z.string(),
       message: z.string(),
       field: z.string().optional().describe("The field at fault, such as decisions.ID.type."),
+      fault: z.string().optional().describe("What is wrong with the value, for a form that names it in its own way."),
       sessionId: z.string().optional().describe("The session that a start or a resume was for."),
       decided: z
         .looseObject({ pendingId: z.string(), decision: z.string(), by: z.string().optional(), at: z.number() })
@@ -38,7 +39,7 @@ export const errorBody = z
 
 type ErrorBody = z.infer<typeof errorBody>;
 
-interface Details extends Pick<ErrorBody["error"], "field" | "sessionId"> {
+interface Details extends Pick<ErrorBody["error"], "field" | "fault" | "sessionId"> {
   decided?: Decided;
   headers?: Record<string, string>;
 }
@@ -85,8 +86,8 @@ export function statusOf(error: unknown): number {
 /** Only our own messages are shown. Any other may come from the host's code, and hold anything. */
 export function describeError(error: unknown): ErrorBody["error"] {
   if (!(error instanceof NonokaError)) return { code: "internal", message: "The server failed. Its log says why." };
-  const { field, sessionId, decided } = error instanceof HttpError ? error.details : {};
-  return { code: error.code, message: error.message, field, sessionId, decided: decided && { ...decided } };
+  const { field, fault, sessionId, decided } = error instanceof HttpError ? error.details : {};
+  return { code: error.code, message: error.message, field, fault, sessionId, decided: decided && { ...decided } };
 }
 
 export function errorResponse(error: unknown): Response {

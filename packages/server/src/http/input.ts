@@ -29,8 +29,9 @@ export function validate<T>(schema: z.ZodType<T>, value: unknown, where: string,
   const issue = innermost(error.issues[0] as z.core.$ZodIssue);
   const key = issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
   const field = excerpt([...path, ...issue.path, ...key].join("."), 200) || undefined;
-  const message = `${field ? `"${field}" in the` : "The"} ${where} is not valid. ${excerpt(issue.message, 300)}`;
-  throw new HttpError("invalid_request", message, { field });
+  const fault = excerpt(issue.message, 300);
+  const message = `${field ? `"${field}" in the` : "The"} ${where} is not valid. ${fault}`;
+  throw new HttpError("invalid_request", message, { field, fault });
 }
 
 /** Of a union's alternatives, the one that the value got furthest into is the one that was meant. */
@@ -75,7 +76,10 @@ function* roundedPaths(rounded: unknown, exact: unknown, path: readonly string[]
 
 function parseJson(text: string): unknown {
   const excess = findJsonExcess(text, JSON_LIMITS);
-  if (excess) throw new HttpError("invalid_request", `The body is ${excess}, which is the limit. Send less at once.`);
+  if (excess) {
+    const fault = `It is ${excess}, which is the limit.`;
+    throw new HttpError("invalid_request", `The body is too large. ${fault} Send less at once.`, { fault });
+  }
   try {
     return JSON.parse(text.trim() || "{}");
   } catch (error) {

@@ -1,20 +1,8 @@
 import { DecisionConflictError } from "@nonoka/core";
 import { isObject } from "@nonoka/core/internal";
 import type { Runner } from "@nonoka/runtime";
-import type { Handler, MiddlewareHandler } from "hono";
-import { notFound } from "../access/session-ids.js";
+import type { MiddlewareHandler } from "hono";
 import { HttpError } from "../http/errors.js";
-
-/** The calls that wait and the decisions from the record `since` on, in one read, so that no call is in neither. */
-export function showCalls(runner: Runner): Handler {
-  return async ({ req }) => {
-    const id = req.param("id") ?? "";
-    const session = await runner.getSession(id, { messages: false, decisionsFrom: Number(req.query("since") ?? 0) });
-    if (!session) throw notFound(id);
-    const { status, pending, decisions } = session;
-    return Response.json({ status, pending, decisions });
-  };
-}
 
 /**
  * The Runner takes the same answer under the same name for a repeat, and lets it succeed. All of a studio's tabs have

@@ -2,15 +2,14 @@ import { randomBytes } from "node:crypto";
 import { messageOf } from "@nonoka/core/internal";
 import { Hono, type MiddlewareHandler } from "hono";
 import { authenticator, tokenAuth } from "../access/auth.js";
-import { notFound } from "../access/session-ids.js";
 import { errorResponse, statusOf } from "../http/errors.js";
 import type { ServerOptions } from "../options.js";
 import { type Listener, serve } from "../serve.js";
 import { createServer } from "../server.js";
-import { refuseSecondAnswers, showCalls } from "./decisions.js";
+import { refuseSecondAnswers } from "./decisions.js";
 import { guard } from "./guard.js";
 import { readPage } from "./page.js";
-import { VIEWS } from "./views.js";
+import { showCalls, showStanding } from "./views.js";
 
 export interface StudioOptions<Deps = unknown>
   extends Pick<
@@ -53,16 +52,8 @@ export async function serveStudio<Deps>(options: StudioOptions<Deps>): Promise<L
     .use(guard)
     .post("/api/sessions/:id/resume", signedIn, refuseSecondAnswers(runner))
     .get("/api/sessions/:id/calls", signedIn, showCalls(runner))
+    .get("/api/sessions/:id/standing", signedIn, showStanding(runner))
     .route("/api", api.app);
-  for (const [name, view] of Object.entries(VIEWS)) {
-    app.get(`/api/sessions/:id/${name}`, async ({ req }) => {
-      await authenticate(req.raw);
-      const id = req.param("id") ?? "";
-      const session = await runner.getSession(id, { messages: false });
-      if (!session) throw notFound(id);
-      return Response.json(view(session, req.query()));
-    });
-  }
   for (const [path, { body, type }] of page) app.get(path, (c) => c.body(body, 200, { "content-type": type }));
   app.onError((error) => {
     if (statusOf(error) >= 500) logger.error({ error: messageOf(error) }, "The studio could not read a session.");

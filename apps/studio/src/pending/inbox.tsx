@@ -104,7 +104,7 @@ function Entry({ group, listed, isListed }: EntryProps): JSX.Element {
       {session.forkedFrom !== undefined && (
         <p class="notice live">
           <Icon name="fork" /> A fork of <a href={sessionLink(session.forkedFrom)}>{plain(session.forkedFrom)}</a>. What
-          you approve or resume here takes real effect, apart from whatever the original does.
+          you approve or resume here takes real effect, and the original may then do the same again.
         </p>
       )}
       {!isGone && <Notices session={session} />}

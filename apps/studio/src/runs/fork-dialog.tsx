@@ -19,8 +19,8 @@ export function ForkDialog({ id, at, onClose }: { id: string; at?: number; onClo
     <Dialog title="Fork this session?" verb="Make the copy" onSubmit={fork} onClose={onClose}>
       <p>
         The copy goes up to {at === undefined ? "the last point where no call was open" : "just before this reply"}, and
-        runs nothing until you say. It has idempotency keys of its own, so a call that it makes again takes effect
-        again.
+        runs nothing until you say. Its calls take real effect. It does not silently repeat what the original has done,
+        but the original knows nothing of the copy, and may repeat what the copy does.
       </p>
     </Dialog>
   );

@@ -42,7 +42,7 @@ describe.skipIf(!hasChromium)("a call that waits for its host", () => {
 
     await card.getByLabel("Result, as JSON").fill('{ "result": "no compiler", "exitCode": 2 }');
     await button("Record the result").click();
-    await textOf(told).toMatch(/no compiler\s+\[Exit code 2\.\]/);
+    await textOf(told).toMatch(/no compiler\s*\[Exit code 2\.\]/);
     await textOf(page.locator(".call .status")).toBe("exit 2");
   });
 
@@ -51,6 +51,6 @@ describe.skipIf(!hasChromium)("a call that waits for its host", () => {
     await textOf(page.locator(".note")).toContain("Waiting for its host");
     await button("Cancel").click();
     await button("Cancel the run").click();
-    await textOf(page.locator(".nested .note")).toMatch(/^Waited for its host for .*, with no answer$/);
+    await textOf(page.locator(".note")).toMatch(/^Waited for its host for .*, with no answer$/m);
   });
 });

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { sessionPath } from "../api/client.js";
+import { isDeleted } from "../api/deleted.js";
 import { type RecordPage, type SessionInfo, type Standing, statusOf } from "../api/types.js";
 import { POLL_MS, useResource } from "../api/use-resource.js";
 import { Conversation } from "../conversation/conversation.js";
@@ -52,7 +53,7 @@ export function SessionScreen({ id }: { id: string }): JSX.Element {
     <SceneContext.Provider value={{ session, version, live, reading, onFork, onSendEvent }}>
       <div class="session">
         <Summary session={session} activeAgent={overview?.activeAgent} />
-        <Failure error={row.error ?? standing.error} />
+        <Failure error={isDeleted(id) ? undefined : (row.error ?? standing.error)} />
         <Notices
           session={session}
           ending={standing.data?.termination}
@@ -76,7 +77,7 @@ export function SessionScreen({ id }: { id: string }): JSX.Element {
 function Summary({ session, activeAgent }: { session: SessionInfo; activeAgent: string | undefined }): JSX.Element {
   const { id, title, agent, owner, tenant, usage, createdAt, updatedAt, forkedFrom: source } = session;
   const facts = {
-    Status: <Status status={statusOf(session)} />,
+    Status: <Status status={isDeleted(id) ? "deleted" : statusOf(session)} />,
     Agent: plain(agent),
     "Now with": activeAgent !== undefined && activeAgent !== agent && plain(activeAgent),
     Tenant: tenant && plain(tenant),

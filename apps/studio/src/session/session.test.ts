@@ -61,6 +61,7 @@ describe.skipIf(!hasChromium)("a session", () => {
     await runner.deleteSession("s");
     await page.getByText("This session has been deleted.").waitFor();
     await textOf(button("Fork here")).toBe("");
+    await textOf(page.locator(".facts .status")).toBe("deleted");
     await runner.runReact(agent, "Go", { sessionId: "s" });
     await textOf(page.locator(".reply .prose")).toBe("Anew.");
   });

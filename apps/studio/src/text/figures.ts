@@ -31,7 +31,9 @@ export function count(value: number): string {
 }
 
 export function dollars(value: number): string {
-  return value > 0 && value < 0.0001 ? "<$0.0001" : `$${value.toFixed(value > 0 && value < 1 ? 4 : 2)}`;
+  if (value > 0 && value < 0.0001) return "<$0.0001";
+  const digits = value > 0 && value < 1 ? 4 : 2;
+  return `$${value.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits })}`;
 }
 
 /** What is unknown never reads as nothing spent. */

@@ -4,7 +4,8 @@
 const ORDINARY_WORD =
   /^(?:a|an|any|are|at|await|bad|bool(?:ean)?|can(?:not)?|click|create|does|empty|enter|expired|false|field|flag|go|has|if|in(?:correct|valid)?|is|it|m(?:ax|in)imum|may|missing|must|new|nil|no(?:ne|t)?|null|option(?:al)?|or|please|required|reset|see|should|str(?:ing)?|the|this|to|too|true|undefined|unknown|use|was|will|wrong|you|your)\)*$/i;
 /** `$TOKEN`, `${token}`, `$(cat file)`, `{{ token }}`, `[redacted]`, `***` */
-const PLACEHOLDER = /^(?:\$[A-Z_]+$|\$\{[\w{]*(?:[}:]|$)|\$\([a-z]+\b|\{\{|\[redacted\]|[^\p{L}\d]*$)/u;
+const PLACEHOLDER =
+  /^(?:\$[A-Z_]+$|\$\{\w+(?:\}$|:[-?])|\$\([a-z]+\)?$|\$?\{\{(?:[\w.]+\}\})?$|\[redacted\]|[^\p{L}\d]*$)/u;
 /** A word, several in camel case, a constant, or a name such as `base64` or `b64encode`. */
 const WORD = /^(?:\p{L}\p{Ll}{0,14}(?:\p{Lu}\p{Ll}{2,14}){0,6}|\p{Lu}{2,15}|[a-z]{1,8}\d{1,3}[a-z]{0,8})$/u;
 /** The objects that code commonly reads a credential from. */

@@ -566,9 +566,6 @@ importers:
 
   packages/evals:
     dependencies:
-      '@nonoka/testing':
-        specifier: workspace:^
-        version: link:../testing
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
@@ -588,6 +585,9 @@ importers:
       '@nonoka/store-sqlite':
         specifier: workspace:^
         version: link:../store-sqlite
+      '@nonoka/testing':
+        specifier: workspace:^
+        version: link:../testing
 
   packages/extensions:
     dependencies:

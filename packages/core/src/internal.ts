@@ -1,6 +1,7 @@
 // For Nonoka's own packages. Anything here may change in any release.
 
 export { isAgent } from "./agent/agent.js";
+export { agentsWithin } from "./agent/agents-within.js";
 export { handoffsOf, handoffToolName, teamOf } from "./agent/handoffs.js";
 export { messageOf } from "./errors/nonoka-error.js";
 export { findDroppedKeys } from "./json/dropped-keys.js";

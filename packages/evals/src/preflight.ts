@@ -3,7 +3,7 @@ import { type EvalOptions, invalid } from "./options.js";
 import { modelOf } from "./scorers/scorer.js";
 import { compare } from "./statistics/compare.js";
 import { historyOf } from "./trials/history.js";
-import { toolNamesWithin } from "./trials/reach.js";
+import { toolNamesWithin, unknownTools } from "./trials/tool-names.js";
 
 /** Finds the mistakes that would otherwise show only once the trials had been paid for, or never. */
 export function preflight(options: EvalOptions): void {
@@ -16,12 +16,7 @@ export function preflight(options: EvalOptions): void {
 /** A misspelt tool that a case rejects would be approved. A name that is like no tool's may be a step's key. */
 function assertToolsKnown({ agent, cases, live }: EvalOptions): void {
   const known = toolNamesWithin(agent);
-  const named = new Set([
-    ...(Array.isArray(live) ? live : []),
-    ...cases.flatMap(({ tools = [] }) => tools.map(({ tool }) => tool)),
-  ]);
-  for (const name of named) {
-    if (known.has(name) || name.includes("*")) continue;
+  for (const name of unknownTools({ cases, live }, known)) {
     const meant = [...known].find(
       (tool) => distance(tool.toLowerCase(), name.toLowerCase()) <= Math.min(name.length / 3, 2),
     );

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { POLL_MS, useResource } from "../api/use-resource.js";
 import { now } from "../shell/clock.js";
+import { Facts } from "../shell/facts.js";
 import { Empty, Failure, Unloaded } from "../shell/states.js";
 import { dateAndTime } from "../shell/time.js";
 import { duration } from "../text/figures.js";
@@ -52,17 +53,7 @@ function Details({ schedule }: { schedule: ScheduleInfo }): JSX.Element {
   const facts = { Schedule: name, Workflow: workflow, "Cron line": cron, "Time zone": timezone, Tenant: tenant };
   return (
     <div class="schedule">
-      <dl class="card facts">
-        {Object.entries(facts).map(
-          ([label, value]) =>
-            value && (
-              <div key={label}>
-                <dt class="label">{label}</dt>
-                <dd>{plain(value)}</dd>
-              </div>
-            ),
-        )}
-      </dl>
+      <Facts facts={Object.fromEntries(Object.entries(facts).map(([label, text]) => [label, text && plain(text)]))} />
       {(!hasBegun || overdueSince !== undefined) && (
         <div class="notice warn">
           <strong>

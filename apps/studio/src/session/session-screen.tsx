@@ -10,6 +10,7 @@ import { PlanPanel } from "../plan/plan-panel.js";
 import { ForkDialog } from "../runs/fork-dialog.js";
 import { SessionActions } from "../runs/session-actions.js";
 import { useSteadyPage } from "../scroll/use-steady-page.js";
+import { Facts } from "../shell/facts.js";
 import { sessionLink } from "../shell/route.js";
 import { Failure, Unloaded } from "../shell/states.js";
 import { Status } from "../shell/status.js";
@@ -100,17 +101,7 @@ function Summary({ session, activeAgent }: { session: SessionInfo; activeAgent: 
         {session.paradigm === "workflow" && <SendAnyEventButton />}
         <SessionActions session={session} />
       </div>
-      <dl class="card facts">
-        {Object.entries(facts).map(
-          ([name, value]) =>
-            value && (
-              <div key={name}>
-                <dt class="label">{name}</dt>
-                <dd>{value}</dd>
-              </div>
-            ),
-        )}
-      </dl>
+      <Facts facts={facts} />
     </>
   );
 }

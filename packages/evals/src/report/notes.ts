@@ -1,16 +1,13 @@
 import { nameOf } from "../cases/fits.js";
 import type { EvalOptions } from "../options.js";
-import { toolNamesWithin } from "../trials/reach.js";
 import { DONE } from "../trials/stand-in.js";
+import { toolNamesWithin, unknownTools } from "../trials/tool-names.js";
 import type { TrialReport } from "./report.js";
 
 export function notesOf({ agent, cases, live }: EvalOptions, trials: readonly TrialReport[]): string[] {
   const calls = trials.flatMap(({ transcript = [] }) => transcript.filter((entry) => entry.role === "tool"));
   const known = new Set([...toolNamesWithin(agent), ...calls.map(nameOf)]);
-  const given = cases.flatMap(({ tools = [] }) => tools.map(({ tool }) => tool));
-  const unknown = [...given, ...(Array.isArray(live) ? live : [])].filter(
-    (name) => !known.has(name) && !name.includes("*"),
-  );
+  const unknown = unknownTools({ cases, live }, known);
   const unanswered = live === true ? [] : calls.filter(({ result }) => result === DONE).map(nameOf);
   const list = (names: readonly string[]): string => [...new Set(names)].slice(0, 10).join(", ");
   return [

@@ -1,12 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { toolsOf } from "@nonoka/core/internal";
+import { agentsWithin, toolsOf } from "@nonoka/core/internal";
 import { Runner, type RunnerOptions } from "@nonoka/runtime";
 import type { EvalCase } from "../cases/case.js";
 import { digestOf } from "../digest.js";
 import { type EvalOptions, invalid } from "../options.js";
 import { evalOptionsOf } from "./eval-runner.js";
 import { Notes } from "./notes.js";
-import { agentsWithin } from "./reach.js";
 import { StandIn } from "./stand-in.js";
 
 /** One run of an eval, which may take several processes. */
@@ -45,7 +44,7 @@ export async function openRun(options: EvalOptions, signal: AbortSignal): Promis
     return { ...common, id: last.id, options: { ...options, trials: last.trials }, finish: async () => {} };
   }
 
-  const fingerprint = fingerprintOf(options);
+  const fingerprint = fingerprintOf(options, runnerOptions);
   const goesOn = last && !last.isFinished && last.fingerprint === fingerprint && !fresh;
   const run = { id: goesOn ? last.id : randomBytes(4).toString("hex"), fingerprint, trials, isFinished: false };
   await notes.write(noteId, run);
@@ -58,13 +57,15 @@ export function digestOfCase({ scorers: _, expected: __, ...played }: EvalCase):
 }
 
 /** Differs if the cases do, or the middleware, or the settings, prompts, tools or source text of any agent within reach. */
-function fingerprintOf({ agent, cases, runner, live = false, crashes = false, decide }: EvalOptions): string {
+function fingerprintOf(
+  { agent, cases, live = false, crashes = false, decide }: EvalOptions,
+  { middleware, hooks }: RunnerOptions,
+): string {
   const agents = [...agentsWithin(agent)].map((each) => ({
     ...each,
     output: each.output?.jsonSchema,
     tools: [...toolsOf(each).values()].map((tool) => ({ ...tool, parameters: undefined })),
   }));
-  const { middleware, hooks } = evalOptionsOf(runner);
   const parts = [cases.map(digestOfCase), agents, middleware, hooks, live, crashes, decide];
   const seen = new WeakSet<object>();
   const plain = (key: string, value: unknown): unknown => {

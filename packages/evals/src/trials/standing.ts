@@ -6,8 +6,8 @@ import type { SessionView } from "@nonoka/runtime";
 export type Standing = Pick<SessionView, "status" | "pending" | "answer" | "termination">;
 
 /** The model could not be had. That says nothing of the agent, and may be over when the eval is run again. */
-export function isOutage(termination: Termination | undefined): boolean {
-  return termination?.reason === "model_error" || termination?.reason === "model_timeout";
+export function isOutage(ending: { reason?: Termination["reason"] | undefined } | undefined): boolean {
+  return ending?.reason === "model_error" || ending?.reason === "model_timeout";
 }
 
 export function isUsersTurn({ status, pending }: Standing): boolean {

@@ -64,10 +64,7 @@ export async function runTrial(run: EvalRun, trial: Trial): Promise<{ report: Tr
   // A request that the server refuses would be refused again, and must not keep the run open for ever.
   const isAgentOver =
     typeof ending !== "string" || (isOutage(session?.termination) && conversation.modelError === "invalid_request");
-  const isHelperDown = helperSessions.some(
-    (each) => each?.reason === "model_error" || each?.reason === "model_timeout",
-  );
-  return { report, hasEnded: isAgentOver && !isHelperDown };
+  return { report, hasEnded: isAgentOver && !helperSessions.some(isOutage) };
 }
 
 /** Gives the reason, if the trial could not be played to its end. */

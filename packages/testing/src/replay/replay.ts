@@ -7,7 +7,7 @@ import {
   NonokaError,
   type RunEvent,
 } from "@nonoka/core";
-import { handoffsOf, providerOf, subAgentOf, toolsOf } from "@nonoka/core/internal";
+import { agentsWithin, providerOf } from "@nonoka/core/internal";
 import { memoryStore, ownershipOf, Runner } from "@nonoka/runtime";
 import { testClock } from "../test-clock.js";
 import { type Difference, differences } from "./differences.js";
@@ -106,13 +106,8 @@ async function journalOf(runner: Runner, sessionId: string): Promise<JournalReco
 
 /** Those of the agent with its sub-agents and handoffs, and those that extensions and the agents of workflows were seen to use. */
 function providerNames(root: Agent, records: readonly JournalRecord[]): string[] {
-  const agents = new Set([root]);
-  for (const agent of agents) {
-    for (const next of handoffsOf(agent)) agents.add(next);
-    for (const tool of toolsOf(agent).values()) agents.add(subAgentOf(tool) ?? agent);
-  }
   const models = [
-    ...[...agents].flatMap(({ models }) => models),
+    ...[...agentsWithin(root)].flatMap(({ models }) => models),
     ...records.flatMap((record) => ("spend" in record ? (record.spend?.model ?? []) : [])),
     ...records.flatMap((record) => (record.type === "model_briefed" && record.briefing?.settings.models) || []),
   ];

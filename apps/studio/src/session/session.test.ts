@@ -66,6 +66,22 @@ describe.skipIf(!hasChromium)("a session", () => {
     await textOf(page.locator(".reply .prose")).toBe("Anew.");
   });
 
+  it("is started with all that was typed, even if it is sent before the next frame", async () => {
+    const { page, button } = await openStudio(fixtureProject());
+    await button("New run").click();
+    await page.getByRole("option", { name: "desk" }).last().waitFor({ state: "attached" });
+    await page.getByLabel("Task").fill("Refund 40");
+
+    await page.getByLabel("Task").evaluate(async (task) => {
+      task.value += "00";
+      task.dispatchEvent(new Event("input", { bubbles: true }));
+      await Promise.resolve();
+      task.form.requestSubmit();
+    });
+
+    await textOf(page.locator(".reply .prose")).toBe("Refund 4000");
+  });
+
   it("is started from the keyboard, followed up, and forked before a reply", async () => {
     const { page, button, status } = await openStudio(fixtureProject());
     await page.getByText("No sessions yet").waitFor();

@@ -18,10 +18,11 @@ export function Dialog({ title, verb, isDangerous, onSubmit, onClose, children }
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const close = (): void => dialog.current?.close();
-  const action = useMutation({ mutationFn: onSubmit, onSuccess: close });
+  // A mutation takes up new options only after the next paint, and until then would send what was typed before.
+  const action = useMutation({ mutationFn: (send: DialogProps["onSubmit"]) => send(), onSuccess: close });
   function submit(event: Event): void {
     event.preventDefault();
-    if (!action.isPending) action.mutate();
+    if (!action.isPending) action.mutate(onSubmit);
   }
   return (
     <dialog ref={dialog} aria-label={title} onClose={onClose}>
